@@ -1,0 +1,1 @@
+"""Rankings, their statistics, the causes of their changes, and the record that keeps them."""

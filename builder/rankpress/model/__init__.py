@@ -1,0 +1,1 @@
+"""The frozen types that every stage shares, and the error type."""

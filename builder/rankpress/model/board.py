@@ -1,0 +1,92 @@
+"""A board's settings, its tests and its runs."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, StringConstraints
+
+from rankpress.model.judging import JudgeSettings, Price
+from rankpress.model.schema import Frozen, Share, Text, Texts
+
+
+class ModelInfo(Frozen):
+    name: Text = ""
+    """The name that readers see. Default: the id used in the runs."""
+    base: Text = ""
+    """The model underneath, if this is a system built on one."""
+    family: Text = ""
+    retired: bool = False
+    """A retired model no longer has a say in which tests count."""
+    price: Price | None = None
+    """Gives a cost to runs that have token counts and no cost of their own."""
+
+
+class Columns(Frozen):
+    """For each kind of file: the name that rankpress uses, then the name of your column."""
+
+    tests: dict[str, Text] = {}
+    runs: dict[str, Text] = {}
+    labels: dict[str, Text] = {}
+
+
+class Settings(Frozen):
+    """board.yml. How the files are laid out is no part of a snapshot."""
+
+    title: Annotated[Text, StringConstraints(min_length=1)]
+    description: Text = ""
+    language: Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}([-_][A-Za-z0-9]+)*$")] = "en"
+    """The default locale of the number check, and the language of the judge's rationales."""
+    rule: Text | None = None
+    """The rule of tests that name none."""
+    average: Literal["tests", "categories"] = "tests"
+    min_coverage: Share = 0.95
+    """A model with a score on less than this share of the counted tests gets no rank."""
+    models: dict[str, ModelInfo] = {}
+    judge: JudgeSettings | None = None
+    columns: Columns = Field(default_factory=Columns, exclude=True)
+    model_from_file: bool = Field(default=False, exclude=True)
+    """Runs that name no model belong to the model that their file is named after."""
+
+    def info(self, model: str) -> ModelInfo:
+        return self.models.get(model) or ModelInfo()
+
+    def name_of(self, model: str) -> str:
+        return self.info(model).name or model
+
+
+class Test(Frozen):
+    """In a snapshot `rule` is settled: the name of one of its rules, or None."""
+
+    id: Annotated[Text, StringConstraints(min_length=1, max_length=500)]
+    prompt: Text = ""
+    description: Text = ""
+    category: Texts = ()
+    expected: Texts = ()
+    values: dict[str, Text] = Field(default_factory=dict)
+    rule: Text | None = None
+    rubric: Text | None = None
+    hints: Texts = ()
+    must: Texts = ()
+    must_not: Texts = ()
+    weight: Annotated[float, Field(ge=1e-6, le=1e6)] = 1
+    group: Text = ""
+    critical: bool = False
+    private: bool = False
+
+
+# What a model was asked and what its answer is held against.
+REFERENCE_FIELDS = ("prompt", "description", "expected", "values", "hints", "must", "must_not")
+
+
+class Run(NamedTuple):
+    """One answer of one model. The raw error text is never kept: `status` says what went wrong."""
+
+    test: str
+    repeat: int = 1
+    output: str = ""
+    status: str = "ok"  # as given, or as the error and return code imply; scoring looks at the rest
+    done_reason: str | None = None
+    date: str | None = None
+    latency_s: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None

@@ -1,0 +1,40 @@
+"""What becomes of a run."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, get_args
+
+from rankpress.model.judging import Request
+from rankpress.model.messages import Message
+
+Outcome = Literal["no_rule", "untrusted", "failed", "pending", "judge_error", "anomaly", "scored"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)  # a run takes the first that fits
+Match = Literal["exact", "contained", "partial"]
+
+
+class Step(NamedTuple):
+    check: str  # a check's type, or status or extract
+    state: Literal["passed", "partial", "failed", "open", "not_reached"]  # open: no usable verdict
+    score: float | None
+    gate: bool
+    reason: Message | None
+
+
+class Result(NamedTuple):
+    test: str
+    repeat: int
+    status: str
+    outcome: Outcome
+    content: float | None = None
+    effective: float | None = None
+    followed_format: bool | None = None
+    match: Match | None = None
+    extracted: str | None = None  # clipped; the run holds the whole answer
+    steps: tuple[Step, ...] = ()
+    requests: tuple[Request, ...] = ()  # all that the judge was, or has to be, asked; not stored
+    verdicts: tuple[str, ...] = ()  # the keys of the verdicts that were found
+
+    def reason(self, translate: Callable[[str], str] = str) -> str:
+        """Why the score is not higher or, at full marks, what was found."""
+        reasons = [(step.state, step.reason) for step in self.steps if step.reason]
+        telling = [reason for state, reason in reasons if state != "passed"]
+        return " ".join(reason.worded(translate) for reason in telling or [r for _, r in reasons])

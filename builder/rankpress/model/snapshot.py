@@ -1,0 +1,24 @@
+"""Everything but the runs and verdicts that scoring depends on. Those come a model at a time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rankpress.model.board import Settings, Test
+from rankpress.model.judging import Label, Rubric
+from rankpress.model.rules import Rule
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    settings: Settings
+    tests: Mapping[str, Test]  # sorted by id
+    rules: Mapping[str, Rule]  # only those in use
+    rubrics: Mapping[str, Rubric] = field(default_factory=dict)  # only those in use
+    prompts: Mapping[str, str] = field(default_factory=dict)  # the owner's judge prompts, by file
+    labels: tuple[Label, ...] = ()
+
+    def rule_of(self, test: Test) -> Rule | None:
+        return None if test.rule is None else self.rules[test.rule]
+
+    def judged(self, test: Test) -> bool:
+        return test.rule is not None and self.rules[test.rule].judged

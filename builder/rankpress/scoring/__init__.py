@@ -1,0 +1,1 @@
+"""From a run to its result. Everything here is a pure function of the snapshot."""

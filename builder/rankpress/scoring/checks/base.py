@@ -1,0 +1,101 @@
+"""What every kind of check is given, and what it gives back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from rankpress.model.board import Test
+from rankpress.model.judging import Request
+from rankpress.model.messages import Message
+from rankpress.model.results import Match, Outcome
+from rankpress.model.schema import Frozen
+
+
+class Stage(IntEnum):
+    """Checks run from the plainest to the most interpretive, and within a stage as they are written."""
+
+    SYNTAX = 0
+    SCHEMA = 1
+    STRUCTURE = 2
+    VALUE = 3
+    CODE = 4
+    JUDGE = 5
+
+
+class Finding(NamedTuple):
+    score: float
+    reason: Message
+    extracted: str | None = None  # what the check took for the answer
+    bare: bool | None = None  # was the payload all there is? None where that has no meaning
+    match: Match | None = None
+    outcome: Outcome = "scored"  # this and the next two are the judge's alone
+    requests: tuple[Request, ...] = ()
+    verdicts: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Answer:
+    text: str  # cleaned, and narrowed by the rule's extract
+    whole: str  # cleaned only
+    parsed: dict[object, Any] = field(default_factory=dict)  # lets a rule's checks parse only once
+
+
+Checker = Callable[[Answer, Test], Finding]
+AskJudge = Callable[[Test, str | None, str, str], Finding]  # test, rubric, the part, the whole answer
+
+
+@dataclass(frozen=True)
+class Context:
+    folder: Path  # the frozen copy: it holds the rule's files and nothing else
+    language: str
+    checks: "tuple[Check, ...]"  # all of the rule's, for those that share a parser's settings
+    ask_judge: AskJudge
+
+
+class RuleError(Exception):
+    """The rule's fault, not the answer's. `option` names the key of the check to point at."""
+
+    def __init__(self, what: str, mend: str, option: str | None = None) -> None:
+        super().__init__(what, mend, option)
+        self.what, self.mend, self.option = what, mend, option
+
+
+class Check(Frozen):
+    """A check's options. A parser or schema overrides the default of `gate`."""
+
+    stage: ClassVar[Stage]
+    heavy: ClassVar[bool] = False  # slow enough for worker processes to pay on a small board
+
+    type: str
+    gate: bool = False
+    """Short of 1, the score is 0 and nothing later runs."""
+    weight: Annotated[float, Field(ge=1e-6, le=1e6)] = 1
+
+    @model_validator(mode="after")
+    def _gate_or_weight(self) -> Self:
+        if self.gate and self.weight != 1:
+            raise ValueError("a gate has no weight.\nRemove weight, or set gate: false.")
+        return self
+
+    def files(self, folder: Path) -> Iterable[str]:
+        """Every file that the check needs, includes too, relative to the rules folder."""
+        return ()
+
+    def libraries(self) -> Iterable[str]:
+        """The distributions whose versions a build records."""
+        return ()
+
+    def reads_language(self) -> bool:
+        """Whether the board's language can change what this check finds."""
+        return False
+
+    def admit(self, test: Test, language: str) -> None:
+        """Raise RuleError if the test lacks what this check compares with."""
+
+    def prepare(self, context: Context) -> Checker:
+        """Compile once for all answers. Raises RuleError."""
+        raise NotImplementedError

@@ -1,0 +1,34 @@
+"""A rule's `extract`: narrowing an answer to the part that its checks see."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rankpress.model.messages import say
+from rankpress.model.rules import Extract
+from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.regexes import Pattern
+
+# Scores 1 with the part in `extracted`, or 0 with the reason why there is none.
+Extractor = Callable[[str], Finding]
+
+
+def extractor(extract: Extract) -> Extractor:
+    if extract.pattern is not None:
+        return partial(_by_pattern, Pattern(extract.pattern, "pattern"))
+    if extract.json_field is not None:
+        from rankpress.scoring.reading.json_field import extract_field
+
+        return partial(extract_field, extract.json_field)
+    from rankpress.scoring.documents.xml import extract_root
+
+    return partial(extract_root, extract.xml or "")
+
+
+def _by_pattern(pattern: Pattern, text: str) -> Finding:
+    match = pattern.last(text)
+    # With alternatives such as "A: (\d+)|Answer (\d+)", the first group that took part.
+    groups = (match.groups() or (match[0],)) if match else ()
+    part = next((group for group in groups if group is not None), "").strip()
+    if not match or not part:
+        return Finding(0, say("Nothing matches the pattern {pattern}.", pattern=pattern.source), bare=False)
+    return Finding(1, say("Found by the pattern."), part, bare=len(match[0]) == len(text))

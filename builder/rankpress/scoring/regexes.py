@@ -1,0 +1,45 @@
+"""The owner's regular expressions, run under a time limit."""
+
+import regex
+
+from rankpress.model.messages import say
+from rankpress.scoring.checks.base import RuleError
+from rankpress.scoring.limits import PATTERN_SECONDS, PastLimitError
+
+
+class Pattern:
+    def __init__(self, source: str, option: str) -> None:
+        self.source = source
+        try:
+            self._compiled = regex.compile(source)
+        except regex.error as error:
+            raise RuleError(
+                f"{source} is not a regular expression: {error}.",
+                "Mend it, and put a backslash before characters that are meant literally.",
+                option,
+            ) from None
+
+    def first(self, text: str) -> regex.Match[str] | None:
+        try:
+            return self._compiled.search(text, timeout=PATTERN_SECONDS)
+        except TimeoutError:
+            raise self._too_slow() from None
+
+    def last(self, text: str) -> regex.Match[str] | None:
+        found = None
+        try:
+            for match in self._compiled.finditer(text, timeout=PATTERN_SECONDS):
+                if match.end() > match.start():
+                    found = match
+        except TimeoutError:
+            raise self._too_slow() from None
+        return found
+
+    def _too_slow(self) -> PastLimitError:
+        return PastLimitError(
+            say(
+                "The pattern {pattern} ran past the limit of {seconds} CPU seconds on this answer.",
+                pattern=self.source,
+                seconds=PATTERN_SECONDS,
+            )
+        )

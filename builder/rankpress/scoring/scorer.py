@@ -1,0 +1,69 @@
+"""Takes a run to the first outcome that fits it."""
+
+from collections.abc import Mapping
+
+from rankpress.model.board import Run
+from rankpress.model.judging import Judge, Verdict
+from rankpress.model.messages import Message, say
+from rankpress.model.results import Result, Step
+from rankpress.model.snapshot import Snapshot
+from rankpress.scoring.cleaning import clean, technical_status
+from rankpress.scoring.compiled import CompiledRule
+from rankpress.scoring.judging import Bench
+
+_NO_RULE = Step("status", "not_reached", None, False, say("This test has no rule yet."))
+_UNTRUSTED = Step("status", "open", None, False, say("The judge failed its check, so this is not counted."))
+
+
+class Scorer:
+    """Compiles each rule once, when its first answer comes."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        verdicts: Mapping[str, Verdict] | None = None,
+        trusted: bool = True,
+        judge: Judge | None = None,
+    ) -> None:
+        """`judge` stands in for the board's own, to set two judges side by side."""
+        self.snapshot = snapshot
+        self.bench = Bench(snapshot, verdicts or {}, judge)
+        self._trusted = trusted
+        self._rules: dict[str, CompiledRule] = {}
+
+    def score(self, run: Run) -> Result:
+        test = self.snapshot.tests[run.test]
+        text = clean(run.output)
+        status = technical_status(run, text)
+        if test.rule is None:
+            return Result(run.test, run.repeat, status, "no_rule", steps=(_NO_RULE,))
+        if status == "ok":
+            result = self.compiled(test.rule).score(text, test, run.repeat)
+        else:
+            step = Step("status", "failed", 0.0, True, _failure(status))
+            result = Result(run.test, run.repeat, status, "failed", effective=0.0, steps=(step,))
+        if self._trusted or not self.snapshot.judged(test):
+            return result
+        # The verdicts stay visible, since they are the evidence against the judge.
+        return result._replace(
+            outcome="untrusted",
+            content=None,
+            effective=None,
+            followed_format=None,
+            match=None,
+            steps=(_UNTRUSTED, *result.steps),
+        )
+
+    def compiled(self, name: str) -> CompiledRule:
+        if name not in self._rules:
+            rule = self.snapshot.rules[name]
+            self._rules[name] = CompiledRule(rule, self.snapshot.settings.language, self.bench.ask)
+        return self._rules[name]
+
+
+def _failure(status: str) -> Message:
+    if status == "empty_output":
+        return say("The answer is empty.")
+    if status.startswith("done_reason_"):
+        return say("The model did not finish normally: {reason}.", reason=status.removeprefix("done_reason_"))
+    return say("The run failed: {status}.", status=status)
