@@ -1,0 +1,1 @@
+"""Structured answers: finding the payload, parsing it safely, and the files that schemas include."""

@@ -1,0 +1,157 @@
+"""JSON in an answer: strict for the checks, and lenient for reading one field of a reply."""
+
+import json
+import re
+from array import array
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, NoReturn
+
+from rankpress.model.messages import say
+from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.documents.json_paths import MISSING, JsonPath
+from rankpress.scoring.documents.payload import Span, Syntax, refuse_oversize, storable, too_deep
+from rankpress.scoring.limits import MAX_DEPTH
+
+_SCALAR = r"(?:-?\d[\d.eE+-]*+|true|false|null)\s*+"
+# A bracket that opens data, valid or not, unlike the ones in "[0, 1)" or "{name}".
+_OPENER = re.compile(
+    r"""\{(?=[ \t\r]*+\n|\s*+(?:["'{}]|/[/*]|[\w$-]++\s*+:|\Z))|\A\{|\A\[(?=\s*+[\d-])"""
+    rf"""|\[(?=\s*+(?:{_SCALAR},\s*+)*+(?:["'{{\[\]]|/[/*]|(?:{_SCALAR})?(?:\]|\Z)))"""
+)
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_TOKEN = re.compile(rf"{_STRING}|([{{\[]++)|([}}\]])", re.DOTALL)
+_GOES_ON = re.compile(r"""\s*+(?:[{}\]]|\[\s*+["{\[]|,\s*+["'{\[])""")
+_KEY_BEFORE = re.compile(r'"[^"\n]*+"\s*+:\s*+\Z')
+_ESCAPE = re.compile(r"""(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\(')|\\""")
+_MEMBER_ENDS = re.compile(r'\s*+(?:,\s*+"|,?\s*+\})')
+_PYTHON_WORD = re.compile(r"(True|False|None)\s*+[,}]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'{}[]"'))
+_UP_OR_DOWN = bytes.maketrans(b"{[}]", b"\x01\x01\xff\xff")
+
+
+class _Spelled(str):
+    """A number as it was written."""
+
+
+def refuse_constant(name: str) -> NoReturn:
+    raise ValueError(name)
+
+
+_LENIENT = json.JSONDecoder(strict=False, parse_float=_Spelled, parse_int=_Spelled, parse_constant=_Spelled)
+_SPELLING = json.JSONDecoder(parse_float=_Spelled, parse_int=_Spelled, parse_constant=refuse_constant)
+
+
+def depth_of(text: str) -> int:
+    """How deep the brackets outside strings nest, found before a recursive parser can overflow on them."""
+    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    brackets = b"".join(unescaped.translate(_UP_OR_DOWN, _NOT_STRUCTURE).split(b'"')[::2])
+    return max(accumulate(array("b", brackets)), default=0)
+
+
+def decode(text: str, decoder: json.JSONDecoder) -> Any:
+    if text[:1] in "{[" and text.count("{") + text.count("[") > MAX_DEPTH and depth_of(text) > MAX_DEPTH:
+        raise too_deep()
+    return decoder.decode(text)
+
+
+def as_text(value: Any) -> str:
+    """A string as it is, and anything else as JSON with a space after each comma and colon."""
+    return storable(str(value) if isinstance(value, str) else _written(value))
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join([f"{_written(key)}: {_written(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_written, value)) + "]"
+    return str(value) if isinstance(value, _Spelled | Decimal) else json.dumps(value, ensure_ascii=False)
+
+
+def _bracketed(text: str) -> Iterator[Span]:
+    position = 0
+    while opener := _OPENER.search(text, position):
+        depth = 0
+        for token in _TOKEN.finditer(text, opener.start()):
+            depth += len(token[1]) if token[1] else -1 if token[2] else 0
+            if not depth:
+                position = token.end()
+                yield Span(opener.start(), position)
+                break
+        else:
+            yield Span(opener.start(), len(text), closed=False)
+            return
+
+
+def _wholes(text: str) -> Iterator[Span]:
+    """A value that follows a key, or that more JSON follows, is a piece of something broken."""
+    position = 0
+    for span in _bracketed(text):
+        key = _KEY_BEFORE.search(text, max(position, span.start - 200), span.start)
+        if key or _GOES_ON.match(text, span.end):
+            yield Span(key.start() if key else span.start, len(text), closed=False)
+            return
+        position = span.end
+        yield span
+
+
+JSON = Syntax(re.compile(r".*json.*"), _OPENER, _wholes, lambda text: text[:1])
+
+
+@lru_cache
+def field_path(field: str) -> JsonPath:
+    return JsonPath(field, "json")
+
+
+def extract_field(field: str, text: str) -> Finding:
+    """The field of the last complete object that has it."""
+    refuse_oversize(text)
+    path = field_path(field)
+    for value, bare in _readings(field, text):
+        if (found := path.find(value)) is not MISSING:
+            return Finding(1, say("Found in the JSON field {field}.", field=field), as_text(found), bare)
+    return Finding(
+        0, say("There is no complete JSON object with the field {field}.", field=field), bare=False
+    )
+
+
+def _readings(field: str, text: str) -> Iterator[tuple[Any, bool]]:
+    try:
+        whole = decode(text, _SPELLING)
+    except ValueError:
+        pass
+    else:
+        yield whole, True
+        return
+    for span in reversed(list(_bracketed(text))):
+        # A backslash that JSON does not know, as in \d or \(, is meant as it stands.
+        part = _ESCAPE.sub(lambda escape: escape[1] or escape[2] or "\\\\", text[span.start : span.end])
+        try:
+            yield decode(part, _LENIENT), False
+        except ValueError:
+            if (value := _intact_member(field, part)) is not MISSING:
+                yield {field: value}, False
+
+
+def _intact_member(field: str, text: str) -> Any:
+    """The field of an object that is closed but has a slip elsewhere, such as a quote in its reasoning."""
+    depth, start = 0, None
+    for token in re.finditer(rf'[{{}}]|"{re.escape(field)}"\s*+:\s*+', text):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if not depth:
+            break
+        if depth == 1 and token[0].startswith('"'):
+            start = token.end()
+    if depth or start is None or not text.startswith("{"):
+        return MISSING
+    if depth_of(text[start:]) > MAX_DEPTH:
+        raise too_deep()
+    if word := _PYTHON_WORD.match(text, start):
+        return word[1]
+    try:
+        value, end = _LENIENT.raw_decode(text, start)
+    except ValueError:
+        return MISSING
+    return value if _MEMBER_ENDS.match(text, end) else MISSING

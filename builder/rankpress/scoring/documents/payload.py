@@ -1,0 +1,104 @@
+"""Where a document is in an answer: in a code fence or between sentences. Nothing is repaired."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from rankpress.model.messages import say
+from rankpress.scoring.limits import MAX_DEPTH, MAX_DOCUMENT_CHARS, PastLimitError
+
+# Models also open a fence at the end of a sentence, and close it at the end of the last line.
+_OPENING = re.compile(
+    r"^(?:(?:[^\n`]++|`{1,2}+(?!`))*+(`{3,}+)|[ \t]*+(~{3,}+))[ \t]*+([\w+./-]*+)[^\n`{\[<]*+\n", re.MULTILINE
+)
+_CLOSING = re.compile(
+    r"^[ \t]*+(`{3,}+|~{3,}+)(?!\w)|(?<!`)(`{3,}+)[ \t\r]*+$",
+    re.MULTILINE,
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    closed: bool = True  # False: the document breaks off, so all that follows is part of it
+
+
+class Syntax(NamedTuple):
+    labels: re.Pattern[str]  # of a fence that declares this syntax
+    begins: re.Pattern[str]  # how a document begins, for a fence with any other label
+    spans: Callable[[str], Iterable[Span]]  # the outermost documents in prose, broken ones included
+    kind: Callable[[str], str]  # equal for two attempts at the same document
+
+
+class _Fence(NamedTuple):
+    start: int
+    end: int
+    label: str
+    body: str
+
+
+def find_payload(text: str, syntax: Syntax, wanted: Callable[[str], bool] = bool) -> str | None:
+    """The document in an answer that does not parse as a whole.
+
+    Whether a candidate parses plays no part in the choice, or a well-formed snippet could stand in for
+    the broken document that it explains.
+    """
+    declared: list[str] = []
+    fenced: list[str] = []
+    loose: list[str] = []
+    position = 0
+    for fence in (*_fences(text), _Fence(len(text), len(text), "", "")):
+        prose = text[position : fence.start]
+        spans = list(syntax.spans(prose))
+        if spans and not spans[-1].closed and fence.start < len(text):
+            # The fence is inside a document, as text.
+            prose = text[position:]
+            loose += (prose[span.start : span.end].strip() for span in syntax.spans(prose))
+            break
+        loose += (prose[span.start : span.end].strip() for span in spans)
+        if syntax.labels.fullmatch(fence.label):
+            declared.append(fence.body)
+        elif syntax.begins.match(fence.body):
+            fenced.append(fence.body)
+        position = fence.end
+    ranks = [list(filter(wanted, filter(None, rank))) for rank in (declared, fenced, loose)]
+    best = next(filter(None, ranks), None)
+    return best and _last_attempt(best, syntax.kind)
+
+
+def _last_attempt(candidates: list[str], kind: Callable[[str], str]) -> str:
+    """The longest, unless the model went on to correct it. Much shorter ones are illustrations."""
+    longest = max(candidates, key=len)
+    its_kind = kind(longest)
+    return next(
+        each for each in reversed(candidates) if 2 * len(each) >= len(longest) and kind(each) == its_kind
+    )
+
+
+def _fences(text: str) -> Iterator[_Fence]:
+    if "```" not in text and "~~~" not in text:
+        return
+    position = 0
+    while opening := _OPENING.search(text, position):
+        group = 1 if opening[1] else 2
+        closings = _CLOSING.finditer(text, opening.end())
+        closing = next((each for each in closings if (each[1] or each[2]).startswith(opening[group])), None)
+        stop, position = closing.span() if closing else (len(text), len(text))
+        yield _Fence(opening.start(group), position, opening[3].lower(), text[opening.end() : stop].strip())
+
+
+def refuse_oversize(text: str) -> None:
+    if len(text) > MAX_DOCUMENT_CHARS:
+        raise PastLimitError(
+            say("The document is longer than the limit of {limit} characters.", limit=MAX_DOCUMENT_CHARS)
+        )
+
+
+def too_deep() -> PastLimitError:
+    return PastLimitError(say("The document is nested deeper than the limit of {limit}.", limit=MAX_DEPTH))
+
+
+def storable(text: str) -> str:
+    """Without halves of surrogate pairs, which a JSON escape can spell and UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,90 @@
+"""Where XML is in an answer. Tags are only counted here; xml_parsing.py judges them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rankpress.model.messages import say
+from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.documents.payload import Span, Syntax, find_payload, refuse_oversize
+
+# What never ends runs to the end of the text, so that no character is read twice.
+_MARKUP = re.compile(
+    r"""<(?:
+        !--.*?(?:-->|\Z) | !\[CDATA\[.*?(?:\]\]>|\Z) | \?[^\W\d].*?(?:\?>|\Z)
+      | !(?i:DOCTYPE)[^\[<>]*+(?:\[.*?(?:\]\s*+>|\Z)|>)?
+      | (?P<end>/)?(?P<name>[^\W\d][\w.:-]*+)(?=[\s<>]|/>|\Z)(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+>?
+    )""",
+    re.DOTALL | re.VERBOSE,
+)
+_BEFORE_MENTION = re.compile(r"(?:[`\"'(*“]|[\w,] )\Z")
+_AFTER_MENTION = re.compile(r"[`\"'*”]|[.,;:)]|\s++[^<\s]|\s*+\Z")
+_MORE_MARKUP = re.compile(r"\s*+<(?![a-z]++://)")
+
+
+def root_name(text: str) -> str:
+    """The name of the first tag, without its prefix."""
+    return next((tag["name"] for tag in _MARKUP.finditer(text) if tag["name"]), "").rpartition(":")[2]
+
+
+def _spans(text: str) -> Iterator[Span]:
+    tags = list(_MARKUP.finditer(text))
+    partners = _partners(tags)
+    spans: list[Span] = []
+    index, joined = 0, False
+    while index < len(tags):
+        tag, last = tags[index], partners.get(index)
+        index = (index if last is None else last) + 1
+        if not joined and (last is None or not tag["name"]) and _is_mention(text, tag):
+            continue
+        start = spans.pop().start if joined else tag.start()
+        if last is None and not tag["end"]:
+            spans.append(Span(start, len(text), closed=False))
+            break
+        if last is None and spans:  # an end tag of something that held all the earlier ones
+            start = spans[0].start
+            spans.clear()
+        end = tags[index - 1].end()
+        more = _MORE_MARKUP.match(text, end)
+        following = tags[index].start() if index < len(tags) else len(text)
+        if more and more.end() <= following:  # markup that is no tag, as when it is cut off
+            end = following
+        spans.append(Span(start, end))
+        joined = bool(more) or tag[0].startswith(("<?xml ", "<!DOCTYPE"))
+    return iter(spans)
+
+
+def _partners(tags: list[re.Match[str]]) -> dict[int, int]:
+    """For each piece of markup that is complete, the index of its last tag."""
+    partners = {}
+    waiting: dict[str, list[int]] = defaultdict(list)
+    for index, tag in enumerate(tags):
+        end, name = tag.groups()
+        if not name or (not end and tag[0].endswith("/>")):
+            partners[index] = index
+        elif not end:
+            waiting[name].append(index)
+        elif waiting[name]:
+            partners[waiting[name].pop()] = index
+    return partners
+
+
+def _is_mention(text: str, tag: re.Match[str]) -> bool:
+    """As in "the <title> element": a lone tag in the middle of a sentence."""
+    before = _BEFORE_MENTION.search(text, max(0, tag.start() - 2), tag.start())
+    return bool(before and _AFTER_MENTION.match(text, tag.end()))
+
+
+XML = Syntax(re.compile(r".*xml|svg|rss|atom|jats|xslt?|xsd"), re.compile("<"), _spans, root_name)
+
+
+def extract_root(root: str, text: str) -> Finding:
+    """The outermost document with this root, well-formed or not: that is for a check to say."""
+    refuse_oversize(text)
+    local = root.rpartition(":")[2]
+    payload = find_payload(text, XML, lambda candidate: root_name(candidate) == local)
+    if payload is None:
+        return Finding(0, say("There is no XML document with the root {root}.", root=root), bare=False)
+    return Finding(
+        1, say("Found the XML document with the root {root}.", root=root), payload, payload == text
+    )
