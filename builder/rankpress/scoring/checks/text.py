@@ -1,0 +1,64 @@
+"""Equality with an expected text, and optional credit for containing it."""
+
+from functools import lru_cache
+
+from rankpress.model.board import Test
+from rankpress.model.messages import clip, say
+from rankpress.model.schema import Share
+from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, RuleError, Stage
+from rankpress.scoring.reading.normalising import folded, layers
+from rankpress.scoring.reading.words import affirms
+
+
+class TextCheck(Check):
+    stage = Stage.VALUE
+
+    contained: Share = 0
+    """The score of a longer answer that holds the expected text as whole words."""
+    strict: bool = False
+    """Compare exactly: case, spaces, punctuation and markup all count."""
+
+    def admit(self, test: Test, language: str) -> None:
+        _targets(test.expected, self.strict)
+
+    def prepare(self, context: Context) -> Checker:
+        strict, credit = self.strict, self.contained
+
+        def check(answer: Answer, test: Test) -> Finding:
+            text = answer.text
+            targets = _targets(test.expected, strict)
+            for layer in (text,) if strict else layers(text):
+                if (layer if strict else folded(layer)) in targets:
+                    return Finding(1, say("The answer is the expected text."), layer, True, "exact")
+            searched = text if strict else folded(text)
+            for target, written in targets.items():
+                if not affirms(searched, target):
+                    continue
+                if credit:
+                    reason = say("“{expected}” is there, inside a longer answer.", expected=written)
+                    return Finding(credit, reason, written, False, "contained")
+                reason = say(
+                    "“{expected}” is there, but the rule accepts nothing around it.", expected=written
+                )
+                return Finding(0, reason, text, False)
+            expected = " | ".join(test.expected)
+            reason = say(
+                "The answer is “{found}”, but “{expected}” is expected.",
+                found=clip(text, 80),
+                expected=expected,
+            )
+            return Finding(0, reason, text)
+
+        return check
+
+
+@lru_cache(maxsize=1 << 16)
+def _targets(expected: tuple[str, ...], strict: bool) -> dict[str, str]:
+    """Each form to compare with, and the expected text that it comes from."""
+    if not expected or not all(map(folded, expected)):
+        raise RuleError("the text check needs an expected text that is not empty.", "Add it under expected.")
+    if strict:
+        # Cleaning strips the answer, so white space at the ends could never match.
+        return {written.strip(): written for written in expected}
+    # Markup in an expected text is meant: __init__ is not init.
+    return {folded(layer): written for written in expected for layer in layers(written, markup=False)}

@@ -1,0 +1,61 @@
+"""Spellings that do not change what a text says."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+# Not NFKC, which would turn 10² into 102 and 1½ into 11⁄2.
+_PLAIN = {
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63", "-"),
+    **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
+    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\u061c\ufeff", ""),
+    **dict.fromkeys("‘’‚‹›ʼ", "'"),
+    **dict.fromkeys("“”„«»「」", '"'),
+    "\u2044": "/",
+    "。": ".",
+}
+_VARIANT = re.compile(f"[{''.join(_PLAIN)}]")
+# Unicode's stream-safe limit. Composing sorts a run of combining marks in quadratic time.
+_LONG_RUN = re.compile(r"([^\w\x00-\x7f]{30})(?=[^\w\x00-\x7f])")
+_FENCE = re.compile(r"```(?:[\w+-]*+\n)?(.*)```", re.DOTALL)
+_COMMAND = re.compile(r"\\(?:boxed|text|textbf|mathrm|mathbf)\{(.*)\}", re.DOTALL)
+_QUOTES = (('"', '"'), ("'", "'"))
+_MARKUP = (("*", "*"), ("_", "_"), ("`", "`"), ("$", "$"), ("\\(", "\\)"), ("\\[", "\\]"), *_QUOTES)
+_MAX_LAYERS = 12
+
+
+def plain(text: str) -> str:
+    """Composed characters, with one kind of space, dash and quotation mark."""
+    if text.isascii():
+        return text
+    text = _VARIANT.sub(lambda variant: _PLAIN[variant[0]], text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _LONG_RUN.sub("\\1\u034f", text))
+
+
+def folded(text: str) -> str:
+    """Plain, without case, and with single spaces."""
+    return " ".join(plain(text).casefold().split())
+
+
+def layers(text: str, markup: bool = True) -> Iterator[str]:
+    """The text, then what is left as each closing full stop and each wrapping is taken off."""
+    text = plain(text).strip()
+    for _ in range(_MAX_LAYERS):
+        yield text
+        if not (text := _inside(text, markup).strip()):
+            return
+
+
+def _inside(text: str, markup: bool) -> str:
+    # After a digit, an exclamation mark is a factorial.
+    if text.endswith(".") or (text.endswith("!") and not text[-2:-1].isdigit()):
+        return text[:-1]
+    if markup and (wrapped := _FENCE.fullmatch(text) or _COMMAND.fullmatch(text)):
+        return wrapped[1]
+    for opening, closing in _MARKUP if markup else _QUOTES:
+        if text.startswith(opening) and text.endswith(closing):
+            return text[len(opening) : -len(closing)]
+    return ""
