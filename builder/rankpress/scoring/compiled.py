@@ -46,17 +46,18 @@ class CompiledRule:
         for name, data in rule.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-        context = Context(folder, language, checks_of(rule), ask_judge)
+        self.checks = checks_of(rule)
+        context = Context(folder, language, self.checks, ask_judge)
         path: KeyPath = ("extract",)
         try:
             self._extract = rule.definition.extract and extractor(rule.definition.extract)
             ready = []
-            for position, check in enumerate(context.checks):
+            for position, check in enumerate(self.checks):
                 path = ("checks", position)
                 ready.append(_Ready(position, check, check.prepare(context)))
         except RuleError as error:
             raise self._broken(path, error) from None
-        self._checks = sorted(ready, key=lambda each: each.check.stage)
+        self._in_order = sorted(ready, key=lambda each: each.check.stage)
 
     def score(self, text: str, test: Test, repeat: int = 1) -> Result:
         """Score a cleaned answer."""
@@ -79,7 +80,7 @@ class CompiledRule:
                 steps.append(_step("extract", True, found))
 
         weighted: list[tuple[float, float]] = []
-        for position, check, run in self._checks:
+        for position, check, run in self._in_order:
             if shut:
                 steps.append(Step(check.type, "not_reached", None, check.gate, None))
                 continue

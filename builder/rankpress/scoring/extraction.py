@@ -16,7 +16,7 @@ def extractor(extract: Extract) -> Extractor:
     if extract.pattern is not None:
         return partial(_by_pattern, Pattern(extract.pattern, "pattern"))
     if extract.json_field is not None:
-        from rankpress.scoring.reading.json_field import extract_field
+        from rankpress.scoring.documents.json import extract_field
 
         return partial(extract_field, extract.json_field)
     from rankpress.scoring.documents.xml import extract_root

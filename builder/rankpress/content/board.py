@@ -1,0 +1,113 @@
+"""Everything in one board's folder, with every problem in it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from rankpress.content.definitions import Definitions, read_definitions
+from rankpress.content.labels import read_labels
+from rankpress.content.runs import Spool, read_runs
+from rankpress.content.tests import Tests, read_tests
+from rankpress.content.verdicts import read_verdicts
+from rankpress.content.yaml_files import read_yaml
+from rankpress.model.board import Settings
+from rankpress.model.judging import Label, Rubric, Verdict
+from rankpress.model.layout import BOARDS
+from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting, suggest
+from rankpress.model.rules import Definition
+from rankpress.model.schema import validate
+
+_PARTS = ("board.yml", "tests", "runs", "rules", "rubrics", "verdicts", "labels")
+
+
+@dataclass(frozen=True)
+class BoardContent:
+    name: str
+    settings: Settings
+    source: Source  # of board.yml
+    tests: Tests
+    rules: Definitions[Definition]
+    rubrics: Definitions[Rubric]
+    runs: dict[str, Spool]
+    verdicts: dict[str, Verdict]
+    labels: tuple[Label, ...]
+    problems: list[Problem]
+    notes: list[Problem]  # worth a look, but no reason to stop
+
+    @property
+    def folder(self) -> Path:
+        return BOARDS / self.name
+
+
+def board_names() -> list[str]:
+    return sorted(path.name for path in BOARDS.glob("[!.]*") if path.is_dir())
+
+
+def board_folder(name: str) -> Path:
+    if name not in (names := board_names()):
+        raise ContentError(Problem(Place(str(BOARDS)), f"there is no board {name}.", suggest(name, names)))
+    return BOARDS / name
+
+
+def read_settings(folder: Path, problems: list[Problem]) -> tuple[Settings, Source]:
+    """Faulty keys fall back to their defaults, so that the other files can still be checked."""
+    path = folder / "board.yml"
+    data, source = {}, Source(str(path))
+    with collecting(problems):
+        if not path.is_file():
+            raise ContentError(Problem(Place(str(path)), "this file is missing.", "Create it with a title."))
+        data, source = read_yaml(path)
+        return validate(Settings, data or {}, source), source
+    sound = {"title": folder.name}
+    for key, value in data.items() if isinstance(data, dict) else ():
+        with collecting([]):
+            validate(Settings, sound | {key: value}, source)
+            sound[key] = value
+    return validate(Settings, sound, source), source
+
+
+def read_board(name: str, scratch: Path) -> BoardContent:
+    """`scratch` is an empty folder that outlives the result."""
+    folder = board_folder(name)
+    problems = _layout_problems(folder)
+    notes: list[Problem] = []
+    settings, source = read_settings(folder, problems)
+    before = len(problems)
+    tests = read_tests(folder / "tests", settings, problems)
+    unsure = len(problems) > before
+    run_problems: list[Problem] = []
+    runs = read_runs(folder / "runs", settings, tests.sources, scratch, run_problems)
+    # A file of tests that cannot be read would make every run on them look wrong as well.
+    if unsure and len(run_problems) > 20:
+        run_problems = [
+            problem for problem in run_problems if not problem.what.startswith("there is no test")
+        ]
+    problems += run_problems
+    for model in settings.models.keys() - runs.keys():
+        notes.append(Problem(source.at("models", model), f"{model} has no runs.", suggest(model, runs)))
+    return BoardContent(
+        name,
+        settings,
+        source,
+        tests,
+        read_definitions(folder / "rules", Definition, problems),
+        read_definitions(folder / "rubrics", Rubric, problems),
+        runs,
+        read_verdicts(folder / "verdicts", problems),
+        read_labels(folder / "labels", settings, tests.sources, problems, notes),
+        problems,
+        notes,
+    )
+
+
+def _layout_problems(folder: Path) -> list[Problem]:
+    problems = []
+    if not re.fullmatch(r"\w[\w.-]*", folder.name):
+        mend = "It is part of every address: rename it, with letters, digits, dots and dashes only."
+        problems.append(Problem(Place(str(folder)), "this is no name for a board.", mend))
+    for path in sorted(folder.glob("[!.]*")):
+        near = closest(path.name if path.is_dir() else path.stem, _PARTS[1:], 0.8)
+        if near and path.name not in _PARTS:
+            mend = f"Rename it to {near}." if path.is_dir() else f"Move it into {folder / near}/."
+            problems.append(Problem(Place(str(path)), "nothing is read from here.", mend))
+    return problems

@@ -1,0 +1,10 @@
+"""Where things are in a site's repository. Commands run in its root."""
+
+from pathlib import Path
+
+CONFIG = Path("mkdocs.yml")
+CONTENT = Path("content")
+BOARDS = CONTENT / "boards"
+BUILDS = Path("builds")
+SITE = Path("site")
+WORK = Path(".rankpress")  # the lock, and what a running command has not finished yet

@@ -1,0 +1,120 @@
+"""A rule's examples, which must pass before the rule may enter a build."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from rankpress.model.board import Test
+from rankpress.model.judging import DEFAULT_RANGES
+from rankpress.model.messages import say
+from rankpress.model.problems import ContentError, Problem, Source, collecting, suggest
+from rankpress.model.results import Result, Step
+from rankpress.model.rules import ONE_OFF, Example, Rule
+from rankpress.scoring.checks.base import Finding, RuleError, Stage
+from rankpress.scoring.cleaning import clean
+from rankpress.scoring.compiled import BrokenRuleError, CompiledRule, checks_of
+
+
+class Trial(NamedTuple):
+    position: int
+    example: Example
+    result: Result
+
+    @property
+    def passed(self) -> bool:
+        """0.67 may stand for two thirds, but only 0 is 0 and only 1 is 1."""
+        wanted, got = self.example.score, self.result.effective or 0
+        return got == wanted if wanted in (0, 1) else abs(got - wanted) <= 0.005001
+
+
+def try_examples(
+    rule: Rule, source: Source, tests: Mapping[str, Test], language: str, problems: list[Problem]
+) -> list[Trial]:
+    """Compile the rule and score its examples. What does not pass is added to `problems`."""
+    trials = []
+    judge = _AssumingJudge()
+    try:
+        compiled = CompiledRule(rule, language, judge.ask)
+    except BrokenRuleError as error:
+        problems.append(Problem(source.at(*error.path), error.what, error.mend))
+        return []
+    for position, example in enumerate(rule.definition.examples):
+        written = source.inside("examples", position)
+        judge.example = example
+        with collecting(problems):
+            test = _test_of(rule, example, tests, written)
+            trials.append(
+                trial := Trial(position, example, _score(compiled, example, test, language, written))
+            )
+            if not trial.passed:
+                what = (
+                    f"example {position + 1} of rule {rule.name} scores {trial.result.effective or 0:.4g} "
+                    f"and not {example.score:g}. {trial.result.reason()}"
+                )
+                problems.append(Problem(written.at(), what, "Mend the rule, or the example's score."))
+    return trials
+
+
+def missing_examples(rule: Rule, source: Source) -> Iterator[Problem]:
+    scores = {example.score for example in rule.definition.examples}
+    for score, kind in ((1, "right"), (0, "wrong")):
+        if score not in scores:
+            yield Problem(
+                source.at("examples"),
+                f"rule {rule.name} has no example that scores {score}.",
+                f"Add a {kind} answer under examples, as in: - {{output: ..., score: {score}}}",
+            )
+
+
+def advisable_examples(rule: Rule, source: Source, trials: Sequence[Trial]) -> Iterator[Problem]:
+    checks = checks_of(rule)
+    scoring = [check for check in checks if not check.gate]
+    graded = len(scoring) > 1 or any(
+        len(check.written().get("required", ())) > 1 or check.written().get("contained") for check in scoring
+    )
+    if graded and not any(0 < trial.example.score < 1 for trial in trials):
+        what = f"rule {rule.name} can give partial credit, but no example shows it."
+        yield Problem(source.at("examples"), what, "Add a partly right answer.")
+    parses = rule.definition.extract or any(check.stage <= Stage.SCHEMA for check in checks)
+    if parses and not any(step.gate and step.state == "failed" for t in trials for step in t.result.steps):
+        what = f"rule {rule.name} has no malformed example."
+        yield Problem(
+            source.at("examples"), what, "Add an answer that cannot be parsed, or has nothing to extract."
+        )
+
+
+class _AssumingJudge:
+    example: Example
+
+    def ask(self, test: Test, rubric: str | None, part: str, whole: str) -> Finding:
+        if (verdict := self.example.verdict) is None:
+            raise RuleError(
+                "it reaches the judge.", "Say what the judge is assumed to find: verdict: correct"
+            )
+        usual = {"correct": 1.0, "wrong": 0.0}.get(verdict.label, fmean(DEFAULT_RANGES[verdict.label]))
+        score = usual if verdict.score is None else verdict.score
+        return Finding(score, say("The verdict is assumed to be {label}.", label=verdict.label))
+
+
+def _test_of(rule: Rule, example: Example, tests: Mapping[str, Test], source: Source) -> Test:
+    if example.test is not None and example.test not in tests:
+        what = f"there is no test {example.test}."
+        raise ContentError(Problem(source.at("test"), what, suggest(example.test, tests)))
+    own = rule.name.removeprefix(ONE_OFF) if rule.name.startswith(ONE_OFF) else ""
+    test = tests.get(example.test or own) or Test(id="example")
+    return test.model_copy(
+        update={"expected": example.expected or test.expected, "values": test.values | example.values}
+    )
+
+
+def _score(compiled: CompiledRule, example: Example, test: Test, language: str, source: Source) -> Result:
+    if not (text := clean(example.output or "")):
+        step = Step("status", "failed", 0.0, True, say("The answer is empty."))
+        return Result(test.id, 1, "empty_output", "failed", effective=0.0, steps=(step,))
+    try:
+        for check in compiled.checks:
+            check.admit(test, language)
+        return compiled.score(text, test)
+    except (RuleError, BrokenRuleError) as error:
+        what = f"rule {compiled.name} cannot score this example: {error.what}"
+        raise ContentError(Problem(source.at(), what, error.mend)) from None
