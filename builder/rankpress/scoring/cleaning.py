@@ -5,7 +5,8 @@ import re
 from rankpress.model.board import Run
 
 _REASONING_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
-_BLANK = " \t\r\n\f\v\u00a0\u200b\ufeff"
+# All of Unicode's white space, which ends at U+3000, and the invisible characters that it leaves out.
+_BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 _NORMAL_ENDS = frozenset(
     {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "endoftext", "complete", "completed"}
 )
@@ -29,7 +30,7 @@ def clean(output: str) -> str:
             inside = True
     if not inside:
         kept.append(output[start:])
-    return "".join(kept).strip().strip(_BLANK)
+    return "".join(kept).strip(_BLANK)
 
 
 def technical_status(run: Run, cleaned: str) -> str:

@@ -11,8 +11,8 @@ from rankpress.model.problems import suggest
 from rankpress.model.schema import Text, Texts
 from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, RuleError, Stage
 from rankpress.scoring.reading.final import final_answer
-from rankpress.scoring.reading.normalising import folded
-from rankpress.scoring.reading.options import LabelReader, LetterReader
+from rankpress.scoring.reading.labels import LabelReader, label_key
+from rankpress.scoring.reading.letters import LetterReader
 
 
 def _with_synonyms(options: Any) -> Any:
@@ -36,7 +36,7 @@ class ChoiceCheck(Check):
     def _distinct(self) -> Self:
         owners: dict[str, str] = {}
         for label, synonyms in self.options.items():
-            for name in map(folded, (label, *synonyms)):
+            for name in map(label_key, (label, *synonyms)):
                 if not name:
                     raise ValueError("an option or synonym is empty.\nRemove it.")
                 if owners.setdefault(name, label) != label:
@@ -58,10 +58,10 @@ class ChoiceCheck(Check):
             targets = known.get(test.expected) or known.setdefault(
                 test.expected, self._targets(test.expected)
             )
-            found = final_answer(answer.text, reader, test.prompt)
+            found, bare = final_answer(answer.text, reader, test.prompt)
             if found is None:
                 return Finding(0, say("The answer names no option."), bare=False)
-            shown, value, fault, bare = found
+            shown, value, fault = found
             if value in targets:
                 return Finding(1, say("{found} is the expected option.", found=shown), shown, bare, "exact")
             if fault == "several":

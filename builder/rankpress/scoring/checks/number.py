@@ -10,12 +10,13 @@ from pydantic import AfterValidator, Field
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, clip, say
 from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, RuleError, Stage
-from rankpress.scoring.reading.final import Reading, final_answer
+from rankpress.scoring.reading.base import Reading
+from rankpress.scoring.reading.final import final_answer
 from rankpress.scoring.reading.normalising import plain
 from rankpress.scoring.reading.numbers import NumberReader
 from rankpress.scoring.reading.numerals import MAX_DIGITS
 
-_LIKE_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d|[eE][-+\d])")
+_LIKE_THOUSANDS = re.compile(r"(?<![\d.])-?[1-9]\d{0,2}\.\d{3}(?![\d.]\d|\d|[eE][-+\d])")
 
 
 @cache
@@ -72,16 +73,18 @@ class NumberCheck(Check):
 
         def check(answer: Answer, test: Test) -> Finding:
             targets = _targets(test.expected)
-            found = final_answer(answer.text, reader, test.prompt)
+            found, bare = final_answer(answer.text, reader, test.prompt)
             if found is None:
                 return Finding(0, say("The answer holds no number."), bare=False)
-            shown, value, _, bare = found
+            shown, value, _ = found
             if not isinstance(value, int | Fraction):
                 return Finding(0, _fault(found), shown, bare)
             if value in targets:
                 return Finding(1, say("{found} is the expected number.", found=shown), shown, bare, "exact")
             expected = " | ".join(test.expected)
-            if tolerant and any(abs(value - to) <= max(absolute, relative * abs(to)) for to in targets):
+            if tolerant and any(
+                abs(Fraction(value) - to) <= max(absolute, abs(relative * to)) for to in targets
+            ):
                 reason = say("{found} is within the tolerance of {expected}.", found=shown, expected=expected)
                 return Finding(1, reason, shown, bare, "exact")
             reason = say("The answer is {found}, but {expected} is expected.", found=shown, expected=expected)
@@ -102,7 +105,7 @@ def _target(written: str) -> int | Fraction:
     if found is None or not isinstance(found.value, int | Fraction):
         raise RuleError(
             f"expected is “{clip(written, 60)}”, which the number check cannot read.",
-            "Write one number with a decimal point and no unit, such as 1250.5, or use another rule.",
+            "Write one number such as 1250.5: with a decimal point, without thousands separators or a unit.",
         )
     return found.value
 

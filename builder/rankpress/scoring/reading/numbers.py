@@ -1,216 +1,163 @@
 """Which of the numbers in a text is meant as the answer."""
 
 import re
-from collections import deque
 from dataclasses import dataclass
+from typing import ClassVar
 
-from rankpress.scoring.reading.final import Reading
-from rankpress.scoring.reading.numerals import CURRENCY, NUMERAL, evaluate, word_value
-from rankpress.scoring.reading.words import negated, sentence_end, sentence_start
+from rankpress.scoring.reading.base import Reading
+from rankpress.scoring.reading.conclusions import conclusion, is_item, is_label
+from rankpress.scoring.reading.numerals import CURRENCY, NUMERAL, evaluate, numerals, word_value
+from rankpress.scoring.reading.words import CLOSING, FENCE, OPENING, OR, before, denied, negated
 
-_MAX_CANDIDATES = 40
+_MAX_GAP = 80  # between two numbers that belong together
+_MAX_SHORT_REPLY = 200
 
-_OPENING = rf"(?:[\s*_`\"'(\[{{:~≈=+]|{CURRENCY}|\\[(\[]|\\(?:boxed|fbox|text|textbf|mathbf|mathrm|approx)\b)"
-_CLOSING = rf"(?:[\s*_`\"')\]}}%°]|{CURRENCY}|\\[)\]%]|,-)"
+_OPENING = rf"(?:{OPENING}|[~≈=+]|{CURRENCY}|\\approx)"
+_CLOSING = rf"(?:{CLOSING}|[%°]|{CURRENCY}|\\%|,-)"
 _QUALIFIER = (
     r"(?:about|approximately|approx\.|around|roughly|exactly|just|simply|therefore|thus|then|indeed|actually"
     r"|still|clearly|probably|likely|equal to|either|between|etwa|ungefähr|ca\.|circa|rund|genau|also|somit"
     r"|daher|entweder|zwischen|[a-z] ?(?==))"
 )
-_LEAD = rf"(?:{_OPENING}|{_QUALIFIER}(?![a-z])){{0,30}}+"
-_WHOLE = re.compile(rf"(?:```\w*+\n)?{_OPENING}{{0,20}}+{NUMERAL}(?:{_CLOSING}|\.|!){{0,20}}+", re.IGNORECASE)
-_STATED = re.compile(_LEAD + NUMERAL, re.IGNORECASE)
-_ANYWHERE = re.compile(
-    # Digits that hang on a word, as in H2O, m^2, x_1 and COVID-19, are part of a name or a unit.
-    r"(?=[-\d.\\mn¼-¾⅐-⅞])(?:(?<![\da-zäöüß^])(?<![a-z]_)(?<![\^_][{(-])(?<!\^\{-)(?<![a-z]{2}-)"
-    rf"|(?<=USD|EUR|CHF|GBP)|(?<=\dx)){NUMERAL}|(?P<name>\d[\d.,]*+)",
-    re.IGNORECASE,
+_LEAD = rf"(?:{_OPENING}|(?=[a-z]){_QUALIFIER}(?![a-z])){{0,30}}+"
+_WORDS = r"(?P<words>[a-zäöüß]{3,20}+(?:[ -][a-zäöüß]{2,20}+){0,3})"
+_WHOLE = re.compile(
+    rf"{FENCE}{_OPENING}{{0,20}}+(?:{NUMERAL}|{_WORDS})(?:{_CLOSING}|[\s.!]){{0,20}}+", re.IGNORECASE
 )
-_WORDS = r"(?P<words>[a-zäöüß]{3,20}+(?:[ -](?!or\b|oder\b)[a-zäöüß]{2,20}+){0,3})"
-_WHOLE_WORDS = re.compile(rf"{_OPENING}{{0,20}}+{_WORDS}(?:{_CLOSING}|\.|!){{0,20}}+", re.IGNORECASE)
-_STATED_WORDS = re.compile(_LEAD + _WORDS, re.IGNORECASE)
+_STATED = re.compile(rf"{_LEAD}(?:{NUMERAL}|{_WORDS})", re.IGNORECASE)
+_WORD = re.compile(r"[\w-]+")
 _WORDS_GO_ON = re.compile(
-    r"[ -](?:of|or|to|and|that|which|half|halves|thirds?|quarters?|\w+ths?|hundred|thousand|point|oder|bis|komma)\b",
+    r"[ -](?:of|or|to|and|that|which|half|halves|thirds?|quarters?|\w+ths?|point|oder|bis|komma)\b",
     re.IGNORECASE,
 )
 
-_UNIT = rf"{_CLOSING}{{0,6}}(?:[a-zäöü/]{{1,12}}\b{_CLOSING}{{0,4}})??"
-_MAYBE = r"(?:maybe|perhaps|possibly|vielleicht)"
+_UNIT = re.compile(rf"{_CLOSING}{{0,6}}(?!{OR})(?P<unit>[a-zäöü/]{{1,12}})\b", re.IGNORECASE)
 _ALTERNATIVE = re.compile(
-    rf"{_UNIT}(?:[ ,(]{{0,3}}(?:(?:or|oder|bzw\.)(?: {_MAYBE})?|{_MAYBE})|(?P<range>to|bis)|(?P<pair>and|und))"
-    rf"{_LEAD}|{_CLOSING}{{0,2}}(?<!\n)(?P<dash>-) ?{CURRENCY}?|(?P<list>[,;]) {CURRENCY}?",
+    rf"{_CLOSING}{{0,6}}(?:[a-zäöü/]{{1,12}}\b{_CLOSING}{{0,4}})??"
+    rf"(?:[ ,.(]{{0,3}}{OR}|(?P<range>to|bis)\b|(?P<pair>and|und)\b){_LEAD}"
+    rf"|{_CLOSING}{{0,2}}(?:-|(?P<dash>- )){CURRENCY}?|(?P<list>[,;]? ){CURRENCY}?",
     re.IGNORECASE,
 )
-_OPERATOR = rf"{_CLOSING}{{0,3}}(?<!\n)(?:[-+*/×÷·^:x]|\*\*|\\times|\\cdot|\\div|plus|times|mal)"
-_OPERATION = re.compile(rf"{_OPERATOR}[ (]{{0,3}}{CURRENCY}?", re.IGNORECASE)
-_SYMBOL_AFTER = re.compile(r"[⁰¹²³⁴-⁹]+|\^(?!\{?\\circ)\S{1,9}| ?(?:π|\\pi|pi\b|√|\\sqrt)\S{0,9}|/\d+|:\d\d")
+_SPAN = re.compile(r"\b(?:(?P<change>from)|between|zwischen) \$?\Z", re.IGNORECASE)
+_GOES_ON = re.compile(r"\*{0,2} ?(?:[\w+×/=-]|\* ?\d)")
+_OPERATOR = r"(?:[-+*/×÷·^x]|\*\*|\\times|\\cdot|\\div|plus|times|mal)"
+_EQUALS = r"(?:=|(?:,? which)? (?:is|equals|gives|makes|ist|sind|ergibt) )"
+_OPERATION = re.compile(rf"[ )%]{{0,3}}{_OPERATOR}[ (]{{0,3}}{CURRENCY}?|:", re.IGNORECASE)
+# In "3 boxes × 4 = 12" the answer is the result, but in "12 (3 × 4 = 12)" it comes first.
+_CALCULATION = re.compile(
+    rf"[ )%]{{0,3}}(?:[a-zäöü/]{{1,12}} )?{_OPERATOR}[ (]{{0,3}}{CURRENCY}?\.?\d"
+    rf"(?:(?![,.] |{_EQUALS})[^\n;]){{0,200}}+{_EQUALS}",
+    re.IGNORECASE,
+)
+_SYMBOL_AFTER = re.compile(
+    r"[⁰¹²³⁴-⁹]{1,9}|\^(?!\{?\\circ)\S{1,9}| ?(?:π|\\pi|pi\b|√|\\sqrt)\S{0,9}|/\d{1,9}|:\d\d|[xyn] ?[-+^]"
+)
 _SYMBOL_BEFORE = re.compile(
-    r"(?:√\(?|sqrt ?[{(]?|\\[dt]?frac\{|\}\{|(?:π|pi) ?/ ?|±\s?|\\pm ?|(?<![<>\w-])[<>≤≥] ?"
+    r"(?:√\(?|sqrt ?[{(]?|\\[dt]?frac\{|\}\{|(?:π|pi) ?/ ?|± ?|\\pm ?|(?<![<>\w=-])[<>≤≥] ?|\d[xyn] ?[-+] ?"
     r"|\b(?:more than|less than|fewer than|greater than|mehr als|weniger als) \$?)\Z"
-)
-_EQUATION = re.compile(r"(?:(?!, |because|since|\bas\b|weil|\bda\b|denn)[^\n=;]){0,200}+=")
-_MONTH = (
-    r"(?:jan(?:uary?)?|feb(?:ruary?)?|march|märz|april|(?-i:May)|mai|jun[ei]|jul[yi]|august|september"
-    r"|o[ck]tober|november|de[cz]ember)"
-)
-_LABEL_AFTER = re.compile(rf"(?:st|nd|rd|th)\b|\.? {_MONTH}\b|-[a-z]{{3}}", re.IGNORECASE)
-_LABEL_BEFORE = re.compile(
-    rf"(?:\b(?:step|schritt|page|seite|as of|stand:?|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?,)?) |\w ?\[)\Z",
-    re.IGNORECASE,
-)
-_GERMAN_ORDINAL = re.compile(r"\b(?:am|im|zum|vom|beim|de[mnr]) \d{1,3}\. \w", re.IGNORECASE)
-_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}(?![\d,])|\d\d?:\d\d(?::\d\d)?")
-_ITEM = re.compile(r"^[ #*]{0,6}\d{1,2}[.)]\*{0,2} +\S", re.MULTILINE)
-_CIRCUMSTANCE = re.compile(
-    r"\b(?:(?P<always>after|out of|per|nach|pro)|for|in|over|on|at|from|with|of|für|über|von|mit|bei|an)"
-    r"(?: (?:the|all|den|die))? \$?\Z",
-    re.IGNORECASE,
-)
-_REASON = re.compile(r"\b(?:because|since|weil|denn)\b", re.IGNORECASE)
-_REMARK = re.compile(
-    r"\s*+(?:I (?:have )?(?:double-)?(?:checked|verified)|I(?:'m| am) \S+ (?:sure|certain|confident)|confidence"
-    r"|let me know|(?:I )?hope|ich habe (?:es|das)|ich bin (?:mir )?zu)",
-    re.IGNORECASE,
 )
 
 
 @dataclass(frozen=True)
 class NumberReader:
+    computes: ClassVar[bool] = True
+
     point: str  # the decimal separator
 
     def whole(self, text: str) -> Reading | None:
-        if match := _WHOLE.fullmatch(text):
+        if not (match := _WHOLE.fullmatch(text)):
+            return None
+        if match["numeral"]:
             return evaluate(match, self.point)
-        if (match := _WHOLE_WORDS.fullmatch(text)) and (value := word_value(match["words"])) is not None:
-            return Reading(match["words"], value)
-        return None
+        value = word_value(match["words"], self.point)
+        return None if value is None else Reading(match["words"], value)
 
     def at(self, text: str, position: int) -> Reading | None:
         if not (match := _STATED.match(text, position)):
-            return _stated_in_words(text, position)
-        if len(text) - match.end() < 2 and not _SYMBOL_AFTER.match(text, match.end()):
-            return evaluate(match, self.point)
-        start = match.start("numeral")
-        if _is_item(text, start) or negated(text, start, match.end()):
             return None
-        end = sentence_end(text, match.end())
-        # In "3 boxes × 4 = 12" the answer is the result, but in "12 (3 × 4 = 12)" it comes first.
-        while (
-            (equation := _EQUATION.match(text, match.end(), end))
-            and equation[0].count("(") <= equation[0].count(")")
-            and (result := _STATED.match(text, equation.end()))
-            and (equation[0][:-1].strip() or self._next_joined(text, result))
-        ):
+        if not match["numeral"]:
+            return self._in_words(text, match)
+        if text[match.end() : match.end() + 2] in ("", "."):
+            return evaluate(match, self.point)
+        if is_item(text, match.start("numeral")) or denied(text, match.end()):
+            return None
+        while calculation := _CALCULATION.match(text, match.end()):
+            if not ((result := _STATED.match(text, calculation.end())) and result["numeral"]):
+                break
             match = result
-        following = _numerals(text, match.end(), end)
-        return (
-            self._beside(text, match, following[0]) or self._alone(text, match)
-            if following
-            else self._alone(text, match)
-        )
+        return self._with_neighbours(text, match, None)
 
     def prose(self, text: str, prompt: str) -> Reading | None:
-        found = list(deque((m for m in _ANYWHERE.finditer(text) if not m["name"]), _MAX_CANDIDATES))
-        if not found:
-            return None
-        counted = [match for match in found if not _is_label(text, match)] or found
-        meant = [match for match in counted if not negated(text, *match.span())]
-        if not meant:
-            return Reading(counted[-1][0], None, "negated")
-        match = _conclusion(text, [m for m in meant if not _is_aside(text, m)] or meant, prompt)
-        index = found.index(match)
-        for left, right in zip(found[max(0, index - 1) : index + 1], found[max(1, index) :], strict=False):
-            if joined := self._beside(text, left, right):
-                return joined
-        return self._alone(text, match)
+        if not (match := conclusion(text, prompt)):
+            return self._only_word(text)
+        if negated(text, *match.span()):
+            return Reading(match[0], None, "negated")
+        earlier = numerals(text, max(0, match.start() - _MAX_GAP), match.start())
+        return self._with_neighbours(text, match, earlier[-1] if earlier else None)
 
-    def _next_joined(self, text: str, match: re.Match[str]) -> bool:
-        return bool(_OPERATION.match(text, match.end()))
-
-    def _alone(self, text: str, match: re.Match[str]) -> Reading:
-        start, end = match.span("numeral")
-        before, after = _SYMBOL_BEFORE.search(text, max(0, start - 15), start), _SYMBOL_AFTER.match(text, end)
-        if before or after:
-            return Reading(
-                text[before.start() if before else start : after.end() if after else end], None, "unreadable"
-            )
-        return evaluate(match, self.point)
-
-    def _beside(self, text: str, left: re.Match[str], right: re.Match[str]) -> Reading | None:
-        """The fault, if two neighbours are alternatives, a range or an unfinished calculation."""
-        start, gap = left.start("numeral"), (left.end(), right.start("numeral"))
-        shown = text[start : right.end()]
-        if right["minus"] and text[slice(*gap)] == " ":
-            return Reading(shown, None, "unreadable")
-        if joint := _ALTERNATIVE.fullmatch(text, *gap):
-            before = text[max(0, start - 12) : start].lower()
-            closes = not re.match(r" ?[\w+*×/=-]", text[right.end() : right.end() + 2].replace("**", ""))
-            if (
-                evaluate(left, self.point).value == evaluate(right, self.point).value
-                or (joint["range"] and "from" in before)
-                or (joint["pair"] and not (closes or "between" in before or "zwischen" in before))
-                or (joint["list"] and not closes)
-                or (joint["dash"] and " " in joint[0] and not closes)
-            ):
-                return None
-            return Reading(shown, None, "several")
-        if _OPERATION.fullmatch(text, *gap) and text[slice(*gap)].strip("*") not in (": ", " "):
-            return Reading(shown, None, "unreadable")
-        return None
-
-
-def _numerals(text: str, start: int, end: int) -> list[re.Match[str]]:
-    return [match for match in _ANYWHERE.finditer(text, start, end) if not match["name"]]
-
-
-def _stated_in_words(text: str, position: int) -> Reading | None:
-    if match := _STATED_WORDS.match(text, position):
+    def _in_words(self, text: str, match: re.Match[str]) -> Reading | None:
+        """The longest run of words that is a number: "seven" of "seven apples"."""
         for word in reversed(list(re.finditer(r"\w+", match["words"]))):
             words = match["words"][: word.end()]
-            if (value := word_value(words)) is not None:
+            if (value := word_value(words, self.point)) is not None:
                 goes_on = _WORDS_GO_ON.match(text, match.start("words") + word.end())
                 return None if goes_on else Reading(words, value)
-    return None
+        return None
+
+    def _only_word(self, text: str) -> Reading | None:
+        """The seven of "A week has seven days", in a short reply without digits."""
+        if len(text) > _MAX_SHORT_REPLY:
+            return None
+        named = [word for word in _WORD.finditer(text) if word_value(word[0], self.point) is not None]
+        # "No one" and "zero idea" are not numbers.
+        if len(named) != 1 or named[0][0].lower() in ("one", "zero") or negated(text, *named[0].span()):
+            return None
+        return self.at(text, named[0].start())
+
+    def _with_neighbours(self, text: str, match: re.Match[str], earlier: re.Match[str] | None) -> Reading:
+        """The number's value, unless it is only a piece of what the model says."""
+        start, end = match.span("numeral")
+        later = numerals(text, end, end + _MAX_GAP)
+        if joined := (earlier and self._joined(text, earlier, match)) or (
+            later and self._joined(text, match, later[0])
+        ):
+            return joined
+        prefix, suffix = before(_SYMBOL_BEFORE, text, start, 15), _SYMBOL_AFTER.match(text, end)
+        if prefix or suffix:
+            shown = text[prefix.start() if prefix else start : suffix.end() if suffix else end]
+            return Reading(shown, None, "unreadable")
+        return evaluate(match, self.point)
+
+    def _joined(self, text: str, left: re.Match[str], right: re.Match[str]) -> Reading | None:
+        """The fault, if two neighbours are alternatives, a range or an unfinished calculation."""
+        shown = text[left.start("numeral") : right.end()]
+        gap = left.end(), right.start("numeral")
+        if joint := _ALTERNATIVE.fullmatch(text, *gap):
+            rivals = _offers_both(text, left, joint, right) and not self._is_conversion(text, left, right)
+            return Reading(shown, None, "several") if rivals else None
+        return Reading(shown, None, "unreadable") if _OPERATION.fullmatch(text, *gap) else None
+
+    def _is_conversion(self, text: str, left: re.Match[str], right: re.Match[str]) -> bool:
+        """One amount said twice: "1/2 or 0.5", "0.5 or 50%", "120 minutes or 2 hours"."""
+        one, other = (evaluate(match, self.point).value for match in (left, right))
+        if one is None or other is None:
+            return False
+        percent = [text.startswith(("%", "\\%", " %"), match.end()) for match in (left, right)]
+        if one == other or percent[0] != percent[1]:
+            return one * (100 if percent[1] else 1) == other * (100 if percent[0] else 1) or one == other
+        first, second = _UNIT.match(text, left.end()), _UNIT.match(text, right.end())
+        if not (first and second) or first["unit"].lower() in ("to", "bis", "and", "und"):
+            return False
+        return first["unit"][:3].lower() != second["unit"][:3].lower()
 
 
-def _is_item(text: str, start: int) -> bool:
-    item = _ITEM.search(text, max(0, start - 6), start + 12)
-    return item is not None and item.start() <= start < item.end() - 1
-
-
-def _is_label(text: str, match: re.Match[str]) -> bool:
-    """An ordinal, a date, a footnote or the number of a step: it names something and counts nothing."""
-    start, end = match.span()
-    dates = _DATE_OR_TIME.finditer(text, max(0, start - 10), end + 10)
-    return bool(
-        _LABEL_AFTER.match(text, end)
-        or _LABEL_BEFORE.search(text, max(0, start - 22), start)
-        or _GERMAN_ORDINAL.search(text, max(0, start - 5), end + 3)
-        or any(date.start() <= start < date.end() for date in dates)
-        or _is_item(text, start)
-    )
-
-
-def _is_aside(text: str, match: re.Match[str]) -> bool:
-    """In a remark after the answer, or in brackets after another number."""
-    sentence = text[sentence_start(text, match.start()) : match.start()]
-    outside, bracket, inside = sentence.rpartition(" (")
-    if bracket and ")" not in inside and re.search(r"\d", outside):
+def _offers_both(text: str, left: re.Match[str], joint: re.Match[str], right: re.Match[str]) -> bool:
+    span = before(_SPAN, text, left.start("numeral"), 12)
+    if joint["range"]:
+        return not (span and span["change"])
+    if joint["pair"] and span:
         return True
-    return bool(_REMARK.match(text, match.start() - len(sentence)))
-
-
-def _conclusion(text: str, found: list[re.Match[str]], prompt: str) -> re.Match[str]:
-    """Of the last sentence with a number: the one in bold, or else the last that is no circumstance."""
-    start = sentence_start(text, found[-1].start())
-    sentence = [match for match in found if match.start() >= start]
-    bold = [match for match in sentence if text.count("**", start, match.start()) % 2]
-    if len(bold) == 1:
-        return bold[0]
-    if reason := _REASON.search(text, sentence[0].end(), sentence[-1].start()):
-        sentence = [match for match in sentence if match.start() < reason.start()]
-    for match in reversed(sentence):
-        lead = _CIRCUMSTANCE.search(text, max(0, match.start() - 14), match.start())
-        if not (lead and (lead["always"] or match[0] in re.findall(r"\d+(?:[.,]\d+)*", prompt))):
-            return match
-    return sentence[-1]
+    # "7 and 3 are left over", "7, 3 of them red" and "May 8, 1945" do not list two answers.
+    if joint["pair"] or joint["list"] or joint["dash"]:
+        return not (_GOES_ON.match(text, right.end()) or is_label(text, left))
+    return True

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from rankpress.scoring.reading.final import Reading
+from rankpress.scoring.reading.base import Reading
 
 MAX_DIGITS = 1000
 MAX_EXPONENT = 1000
@@ -18,10 +18,11 @@ _SCALES = {
     **dict.fromkeys(("trillion", "billionen"), 10**12),
 }
 _VULGAR = "¼-¾⅐-⅞"
+DIGIT = rf"[\d{_VULGAR}]"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _SEPARATOR = r"[.,'٫٬]|\{[.,]\}|,\\!|\\[, ]"
 # Takes in all that is joined to the digits, so that no piece of 3,5 or 1.2.3 passes for a number.
-_DIGITS = rf"(?:\d{{1,3}}+(?: \d{{3}}(?![\d/]))++|\d++|(?<![\w.,)])\.\d++)(?:(?:{_SEPARATOR})\d++)*+"
+_DIGITS = rf"(?:\d{{1,3}}+(?: \d{{3}}(?![\d/]|-[a-z]))++|\d++|(?<![\w.,)])\.\d++)(?:(?:{_SEPARATOR})\d++)*+"
 _POWER = r"10(?:\^[{(]?(?P<power>[-+]?\d++)[})]?|(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]++))"
 NUMERAL = (
     r"(?P<numeral>"
@@ -36,7 +37,14 @@ NUMERAL = (
     rf"(?:(?: (?!k)|(?=(?-i:k)|bn))(?P<scale>(?a:{'|'.join(_SCALES)}))\b)?"
     r")"
 )
-_GROUPED = r"[1-9]\d{{0,2}}(?:[{0} ']\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}}"  # the second as in India
+_ANYWHERE = re.compile(
+    # Digits that hang on a word, as in H2O, m^2, x_1 and COVID-19, are part of a name or a unit.
+    rf"(?={DIGIT}|[-.\\]|minus|negative)"
+    r"(?:(?<![\da-zäöüß^])(?<![a-z]_)(?<![\^_][{(-])(?<!\^\{-)(?<![a-z]{2}-)|(?<=USD|EUR|CHF|GBP)|(?<=\dx))"
+    rf"{NUMERAL}|\d[\d.,]*+",
+    re.IGNORECASE,
+)
+_GROUPED = r"(?!0)\d{{1,3}}(?:[{0} ']\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}}"  # the second as in India
 _WELL_FORMED = {
     point: re.compile(rf"(\d*|{_GROUPED.format(re.escape(group))})(?:{re.escape(point)}(\d+))?")
     for point, group in (".,", ",.")
@@ -64,17 +72,22 @@ def _spelt(names: str, compound: str) -> dict[str, int]:
 
 
 _WORDS = _spelt(_ENGLISH, "{tens} {ones}") | _spelt(_GERMAN, "{ones}und{tens}")
+del _WORDS["null"]  # far more often a missing value in JSON than the German zero
 
 
 class _TooLargeError(Exception):
     pass
 
 
-def word_value(words: str) -> int | None:
+def numerals(text: str, start: int, end: int) -> list[re.Match[str]]:
+    return [match for match in _ANYWHERE.finditer(text, start, end) if match["numeral"]]
+
+
+def word_value(words: str, point: str) -> int | None:
     """0 to 99 in English or German, alone or with a sign and one scale word: "minus two thousand"."""
     parts = words.casefold().replace("-", " ").split()
     sign = -1 if parts[:1] in (["minus"], ["negative"]) else 1
-    scale = _SCALES[parts.pop()] if parts and parts[-1] in _SCALES else 1
+    scale = _scale(parts.pop(), point) if parts and parts[-1] in _SCALES else 1
     value = _WORDS.get(" ".join(parts[sign < 0 :]))
     return None if value is None else sign * value * scale
 
@@ -87,12 +100,17 @@ def evaluate(match: re.Match[str], point: str) -> Reading:
     if shown.isdecimal():
         return Reading(shown, int(shown))
     try:
-        value = _magnitude(match, point) * _SCALES.get((match["scale"] or "").lower(), 1)
+        value = _magnitude(match, point) * _scale((match["scale"] or "").lower(), point)
     except _TooLargeError:
         return Reading(shown, None, "too_large")
     except (ValueError, ZeroDivisionError):
         return Reading(shown, None, "unreadable")
     return Reading(shown, -value if match["minus"] else value)
+
+
+def _scale(word: str, point: str) -> int:
+    # Languages with a decimal comma use the long scale: a German Billion is an English trillion.
+    return 10**12 if word == "billion" and point == "," else _SCALES.get(word, 1)
 
 
 def _magnitude(match: re.Match[str], point: str) -> Fraction:
