@@ -33,8 +33,10 @@ class Result(NamedTuple):
     requests: tuple[Request, ...] = ()  # all that the judge was, or has to be, asked; not stored
     verdicts: tuple[str, ...] = ()  # the keys of the verdicts that were found
 
-    def reason(self, translate: Callable[[str], str] = str) -> str:
+    def reasons(self) -> tuple[Message, ...]:
         """Why the score is not higher or, at full marks, what was found."""
-        reasons = [(step.state, step.reason) for step in self.steps if step.reason]
-        telling = [reason for state, reason in reasons if state != "passed"]
-        return " ".join(reason.worded(translate) for reason in telling or [r for _, r in reasons])
+        telling = tuple(step.reason for step in self.steps if step.reason and step.state != "passed")
+        return telling or tuple(step.reason for step in self.steps if step.reason)
+
+    def reason(self, translate: Callable[[str], str] = str) -> str:
+        return " ".join(reason.worded(translate) for reason in self.reasons())

@@ -87,7 +87,7 @@ class Rule:
     def version(self) -> int:
         return self.definition.version
 
-    @property
+    @cached_property
     def judged(self) -> bool:
         return any(check["type"] == "judge" for check in self.definition.checks)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rankpress.model.board import Settings, Test
 from rankpress.model.judging import Label, Rubric
@@ -16,6 +17,14 @@ class Snapshot:
     rubrics: Mapping[str, Rubric] = field(default_factory=dict)  # only those in use
     prompts: Mapping[str, str] = field(default_factory=dict)  # the owner's judge prompts, by file
     labels: tuple[Label, ...] = ()
+
+    @cached_property
+    def in_order(self) -> tuple[Test, ...]:
+        return tuple(self.tests.values())
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {test: position for position, test in enumerate(self.tests)}
 
     def rule_of(self, test: Test) -> Rule | None:
         return None if test.rule is None else self.rules[test.rule]

@@ -7,6 +7,7 @@ from rankpress.model.board import Test
 from rankpress.model.digests import digest
 from rankpress.model.judging import Grade, Judge, Request, Rubric
 from rankpress.model.snapshot import Snapshot
+from rankpress.verdicts.identity import call_settings
 
 DEFAULT_RUBRIC = "default"
 PREFERENCES = ("first", "second", "tie")
@@ -35,6 +36,17 @@ def rubric_name(snapshot: Snapshot, test: Test, of_check: str | None) -> str:
     return test.rubric or of_check or next(mapped, DEFAULT_RUBRIC)
 
 
+def rubrics_of(snapshot: Snapshot, test: Test) -> list[str]:
+    """One for each judge check of the test's rule."""
+    rule = snapshot.rule_of(test)
+    checks = rule.definition.checks if rule and rule.judged else ()
+    return [rubric_name(snapshot, test, check.get("rubric")) for check in checks if check["type"] == "judge"]
+
+
+def pair_rubric(snapshot: Snapshot, test: Test) -> str:
+    return next(iter(rubrics_of(snapshot, test)), None) or rubric_name(snapshot, test, None)
+
+
 def grading_request(
     snapshot: Snapshot, judge: Judge, test: Test, rubric: str, answer: str, repetition: int = 1
 ) -> Request:
@@ -55,12 +67,11 @@ def grading_request(
 def pair_request(
     snapshot: Snapshot, judge: Judge, test: Test, models: tuple[str, str], answers: tuple[str, str]
 ) -> Request:
-    rule = snapshot.rule_of(test)
-    checks = rule.definition.checks if rule else ()
-    rubric = rubric_name(snapshot, test, next((c.get("rubric") for c in checks if "rubric" in c), None))
+    rubric = pair_rubric(snapshot, test)
     reply = (
         "Say which of the two answers is better. Their order means nothing. Reply with one JSON object and "
-        'nothing else. Its keys, in this order: "reason" (one or two sentences), "label" (first, second or tie).'
+        'nothing else. Its keys, in this order: "reason" (one or two sentences), '
+        '"label" (first, second or tie).'
     )
     user = _material(
         test, snapshot.rubrics[rubric], {"First answer": answers[0], "Second answer": answers[1]}
@@ -109,8 +120,6 @@ def _keyed(snapshot: Snapshot, judge: Judge, rubric: str, request: Request, repe
     instructions = snapshot.prompts[judge.prompt].strip() if judge.prompt else _INSTRUCTIONS
     language = f"Write the reason in the language with the code {snapshot.settings.language}."
     system = f"{instructions}\n\n{request.system}\n{language}"
-    temperature = None if judge.temperature is None else float(judge.temperature)
-    settings = [judge.backend, judge.model, temperature, judge.thinking, judge.json_mode, judge.max_tokens]
     versions = [judge.prompt_version, rubric, snapshot.rubrics[rubric].version]
-    key = digest([system, request.user, reply_schema(request), settings, versions, repetition])
+    key = digest([system, request.user, reply_schema(request), call_settings(judge), versions, repetition])
     return request._replace(key=key[:32], system=system)

@@ -1,0 +1,81 @@
+"""What a build stores about its differences from the build before it."""
+
+from typing import Literal, NamedTuple, get_args
+
+from rankpress.model.schema import Frozen
+
+Cause = Literal["tests", "coverage", "rule", "reference", "judge", "engine", "mixed", "answers"]
+CAUSES: tuple[Cause, ...] = get_args(Cause)  # in the order in which they are applied
+METHOD_CAUSES = CAUSES[:6]
+JudgeChange = Literal["model", "settings", "prompt", "trust"]
+
+
+class ModelChange(Frozen):
+    model: str
+    before: float | None
+    after: float | None
+    rank_before: int | None
+    rank_after: int | None
+    causes: dict[Cause, float]  # only those that moved it; they add up to after - before
+
+
+class Effect(Frozen):
+    """What one change did. An answer is a model's score on a test, its repeats averaged."""
+
+    points: dict[str, float] = {}  # by model
+    to_right: int = 0  # from 0 to 1
+    to_wrong: int = 0
+    regraded: int = 0  # to or from partial credit
+
+
+class DefinitionChange(Frozen):
+    """Tests that were scored by one rule or rubric, and now are by another or by another version."""
+
+    kind: Literal["rule", "rubric"]
+    old_name: str
+    old_version: int
+    name: str
+    version: int
+    notes: dict[int, str]  # the author's, for the versions in between
+    tests: int
+    effect: Effect = Effect()
+
+
+class AnswerChange(NamedTuple):
+    """Numbers of tests, among those that both builds hold."""
+
+    added: int
+    replaced: int
+    removed: int
+
+
+class Changes(Frozen):
+    models: tuple[ModelChange, ...] = ()  # in the order of the ranking, then those that left
+    effects: dict[Cause, Effect] = {}
+    definitions: tuple[DefinitionChange, ...] = ()
+    models_added: tuple[str, ...] = ()
+    models_removed: tuple[str, ...] = ()
+    answers: dict[str, AnswerChange] = {}
+    tests_added: tuple[str, ...] = ()
+    tests_removed: tuple[str, ...] = ()
+    gained_quorum: tuple[str, ...] = ()
+    lost_quorum: tuple[str, ...] = ()
+    reweighted: tuple[str, ...] = ()  # weight, category or group
+    gained_rule: tuple[str, ...] = ()
+    lost_rule: tuple[str, ...] = ()
+    references: dict[str, tuple[str, ...]] = {}  # test to the fields that changed
+    settings: dict[str, tuple[str, str]] = {}  # average, min_coverage, language: old and new
+    judge: dict[JudgeChange, tuple[str, str]] = {}
+    engine: dict[str, tuple[str, str]] = {}
+    labels: tuple[int, int] | None = None  # how many before and after, if any changed
+    # Test, then model, then a hash of the prompt that it answered, which is not the test's present one.
+    # Unlike everything else here, this carries over from build to build.
+    outdated: dict[str, dict[str, str]] = {}
+
+
+class Flip(NamedTuple):
+    model: str
+    test: str
+    before: float
+    after: float
+    causes: str  # joined by commas

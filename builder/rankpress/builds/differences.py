@@ -1,0 +1,157 @@
+"""How one snapshot's method differs from another's, and which cause that gives each test."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rankpress.builds.calibration import Calibration
+from rankpress.builds.changes import Cause, Changes, DefinitionChange, JudgeChange
+from rankpress.model.board import REFERENCE_FIELDS, Test
+from rankpress.model.judging import Rubric
+from rankpress.model.rules import Rule
+from rankpress.model.snapshot import Snapshot
+from rankpress.scoring.compiled import checks_of
+from rankpress.verdicts.identity import call_settings, prompt_of
+from rankpress.verdicts.prompt import rubrics_of
+
+
+class Method(NamedTuple):
+    snapshot: Snapshot
+    quorum: Collection[str]  # the tests that enough models have run
+    calibration: Calibration
+    versions: Mapping[str, str]
+
+
+class Blame(NamedTuple):
+    cause: Cause
+    definition: int = -1  # its place in Changes.definitions, if it is one of those
+
+
+@dataclass(frozen=True)
+class Differences:
+    changes: Changes  # without what only the scores can tell
+    blame: dict[str, Blame]  # the first method cause that fits, for the tests that have one
+
+
+_Switch = tuple[Literal["rule", "rubric"], str, str]
+
+
+def differences(old: Method, new: Method) -> Differences:
+    before, after = old.snapshot, new.snapshot
+    both = [(before.tests[name], test) for name, test in after.tests.items() if name in before.tests]
+    edited = [(a, b) for a, b in both if a != b]
+    references = {b.id: fields for a, b in edited if (fields := _changed(a, b, REFERENCE_FIELDS))}
+    settings = {
+        name: (str(getattr(before.settings, name)), str(getattr(after.settings, name)))
+        for name in ("average", "min_coverage", "language")
+        if getattr(before.settings, name) != getattr(after.settings, name)
+    }
+    judge = _judge_changes(old, new)
+    by_language = {
+        name
+        for name, rule in after.rules.items()
+        if "language" in settings and any(check.reads_language() for check in checks_of(rule))
+    }
+
+    switches: dict[_Switch, list[str]] = defaultdict(list)
+    blame: dict[str, Blame] = {}
+    places: dict[_Switch, int] = {}
+    for a, b in both:
+        if a.rule is None or b.rule is None:
+            if a.rule != b.rule:
+                blame[b.id] = Blame("coverage")
+            continue
+        fitting = []
+        for switch in _switches(before, after, a, b):
+            switches[switch].append(b.id)
+            cause: Cause = "rule" if switch[0] == "rule" else "judge"
+            fitting.append(Blame(cause, places.setdefault(switch, len(places))))
+        if b.rule in by_language:
+            fitting.append(Blame("rule"))
+        if b.id in references:
+            fitting.append(Blame("reference"))
+        if after.judged(b) and (judge or _changed(a, b, ("category", "critical"))):
+            fitting.append(Blame("judge"))
+        if fitting:
+            blame[b.id] = min(fitting, key=lambda each: ("rule", "reference", "judge").index(each.cause))
+
+    changes = Changes(
+        definitions=tuple(
+            _definition(before, after, *switch, len(tests)) for switch, tests in switches.items()
+        ),
+        tests_added=tuple(name for name in after.tests if name not in before.tests),
+        tests_removed=tuple(name for name in before.tests if name not in after.tests),
+        gained_quorum=tuple(b.id for _, b in both if b.id in new.quorum and b.id not in old.quorum),
+        lost_quorum=tuple(b.id for _, b in both if b.id in old.quorum and b.id not in new.quorum),
+        reweighted=tuple(b.id for a, b in edited if _changed(a, b, ("weight", "category", "group"))),
+        gained_rule=tuple(b.id for a, b in edited if b.rule and not a.rule),
+        lost_rule=tuple(b.id for a, b in edited if a.rule and not b.rule),
+        references=references,
+        settings=settings,
+        judge=judge,
+        engine={
+            name: (old.versions[name], version)
+            for name, version in new.versions.items()
+            if old.versions.get(name, version) != version
+        },
+        labels=(len(before.labels), len(after.labels)) if before.labels != after.labels else None,
+    )
+    return Differences(changes, blame)
+
+
+def _changed(a: Test, b: Test, fields: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in fields if getattr(a, name) != getattr(b, name))
+
+
+def _switches(before: Snapshot, after: Snapshot, a: Test, b: Test) -> list[_Switch]:
+    """A name and a version have one meaning, so comparing those is enough."""
+    old, new = a.rule or "", b.rule or ""
+    found: list[_Switch] = []
+    if (old, before.rules[old].version) != (new, after.rules[new].version):
+        found.append(("rule", old, new))
+    for old, new in dict.fromkeys(zip(rubrics_of(before, a), rubrics_of(after, b), strict=False)):
+        if (old, before.rubrics[old].version) != (new, after.rubrics[new].version):
+            found.append(("rubric", old, new))
+    return found
+
+
+def _definition(
+    before: Snapshot, after: Snapshot, kind: Literal["rule", "rubric"], old_name: str, name: str, tests: int
+) -> DefinitionChange:
+    old: Rule | Rubric = before.rules[old_name] if kind == "rule" else before.rubrics[old_name]
+    new: Rule | Rubric = after.rules[name] if kind == "rule" else after.rubrics[name]
+    notes = new.definition.changes if isinstance(new, Rule) else new.changes
+    return DefinitionChange(
+        kind=kind,
+        old_name=old_name,
+        old_version=old.version,
+        name=name,
+        version=new.version,
+        notes={
+            at: note
+            for at, note in sorted(notes.items())
+            if old_name == name and old.version < at <= new.version
+        },
+        tests=tests,
+    )
+
+
+def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str]]:
+    a, b = old.snapshot.settings.judge, new.snapshot.settings.judge
+    if not (a and b and old.calibration.judges and new.calibration.judges):
+        return {}
+    found: dict[JudgeChange, tuple[str, str]] = {}
+    if a.model != b.model:
+        found["model"] = a.model, b.model
+    elif (call_settings(a), a.critical_repeats) != (call_settings(b), b.critical_repeats):
+        found["settings"] = "", ""
+    if prompt_of(old.snapshot, a) != prompt_of(new.snapshot, b):
+        found["prompt"] = str(a.prompt_version), str(b.prompt_version)
+    if _standing(old.calibration) != _standing(new.calibration):
+        found["trust"] = _standing(old.calibration), _standing(new.calibration)
+    return found
+
+
+def _standing(calibration: Calibration) -> str:
+    return calibration.judges[0].state if calibration.trusted else "untrusted"

@@ -1,0 +1,190 @@
+"""Scoring and storing one model at a time, in worker processes where that pays."""
+
+import multiprocessing
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from math import nan
+from typing import NamedTuple
+
+from rankpress.builds.calibration import Judged, judged
+from rankpress.builds.packs import RunSource, StoredRuns, put_difference
+from rankpress.builds.record import ModelFiles, result_row
+from rankpress.builds.store import RESULTS, RUNS, Store
+from rankpress.builds.tally import Tally, tally
+from rankpress.model.board import Run
+from rankpress.model.digests import canonical, digest, digest_bytes
+from rankpress.model.judging import Verdict
+from rankpress.model.problems import ContentError, Problem
+from rankpress.model.results import Result
+from rankpress.model.snapshot import Snapshot
+from rankpress.scoring.compiled import BrokenRuleError, checks_of
+from rankpress.scoring.scorer import Scorer
+
+
+class Job(NamedTuple):
+    model: str
+    runs: RunSource
+    earlier: tuple[ModelFiles, ...] = ()  # the model in all builds that hold it
+    in_previous: bool = False  # whether the last of those is the build before this one
+
+
+class Crash(NamedTuple):
+    model: str
+    test: str
+    error: BrokenRuleError
+
+
+@dataclass(frozen=True)
+class Scored:
+    files: ModelFiles
+    tally: Tally
+    judged: list[Judged]
+    pending: set[str]  # keys of verdicts that are missing
+    # For each test on which the answers changed: the old answers' score by the new method, NaN if they
+    # have none, and None if that would need a verdict that nobody has.
+    bridge: dict[str, float | None]
+    rerun: set[str]  # the tests whose runs differ in anything, if only in their date
+
+
+@dataclass(frozen=True)
+class Failed:
+    problems: Sequence[Problem] = ()
+    crashes: Sequence[Crash] = ()
+
+
+@dataclass
+class Worker:
+    snapshot: Snapshot
+    verdicts: Mapping[str, Verdict]
+    trusted: bool
+    store: Store
+    _scorer: Scorer | None = field(default=None, init=False)
+
+    @property
+    def scorer(self) -> Scorer:
+        """Made on first use, since compiled rules cannot be sent to another process."""
+        self._scorer = self._scorer or Scorer(self.snapshot, self.verdicts, self.trusted)
+        return self._scorer
+
+    def __call__(self, job: Job) -> Scored | Failed:
+        try:
+            runs = job.runs.load()
+        except ContentError as error:
+            return Failed(error.problems)
+        results, crashes = self._score(job.model, runs)
+        if crashes:
+            return Failed(crashes=crashes)
+        name, packs, old = self._store_runs(job, runs)
+        keys = sorted({key for result in results for key in result.verdicts})
+        files = ModelFiles(
+            runs=name,
+            count=len(runs),
+            chars=sum(len(run.output) for run in runs),
+            packs=packs,
+            results=self.store.put_table(RESULTS, list(map(result_row, results))),
+            scores=digest([result[:7] for result in results]),
+            verdicts=self.store.put_document([self.verdicts[key] for key in keys]) if keys else None,
+        )
+        seen = (
+            judged(self.snapshot, *pair, self.verdicts) for pair in zip(runs, results, strict=True) if keys
+        )
+        before, after = (_by_test(each if old and job.in_previous else ()) for each in (old, runs))
+        rerun = {test for test in before.keys() | after.keys() if before.get(test) != after.get(test)}
+        return Scored(
+            files,
+            tally(runs, results, self.snapshot.positions, self.snapshot.settings.info(job.model).price),
+            [each for each in seen if each],
+            {each.key for result in results if result.outcome == "pending" for each in result.requests}
+            - {*keys},
+            {
+                test: self._bridge(before[test])
+                for test in sorted(rerun & self.snapshot.tests.keys())
+                # Latency, cost and date are no part of an answer.
+                if [run[:5] for run in before[test]] != [run[:5] for run in after[test]]
+            },
+            rerun,
+        )
+
+    def _score(self, model: str, runs: Sequence[Run]) -> tuple[list[Result], list[Crash]]:
+        score, tests = self.scorer.score, self.snapshot.tests
+        results = []
+        crashes: dict[str | None, Crash] = {}
+        for run in runs:
+            try:
+                if not crashes or tests[run.test].rule not in crashes:
+                    results.append(score(run))
+            except BrokenRuleError as error:
+                crashes[error.rule] = Crash(model, run.test, error)
+        return results, list(crashes.values())
+
+    def _store_runs(self, job: Job, runs: Sequence[Run]) -> tuple[str, tuple[str, ...], list[Run]]:
+        """The runs' hash and packs, and the model's last recorded runs if those differ."""
+        data = canonical(runs)
+        name = digest_bytes(data)
+        if not job.earlier:
+            return name, (self.store.put_table(RUNS, data),), []
+        last = job.earlier[-1]
+        if last.runs == name:
+            return name, last.packs, []
+        old = StoredRuns(self.store, last.packs, last.count, last.chars).load()
+        known = next((files.packs for files in job.earlier if files.runs == name), None)
+        return name, known or (*last.packs, put_difference(self.store, old, runs)), old
+
+    def _bridge(self, old: Sequence[Run]) -> float | None:
+        try:
+            results = [self.scorer.score(run) for run in old]
+        except BrokenRuleError:  # a rule need not cope with answers that are gone
+            return None
+        if any(result.outcome == "pending" for result in results):
+            return None
+        scores = [result.effective for result in results if result.effective is not None]
+        return sum(scores) / len(scores) if scores else nan
+
+
+def _by_test(runs: Sequence[Run]) -> Mapping[str, list[Run]]:
+    grouped = defaultdict(list)
+    for run in runs:
+        grouped[run.test].append(run)
+    return grouped
+
+
+def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Scored | Failed]:
+    """In the order of the jobs."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    processes = min(cores, len(jobs), 8)
+    if processes < 2 or _seconds(worker.snapshot, jobs) < 1.2:
+        yield from map(worker, jobs)
+        return
+    # Spawned and not forked: Saxon and DuckDB do not survive a fork.
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (worker,)) as pool:
+        yield from pool.map(_work, jobs)
+
+
+def _seconds(snapshot: Snapshot, jobs: Sequence[Job]) -> float:
+    """A rough guess, to weigh against the half second that it takes to start a worker."""
+    heavy = any(check.heavy for rule in snapshot.rules.values() for check in checks_of(rule))
+    return sum(job.runs.count * 2e-5 + job.runs.chars * 2e-8 for job in jobs) * (6 if heavy else 1)
+
+
+_worker: Callable[[Job], Scored | Failed]
+
+
+def _start(worker: Worker) -> None:
+    global _worker
+    _worker = worker
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """Otherwise the workers of a killed build would wait for jobs for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(job: Job) -> Scored | Failed:
+    return _worker(job)

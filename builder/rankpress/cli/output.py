@@ -1,0 +1,65 @@
+"""Printing problems and tables. Users' text stays text, in a terminal and in Markdown."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rankpress.model.problems import Problem
+
+_MOST_FROM_A_FILE = 100
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def echo(text: str = "") -> None:
+    print(_CONTROL.sub(" ", text))
+
+
+def tell(text: str) -> None:
+    """For progress and notes, which must stay out of output that a program reads."""
+    print(_CONTROL.sub(" ", text), file=sys.stderr)
+
+
+def print_problems(problems: Iterable[Problem], prefix: str = "") -> None:
+    seen = Counter[str]()
+    for problem in sorted(problems, key=lambda each: each.place):
+        seen[problem.place.file] += 1
+        if seen[problem.place.file] <= _MOST_FROM_A_FILE:
+            tell(f"{prefix}{problem}")
+    for file, count in seen.items():
+        if count > _MOST_FROM_A_FILE:
+            tell(f"{prefix}{file}: and {count - _MOST_FROM_A_FILE:,} more.")
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share * 100:.2f}"
+
+
+def one_line(text: str, length: int = 200) -> str:
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~!#$@]", r"\\\g<0>", " ".join(text.split()))
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]], markdown: bool = False) -> str:
+    """A heading that ends in > is that of a column of figures."""
+    right = [name.endswith(">") for name in head]
+    as_text = markdown_text if markdown else one_line
+    lines = [
+        [name.removesuffix(">") for name in head],
+        *([as_text(str(cell)) for cell in row] for row in rows),
+    ]
+    if markdown:
+        lines.insert(1, ["--:" if figures else "---" for figures in right])
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if figures else cell.ljust(width)
+            for cell, width, figures in zip(line, widths, right, strict=True)
+        ).rstrip()
+        for line in lines
+    )

@@ -1,0 +1,61 @@
+"""What `build`, `check` and `serve` do, from the content of every board to the site."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from rankpress.builds.draft import Draft, draft_board
+from rankpress.builds.history import open_history, recorded_boards
+from rankpress.builds.recording import discard_unfinished, locked, record
+from rankpress.content.board import board_names
+from rankpress.model.layout import BOARDS, SITE
+from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at
+from rankpress.site.render import Boards, check_site, render_site
+
+
+def draft_site(scratch: Path) -> list[Draft]:
+    """A board whose content is gone keeps its builds, and its pages."""
+    problems: list[Problem] = []
+    drafts = []
+    edited = board_names()
+    if not (names := sorted({*edited, *recorded_boards()})):
+        mend = "Run rankpress in the root of a site, or make one with: rankpress init DIR"
+        raise ContentError(Problem(Place(str(BOARDS)), "there is no board here.", mend))
+    for position, name in enumerate(names):
+        with collecting(problems):
+            if name in edited:
+                drafts.append(draft_board(name, scratch / str(position)))
+            else:
+                drafts.append(Draft(name, open_history(name), None, 0, []))
+    if problems:
+        with collecting(problems):
+            check_site(boards_of(drafts), partial=True)
+    stop_at(problems)
+    return drafts
+
+
+def boards_of(drafts: Sequence[Draft]) -> Boards:
+    return {draft.board: draft.builds for draft in drafts if draft.builds}
+
+
+def missing_verdicts(drafts: Sequence[Draft]) -> Iterator[Problem]:
+    for draft in drafts:
+        if draft.pending:
+            what = f"answers are pending. Verdicts that are missing: {draft.pending}."
+            yield Problem(Place(str(BOARDS / draft.board)), what, f"Run: rankpress judge {draft.board}")
+
+
+def publish(
+    waiting: Callable[[], None], report: Callable[[Sequence[Draft], Sequence[Problem]], None]
+) -> None:
+    """Nothing under builds/ or site/ is touched until the whole site has been rendered beside them."""
+    with locked("build", waiting) as scratch:
+        discard_unfinished()
+        drafts = draft_site(scratch / "drafts")
+        stop_at(missing_verdicts(drafts))
+        (scratch / "render").mkdir()
+        warnings = render_site(boards_of(drafts), scratch / "site", scratch / "render")
+        record([draft.build for draft in drafts if draft.build])
+        if SITE.exists():
+            SITE.rename(scratch / "old site")
+        (scratch / "site").rename(SITE)
+        report(drafts, warnings)

@@ -1,0 +1,41 @@
+"""Who the judge is: whether it is one of the models that it grades, and when it counts as another judge."""
+
+import re
+from typing import Any
+
+from rankpress.model.board import Settings
+from rankpress.model.digests import digest
+from rankpress.model.judging import Judge
+from rankpress.model.snapshot import Snapshot
+
+
+def _plain(name: str) -> str:
+    """Without provider, release date and punctuation, which differ between tools for one model."""
+    bare = re.sub(r"[-:@](latest|\d{8}|\d{4}-\d\d-\d\d)$", "", name.casefold().rpartition("/")[2])
+    return re.sub(r"[\s_:-]", "", bare)
+
+
+def is_judge(judge: Judge, *names: str) -> bool:
+    return bool(
+        {_plain(name) for name in names if name} & {_plain(n) for n in (judge.model, judge.base) if n}
+    )
+
+
+def judges_itself(settings: Settings, model: str) -> bool:
+    info = settings.info(model)
+    return settings.judge is not None and is_judge(settings.judge, model, info.name, info.base)
+
+
+def call_settings(judge: Judge) -> list[Any]:
+    """What, beside the request, decides a reply."""
+    temperature = None if judge.temperature is None else float(judge.temperature)
+    return [judge.backend, judge.model, temperature, judge.thinking, judge.json_mode, judge.max_tokens]
+
+
+def prompt_of(snapshot: Snapshot, judge: Judge) -> list[Any]:
+    return [judge.prompt_version, judge.prompt and snapshot.prompts[judge.prompt], snapshot.settings.language]
+
+
+def configuration(snapshot: Snapshot, judge: Judge) -> str:
+    rubrics = {name: [rubric.version, rubric.meaning] for name, rubric in snapshot.rubrics.items()}
+    return digest([call_settings(judge), prompt_of(snapshot, judge), rubrics])[:8]
