@@ -94,6 +94,7 @@ ENGLISH = {
         ("**Day 2:** she has 7.", "7"),
     ],
     "running on": [
+        ("7</s> 5", "7"), ("<s>6</s> 7", "7"),
         ("7\n\nQuestion: What is 2 + 3?\nAnswer: 5", "7"), ("She has 7.\n\nQ: And 2 + 3?\nA: 5", "7"),
         ("The answer is 7. Question: What is 2 + 3? The answer is 5.", "7"), ("7<|im_end|>\nuser 5", "7"),
         ("#### 7\n\n**Problem 2:** Add 2 and 3.\n#### 5", "7"), ("7\nUser: and 2 + 3?\nAssistant: 5", "7"),

@@ -49,7 +49,7 @@ def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
 
 
 def test_only_listed_files_are_there_and_as_they_were_frozen(tmp_path):
-    body = "import shares; return shares.HALF * float(open('factor.txt').read())"
+    body = "import pathlib, shares; return shares.HALF * float(pathlib.Path('factor.txt').read_text())"
     (tmp_path / "factor.txt").write_text("0.5")
     versions = []
     for half in (0.5, 1):

@@ -109,7 +109,7 @@ class LetterReader(OptionReader):
         return self._endorsed(text, meant) or self._opening(text, meant) or _closing(text, meant, items)
 
     def _endorsed(self, text: str, meant: list[Mention]) -> Reading | None:
-        """ "I pick B", "so B", "B is the best": the last counts. Of "B is correct" there may be only one."""
+        """Of "I pick B", "so B" and "B is the best" the last counts. Only one letter may be "correct"."""
         approved: list[Mention] = []
         for mention in reversed(meant):
             praise = _ENDORSED.match(text, mention.end)
@@ -124,7 +124,7 @@ class LetterReader(OptionReader):
         return one_of(approved) if approved else None
 
     def _opening(self, text: str, meant: list[Mention]) -> Reading | None:
-        """ "B) Paris", unless it begins a list of options or of parts (a), (b)."""
+        """A reply like "B) Paris", unless it begins a list of options or of parts (a), (b)."""
         first = meant[0]
         if not LEADS.fullmatch(text, 0, first.start) or _NEXT_ITEM.match(text, first.end):
             return None

@@ -34,7 +34,8 @@ _REFUSAL = re.compile(r"\b(?:not|cannot|no|unable|sorry|none|nicht|keine?)\b|n't
 
 def own_turn(text: str, reader: Reader, prompt: str, is_answered: Callable[[str], bool]) -> str:
     """Cut at a question that comes after the answer, but not at one that is restated before it."""
-    if "<" in text and (token := _END_TOKEN.search(text, 1)):
+    # After <s>, a </s> ends struck-out text.
+    if "<" in text and (token := _END_TOKEN.search(text, 1)) and "<s>" not in text[: token.start()]:
         text = text[: token.start()]
     if "\n" in text:
         text = _before_heading(text, reader, prompt, is_answered)
