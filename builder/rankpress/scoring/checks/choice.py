@@ -29,7 +29,7 @@ class ChoiceCheck(Check):
     options: Annotated[
         dict[Text, Texts],
         BeforeValidator(_with_synonyms, json_schema_input_type=list[Text] | dict[str, Texts | None]),
-    ] = {}  # noqa: RUF012 (pydantic copies it)
+    ] = {}
     """Class labels: a list, or each label with its synonyms. Without them the answer is a letter."""
 
     @model_validator(mode="after")
