@@ -91,8 +91,9 @@ class CompiledRule:
             except RuleError as error:
                 raise self._broken(("checks", position), error) from None
             findings.append(found)
-            steps.append(_step(check.type, check.gate, found))
-            if not check.gate:
+            gate = check.gate or found.final
+            steps.append(_step(check.type, gate, found))
+            if not gate:
                 weighted.append((check.weight, found.score))
             elif found.score < 1:
                 shut = True

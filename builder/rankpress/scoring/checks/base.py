@@ -35,6 +35,7 @@ class Finding(NamedTuple):
     outcome: Outcome = "scored"  # this and the next two are the judge's alone
     requests: tuple[Request, ...] = ()
     verdicts: tuple[str, ...] = ()
+    final: bool = False  # nothing could be parsed: the check acts as a gate, whatever it is otherwise
 
 
 @dataclass(slots=True)

@@ -4,14 +4,12 @@ import json
 import re
 from array import array
 from collections.abc import Iterator
-from decimal import Decimal
-from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NoReturn
 
 from rankpress.model.messages import say
 from rankpress.scoring.checks.base import Finding
-from rankpress.scoring.documents.json_paths import MISSING, JsonPath
+from rankpress.scoring.documents.json_paths import MISSING, json_path
 from rankpress.scoring.documents.payload import Span, Syntax, refuse_oversize, storable, too_deep
 from rankpress.scoring.limits import MAX_DEPTH
 
@@ -36,8 +34,12 @@ class _Spelled(str):
     """A number as it was written."""
 
 
+class NotANumberError(ValueError):
+    """NaN or Infinity, which Python reads and JSON does not have."""
+
+
 def refuse_constant(name: str) -> NoReturn:
-    raise ValueError(name)
+    raise NotANumberError(name)
 
 
 _LENIENT = json.JSONDecoder(strict=False, parse_float=_Spelled, parse_int=_Spelled, parse_constant=_Spelled)
@@ -52,9 +54,15 @@ def depth_of(text: str) -> int:
 
 
 def decode(text: str, decoder: json.JSONDecoder) -> Any:
-    if text[:1] in "{[" and text.count("{") + text.count("[") > MAX_DEPTH and depth_of(text) > MAX_DEPTH:
+    nested = text.lstrip().startswith(("{", "[")) and text.count("{") + text.count("[") > MAX_DEPTH
+    if nested and depth_of(text) > MAX_DEPTH:
         raise too_deep()
     return decoder.decode(text)
+
+
+def spelled(text: str) -> Any:
+    """Strict JSON with each number as the text that spells it."""
+    return decode(text, _SPELLING)
 
 
 def as_text(value: Any) -> str:
@@ -67,7 +75,7 @@ def _written(value: Any) -> str:
         return "{" + ", ".join([f"{_written(key)}: {_written(item)}" for key, item in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_written, value)) + "]"
-    return str(value) if isinstance(value, _Spelled | Decimal) else json.dumps(value, ensure_ascii=False)
+    return str(value) if isinstance(value, _Spelled) else json.dumps(value, ensure_ascii=False)
 
 
 def _bracketed(text: str) -> Iterator[Span]:
@@ -100,15 +108,10 @@ def _wholes(text: str) -> Iterator[Span]:
 JSON = Syntax(re.compile(r".*json.*"), _OPENER, _wholes, lambda text: text[:1])
 
 
-@lru_cache
-def field_path(field: str) -> JsonPath:
-    return JsonPath(field, "json")
-
-
 def extract_field(field: str, text: str) -> Finding:
     """The field of the last complete object that has it."""
     refuse_oversize(text)
-    path = field_path(field)
+    path = json_path(field, "json")
     for value, bare in _readings(field, text):
         if (found := path.find(value)) is not MISSING:
             return Finding(1, say("Found in the JSON field {field}.", field=field), as_text(found), bare)
@@ -119,7 +122,7 @@ def extract_field(field: str, text: str) -> Finding:
 
 def _readings(field: str, text: str) -> Iterator[tuple[Any, bool]]:
     try:
-        whole = decode(text, _SPELLING)
+        whole = spelled(text)
     except ValueError:
         pass
     else:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from rankpress.scoring.checks.base import RuleError
@@ -37,6 +38,9 @@ class JsonPath:
         if type(value) is dict and self._steps and self.source in value:
             return value[self.source]
         return _follow(value, self._steps)
+
+
+json_path = lru_cache(maxsize=4096)(JsonPath)
 
 
 def _follow(value: Any, steps: list[_Step]) -> Any:

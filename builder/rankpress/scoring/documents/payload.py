@@ -64,7 +64,7 @@ def find_payload(text: str, syntax: Syntax, wanted: Callable[[str], bool] = bool
         position = fence.end
     ranks = [list(filter(wanted, filter(None, rank))) for rank in (declared, fenced, loose)]
     best = next(filter(None, ranks), None)
-    return best and _last_attempt(best, syntax.kind)
+    return _last_attempt(best, syntax.kind) if best else None
 
 
 def _last_attempt(candidates: list[str], kind: Callable[[str], str]) -> str:

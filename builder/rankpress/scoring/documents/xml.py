@@ -79,12 +79,23 @@ XML = Syntax(re.compile(r".*xml|svg|rss|atom|jats|xslt?|xsd"), re.compile("<"), 
 
 
 def extract_root(root: str, text: str) -> Finding:
-    """The outermost document with this root, well-formed or not: that is for a check to say."""
+    """The document with this root, well-formed or not: that is for a check to say."""
     refuse_oversize(text)
     local = root.rpartition(":")[2]
-    payload = find_payload(text, XML, lambda candidate: root_name(candidate) == local)
-    if payload is None:
+    found = find_payload(text, XML, lambda candidate: root_name(candidate) == local)
+    found = found or find_payload(text, XML, lambda candidate: bool(_cut_out(local, candidate)))
+    if found is None:
         return Finding(0, say("There is no XML document with the root {root}.", root=root), bare=False)
-    return Finding(
-        1, say("Found the XML document with the root {root}.", root=root), payload, payload == text
-    )
+    payload = _cut_out(local, found) or found
+    reason = say("Found the XML document with the root {root}.", root=root)
+    return Finding(1, reason, payload, payload == text)
+
+
+def _cut_out(root: str, markup: str) -> str | None:
+    """Without the elements around or beside it, such as <answer> or <plan>, if all are closed."""
+    tags = [tag for tag in _MARKUP.finditer(markup) if tag["name"]]
+    own = [tag for tag in tags if tag["name"].rpartition(":")[2] == root]
+    partners = _partners(tags)
+    if not own or len({*partners, *partners.values()}) < len(tags):
+        return None
+    return markup[0 if own[0] is tags[0] else own[0].start() : None if own[-1] is tags[-1] else own[-1].end()]

@@ -1,0 +1,153 @@
+"""Conformance of an RDF graph to SHACL shapes."""
+
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
+
+from rankpress.model.board import Test
+from rankpress.model.messages import say
+from rankpress.scoring.checks.base import Checker, Context, Finding, Stage
+from rankpress.scoring.documents.document import MalformedError, contained, require_extra
+from rankpress.scoring.documents.includes import Files, address
+from rankpress.scoring.documents.options import SchemaCheck
+from rankpress.scoring.documents.rdf_parsing import (
+    Format,
+    Graph,
+    RdfDocument,
+    RdfOptions,
+    RdfParser,
+    rdf_reader,
+)
+from rankpress.scoring.limits import MAX_DEPTH
+
+_SH = "http://www.w3.org/ns/shacl#"
+_IMPORTS = "http://www.w3.org/2002/07/owl#imports"
+_FORMATS: dict[str, Format] = {".rdf": "rdf/xml", ".xml": "rdf/xml", ".jsonld": "json-ld", ".json": "json-ld"}
+
+
+class ShaclCheck(SchemaCheck, RdfOptions):
+    stage = Stage.SCHEMA
+    heavy = True
+
+    warnings: Literal["ignore", "fail"] = "ignore"
+    """What a result does whose severity is sh:Warning or sh:Info."""
+
+    def files(self, folder: Path) -> Iterable[str]:
+        files = Files(folder)
+        _shapes(files, self.file)
+        return [*files.used, *self.local_contexts(folder)[1].used]
+
+    def libraries(self) -> tuple[str, ...]:
+        return ("pyoxigraph", "pyshacl", "rdflib")
+
+    def prepare(self, context: Context) -> Checker:
+        require_extra("pyshacl", "shacl", "the shacl check")
+        return contained(self._compile, context)
+
+    def _compile(self, context: Context) -> Checker:
+        import rdflib
+        from pyshacl import ShapesGraph, Validator
+        from pyshacl.errors import ReportableRuntimeError
+        from pyshacl.graph_abstraction import DataGraph
+        from rdflib.plugins import sparql
+
+        rdflib.NORMALIZE_LITERALS = False  # or an ill-formed literal would be mended before it is checked
+        sparql.SPARQL_LOAD_GRAPHS = False
+        files = Files(context.folder)
+        graph = _for_rdflib(_shapes(files, self.file), "shape")
+        shapes = ShapesGraph(graph)
+
+        def faults(data: Graph) -> list[tuple[str, str, str]]:
+            answer = DataGraph.from_rdflib(_for_rdflib(data, "b"))
+            validator = Validator(answer, shacl_graph=graph, options={"max_validation_depth": MAX_DEPTH})
+            validator.shacl_graph = shapes  # gathered once, and not for each answer
+            try:
+                _, report, _ = validator.run()  # type: ignore[no-untyped-call]
+            except ReportableRuntimeError as error:
+                if "too deep" in error.message:
+                    raise RecursionError from None
+                raise files.broken(self.file, "a sound SHACL graph", error.message) from None
+            if isinstance(report, Exception):
+                raise files.broken(self.file, "a sound SHACL graph", report)
+            return sorted(self._results(report))
+
+        faults([])
+        if not shapes.shapes:
+            raise files.broken(self.file, "a SHACL graph", "it has no shapes")
+
+        def assess(document: RdfDocument, test: Test) -> Finding:
+            if not (found := faults(document.value)):
+                return document.found(1, say("The graph conforms to the shapes."))
+            node, path, fault = found[0]
+            reason = say(
+                "Violations of the shapes: {count}. The first is at {place}: {fault}",
+                count=len(found),
+                place=f"{node} {path}".strip(),
+                fault=fault,
+            )
+            return document.found(0, reason)
+
+        return rdf_reader(self, context).checker(assess)
+
+    def _results(self, report: Any) -> Iterable[tuple[str, str, str]]:
+        from rdflib import BNode, Namespace
+
+        sh = Namespace(_SH)
+        for result in report.objects(None, sh.result):
+            if self.warnings == "fail" or report.value(result, sh.resultSeverity) not in (
+                sh.Warning,
+                sh.Info,
+            ):
+                node, path = report.value(result, sh.focusNode), report.value(result, sh.resultPath)
+                kind = str(report.value(result, sh.sourceConstraintComponent)).removeprefix(_SH)
+                yield (
+                    "[]" if isinstance(node, BNode) else node.n3(),
+                    "" if path is None or isinstance(path, BNode) else path.n3(),
+                    " ".join(min(map(str, report.objects(result, sh.resultMessage)), default=kind).split()),
+                )
+
+
+def _shapes(files: Files, schema: str) -> list[Any]:
+    """The shapes and what they import with owl:imports. Each file has blank nodes of its own."""
+    from pyoxigraph import BlankNode, Quad
+
+    names, quads = [files.locate(schema)], []
+    for number, name in enumerate(names):
+        parser = RdfParser(_FORMATS.get(PurePosixPath(name).suffix, "turtle"), address(name), {})
+        try:
+            graph = parser(files.read(name).decode("utf-8-sig", errors="surrogateescape"))
+        except MalformedError as error:
+            raise files.broken(name, "RDF", error.explain(0).worded()) from None
+        for quad in graph:
+            ends: Any = [
+                BlankNode(f"f{number}x{end.value}") if isinstance(end, BlankNode) else end
+                for end in (quad.subject, quad.object)
+            ]
+            quads.append(Quad(ends[0], quad.predicate, ends[1]))
+            target = getattr(quad.object, "value", "")
+            is_import = quad.predicate.value == _IMPORTS and target.rstrip("#") != _SH.rstrip("#")
+            if is_import and (imported := files.locate(target, name)) not in names:
+                names.append(imported)
+    return quads
+
+
+def _for_rdflib(quads: Graph, prefix: str) -> Any:
+    """Blank nodes are numbered as they come, so that a reason is the same every time."""
+    import pyoxigraph
+    import rdflib
+
+    blanks: dict[Any, Any] = {}
+
+    def term(node: Any) -> Any:
+        if isinstance(node, pyoxigraph.NamedNode):
+            return rdflib.URIRef(node.value)
+        if not isinstance(node, pyoxigraph.Literal):
+            return blanks.setdefault(node, rdflib.BNode(f"{prefix}{len(blanks)}"))
+        if node.language or node.datatype.value == str(rdflib.XSD.string):
+            return rdflib.Literal(node.value, lang=node.language)
+        return rdflib.Literal(node.value, datatype=node.datatype.value)
+
+    graph = rdflib.Graph()
+    for quad in quads:
+        graph.add((term(quad.subject), term(quad.predicate), term(quad.object)))
+    return graph

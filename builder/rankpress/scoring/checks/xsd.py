@@ -1,0 +1,84 @@
+"""Validity by an XML Schema: 1.0 by libxml2, and 1.1 by xmlschema."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from lxml import etree
+from pydantic import BeforeValidator
+
+from rankpress.model.board import Test
+from rankpress.model.messages import say
+from rankpress.scoring.checks.base import Checker, Context, Finding
+from rankpress.scoring.documents.document import contained
+from rankpress.scoring.documents.includes import Files
+from rankpress.scoring.documents.options import SchemaCheck
+from rankpress.scoring.documents.xml_parsing import (
+    XmlDocument,
+    can_backtrack,
+    is_large,
+    libxml2_checker,
+    xml_reader,
+)
+from rankpress.scoring.documents.xml_schemas import compiled_by_libxml2, included_trees, invalid
+
+_XS = "{http://www.w3.org/2001/XMLSchema}"
+_INCLUDES = [_XS + name for name in ("include", "import", "redefine", "override")]
+_NEW_IN_1_1 = [
+    _XS + name
+    for name in ("assert", "assertion", "alternative", "override", "openContent", "defaultOpenContent")
+]
+_MIN_VERSION = "{http://www.w3.org/2007/XMLSchema-versioning}minVersion"
+
+
+class XsdCheck(SchemaCheck):
+    version: Annotated[Literal["1.0", "1.1"], BeforeValidator(str)] | None = None
+    """By default 1.0, which is much faster, unless the schema has elements of 1.1 or its vc:minVersion."""
+
+    def files(self, folder: Path) -> Iterable[str]:
+        files = Files(folder)
+        included_trees(files, self.file, _INCLUDES, "schemaLocation")
+        return files.used
+
+    def libraries(self) -> tuple[str, ...]:
+        return ("lxml",) if self.version == "1.0" else ("lxml", "xmlschema", "elementpath")
+
+    def prepare(self, context: Context) -> Checker:
+        trees = included_trees(Files(context.folder), self.file, _INCLUDES, "schemaLocation")
+        if self.version == "1.1" or (self.version is None and any(map(_needs_1_1, trees))):
+            return contained(self._by_xmlschema, context)
+        patterns = [pattern.get("value", "") for tree in trees for pattern in tree.iter(_XS + "pattern")]
+        return contained(self._by_libxml2, context, None if can_backtrack(patterns) else is_large)
+
+    def _by_libxml2(self, context: Context) -> Checker:
+        validator = compiled_by_libxml2(
+            lambda url: etree.XMLSchema(file=url), context.folder, self.file, "an XSD 1.0 schema"
+        )
+        return libxml2_checker(validator, context)
+
+    def _by_xmlschema(self, context: Context) -> Checker:
+        import xmlschema
+
+        try:
+            schema = xmlschema.XMLSchema11(context.folder / self.file, allow="local", use_fallback=False)
+        except xmlschema.XMLSchemaException as error:
+            detail = getattr(error, "message", error)
+            raise Files(context.folder).broken(self.file, "an XSD 1.1 schema", detail) from None
+        valid = say("The XML is valid by the schema.")
+
+        def assess(document: XmlDocument, test: Test) -> Finding:
+            resource = xmlschema.XMLResource(document.value, allow="none")  # type: ignore[arg-type]
+            faults = list(schema.iter_errors(resource))
+            if not faults:
+                return document.found(1, valid)
+            first = faults[0]
+            fault = f"{first.path}: {first.reason or first.message}"
+            if test_of_assertion := getattr(first.validator, "path", None):
+                fault += f": {test_of_assertion}"
+            return document.found(0, invalid(document.line(first.sourceline), fault, len(faults)))
+
+        return xml_reader(context).checker(assess)
+
+
+def _needs_1_1(tree: etree._Element) -> bool:
+    return tree.get(_MIN_VERSION) == "1.1" or next(tree.iter(*_NEW_IN_1_1), None) is not None

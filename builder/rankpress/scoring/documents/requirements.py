@@ -1,0 +1,74 @@
+"""Required parts and the test's values: comparing them, and saying which were not met."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from rankpress.model.board import Test
+from rankpress.model.messages import Message, clip, say
+from rankpress.model.problems import closest
+from rankpress.scoring.checks.base import RuleError
+
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,4})?")
+
+
+class Miss(NamedTuple):
+    name: str
+    line: int | None = None
+    actual: str | None = None  # None: it is not there at all
+    expected: str = ""
+
+
+def wanted(test: Test, name: str, option: str = "values") -> tuple[str, ...]:
+    """The acceptable texts: one of the test's values or, by the name `expected`, its expected texts."""
+    if name in test.values:
+        return (test.values[name],)
+    if name == "expected" and test.expected:
+        return test.expected
+    if name == "expected":
+        raise RuleError(
+            f"the test {test.id} has nothing under expected.", "Add expected to the test.", option
+        )
+    near = closest(name, test.values)
+    mend = f"Did you mean {near}?" if near else f"Add {name} under values in the test."
+    raise RuleError(f"the test {test.id} has no value {name}.", mend, option)
+
+
+def admit_values(test: Test, names: Iterable[str], option: str = "values") -> None:
+    for name in names:
+        wanted(test, name, option)
+
+
+def same_text(actual: str, expected: str, ignore_case: bool) -> bool:
+    return actual == expected or _normal(actual, ignore_case) == _normal(expected, ignore_case)
+
+
+def _normal(text: str, ignore_case: bool) -> str:
+    return unicodedata.normalize("NFC", " ".join((text.casefold() if ignore_case else text).split()))
+
+
+def same_number(actual: float | Decimal, expected: str) -> bool:
+    """`007` is a name and not a number, so 7 does not equal it."""
+    return bool(_NUMBER.fullmatch(expected)) and Decimal(str(actual)) == Decimal(expected)
+
+
+def shortfall(misses: Sequence[Miss], total: int) -> Message:
+    """The first miss in full, and the names of all."""
+    first = misses[0]
+    tally = {"name": first.name, "count": len(misses), "total": total}
+    tally["all"] = ", ".join(miss.name for miss in misses)
+    if first.line:
+        tally["line"] = first.line
+    if first.actual is None:
+        if first.line:
+            return say("Line {line}: {name} is missing. Not met ({count} of {total}): {all}.", **tally)
+        return say("{name} is missing. Not met ({count} of {total}): {all}.", **tally)
+    tally |= {"actual": clip(" ".join(first.actual.split()), 120), "expected": clip(first.expected, 120)}
+    if first.line:
+        return say(
+            "Line {line}: {name} is “{actual}”, not “{expected}”. Not met ({count} of {total}): {all}.",
+            **tally,
+        )
+    return say("{name} is “{actual}”, not “{expected}”. Not met ({count} of {total}): {all}.", **tally)

@@ -1,0 +1,39 @@
+"""Where Turtle or N-Triples is between sentences. Neither has an end mark, so lines are told apart."""
+
+import re
+from collections.abc import Iterator
+
+from rankpress.scoring.documents.payload import Span, Syntax
+
+_LINE = re.compile(r"[^\n]++")
+_DIRECTIVE = re.compile(r"@(?:prefix|base)\s|\b(?:PREFIX\s++[\w.-]*+:|BASE\s++<)")
+_TERM = re.compile(
+    r"""\s*+(?:[@<"]|\[\s*+(?:\]|\Z|[\w-]*+:|a\s)|\(\s*+[\w-]*+:|[\w.-]*+:(?!//)[\w%\\]|[\];,.)]\s*+\Z)"""
+)
+_ENDS_LIKE_TURTLE = re.compile(r"""(?:\s[.;,]|;|(?:>|\"\"\"|''')\.)\Z""")
+_QUOTED = re.compile(r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'|<[^<>]*+>|\#.*""")
+_THREE_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_]++,? ++){2}[^\W\d_]++(?![\w:])")
+
+
+def _is_turtle(line: str) -> bool:
+    if _DIRECTIVE.match(line.lstrip()) or _ENDS_LIKE_TURTLE.search(line.rstrip()[-4:]):
+        return True
+    return bool(_TERM.match(line)) and not _THREE_WORDS.search(_QUOTED.sub("''", line))
+
+
+def _spans(text: str) -> Iterator[Span]:
+    """From the first line of Turtle to the last, with whatever is between them."""
+    lines = [line for line in _LINE.finditer(text) if _is_turtle(line[0])]
+    if lines:
+        first = lines[0]
+        introduced = _DIRECTIVE.search(first[0])
+        after_words = introduced and first[0][: introduced.start()].rstrip().endswith(":")
+        yield Span(first.start() + (introduced.start() if introduced and after_words else 0), lines[-1].end())
+
+
+TURTLE = Syntax(
+    re.compile(r".*turtle|ttl|n3|nt|.*n-?triples"),
+    re.compile(rf"(?:#[^\n]*+\s++)*+(?:{_DIRECTIVE.pattern}|{_TERM.pattern})"),
+    _spans,
+    lambda text: "",
+)
