@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from rankpress.content.definitions import Definitions, read_definitions
-from rankpress.content.labels import read_labels
-from rankpress.content.runs import Spool, read_runs
-from rankpress.content.tests import Tests, read_tests
+from rankpress.content.labels import label_shape, read_labels
+from rankpress.content.runs import Spool, read_runs, runs_shape
+from rankpress.content.tables import column_problems
+from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdicts import read_verdicts
 from rankpress.content.yaml_files import read_yaml
 from rankpress.model.board import Settings
@@ -52,7 +54,8 @@ def board_folder(name: str) -> Path:
 def read_settings(folder: Path, problems: list[Problem]) -> tuple[Settings, Source]:
     """Faulty keys fall back to their defaults, so that the other files can still be checked."""
     path = folder / "board.yml"
-    data, source = {}, Source(str(path))
+    data: Any = {}
+    source = Source(str(path))
     with collecting(problems):
         if not path.is_file():
             raise ContentError(Problem(Place(str(path)), "this file is missing.", "Create it with a title."))
@@ -72,6 +75,7 @@ def read_board(name: str, scratch: Path) -> BoardContent:
     problems = _layout_problems(folder)
     notes: list[Problem] = []
     settings, source = read_settings(folder, problems)
+    problems += _column_problems(settings, source)
     before = len(problems)
     tests = read_tests(folder / "tests", settings, problems)
     unsure = len(problems) > before
@@ -83,7 +87,7 @@ def read_board(name: str, scratch: Path) -> BoardContent:
             problem for problem in run_problems if not problem.what.startswith("there is no test")
         ]
     problems += run_problems
-    for model in settings.models.keys() - runs.keys():
+    for model in sorted(settings.models.keys() - runs.keys()):
         notes.append(Problem(source.at("models", model), f"{model} has no runs.", suggest(model, runs)))
     return BoardContent(
         name,
@@ -98,6 +102,15 @@ def read_board(name: str, scratch: Path) -> BoardContent:
         problems,
         notes,
     )
+
+
+def _column_problems(settings: Settings, source: Source) -> list[Problem]:
+    shapes = {"tests": tests_shape(settings), "runs": runs_shape(settings), "labels": label_shape(settings)}
+    return [
+        problem
+        for kind, shape in shapes.items()
+        for problem in column_problems(shape, source.inside("columns", kind))
+    ]
 
 
 def _layout_problems(folder: Path) -> list[Problem]:

@@ -1,8 +1,11 @@
 """Reference labels: somebody's word on whether an answer is right."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from rankpress.content.cells import tidy
 from rankpress.content.tables import Shape, read_rows
 from rankpress.model.board import Settings
 from rankpress.model.digests import canonical
@@ -12,7 +15,21 @@ from rankpress.model.schema import validate
 
 
 def label_shape(settings: Settings) -> Shape:
-    return Shape(tuple(Label.model_fields), ("test", "output", "correct"), settings.columns.labels)
+    required = ("test", "output", "correct")
+    return Shape(tuple(Label.model_fields), required, settings.columns.labels, may_lack=_may_lack)
+
+
+def tidy_label(row: dict[str, Any]) -> dict[str, Any]:
+    """A row as `Label` takes it."""
+    return tidy(row, names=("test", "by"), words=("kind", "sample"), flags=("correct", "planted"))
+
+
+def _unreviewed(row: dict[str, Any]) -> bool:
+    return "sample" in row and row.get("correct", "") == ""
+
+
+def _may_lack(row: dict[str, Any], column: str) -> bool:
+    return column != "test" and _unreviewed(row)
 
 
 def read_labels(
@@ -20,11 +37,13 @@ def read_labels(
 ) -> tuple[Label, ...]:
     """Sorted, and each once. A row of a review sheet that nobody has filled in yet is no label."""
     labels = set()
-    for row, source in read_rows(folder, label_shape(settings), problems):
-        if "sample" in row and "correct" not in row:
+    shape = label_shape(settings)
+    shape = replace(shape, required=(*shape.required, "by", "kind"))
+    for row, source in read_rows(folder, shape, problems):
+        if _unreviewed(row):
             continue
         with collecting(problems):
-            label = validate(Label, row, source)
+            label = validate(Label, tidy_label(row), source)
             if label.test in tests:
                 labels.add(label)
             else:

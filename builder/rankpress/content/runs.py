@@ -1,26 +1,20 @@
 """A board's runs: validated row by row, and set aside by model so that they are never all in memory."""
 
-import math
+import os
 import pickle
-import re
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.tables import Shape, read_rows
+from rankpress.content.run_fields import COLUMNS, has_failed, run_fields
+from rankpress.content.tables import Row, Shape, files_in, read_file
 from rankpress.model.board import Run, Settings
-from rankpress.model.problems import ContentError, Place, Problem, Source, closest, stop_at
+from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting, stop_at
 
-COLUMNS = ("model", "error", "return_code", *Run._fields)
-_PLAIN = {"model", "test", "output"}
 _BUFFER_CHARS = 40_000_000
-_FAILURE = re.compile("error|fail|time|limit|cancel|abort|refus|block|filter|crash|expire|empty|^done_|^non_")
-_TIMEOUT = re.compile(r"timeout|timed?[ _-]out|deadline[ _]exceeded", re.IGNORECASE)
-_NOTHING = {"", "none", "null", "nan", "n/a", "na", "-"}  # how exports spell an empty cell
+_SUGGESTIONS = 20  # each compares an id with that of every test
 
 _Spooled = tuple[tuple[Any, ...], str, int]  # a run's fields, its file and its line
 
@@ -60,31 +54,51 @@ class Spool:
         )
 
 
+def runs_shape(settings: Settings) -> Shape:
+    required = ("test", "output") if settings.model_from_file else ("model", "test", "output")
+    return Shape(COLUMNS, required, settings.columns.runs, strict=False, may_lack=_may_lack)
+
+
+def _may_lack(row: dict[str, Any], column: str) -> bool:
+    return column == "output" and has_failed(row)
+
+
+def run_rows(folder: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
+    """Where `shape` does not require a model, a row without one gets the name of its file."""
+    with collecting(problems):
+        for path in files_in(folder):
+            if "model" in shape.required:
+                yield from read_file(path, shape, problems)
+                continue
+            model = os.fsencode(path.stem).decode(errors="replace")  # the same in every locale
+            for row, source in read_file(path, shape, problems):
+                row["model"] = row.get("model") or model
+                yield row, source
+
+
 def read_runs(
     folder: Path, settings: Settings, tests: Collection[str], scratch: Path, problems: list[Problem]
 ) -> dict[str, Spool]:
     spools: dict[str, Spool] = {}
     buffers: dict[str, list[_Spooled]] = defaultdict(list)
     buffered = 0
-    required = ("test", "output") if settings.model_from_file else ("model", "test", "output")
-    for row, source in read_rows(folder, Shape(COLUMNS, required, settings.columns.runs), problems):
-        if settings.model_from_file and not row.get("model"):
-            row["model"] = Path(source.file).stem
+    for row, source in run_rows(folder, runs_shape(settings), problems):
         try:
-            model, run = _parsed(row, source)
+            model, fields = run_fields(row, source)
         except ContentError as error:
             problems.extend(error.problems)
             continue
-        if run.test not in tests:
-            problems.append(_unknown_test(run.test, source, tests if len(problems) < 20 else ()))
+        test, size = fields[0], len(fields[2])
+        if test not in tests:
+            problems.append(_unknown_test(test, source, tests if len(problems) < _SUGGESTIONS else ()))
             continue
         if model not in spools:
             spools[model] = Spool(model, scratch / f"runs-{len(spools)}")
         spool = spools[model]
         spool.count += 1
-        spool.chars += len(run.output)
-        buffers[model].append((tuple(run), source.file, source.at().line if source.lines else source.line))
-        if (buffered := buffered + len(run.output) + 300) > _BUFFER_CHARS:
+        spool.chars += size
+        buffers[model].append((fields, source.file, source.at().line if source.lines else source.line))
+        if (buffered := buffered + size + 300) > _BUFFER_CHARS:
             _flush(buffers, spools)
             buffered = 0
     _flush(buffers, spools)
@@ -99,120 +113,6 @@ def _flush(buffers: dict[str, list[_Spooled]], spools: dict[str, Spool]) -> None
 
 
 def _unknown_test(test: str, source: Source, tests: Collection[str]) -> Problem:
-    near = closest(test, tests, 0.8)
+    near = closest(test[:500], tests, 0.8)
     mend = f"Did you mean {near}? If not, add the test." if near else "Add the test, or remove the run."
-    return Problem(source.at("test"), f"there is no test {test}.", mend)
-
-
-def _parsed(row: dict[str, Any], source: Source) -> tuple[str, Run]:
-    """By hand and not by pydantic, because this runs a million times."""
-    problems = []
-    fields: dict[str, Any] = {}
-    for name, value in row.items():
-        if value is None or name not in _READ:
-            continue
-        if name in _PLAIN and type(value) is str:
-            fields[name] = value
-            continue
-        read, mend = _READ[name]
-        try:
-            if name in _PLAIN or str(value).strip().lower() not in _NOTHING:
-                fields[name] = read(value)
-        except ValueError:
-            problems.append(Problem(source.at(name), f"{name} cannot be {value!r:.60}.", mend))
-    model, error, code = fields.pop("model", ""), fields.pop("error", None), fields.pop("return_code", None)
-    if fields.get("status", "ok") == "ok" and (error or code):
-        fields["status"] = error or code
-    if not model or len(model) > 200:
-        problems.append(Problem(source.at(), "the run names no model.", "Add model, up to 200 characters."))
-    if not fields.get("test"):
-        problems.append(Problem(source.at(), "the run names no test.", "Add test, with the id of a test."))
-    if "output" not in row and fields.get("status", "ok") == "ok" and "done_reason" not in fields:
-        mend = 'Add output ("" for an empty answer), or name your column under columns in board.yml.'
-        problems.append(Problem(source.at(), "the run has no output.", mend))
-    if problems:
-        raise ContentError(*problems)
-    return model, Run(**fields)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if not isinstance(value, str):
-        raise ValueError
-    return value
-
-
-def _amount(value: Any) -> float:
-    amount = float(_text(value))
-    if not (math.isfinite(amount) and 0 <= amount < 1e15):
-        raise ValueError
-    return amount
-
-
-def _count(value: Any) -> int:
-    amount = _amount(value)
-    # 1.200 is more likely twelve hundred with a thousands separator than a fraction of a token.
-    if not amount.is_integer() or value[-4:] == ".000":
-        raise ValueError
-    return int(amount)
-
-
-def _word(value: Any) -> str:
-    word = re.sub(r"[\s.-]+", "_", _text(value).strip())
-    if not re.fullmatch(r"\w{1,60}", word):
-        raise ValueError
-    return word
-
-
-@lru_cache(maxsize=256)
-def _known_status(text: str) -> str:
-    status = _word(text).lower()
-    # A word such as "success" must not stand as a failure, which would score a good answer 0.
-    if status != "ok" and not _FAILURE.search(status):
-        raise ValueError
-    return status
-
-
-def _error_status(value: Any) -> str | None:
-    if not value or str(value).lower() in ("false", "0"):
-        return None
-    return "timeout" if _TIMEOUT.search(str(value)) else "api_error"
-
-
-def _code_status(value: Any) -> str | None:
-    code = float(_text(value))
-    return None if code == 0 or 200 <= code < 300 else "non_success_return_code"
-
-
-def _moment(value: Any) -> str:
-    text = _text(value).strip()
-    if len(text) <= 10:
-        return date.fromisoformat(text).isoformat()
-    moment = datetime.fromisoformat(text)
-    if moment.tzinfo and 1 < moment.year < 9999:
-        moment = moment.astimezone(UTC)
-    return moment.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
-
-
-_AS_TEXT = _text, "Write it as text, in quotes."
-_AS_COUNT = _count, "Write a whole number without separators, such as 1200."
-_AS_AMOUNT = _amount, "Write a number without a unit, such as 1.25."
-_READ: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "model": _AS_TEXT,
-    "test": _AS_TEXT,
-    "output": _AS_TEXT,
-    "repeat": _AS_COUNT,
-    "date": (_moment, "Write the year first, as in 2027-01-31."),
-    "status": (
-        lambda value: _known_status(_text(value)),
-        "Write ok, timeout, api_error, non_success_return_code, empty_output or done_reason_REASON.",
-    ),
-    "error": (_error_status, ""),
-    "return_code": (_code_status, "Write the exit code or the HTTP status as a number."),
-    "done_reason": (_word, "Write the provider's finish reason, such as stop or length."),
-    "latency_s": _AS_AMOUNT,
-    "input_tokens": _AS_COUNT,
-    "output_tokens": _AS_COUNT,
-    "cost": _AS_AMOUNT,
-}
+    return Problem(source.at("test"), f"there is no test {test:.500}.", mend)

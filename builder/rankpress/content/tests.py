@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from rankpress.content.cells import MendableError, name_text, read_number, tidy
 from rankpress.content.tables import Shape, read_rows
 from rankpress.model.board import Settings, Test
 from rankpress.model.problems import Problem, Source, collecting
@@ -10,36 +12,62 @@ from rankpress.model.rules import ONE_OFF, Definition
 from rankpress.model.schema import validate
 
 NO_RULE = "none"
+_LISTS = ("category", "expected", "hints", "must", "must_not")
 
 
 @dataclass
 class Tests:
     valid: dict[str, Test] = field(default_factory=dict)
-    sources: dict[str, Source] = field(
-        default_factory=dict
-    )  # of faulty tests too, whose runs are not at fault
+    # Of faulty tests too, whose runs are not at fault.
+    sources: dict[str, Source] = field(default_factory=dict)
     one_off: dict[str, tuple[Definition, Source]] = field(default_factory=dict)
+
+
+def tests_shape(settings: Settings) -> Shape:
+    return Shape(tuple(Test.model_fields), ("id",), settings.columns.tests, _LISTS, ("values",))
+
+
+def id_of(row: dict[str, Any]) -> str:
+    written = row.get("id", "")
+    return name_text(written) if isinstance(written, str) else str(written).lower()
 
 
 def read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Tests:
     tests = Tests()
-    shape = Shape(tuple(Test.model_fields), ("id",), settings.columns.tests)
-    for row, source in read_rows(folder, shape, problems):
-        name = str(row.get("id", ""))
+    for written, source in read_rows(folder, tests_shape(settings), problems):
+        row = _tidied(written, source, problems)
+        name = id_of(row)
         if name in tests.sources:
             what = f"the test {name} is already defined at {tests.sources[name].at()}."
             problems.append(Problem(source.at("id"), what, "Give each test its own id."))
             continue
         if name:
             tests.sources[name] = source
-        rule = row.get("rule") or settings.rule
+        rule = row.get("rule", settings.rule)
         if isinstance(rule, dict):
             with collecting(problems):
-                written = source.inside("rule")
-                tests.one_off[ONE_OFF + name] = validate(Definition, rule, written), written
+                inside = source.inside("rule")
+                tests.one_off[ONE_OFF + name] = validate(Definition, rule, inside), inside
             rule = ONE_OFF + name
         with collecting(problems):
             test = validate(Test, {**row, "rule": None if str(rule).lower() == NO_RULE else rule}, source)
             tests.valid[test.id] = test
     tests.valid = dict(sorted(tests.valid.items()))
     return tests
+
+
+def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) -> dict[str, Any]:
+    row = tidy(written, names=("id", "category", "rule", "rubric", "group"), flags=("critical", "private"))
+    if isinstance(row.get("values"), str) and row.pop("values"):
+        mend = "Give each value its name: in a table as a column values.NAME, else as a key under values."
+        problems.append(Problem(source.at("values"), "values cannot be a single text.", mend))
+    if isinstance(weight := row.get("weight"), str):
+        try:
+            row["weight"] = read_number(weight or "1")
+        except MendableError as error:
+            problems.append(
+                Problem(source.at("weight"), f"weight cannot be {row.pop('weight')!r}.", str(error))
+            )
+        except ValueError:
+            pass  # validation words this one
+    return row

@@ -5,42 +5,44 @@ from typing import Any
 
 import yaml
 
-from rankpress.model.problems import ContentError, KeyPath, Place, Problem, Source
+from rankpress.content.text_files import MAX_DEPTH, check_size, read_text, refusal
+from rankpress.model.problems import ContentError, KeyPath, Source
+
+__all__ = ["read_text", "read_yaml"]
 
 MAX_BYTES = 50_000_000
-MAX_DEPTH = 50
-MAX_VALUES = 5_000_000  # aliases can multiply a small file
+MAX_VALUES = 2_000_000  # aliases can multiply a small file
+_CHARS_A_VALUE = 100  # long text counts as many values
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _VERBATIM = {"id", "test", "expected", "values"}  # here the word null is a value like any other
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise ContentError(
-            Problem(Place(str(path), line), "this is not UTF-8.", "Save it as UTF-8.")
-        ) from None
 
 
 def read_yaml(path: Path) -> tuple[Any, Source]:
     """A key without a value counts as not written."""
     file = str(path)
-    if path.stat().st_size > MAX_BYTES:
-        raise ContentError(Problem(Place(file), "this is past the limit of 50 MB for YAML.", "Use JSONL."))
-    reader = _Reader(file, read_text(path))
+    check_size(path, MAX_BYTES, "YAML", "Use JSONL.")
+    text = read_text(path)
+    reader = _Reader(file, text)
     try:
         return reader.document(), Source(file, 1, reader.lines)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise ContentError(
-            Problem(
-                Place(file, mark.line + 1 if mark else 1),
-                f"this is not valid YAML: {getattr(error, 'problem', None) or getattr(error, 'reason', '')}.",
-                "Check the indentation, and put text with a colon, a brace or a backslash in single quotes.",
-            )
-        ) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        mend = 'Remove it, or write it as an escape in double quotes, such as "\\x1b".'
+        raise refusal(file, line, "YAML allows no control character, as there is here.", mend) from None
+    except yaml.MarkedYAMLError as error:
+        raise _invalid(file, text, error) from None
+
+
+def _invalid(file: str, text: str, error: yaml.MarkedYAMLError) -> ContentError:
+    # A quote that never closes or a key without its colon is noticed later than where it is.
+    late = error.context_mark and (error.context or "").startswith("while scanning")
+    mark = error.context_mark if late and "plain" not in str(error.context) else error.problem_mark
+    line = mark.line + 1 if mark else 1
+    written = "".join(text.split("\n", line)[max(line - 2, 0) : line])
+    mend = "Check the indentation, and put text with a colon, a brace or a backslash in single quotes."
+    if "\u00a0" in written or "\t" in written:
+        mend = "Use plain spaces around keys, not tabs or no-break spaces. " + mend
+    return refusal(file, line, f"this is not valid YAML: {error.problem}.", mend)
 
 
 class _Reader:
@@ -67,21 +69,32 @@ class _Reader:
     def _value(self, event: Any, path: KeyPath) -> Any:
         before = self._values
         self._values += 1
+        if self._values > MAX_VALUES:
+            raise self._refusal(
+                event, f"this is past the limit of {MAX_VALUES:,} values for YAML.", "Use JSONL."
+            )
         if len(path) > MAX_DEPTH:
             raise self._refusal(event, f"this is nested past the limit of {MAX_DEPTH} levels.", "Flatten it.")
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
+        if event.tag and event.tag.startswith("!"):  # `expected: !important` would lose its text
+            raise self._refusal(event, f"{event.tag} is a YAML tag.", "If it is text, put it in quotes.")
         value: Any
         if isinstance(event, yaml.ScalarEvent):
+            self._values += len(event.value) // _CHARS_A_VALUE
             verbatim = event.value and not _VERBATIM.isdisjoint(path[-2:])
             value = None if not event.style and event.value in _NULLS and not verbatim else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
-                self.lines[*path, len(value)] = item.start_mark.line + 1
+                self.lines[*path, len(value)] = item.start_mark.line + 1  # type: ignore[union-attr]
                 value.append(self._value(item, (*path, len(value))))
         else:
             value = self._mapping(path)
+        if event.anchor and value is None:  # and so would `expected: &nbsp`
+            raise self._refusal(
+                event, f"&{event.anchor} is an empty anchor.", "If it is text, put it in quotes."
+            )
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before
         return value
@@ -115,4 +128,4 @@ class _Reader:
         return value
 
     def _refusal(self, event: Any, what: str, mend: str) -> ContentError:
-        return ContentError(Problem(Place(self._file, event.start_mark.line + 1), what, mend))
+        return refusal(self._file, event.start_mark.line + 1, what, mend)

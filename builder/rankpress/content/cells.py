@@ -1,0 +1,73 @@
+"""Names and numbers, as they are written in a table's cells."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import Any
+
+_GROUPED = re.compile(r"[1-9]\d{0,2}([ \u00a0\u202f'’.,])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+# A German spreadsheet saves its booleans in German, and pandas those of a column with gaps as floats.
+_FLAGS = {"wahr": "true", "ja": "true", "1.0": "true", "falsch": "false", "nein": "false", "0.0": "false"}
+
+
+class MendableError(ValueError):
+    """A value that is wrong in a known way. Its message says how to mend it."""
+
+
+def name_text(text: str) -> str:
+    """Spaces around a name and the way its accents are stored cannot be seen, so they make no other name."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def tidy(
+    row: dict[str, Any], *, names: Iterable[str], flags: Iterable[str], words: Iterable[str] = ()
+) -> dict[str, Any]:
+    """A row with its names, booleans and keywords in their usual spelling. All other text stays as typed."""
+    tidied = dict(row)
+    spellings: list[tuple[Iterable[str], Callable[[str], str]]] = [
+        (names, name_text),
+        (words, _keyword),
+        (flags, lambda text: _FLAGS.get(_keyword(text), _keyword(text))),
+    ]
+    for columns, spell in spellings:
+        for column in columns:
+            if isinstance(value := row.get(column), list):
+                tidied[column] = [spell(item) if isinstance(item, str) else item for item in value]
+            elif isinstance(value, str) and value.strip():
+                tidied[column] = spell(value)
+            elif isinstance(value, str):
+                del tidied[column]
+    return tidied
+
+
+def _keyword(text: str) -> str:
+    return text.strip().lower()
+
+
+def number_text(number: float) -> str:
+    """A stored number as it was typed: 7 and not 7.0, 0.3 for a formula's 0.30000000000000004."""
+    if not math.isfinite(number):
+        return str(number)
+    rounded = f"{number:.15g}"
+    return format(
+        Decimal(rounded if len(rounded) < 13 and abs(number) < 1e15 else repr(number)).normalize(), "f"
+    )
+
+
+def read_number(text: str) -> float:
+    """With a decimal point or a decimal comma, and with thousands separators where they leave no doubt."""
+    try:
+        return float(text)
+    except ValueError:
+        text = text.strip()
+    if _AMBIGUOUS.fullmatch(text):
+        raise MendableError(
+            f"It is ambiguous, since the comma may mark decimals or thousands: write {text.replace(',', '.')}"
+            f" or {text.replace(',', '')}. A spreadsheet that is saved as xlsx leaves no such doubt."
+        )
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    return float(text.replace(",", "."))

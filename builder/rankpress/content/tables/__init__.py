@@ -1,0 +1,87 @@
+"""Rows from files as people save them, each with its line, under the column names that rankpress uses."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rankpress.content.tables.columns import Row, Shape, column_problems
+from rankpress.content.tables.delimited import delimited_rows
+from rankpress.content.tables.parquet import parquet_rows
+from rankpress.content.tables.records import json_rows, yaml_rows
+from rankpress.content.tables.sheets import sheet_rows
+from rankpress.content.text_files import reading
+from rankpress.model.problems import Place, Problem, collecting
+
+__all__ = ["Row", "Shape", "column_problems", "files_in", "is_clutter", "read_file", "read_rows"]
+
+MAX_PROBLEMS = 10_000  # of one file; past this they are all alike, and only cost memory
+
+_READERS: dict[str, Callable[[Path, Shape], Iterator[Row | Problem]]] = {
+    ".jsonl": json_rows,
+    ".ndjson": json_rows,
+    ".json": json_rows,
+    ".yml": yaml_rows,
+    ".yaml": yaml_rows,
+    ".csv": delimited_rows,
+    ".tsv": delimited_rows,
+    ".xlsx": sheet_rows,
+    ".parquet": parquet_rows,
+}
+# What systems and editors leave behind, and notes for people.
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|.*~|#.*#|__macosx|__pycache__|thumbs\.db|desktop\.ini|.*:zone\.identifier"
+    r"|(readme|licen[cs]e|notice|source)([-.][\w-]+)??(\.md|\.txt|\.rst)|readme|licen[cs]e|notice",
+    re.IGNORECASE,
+)
+
+
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.fullmatch(name))
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Through linked folders too, and with broken links, so that no data is passed over in silence."""
+    files: list[Path] = []
+    folders = [folder] if folder.is_dir() else []
+    seen = set()
+    while folders:
+        if (real := folders[-1].resolve()) in seen:
+            folders.pop()
+            continue
+        seen.add(real)
+        with reading(current := folders.pop()):
+            for path in sorted(current.iterdir()):
+                if not is_clutter(path.name):
+                    (folders if path.is_dir() else files).append(path)
+    return sorted(files, key=lambda path: path.parts)
+
+
+def read_rows(folder: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
+    with collecting(problems):
+        for path in files_in(folder):
+            yield from read_file(path, shape, problems)
+
+
+def read_file(path: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
+    """A row holds known columns only, and none that is empty, but for `output`.
+
+    Its values are text, or in formats that have them booleans, lists and mappings.
+    """
+    place = Place(str(path))
+    if not path.is_file():
+        problems.append(Problem(place, "there is no such file.", "Correct the name, or the link."))
+    elif (reader := _READERS.get(path.suffix.lower())) is None:
+        mend = f"Save it as one of {', '.join(_READERS)}, or move it out of this folder."
+        problems.append(Problem(place, "this is not a kind of file that rankpress reads.", mend))
+    else:
+        limit = len(problems) + MAX_PROBLEMS
+        with collecting(problems), reading(path):
+            for found in reader(path, shape):
+                if isinstance(found, Problem):
+                    problems.append(found)
+                else:
+                    yield found
+                if len(problems) > limit:
+                    what = f"the rest was not read, after {MAX_PROBLEMS:,} problems."
+                    problems.append(Problem(place, what, "Mend those first."))
+                    return

@@ -1,0 +1,195 @@
+"""Which of a file's columns are ours, and what is wrong with their names."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rankpress.model.problems import Place, Problem, Source, closest, suggest
+
+Row = tuple[dict[str, Any], Source]
+
+ANSWER = "output"  # the one column in which an empty cell is a value
+_NUMBERED = re.compile(r"(.*\D)(\d{1,4})")
+_WORDS = {"role", "text", "height", "idx", "uid"}  # one letter from a name of ours, and yet no slip
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The columns of one kind of table."""
+
+    known: tuple[str, ...]
+    required: tuple[str, ...]
+    renamed: Mapping[str, str] = field(default_factory=dict)  # ours to the owner's
+    lists: tuple[str, ...] = ()  # can be spread over numbered columns
+    mappings: tuple[str, ...] = ()  # can be spread over columns called COLUMN.NAME
+    # Strict: YAML has no other keys, and other formats no near misses. Else: YAML has no near misses.
+    strict: bool = True
+    may_lack: Callable[[dict[str, Any], str], bool] = lambda row, column: False  # a required key
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """From a folded name to ours."""
+        sound = (ours for ours in self.renamed if ours.partition(".")[0].rstrip("_0123456789") in self.known)
+        return {folded(name): name for name in self.known} | {
+            folded(self.renamed[ours]): ours for ours in sound
+        }
+
+    def written(self, column: str) -> str:
+        return self.renamed.get(column, column)
+
+
+class Column(NamedTuple):
+    position: int
+    name: str
+    part: int | str | None = None  # its number in a list, or its key in a mapping
+
+
+class Fault(NamedTuple):
+    key: str
+    what: str
+    mend: str
+
+
+@dataclass(frozen=True)
+class Header:
+    columns: tuple[Column, ...]
+    missing: tuple[str, ...]
+    faults: tuple[Fault, ...]
+
+    @cached_property
+    def whole(self) -> list[tuple[int, str]]:
+        return [(position, name) for position, name, part in self.columns if part is None]
+
+    @cached_property
+    def parts(self) -> list[Column]:
+        parts = (column for column in self.columns if column.part is not None)
+        return sorted(parts, key=lambda column: (column.name, column.part))
+
+    def problems(self, place: Place) -> list[Problem]:
+        return [Problem(place, what, mend) for _, what, mend in self.faults]
+
+
+def folded(name: str) -> str:
+    """`Latency (s)` is latency_s. A leading underscore counts, as in a database's `_id` beside `id`."""
+    name = unicodedata.normalize("NFKC", name[:200]).strip().casefold()
+    return "_" * name.startswith("_") + re.sub(r"[\W_]+", "", name) or name
+
+
+def find_columns(names: Sequence[str], shape: Shape) -> list[Column]:
+    columns = [column for at, name in enumerate(names) if (column := _column(at, name, shape))]
+    # Where a file has both the owner's column and one of our name, the owner's is meant.
+    theirs = {folded(name) for name in shape.renamed.values()}
+    chosen = [column for column in columns if folded(names[column.position]) in theirs]
+    taken = {column[1:] for column in chosen}
+    return [column for column in columns if column in chosen or column[1:] not in taken]
+
+
+def _column(position: int, written: str, shape: Shape) -> Column | None:
+    key = folded(written)
+    name = shape.spellings.get(key)
+    if name in shape.known and not (name in shape.mappings and "." in written):
+        return Column(position, name)
+    stem, _, part = (name or written).partition(".")
+    if (whole := shape.spellings.get(folded(stem))) in shape.mappings and part.strip():
+        return Column(position, whole, part.strip())
+    numbered = _NUMBERED.fullmatch(folded(name or written))
+    if numbered and (whole := shape.spellings.get(numbered[1])) in shape.lists:
+        return Column(position, whole, int(numbered[2]))
+    return None
+
+
+def is_column(name: str, shape: Shape) -> bool:
+    return _column(0, name, shape) is not None
+
+
+def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> Header:
+    """`typed` is for YAML, which people write by hand, and where a stray key is therefore a slip."""
+    columns: dict[tuple[Any, ...], Column] = {}
+    faults = []
+    found = find_columns(names, shape)
+    for column in found:
+        if (first := columns.setdefault(column[1:], column)) is not column:
+            name = names[column.position]
+            mend = "Keep one of them."
+            if column.name in shape.lists:
+                mend = f"For a list, number them: {column.name}_1, {column.name}_2."
+            faults.append(Fault(name, f"{name} repeats the column {names[first.position]}.", mend))
+    present = {column.name for column in found}
+    used = {column.position for column in found}
+    for name in (name for position, name in enumerate(names) if position not in used):
+        if not (typed or shape.strict) or is_column(name, shape):
+            continue
+        if near := _near_miss(name, shape, present):
+            otherwise = "" if typed and shape.strict else " If not, give it a name that is less alike."
+            what = f"{name} is not a known {'key here' if typed else 'column'}."
+            faults.append(Fault(name, what, f"Did you mean {shape.written(near)}?{otherwise}"))
+        elif typed and shape.strict:
+            faults.append(Fault(name, f"{name} is not a known key here.", suggest(name, shape.known)))
+    missing = tuple(name for name in shape.required if name not in present)
+    return Header(tuple(columns.values()), missing, tuple(faults))
+
+
+def _near_miss(written: str, shape: Shape, present: set[str]) -> str | None:
+    """A look-alike beside the real column is some other column, unless that can be one of several."""
+    stem = folded(written.partition(".")[0]).rstrip("0123456789")
+    is_part = stem != folded(written)
+    candidates = {
+        key: name
+        for key, name in shape.spellings.items()
+        if name not in present or (is_part and name in shape.lists + shape.mappings)
+    }
+    if not stem or stem in _WORDS or len(stem) > 40:
+        return None
+    slips = (key for key in candidates if _one_slip(stem, key))
+    near = next(slips, None) or closest(stem, candidates, 0.87)
+    return candidates[near] if near else None
+
+
+def _one_slip(word: str, name: str) -> bool:
+    """A letter more, less, changed or swapped; or the forms `categories` and `is_private`."""
+    if word in (name[:-1] + "ies", "is" + name):
+        return True
+    at = next((at for at, pair in enumerate(zip(word, name, strict=False)) if pair[0] != pair[1]), None)
+    if at is None:
+        return abs(len(word) - len(name)) <= 1 < len(word)
+    ours, theirs = name[at:], word[at:]
+    swapped = theirs[1::-1] + theirs[2:]
+    return len(name) > 2 and (ours[1:] in (theirs, theirs[1:]) or ours in (theirs[1:], swapped))
+
+
+def missing_columns(place: Place, missing: Sequence[str], names: Iterable[str], shape: Shape) -> Problem:
+    others = [name for name in names if name.strip() and not is_column(name, shape)]
+    lacking = " and no column ".join(map(shape.written, missing))
+    spare = f" It has: {', '.join(name[:40].strip() for name in others[:12])}." if others else ""
+    mend = f"Add it, or name your column for {missing[0]} under columns in board.yml."
+    if "model" in missing:
+        mend += " With model_from_file: true there, the file's name is the model."
+    return Problem(place, f"this file has no column {lacking}.{spare}", mend)
+
+
+def column_problems(shape: Shape, source: Source) -> Iterator[Problem]:
+    """What is wrong with the owner's names for the columns, which are written at `source`."""
+    plain = replace(shape, renamed={})
+    taken: dict[str, str] = {}
+    for ours, theirs in shape.renamed.items():
+        column = _column(0, ours, plain)
+        if column is None or (column.part is None and column.name != ours):
+            swapped = f"Write the name that rankpress uses first: {theirs}: {ours}."
+            mend = swapped if theirs in shape.known else suggest(ours, shape.known)
+            yield Problem(source.at(ours), f"{ours} is not a column that rankpress reads.", mend)
+        elif (other := taken.setdefault(folded(theirs), ours)) != ours:
+            what = f"{theirs} is already the column for {other}."
+            yield Problem(source.at(ours), what, "Copy the column under another name.")
+
+
+def gather_parts(row: dict[str, Any], parts: Iterable[tuple[Column, Any]]) -> None:
+    """Add the cells of numbered and dotted columns to their list or mapping."""
+    for (_, name, part), value in parts:
+        before = row.get(name)
+        if isinstance(part, int):
+            row[name] = [*(before if isinstance(before, list) else [before] * (name in row)), value]
+        elif isinstance(before, dict | None):  # else it is wrong already, and validation says so
+            row[name] = {**(before or {}), part: value}

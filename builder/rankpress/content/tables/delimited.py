@@ -1,0 +1,108 @@
+"""CSV and TSV. The separator is the one that gives the header our columns. No cell is guessed at."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from rankpress.content.tables.columns import Row, Shape
+from rankpress.content.tables.grids import TOP_ROWS, Cells, best_header, grid_row, is_blank, open_grid
+from rankpress.content.text_files import MAX_ROW, read_lines, row_too_long
+from rankpress.model.problems import Place, Problem, Source
+
+_SEPARATORS = ",;\t|"
+_TOP_CHARS = 100_000  # of each line that is looked at for the header
+_QUOTING = 'Put a cell with a separator, a quote or a line break in "quotes", and double the quotes in it.'
+
+
+def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
+    file = str(path)
+    csv.field_size_limit(MAX_ROW + 1)
+    lines = []
+    for number, line in enumerate(islice(read_lines(path), TOP_ROWS), 1):
+        if len(line) > MAX_ROW:
+            raise row_too_long(file, number)
+        lines.append(line[:_TOP_CHARS])
+    tops = {separator: _top(lines, separator) for separator in _separators(lines)}
+    headers = {separator: best for separator, top in tops.items() if (best := best_header(top, shape))}
+    if not headers:
+        return
+    separator = max(headers, key=lambda each: headers[each][:-1])
+    best = headers[separator]
+    header, problems = open_grid(file, best, tops[separator], shape)
+    yield from problems
+    if header.missing:
+        return
+    spaced = best.width > 1 and all(name.startswith(" ") for name in best.names[1:] if name)
+    rows = _rows(path, best.line, separator, spaced)
+    first = next(rows)
+    if isinstance(first, Problem):
+        yield first
+        return
+    names = first[1]
+    named = len(names) - next((at for at, name in enumerate(reversed(names)) if name.strip()), 0)
+    width = None
+    for found in rows:
+        if isinstance(found, Problem):
+            yield found
+            continue
+        number, cells = found
+        # The header comes again where files were joined end to end.
+        if not cells or (not cells[0].strip() and is_blank(cells)) or cells == names:
+            continue
+        if width is None:  # some exports end every row but the header with a separator, or the reverse
+            width = len(cells) if named <= len(cells) <= len(names) + 1 and is_blank(cells[named:]) else named
+        # A row of another length has most likely slipped, and its cells are under the wrong names.
+        if len(cells) != width or (width > named and not is_blank(cells[named:])):
+            what = f"this row has {len(cells)} cells, but the header in line {best.line} has {named}."
+            mend = _QUOTING if len(cells) > named else f"Give it a cell for each column. {_QUOTING}"
+            yield Problem(Place(file, number), what, mend)
+        else:
+            yield grid_row(header, cells), Source(file, number)
+
+
+def _separators(lines: list[str]) -> str:
+    """Excel reads a first line such as `sep=;`."""
+    first = lines[0].rstrip("\n").strip('"') if lines else ""
+    stated = len(first) == 5 and first.lower().startswith("sep=") and first[4] != '"'
+    return first[4] if stated else _SEPARATORS
+
+
+def _top(lines: list[str], separator: str) -> list[Cells]:
+    reader = csv.reader(lines, delimiter=separator)
+    top = []
+    start = 1
+    with suppress(csv.Error):
+        for cells in reader:
+            top.append((start, cells))
+            start = reader.line_num + 1
+    return top
+
+
+def _rows(path: Path, first: int, separator: str, spaced: bool) -> Iterator[Cells | Problem]:
+    """From line `first` on, each row with the line in which it starts."""
+    start, size = first, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal size
+        for line in islice(read_lines(path), first - 1, None):
+            if (size := size + len(line)) > MAX_ROW:
+                raise row_too_long(path, start)
+            yield line
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    while True:
+        try:
+            for cells in reader:
+                yield start, cells
+                start, size = first + reader.line_num, 0
+            return
+        except csv.Error as error:
+            if "end of data" in str(error):
+                what = "a quote opens in this row and never closes."
+            else:
+                end = first + reader.line_num - 1
+                what = f"a quoted cell in this row goes on after its closing quote, in line {end}."
+            yield Problem(Place(str(path), start), what, _QUOTING)
+            start, size = first + reader.line_num, 0

@@ -1,0 +1,143 @@
+"""JSON and YAML, in which every row names its own columns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.json_files import AS_TYPED, JsonKind, json_values, too_deep
+from rankpress.content.tables.columns import (
+    ANSWER,
+    Header,
+    Row,
+    Shape,
+    find_columns,
+    gather_parts,
+    is_column,
+    missing_columns,
+    read_header,
+)
+from rankpress.content.text_files import MAX_DEPTH, MAX_ROW, refusal, well_formed
+from rankpress.content.yaml_files import read_yaml
+from rankpress.model.problems import Place, Problem, Source
+
+MAX_JSON_BYTES = 256_000_000
+_SAME_FAULTS = 20  # a name that is wrong in every row is not listed for every row
+_LISTED = 10_001
+
+
+def json_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
+    file = str(path)
+    kind = JsonKind(AS_TYPED, MAX_JSON_BYTES, MAX_ROW, partial(_wrapped, file, shape))
+    return _rows(file, json_values(path, kind), shape, typed=False)
+
+
+def yaml_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
+    data, source = read_yaml(path)
+    if (key := _wrapped(source.file, shape, data, 1)) is not None:
+        data, source = data[key], source.inside(key)
+    if isinstance(data, list):
+        records = [(record, source.inside(position)) for position, record in enumerate(data)]
+    else:
+        records = [(data, source)]
+    answer = shape.written(ANSWER)
+    for record, where in records:
+        if isinstance(record, dict) and (*where.prefix, answer) in where.lines:
+            record.setdefault(answer, None)  # a key without a value is dropped, but this one is an answer
+    return _rows(source.file, records, shape, typed=True)
+
+
+def _wrapped(file: str, shape: Shape, data: Any, line: int) -> str | None:
+    """The key of the rows in a file such as {"version": 1, "tests": [...]}."""
+    if not isinstance(data, dict):
+        return None
+    lists = [key for key, value in data.items() if isinstance(value, list) and not is_column(key, shape)]
+    keys = [key for key in lists if data[key] and _required_in(data[key][0], shape)]
+    if not keys and len(lists) == 1 and not _required_in(data, shape):
+        keys = lists
+    if not keys or (_required_in(data, shape) == len(shape.required) > 1):
+        return None
+    if len(keys) > 1:
+        raise refusal(file, line, f"both {keys[0]} and {keys[1]} hold rows.", "Give each its own file.")
+    # To pass over `private: true` or `model: x` here would change what the rows mean.
+    if beside := [key for key in data if key != "description" and is_column(key, shape)]:
+        what = f"{beside[0]} stands beside the list {keys[0]}, where it is not read."
+        raise refusal(file, line, what, "Write it in each row, or remove it.")
+    return str(keys[0])
+
+
+def _required_in(record: Any, shape: Shape) -> int:
+    columns = find_columns(list(record), shape) if isinstance(record, dict) else []
+    return len({column.name for column in columns}.intersection(shape.required))
+
+
+def _rows(
+    file: str, records: Iterable[tuple[Any, Source | int] | Problem], shape: Shape, *, typed: bool
+) -> Iterator[Row | Problem]:
+    header_of = lru_cache(maxsize=1024)(partial(read_header, shape=shape, typed=typed))
+    faults: Counter[str] = Counter()
+    lacking: dict[str, list[Place]] = defaultdict(list)
+    never = set(shape.required)
+    keys: tuple[str, ...] = ()
+    for found in records:
+        if isinstance(found, Problem):
+            yield found
+            continue
+        record, where = found
+        source = Source(file, where) if isinstance(where, int) else where
+        if not record or not isinstance(record, dict):
+            if record:
+                mend = f"Write each row with keys and values, such as {shape.written(shape.known[0])}."
+                yield Problem(source.at(), f"{record!r:.40} is not a row.", mend)
+            continue
+        header = header_of(keys := tuple(record))
+        for key, what, mend in header.faults:
+            faults[what] += 1
+            if typed or faults[what] <= _SAME_FAULTS:
+                yield Problem(source.at(key), well_formed(what), mend)
+        try:
+            row = record_row(header, list(record.values()))
+        except RecursionError:
+            yield too_deep(source.at())
+            continue
+        if never:
+            never.intersection_update(header.missing)
+        if header.missing and (missing := [name for name in header.missing if not shape.may_lack(row, name)]):
+            for name in missing:
+                if len(lacking[name]) < _LISTED:
+                    lacking[name].append(source.at())
+            continue
+        yield row, source
+    if absent := [name for name in lacking if name in never]:
+        yield missing_columns(lacking[absent[0]][0], absent, map(well_formed, keys), shape)
+    for name in sorted(lacking.keys() - never):
+        mend = f"Add {shape.written(name)}" + (', with "" for an empty answer.' if name == ANSWER else ".")
+        yield from (
+            Problem(place, f"this row has no {shape.written(name)}.", mend) for place in lacking[name]
+        )
+
+
+def record_row(header: Header, values: Sequence[Any]) -> dict[str, Any]:
+    """Null is an empty cell. Raises RecursionError past the limit of depth."""
+    row = {
+        name: value if type(value) is str and value.isascii() else "" if value is None else _plain(value, 1)
+        for position, name in header.whole
+        if (value := values[position]) is not None or name == ANSWER
+    }
+    if header.parts:
+        parts = ((part._replace(part=_plain(part.part, 1)), values[part.position]) for part in header.parts)
+        gather_parts(row, ((part, _plain(value, 1)) for part, value in parts if value is not None))
+    return row
+
+
+def _plain(value: Any, depth: int) -> Any:
+    if isinstance(value, str):
+        return well_formed(value)
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_plain(item, depth + 1) for item in value]
+    if isinstance(value, dict):
+        return {well_formed(key): _plain(item, depth + 1) for key, item in value.items() if item is not None}
+    return value

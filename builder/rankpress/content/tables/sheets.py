@@ -1,0 +1,104 @@
+"""xlsx: every visible sheet that has our columns."""
+
+import pickle
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.cells import number_text
+from rankpress.content.tables.columns import Header, Row, Shape
+from rankpress.content.tables.grids import TOP_ROWS, best_header, grid_row, is_blank, open_grid
+from rankpress.content.text_files import MAX_ROW, refusal, row_too_long
+from rankpress.model.problems import Place, Problem, Source
+
+MAX_UNPACKED = 256_000_000
+_SAVE_AGAIN = "Save it again as xlsx, without a password, or as CSV."
+
+
+def sheet_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
+    _check_archive(path)
+    items = _workbook(path)
+    count = next(items)
+    any_table = False
+    passed_over: list[Problem] = []
+    for name in items:
+        file = str(path) if count == 1 else f"{path} [{name}]"
+        rows = iter(items.__next__, None)
+        head = list(islice(rows, TOP_ROWS))
+        top = [(line, [_text(cell) for cell in cells]) for line, cells in head]
+        if best := best_header(top, shape):
+            header, problems = open_grid(file, best, top, shape)
+            # A sheet of notes has none of our columns, or one by chance. With more it is a faulty table.
+            if best.complete or best.known > 1:
+                any_table = True
+                yield from problems
+            else:
+                passed_over += problems
+            if best.complete:
+                below = (row for row in chain(head, rows) if row[0] > best.line)
+                yield from _table(file, header, best.names, below)
+        for _ in rows:
+            pass
+    if not any_table:
+        yield from passed_over
+
+
+def _table(
+    file: str, header: Header, names: list[str], rows: Iterator[tuple[int, list[Any]]]
+) -> Iterator[Row | Problem]:
+    for line, cells in rows:
+        texts = [_text(cell) for cell in cells] + [""] * (len(names) - len(cells))
+        if sum(map(len, texts)) > MAX_ROW:
+            raise row_too_long(file, line)
+        for position, _, _ in header.columns:
+            if position < len(cells) and isinstance(cells[position], tuple):
+                mend = "Enter the value as text, after an apostrophe, or let a spreadsheet calculate it."
+                yield Problem(Place(file, line), f"{names[position]} holds {cells[position][0]}.", mend)
+        if not is_blank(texts) and texts != names:
+            yield grid_row(header, texts), Source(file, line)
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.replace("\r\n", "\n")
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, int | float):
+        return number_text(cell)
+    if isinstance(cell, datetime):
+        return cell.isoformat().removesuffix("T00:00:00")
+    if isinstance(cell, date | time | timedelta):
+        return str(cell)
+    return ""
+
+
+def _check_archive(path: Path) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise refusal(path, 0, "this is not an xlsx workbook.", _SAVE_AGAIN) from None
+    if unpacked > MAX_UNPACKED:
+        what = f"this unpacks past the limit of {MAX_UNPACKED // 10**6} MB for xlsx."
+        raise refusal(path, 0, what, "Save it as CSV, or split it up.")
+
+
+def _workbook(path: Path) -> Iterator[Any]:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py")), str(path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            while process.stdout:
+                yield pickle.load(process.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            if process.wait():
+                what = "this workbook is damaged, or a sheet spans more cells than fit the limit of 1.5 GB."
+                raise refusal(
+                    path, 0, what, f"Delete stray cells far from the table. {_SAVE_AGAIN}"
+                ) from None
+        finally:
+            process.kill()
