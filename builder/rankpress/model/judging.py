@@ -19,6 +19,12 @@ DEFAULT_RANGES: dict[Grade, tuple[float, float]] = {
 Positive = Annotated[int, Field(ge=1)]
 
 
+def usual_score(label: Grade, scale: dict[Grade, tuple[float, float]] = DEFAULT_RANGES) -> float:
+    """For a verdict that has a label alone."""
+    low, high = scale[label]
+    return float({"correct": high, "wrong": low}.get(label, (low + high) / 2))
+
+
 class Price(Frozen):
     """Per million tokens, in the currency of the runs' cost."""
 

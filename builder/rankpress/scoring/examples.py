@@ -1,11 +1,10 @@
 """A rule's examples, which must pass before the rule may enter a build."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from rankpress.model.board import Test
-from rankpress.model.judging import DEFAULT_RANGES
+from rankpress.model.judging import usual_score
 from rankpress.model.messages import say
 from rankpress.model.problems import ContentError, Problem, Source, collecting, suggest
 from rankpress.model.results import Result, Step
@@ -91,8 +90,7 @@ class _AssumingJudge:
             raise RuleError(
                 "it reaches the judge.", "Say what the judge is assumed to find: verdict: correct"
             )
-        usual = {"correct": 1.0, "wrong": 0.0}.get(verdict.label, fmean(DEFAULT_RANGES[verdict.label]))
-        score = usual if verdict.score is None else verdict.score
+        score = usual_score(verdict.label) if verdict.score is None else verdict.score
         return Finding(score, say("The verdict is assumed to be {label}.", label=verdict.label))
 
 

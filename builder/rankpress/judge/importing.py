@@ -1,0 +1,107 @@
+"""Verdicts that were recorded elsewhere, stored as if their judge had been asked from here."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from rankpress.builds.evaluation import Inputs
+from rankpress.content.cells import tidy
+from rankpress.content.tables import Shape, read_file
+from rankpress.content.verdicts import VerdictLog
+from rankpress.judge.labelling import RunTexts
+from rankpress.model.board import Run
+from rankpress.model.judging import Judge, Request, Verdict, usual_score
+from rankpress.model.layout import BOARDS
+from rankpress.model.problems import ContentError, Problem, Source, collecting, stop_at, suggest
+from rankpress.model.schema import Frozen, Text, Texts, validate
+from rankpress.scoring.cleaning import clean
+from rankpress.scoring.scorer import Scorer
+from rankpress.verdicts.prompt import grading_request, pair_rubric
+from rankpress.verdicts.replies import graded, now
+
+_PLAIN = {"yes": "correct", "true": "correct", "no": "wrong", "false": "wrong", "incorrect": "wrong"}
+
+
+class _Recorded(Frozen):
+    test: Text
+    output: Text
+    judge: Text
+    label: Text = ""  # blank: the judge gave none
+    score: float | None = None
+    reason: Text = ""
+    found: Texts = ()
+    missing: Texts = ()
+    repeat: Annotated[int, Field(ge=1)] = 1  # of a critical test's verdicts
+
+
+def import_verdicts(inputs: Inputs, path: Path, model: str | None, judge: str | None) -> str:
+    problems: list[Problem] = []
+    texts, scorers = RunTexts(inputs, model), dict[str, Scorer]()
+    new: dict[str, Verdict] = {}
+    rows = gated = 0
+    shape = Shape((*_Recorded.model_fields, "model"), ("test",), lists=("found", "missing"), strict=False)
+    for row, source in read_file(path, shape, problems):
+        if not (row.get("judge") or judge):
+            mend = "Add the column judge, or use --judge NAME."
+            raise ContentError(Problem(source.at(), "this does not say which judge gave the verdict.", mend))
+        with collecting(problems):
+            row = {"judge": judge} | tidy(row, names=("test", "judge"), flags=(), words=("label",))
+            row["output"] = texts.output(row, source)
+            row.pop("model", None)
+            recorded = validate(_Recorded, row, source)
+            if recorded.judge not in scorers:
+                scorers[recorded.judge] = Scorer(inputs.snapshot, judge=_settings_of(inputs, recorded.judge))
+            rows += 1
+            if (request := _request(inputs, scorers[recorded.judge], recorded)) is None:
+                gated += 1
+                continue
+            verdict = _verdict(request, recorded, source)
+            known = new.get(request.key) or inputs.verdicts.get(request.key)
+            if known is None or (known.fault and not verdict.fault):
+                new[request.key] = verdict
+    stop_at(problems)
+    if new and all(verdict.fault for verdict in new.values()) and len(new) == rows - gated > 1:
+        raise ContentError(
+            Problem(Source(str(path)).at(), "no row holds a usable verdict.", "Check the column label.")
+        )
+    VerdictLog(BOARDS / inputs.board / "verdicts").add(*new.values())
+    unusable = sum(bool(verdict.fault) for verdict in new.values())
+    return (
+        f"Verdicts: {len(new)} new ({unusable} of them unusable), {rows - gated - len(new)} known, "
+        f"{gated} left out since the judge would not be asked about that answer."
+    )
+
+
+def _settings_of(inputs: Inputs, name: str) -> Judge:
+    """A judge that the board does not name yet gets the present settings, and counts once it is named."""
+    if (settings := inputs.snapshot.settings.judge) is None:
+        return Judge(model=name)
+    named = (judge for judge in (settings, *settings.compare) if name in (judge.name, judge.model))
+    return next(named, None) or settings.model_copy(update={"model": name})
+
+
+def _request(inputs: Inputs, scorer: Scorer, recorded: _Recorded) -> Request | None:
+    snapshot, test = inputs.snapshot, inputs.snapshot.tests[recorded.test]
+    if snapshot.judged(test):
+        requests = inputs.score(scorer, recorded.judge, Run(test.id, output=recorded.output)).requests
+        return requests[recorded.repeat - 1] if recorded.repeat <= len(requests) else None
+    # As the ready-made rule would ask, for a board that has yet to switch to it.
+    judge, rubric = _settings_of(inputs, recorded.judge), pair_rubric(snapshot, test)
+    return grading_request(snapshot, judge, test, rubric, clean(recorded.output), recorded.repeat)
+
+
+def _verdict(request: Request, recorded: _Recorded, source: Source) -> Verdict:
+    label = _PLAIN.get(recorded.label, recorded.label.replace(" ", "_"))
+    blank = Verdict(
+        request.key, request.test, recorded.judge, now(), "judge_error", fault="judge_error", imported=True
+    )
+    if label in ("", "judge_error"):
+        return blank._replace(reason="The recorded verdict has no label.", raw=recorded.reason)
+    if (grade := next((grade for grade in request.scale if grade == label), None)) is None:
+        mend = suggest(label, request.scale) + " Leave it blank where the judge gave none."
+        raise ContentError(Problem(source.at("label"), f"{label} is none of the rubric's labels.", mend))
+    fields = recorded.model_dump(mode="json") | {"label": grade}
+    if recorded.score is None:
+        fields["score"] = usual_score(grade, request.scale)
+    return graded(request, blank, fields)

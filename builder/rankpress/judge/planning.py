@@ -1,0 +1,80 @@
+"""Which verdicts a board lacks, and what they should cost."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rankpress.builds.calibration import labelled_results
+from rankpress.builds.evaluation import Inputs
+from rankpress.builds.preferences import pair_requests
+from rankpress.model.judging import Judge, JudgeSettings, Request
+from rankpress.model.layout import BOARDS
+from rankpress.model.problems import ContentError, Place, Problem, suggest
+from rankpress.scoring.compiled import BrokenRuleError
+from rankpress.scoring.scorer import Scorer
+
+_CHARS_PER_TOKEN = 3.5
+_REPLY_TOKENS = 150
+_THINKING_TOKENS = 1000
+
+
+class Work(NamedTuple):
+    judge: Judge
+    requests: list[Request]
+
+
+class Estimate(NamedTuple):
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+def missing_verdicts(inputs: Inputs, settings: JudgeSettings) -> list[Work]:
+    """Labelled answers come first, so that a limit is spent on finding out whether the judge is any good."""
+    snapshot = inputs.snapshot
+    labels = [label for label in snapshot.labels if snapshot.judged(snapshot.tests[label.test])]
+    work = []
+    for judge in (settings, *settings.compare):
+        scorer = Scorer(snapshot, inputs.verdicts, judge=judge)
+        try:
+            requests = [each for _, result in labelled_results(scorer, labels) for each in result.requests]
+        except BrokenRuleError as error:
+            raise ContentError(inputs.fault(error, "a labelled answer")) from None
+        for model, runs in inputs.runs.items() if judge is settings else ():
+            judged = (run for run in runs.load() if snapshot.judged(snapshot.tests[run.test]))
+            requests += _lacking(
+                inputs, (each for run in judged for each in inputs.score(scorer, model, run).requests)
+            )
+        work.append(Work(judge, _lacking(inputs, requests)))
+    return work
+
+
+def missing_preferences(inputs: Inputs, judge: Judge, models: Sequence[str]) -> list[Work]:
+    for model in models:
+        if model not in inputs.runs:
+            place = Place(str(BOARDS / inputs.board / "runs"))
+            raise ContentError(Problem(place, f"there is no model {model}.", suggest(model, inputs.runs)))
+    first, second = sorted(models)
+    by_test = pair_requests(
+        inputs.snapshot, judge, (first, second), [inputs.runs[m].load() for m in (first, second)]
+    )
+    return [Work(judge, _lacking(inputs, (request for _, both in by_test for request in both)))]
+
+
+def limited(work: Iterable[Work], limit: int | None) -> Iterator[Work]:
+    for judge, requests in work:
+        yield Work(judge, taken := requests[:limit])
+        limit = None if limit is None else limit - len(taken)
+
+
+def estimate(work: Work, batch: bool) -> Estimate:
+    judge, requests = work
+    read = round(sum(len(request.system) + len(request.user) for request in requests) / _CHARS_PER_TOKEN)
+    written = len(requests) * min(judge.max_tokens, _REPLY_TOKENS + _THINKING_TOKENS * judge.thinking)
+    return Estimate(read, written, judge.price.of(read, written) / (1 + batch) if judge.price else None)
+
+
+def _lacking(inputs: Inputs, requests: Iterable[Request]) -> list[Request]:
+    """Each key once, so that equal answers to a test cost one call. Those never tried come first."""
+    known = inputs.verdicts
+    wanted = {each.key: each for each in requests if each.key not in known or known[each.key].fault}
+    return sorted(wanted.values(), key=lambda request: request.key in known)

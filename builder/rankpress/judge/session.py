@@ -1,0 +1,100 @@
+"""One run of `judge` on one board."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rankpress.builds.freezing import freeze_board
+from rankpress.builds.history import open_history
+from rankpress.content.verdicts import VerdictLog
+from rankpress.judge import batches
+from rankpress.judge.backend import HopelessError, connect
+from rankpress.judge.fetching import Ledger, fetch, within_limit
+from rankpress.judge.planning import Work, estimate, limited, missing_preferences, missing_verdicts
+from rankpress.model.judging import Judge
+from rankpress.model.layout import BOARDS
+from rankpress.model.problems import ContentError, Place, Problem
+
+Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]  # from a total to its advance
+
+
+@dataclass(frozen=True)
+class Options:
+    limit: int | None = None
+    batch: bool = False
+    dry_run: bool = False
+    pair: Sequence[str] = ()
+
+
+def judge_board(
+    board: str, options: Options, scratch: Path, tell: Callable[[str], None], progress: Progress
+) -> None:
+    inputs = freeze_board(board, open_history(board), scratch, pairs=bool(options.pair))
+    folder, place = BOARDS / board / "verdicts", Place(str(BOARDS / board / "board.yml"))
+    if (settings := inputs.snapshot.settings.judge) is None:
+        raise ContentError(Problem(place, "the board has no judge.", "Add one, as in: judge: {model: NAME}"))
+    if options.batch and settings.backend != "anthropic":
+        raise ContentError(Problem(place, "only the anthropic back end takes batches.", "Leave out --batch."))
+    missing = (
+        missing_preferences(inputs, settings, options.pair)
+        if options.pair
+        else missing_verdicts(inputs, settings)
+    )
+    out = {request.key for ticket in batches.open_tickets(folder).values() for request in ticket.requests}
+    new = (Work(judge, [each for each in requests if each.key not in out]) for judge, requests in missing)
+    work = [each for each in limited(new, options.limit) if each.requests]
+
+    count, calls = (sum(len(each.requests) for each in plan) for plan in (missing, work))
+    tell(f"{board}: {count} verdicts are missing." + f" {len(out)} are out in a batch." * bool(out))
+    for each in work:
+        tell(_cost(each, options.batch and each.judge.backend == "anthropic"))
+    if options.dry_run or not (work or out):
+        return
+    with progress(calls + len(out)) as advance:
+        ledger = Ledger(VerdictLog(folder), advance)
+        try:
+            for judge, requests in work:
+                requests = within_limit(judge, requests, ledger)
+                if options.batch and judge.backend == "anthropic":
+                    batches.submit(judge, requests, folder)
+                else:
+                    fetch(connect(judge), judge, requests, ledger)
+            current = {request.key: request for each in missing for request in each.requests}
+            for path, ticket in batches.open_tickets(folder).items():
+                batches.collect(_sender(ticket, missing), path, ticket, current, ledger, tell)
+        except HopelessError as error:
+            raise ContentError(Problem(place, error.what, error.mend)) from None
+        finally:
+            _report(ledger, count, tell)
+
+
+def _sender(ticket: batches.Ticket, work: Sequence[Work]) -> Judge:
+    """The board's judge may have changed while the batch was out."""
+    senders = [each.judge for each in work if each.judge.backend == "anthropic"]
+    same = [judge for judge in senders if judge.model == ticket.judge]
+    return next(iter(same or senders), None) or Judge(model=ticket.judge)
+
+
+def _cost(work: Work, batch: bool) -> str:
+    guess = estimate(work, batch)
+    cost = (
+        "Set price under judge to see the cost."
+        if guess.cost is None
+        else f"That should cost about {guess.cost:.2f}."
+    )
+    return (
+        f"{len(work.requests)} calls to {work.judge.title}: about {guess.input_tokens:,} tokens in "
+        f"and {guess.output_tokens:,} out. {cost}"
+    )
+
+
+def _report(ledger: Ledger, missing: int, tell: Callable[[str], None]) -> None:
+    if not (counts := ledger.counts):
+        return
+    tell(
+        f"Stored: {counts['usable']} usable, {counts['anomaly']} anomalies, "
+        f"{counts['judge_error']} judge errors. Not asked for yet: {max(missing - counts.total(), 0)}."
+    )
+    for reason, count in ledger.reasons.most_common(5):
+        tell(f"  {count} × {reason}")
