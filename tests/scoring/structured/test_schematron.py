@@ -52,6 +52,15 @@ def test_phases_and_warnings(rule, schema, options, score):
     assert rule(CHECK | options, files={"s.sch": schema(body)})("<a/>").content == score
 
 
+def test_ids_are_those_of_the_rules_dtd(rule, schema):
+    files = {
+        "s.sch": schema(pattern("b", "<assert test=\"id('x')/self::b\"/>")),
+        "a.dtd": "<!ELEMENT a (b)><!ELEMENT b EMPTY><!ATTLIST b key ID #IMPLIED>",
+    }
+    score = rule(CHECK, {"type": "dtd", "schema": "a.dtd"}, files=files)
+    assert [score(f"<a><b key='{key}'/></a>").content for key in "xy"] == [1, 0]
+
+
 def test_two_patterns_keep_their_own_variable(rule, schema):
     body = "".join(
         f'<pattern><let name="v" value="{n}"/><rule context="a"><assert test="$v = {n}"/></rule></pattern>'

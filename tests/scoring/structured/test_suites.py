@@ -121,15 +121,23 @@ def test_jats_articles_fail_at_the_step_that_is_damaged(jats, articles, old, new
         assert failing is None or re.match(r"Line \d+", result.reason())
 
 
-@pytest.mark.parametrize(
-    "schema", ["schematron-scielo-exslt/scielo-style-1.10.sch", "schematron-jats4r-xslt2/jats4r.sch"]
-)
-def test_jats_schematron_sets(articles, schema):
-    if "xslt2" in schema:
-        pytest.importorskip("saxonche")
-    score = scorer_for({"checks": [{"type": "schematron", "schema": schema}]}, shared("jats"))
+def test_scielo_schematron(articles):
+    check = {"type": "schematron", "schema": "schematron-scielo-exslt/scielo-style-1.10.sch"}
+    score = scorer_for({"checks": [check]}, shared("jats"))
     for article in articles:
-        assert re.match(r"Line \d+ (has the first|breaks the schema)", score(article).reason())
+        assert "Missing SPS version" in score(article).reason()
+
+
+def test_jats4r_schematron(articles):
+    pytest.importorskip("saxonche")
+    checks = [
+        {"type": "dtd", "schema": "dtd-1.1d3/JATS-journalpublishing1.dtd"},
+        {"type": "schematron", "schema": "schematron-jats4r-xslt2/jats4r.sch"},
+    ]
+    score = scorer_for({"checks": checks}, shared("jats"))
+    for article in articles:
+        # An earlier rule, on affiliations, holds only because idref() knows the DTD.
+        assert "Conflict of Interest Statements" in score(article).reason()
 
 
 @pytest.mark.parametrize("extract", [None, {"xml": "svg"}])

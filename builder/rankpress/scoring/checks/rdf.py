@@ -81,10 +81,11 @@ class RdfCheck(RdfOptions):
         for query in self.ask:
             _try_query(self._filled(query, Test(id="none", values=dict.fromkeys(self.values, ""))), base)
         slowly = Contained(exact_matcher)
+        valid = say("The RDF is valid.")
 
         def assess(document: RdfDocument, test: Test) -> Finding:
             graph = document.value
-            size = len(set(graph))
+            size = len(set(graph)) if self.min_triples > 1 else len(graph)  # repeats do not count
             if size < self.min_triples:
                 reason = say(
                     "Triples in the graph: {count}. At least {least} are needed.",
@@ -102,7 +103,7 @@ class RdfCheck(RdfOptions):
                 graphs = (_expected_graph(text, test.id, base) for text in texts)
                 shares.append(max((self._share(each, actual, slowly) for each in graphs), key=lambda s: s[0]))
             if not shares:
-                return document.found(1, say("The RDF is valid. Triples: {count}.", count=size))
+                return document.found(1, valid)
             return document.found(sum(s[0] for s in shares) / len(shares), min(shares, key=lambda s: s[0])[1])
 
         return rdf_reader(self, context).checker(assess)

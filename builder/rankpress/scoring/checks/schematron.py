@@ -1,5 +1,6 @@
 """Validity by ISO Schematron: XSLT 1 and EXSLT on libxslt, and XSLT 2 or 3 on Saxon."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.util import find_spec
@@ -16,8 +17,8 @@ from rankpress.scoring.documents.includes import Files
 from rankpress.scoring.documents.options import SchemaCheck
 from rankpress.scoring.documents.schematron_schema import Schema
 from rankpress.scoring.documents.schematron_xslt import stylesheet
-from rankpress.scoring.documents.xml_parsing import XmlDocument, xml_reader
-from rankpress.scoring.documents.xml_schemas import DtdResolver, invalid, schema_tree
+from rankpress.scoring.documents.xml_parsing import XmlDocument, dtd_of, xml_reader
+from rankpress.scoring.documents.xml_schemas import DtdResolver, id_declarations, invalid, schema_tree
 
 _VERSIONS = {
     **dict.fromkeys(("xslt", "xslt1", "exslt", "xpath"), "1.0"),
@@ -56,7 +57,9 @@ class SchematronCheck(SchemaCheck):
         schema = Schema(Files(context.folder), self.file)
         version = _VERSIONS[schema.binding]
         sheet = stylesheet(schema, self.phase, self.warnings == "fail", version)
-        transform = (_on_libxslt if version == "1.0" else _on_saxon)(sheet, schema)
+        dtd = dtd_of(context) if re.search(rb"\bid(?:ref)?\s*\(", sheet) else None
+        doctype = id_declarations(context.folder, dtd) if dtd else ""
+        transform = (_on_libxslt if version == "1.0" else _on_saxon)(sheet, schema, doctype)
         valid = say("The XML is valid by the schema.")
 
         def assess(document: XmlDocument, test: Test) -> Finding:
@@ -83,7 +86,13 @@ def _way_down(failure: etree._Element) -> list[int]:
     return [int(position) for position in failure.get("at", "").split()]
 
 
-def _on_libxslt(sheet: bytes, schema: Schema) -> _Transform:
+def _written(root: etree._Element, doctype: str) -> str:
+    """Never with the answer's own DOCTYPE, which another parser would follow."""
+    nodes = [*reversed(list(root.itersiblings(preceding=True))), root, *root.itersiblings()]
+    return doctype + "".join(etree.tostring(each, encoding="unicode") for each in nodes)
+
+
+def _on_libxslt(sheet: bytes, schema: Schema, doctype: str) -> _Transform:
     parser = etree.XMLParser(resolve_entities="internal", no_network=True)
     parser.resolvers.add(DtdResolver(schema.files.used, "<none/>"))
     # libxslt counts the resolver's addresses as network. Nothing gets past the resolver.
@@ -100,6 +109,8 @@ def _on_libxslt(sheet: bytes, schema: Schema) -> _Transform:
         raise fault(error) from None
 
     def transform(root: etree._Element) -> etree._Element:
+        if doctype:  # a repeated ID is for the dtd check to find, and is all that can be wrong here
+            root = etree.fromstring(_written(root, doctype), etree.XMLParser(recover=True))
         try:
             return compiled(root.getroottree()).getroot()
         except etree.XSLTError as error:
@@ -118,14 +129,11 @@ def _saxon() -> Any:
     return processor
 
 
-def _on_saxon(sheet: bytes, schema: Schema) -> _Transform:
+def _on_saxon(sheet: bytes, schema: Schema, doctype: str) -> _Transform:
     from saxonche import PySaxonApiError
 
-    def node(root: etree._Element) -> Any:
-        """Without the DOCTYPE, which Saxon's parser would follow."""
-        nodes = [*reversed(list(root.itersiblings(preceding=True))), root, *root.itersiblings()]
-        text = "".join(etree.tostring(each, encoding="unicode") for each in nodes)
-        return _saxon().parse_xml(xml_text=text, encoding="utf-8")
+    def node(root: etree._Element, doctype: str = "") -> Any:
+        return _saxon().parse_xml(xml_text=_written(root, doctype), encoding="utf-8")
 
     try:
         compiled = _saxon().new_xslt30_processor().compile_stylesheet(stylesheet_text=sheet.decode())
@@ -136,7 +144,7 @@ def _on_saxon(sheet: bytes, schema: Schema) -> _Transform:
 
     def transform(root: etree._Element) -> etree._Element:
         try:
-            source = node(root)
+            source = node(root, doctype)
             compiled.set_global_context_item(xdm_item=source)
             result = compiled.transform_to_value(xdm_node=source).head
         except PySaxonApiError as error:

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from rankpress.model.messages import say
 from rankpress.scoring.checks.base import Finding
-from rankpress.scoring.documents.json_paths import MISSING, json_path
-from rankpress.scoring.documents.payload import Span, Syntax, refuse_oversize, storable, too_deep
+from rankpress.scoring.documents.json_paths import MISSING, JsonPath, json_path
+from rankpress.scoring.documents.payload import Span, Syntax, answering, refuse_oversize, storable, too_deep
 from rankpress.scoring.limits import MAX_DEPTH
 
 _SCALAR = r"(?:-?\d[\d.eE+-]*+|true|false|null)\s*+"
@@ -48,14 +48,21 @@ _SPELLING = json.JSONDecoder(parse_float=_Spelled, parse_int=_Spelled, parse_con
 
 def depth_of(text: str) -> int:
     """How deep the brackets outside strings nest, found before a recursive parser can overflow on them."""
-    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    brackets = b"".join(unescaped.translate(_UP_OR_DOWN, _NOT_STRUCTURE).split(b'"')[::2])
+    data = text.encode(errors="replace")
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(_UP_OR_DOWN, _NOT_STRUCTURE).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])
     return max(accumulate(array("b", brackets)), default=0)
 
 
+def _could_be_deep(text: str) -> bool:
+    nests = text.lstrip().startswith(("{", "["))
+    return nests and (len(text) > 10_000 or text.count("{") + text.count("[") > MAX_DEPTH)
+
+
 def decode(text: str, decoder: json.JSONDecoder) -> Any:
-    nested = text.lstrip().startswith(("{", "[")) and text.count("{") + text.count("[") > MAX_DEPTH
-    if nested and depth_of(text) > MAX_DEPTH:
+    if len(text) > MAX_DEPTH and _could_be_deep(text) and depth_of(text) > MAX_DEPTH:
         raise too_deep()
     return decoder.decode(text)
 
@@ -112,30 +119,27 @@ def extract_field(field: str, text: str) -> Finding:
     """The field of the last complete object that has it."""
     refuse_oversize(text)
     path = json_path(field, "json")
-    for value, bare in _readings(field, text):
-        if (found := path.find(value)) is not MISSING:
-            return Finding(1, say("Found in the JSON field {field}.", field=field), as_text(found), bare)
-    return Finding(
-        0, say("There is no complete JSON object with the field {field}.", field=field), bare=False
-    )
-
-
-def _readings(field: str, text: str) -> Iterator[tuple[Any, bool]]:
     try:
-        whole = spelled(text)
+        found, bare = path.find(spelled(text)), True
     except ValueError:
-        pass
-    else:
-        yield whole, True
-        return
-    for span in reversed(list(_bracketed(text))):
-        # A backslash that JSON does not know, as in \d or \(, is meant as it stands.
-        part = _ESCAPE.sub(lambda escape: escape[1] or escape[2] or "\\\\", text[span.start : span.end])
-        try:
-            yield decode(part, _LENIENT), False
-        except ValueError:
-            if (value := _intact_member(field, part)) is not MISSING:
-                yield {field: value}, False
+        parts = (text[span.start : span.end] for span in _bracketed(text))
+        readings = [(part, _read_leniently(path, part)) for part in parts]
+        readings = [(part, value) for part, value in readings if value is not MISSING]
+        found = dict(readings)[answering(text, [part for part, _ in readings])[-1]] if readings else MISSING
+        bare = False
+    if found is MISSING:
+        reason = say("There is no complete JSON object with the field {field}.", field=field)
+        return Finding(0, reason, bare=False)
+    return Finding(1, say("Found in the JSON field {field}.", field=field), as_text(found), bare)
+
+
+def _read_leniently(path: JsonPath, text: str) -> Any:
+    if "\\" in text:  # a backslash that JSON does not know, as in \d or \(, is meant as it stands
+        text = _ESCAPE.sub(lambda escape: escape[1] or escape[2] or "\\\\", text)
+    try:
+        return path.find(decode(text, _LENIENT))
+    except ValueError:
+        return _intact_member(path.source, text)
 
 
 def _intact_member(field: str, text: str) -> Any:

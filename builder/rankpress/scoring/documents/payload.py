@@ -15,6 +15,12 @@ _CLOSING = re.compile(
     r"^[ \t]*+(`{3,}+|~{3,}+)(?!\w)|(?<!`)(`{3,}+)[ \t\r]*+$",
     re.MULTILINE,
 )
+_NEW_TASK = re.compile(
+    r"^[ #*]{0,8}+(?:(?:new|next|another) )?(?:question|q|text|input|statement|example|task|user|human"
+    r"|frage|eingabe|satz|beispiel|aufgabe)(?: ?\d{1,3})?\*{0,2}:",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BLANK = re.compile(r"""["'>](?:\.\.\.|…|___++)["'<]""")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -64,16 +70,36 @@ def find_payload(text: str, syntax: Syntax, wanted: Callable[[str], bool] = bool
         position = fence.end
     ranks = [list(filter(wanted, filter(None, rank))) for rank in (declared, fenced, loose)]
     best = next(filter(None, ranks), None)
-    return _last_attempt(best, syntax.kind) if best else None
+    return _last_attempt(text, best, syntax.kind) if best else None
 
 
-def _last_attempt(candidates: list[str], kind: Callable[[str], str]) -> str:
+def _last_attempt(text: str, candidates: list[str], kind: Callable[[str], str]) -> str:
     """The longest, unless the model went on to correct it. Much shorter ones are illustrations."""
+    candidates = answering(text, candidates)
     longest = max(candidates, key=len)
     its_kind = kind(longest)
     return next(
         each for each in reversed(candidates) if 2 * len(each) >= len(longest) and kind(each) == its_kind
     )
+
+
+def answering(text: str, candidates: list[str]) -> list[str]:
+    """Without those that answer a question of the model's own invention, or echo the prompt's form."""
+    if len(candidates) < 2:
+        return candidates
+    start = text.find(candidates[0])
+    position = start + len(candidates[0])
+    if not _NEW_TASK.search(text, 0, start) and (heading := _NEW_TASK.search(text, position)):
+        before = candidates[:1]
+        for each in candidates[1:]:
+            if (position := text.find(each, position, heading.start())) < 0:
+                break
+            before.append(each)
+            position += len(each)
+        candidates = before
+    blanks = [len(_BLANK.findall(each)) for each in candidates]
+    most = blanks[0] if blanks[0] == min(blanks) else max(blanks) - 1
+    return [each for each, count in zip(candidates, blanks, strict=True) if count <= most]
 
 
 def _fences(text: str) -> Iterator[_Fence]:

@@ -92,8 +92,12 @@ def _ill_formed(line: int, fault: str, before: int) -> Message:
     return say("Line {line} is not well-formed XML: {fault}.", line=line + before, fault=fault.rstrip("."))
 
 
+def dtd_of(context: Context) -> str | None:
+    return next((c.file for c in context.checks if isinstance(c, SchemaCheck) and c.type == "dtd"), None)
+
+
 def xml_reader(context: Context) -> Reader[etree._Element]:
-    dtd = next((c.file for c in context.checks if isinstance(c, SchemaCheck) and c.type == "dtd"), None)
+    dtd = dtd_of(context)
     parser = XmlParser(partial(dtd_modules, context.folder, dtd) if dtd else None)
     final = parsing_is_a_gate(context)
     key = ("xml", str(context.folder), dtd, final)

@@ -95,6 +95,22 @@ def compiled_by_libxml2(
         raise Files(folder).broken(schema, kind, detail) from None
 
 
+def id_declarations(folder: Path, schema: str) -> str:
+    """A DOCTYPE with no more of the DTD than id() and idref() need."""
+
+    def name(declared: Any) -> str:
+        return f"{declared.prefix}:{declared.name}" if declared.prefix else str(declared.name)
+
+    dtd: Any = compiled_by_libxml2(etree.DTD, folder, schema, "a DTD")
+    lists = (
+        f"<!ATTLIST {name(element)} {name(attribute)} {attribute.type.upper()} #IMPLIED>"
+        for element in dtd.iterelements()
+        for attribute in element.iterattributes()
+        if attribute.type in ("id", "idref", "idrefs")
+    )
+    return f"<!DOCTYPE _ [{''.join(lists)}]>"
+
+
 def invalid(line: int, fault: str, count: int) -> Message:
     fault = " ".join(_NAMESPACE.sub(_abridged, fault).split())
     if count == 1:

@@ -72,6 +72,8 @@ class XPath:
         self._version: Version = version
         if impure := IMPURE.search(code_of(source)):
             raise self._fault(f"calls {impure[1]}()", "Remove the call: an XPath sees only the answer.")
+        if re.search(r"(?<![\w.$@-])(?:id|idref|element-with-id)\s*\(", code_of(source)):
+            raise self._fault("needs a DTD's attribute types", "Compare instead, as in //*[@id = 'x'].")
         self._evaluate = self._by_libxml2() if version == "1.0" else self._by_elementpath()
 
     def _fault(self, what: str, mend: str) -> RuleError:
