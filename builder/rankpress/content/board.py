@@ -113,11 +113,15 @@ def _column_problems(settings: Settings, source: Source) -> list[Problem]:
     ]
 
 
+def name_problems(name: str) -> list[Problem]:
+    if re.fullmatch(r"\w[\w.-]*", name):
+        return []
+    mend = "It is part of every address: name it with letters, digits, dots and dashes only."
+    return [Problem(Place(f"{BOARDS}/{name}"), "this is no name for a board.", mend)]
+
+
 def _layout_problems(folder: Path) -> list[Problem]:
-    problems = []
-    if not re.fullmatch(r"\w[\w.-]*", folder.name):
-        mend = "It is part of every address: rename it, with letters, digits, dots and dashes only."
-        problems.append(Problem(Place(str(folder)), "this is no name for a board.", mend))
+    problems = name_problems(folder.name)
     for path in sorted(folder.glob("[!.]*")):
         near = closest(path.name if path.is_dir() else path.stem, _PARTS[1:], 0.8)
         if near and path.name not in _PARTS:

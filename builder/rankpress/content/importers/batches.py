@@ -1,0 +1,116 @@
+"""What the providers' batches share: results that know their test by custom_id only, and requests apart."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.importers.logs import (
+    Answer,
+    Importer,
+    LeftOut,
+    Log,
+    NotALogError,
+    first_record,
+    records,
+)
+from rankpress.content.text_files import refusal
+
+
+@dataclass(frozen=True)
+class Provider:
+    request_key: str  # under which a line of a request file has its request
+    result_keys: tuple[str, ...]  # of which a line of a result file has one
+    prompt: Callable[[dict[str, Any]], str]
+    # A line's runs, each with the provider's id for it. A failed one may have no model.
+    runs: Callable[[dict[str, Any]], Iterator[tuple[dict[str, Any], str] | LeftOut]]
+
+
+class _Batch:
+    """The files that are imported together."""
+
+    def __init__(self, provider: Provider, files: Sequence[Path]) -> None:
+        self._provider, self._files = provider, files
+
+    @cached_property
+    def requests(self) -> dict[str, tuple[str, set[str]]]:
+        """For each custom_id its prompt, and the models that were asked."""
+        requests: dict[str, tuple[str, set[str]]] = {}
+        for path in self._files:
+            with suppress(NotALogError):
+                for name, request, line in self._requests_in(path):
+                    prompt = self._provider.prompt(request)
+                    first, models = requests.setdefault(name, (prompt, set()))
+                    if first != prompt:
+                        what = f"the custom_id {name} stands for another prompt in an earlier request."
+                        raise refusal(path, line, what, "Import each batch on its own, with its own --task.")
+                    models.add(request.get("model") or "")
+        return requests
+
+    def _requests_in(self, path: Path) -> Iterator[tuple[str, dict[str, Any], int]]:
+        for record, line in records(path):
+            for each in record.get("requests") or [record]:
+                if self._provider.request_key not in each:
+                    return
+                yield str(each["custom_id"]), each[self._provider.request_key], line
+
+    @cached_property
+    def models(self) -> set[str]:
+        """The first that each file of results names."""
+        models = set()
+        for path in self._files:
+            with suppress(NotALogError):
+                named = (answer.run["model"] for answer in self._answers(path) if isinstance(answer, Answer))
+                models.add(next(filter(None, named), ""))
+        return models - {""}
+
+    def _answers(self, path: Path) -> Log:
+        first = first_record(path)
+        if self._provider.request_key in first or "requests" in first:
+            return
+        if "custom_id" not in first or first.keys().isdisjoint(self._provider.result_keys):
+            raise NotALogError
+        for record, line in records(path):
+            name = str(record["custom_id"])
+            prompt = self.requests[name][0] if name in self.requests else None
+            for found in self._provider.runs(record):
+                if isinstance(found, LeftOut):
+                    yield found
+                else:
+                    yield Answer("", name, {"prompt": prompt}, found[0], prompt, found[1], line)
+
+    def read(self, path: Path) -> Log:
+        """A failed request names no model, so it waits until the others have named theirs."""
+        failed, models = [], set()
+        for found in self._answers(path):
+            if isinstance(found, Answer):
+                if not found.run["model"]:
+                    failed.append(found)
+                    continue
+                models.add(found.run["model"])
+            yield found
+        for answer in failed:
+            fitting = models or self.models
+            if len(fitting) != 1 and answer.item in self.requests:
+                # A request names an alias, such as gpt-5, and a result its snapshot: gpt-5-2025-08-07.
+                asked = self.requests[answer.item][1]
+                fitting = {
+                    model for model in fitting for alias in asked if _is_snapshot(model, alias)
+                } or asked
+            if len(fitting) > 1 and models:
+                yield LeftOut("failed requests that may be any model's; put the request file beside them")
+            else:
+                yield answer._replace(run=answer.run | {"model": min(fitting) if len(fitting) == 1 else None})
+
+
+def _is_snapshot(model: str, alias: str) -> bool:
+    return model.startswith(alias) and not model.removeprefix(alias).strip("-0123456789")
+
+
+def batch_importer(title: str, provider: Provider) -> Importer:
+    hint = "Name the batch's results (.jsonl), or a folder with them, its errors and its requests."
+    return Importer(
+        title, hint, (".jsonl", ".json"), lambda path, batch: batch.read(path), partial(_Batch, provider)
+    )

@@ -1,0 +1,138 @@
+"""Inspect AI: a log is one JSON document, or a zip (.eval) with a header and an entry for each sample."""
+
+import json
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.importers.logs import (
+    MAX_LOG_BYTES,
+    Answer,
+    Importer,
+    LeftOut,
+    Log,
+    NotALogError,
+    content_text,
+    error_text,
+    first_record,
+    prompt_text,
+    total,
+    with_options,
+)
+from rankpress.content.text_files import refusal
+
+MAX_SAMPLE_BYTES = MAX_LOG_BYTES // 4
+_ATTACHMENT = "attachment://"
+_HEADERS = ("header.json", "_journal/start.json")  # a log that is still being written has only the second
+
+
+def read(path: Path, _: object) -> Log:
+    if path.suffix.lower() == ".eval":
+        entries = _entries(path)
+        return _answers(next(entries), entries)
+    log = first_record(path)
+    if not isinstance(log.get("eval"), dict):
+        raise NotALogError
+    return _answers(log, log.get("samples") or ())
+
+
+def _entries(path: Path) -> Iterator[dict[str, Any]]:
+    """The header, then the samples. Inspect compresses with Zstandard, which zipfile has from Python 3.14."""
+    if sys.version_info >= (3, 14):
+        import zipfile
+
+        from compression.zstd import ZstdError
+    else:
+        from backports.zstd import ZstdError, zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # A sample that was run again is in the archive twice, and the later entry counts.
+            entries = {entry.filename: entry for entry in archive.infolist()}
+            if not (headers := [name for name in _HEADERS if name in entries]):
+                raise NotALogError
+            samples = [name for name in entries if name.startswith("samples/") and name.endswith(".json")]
+            for name in [headers[0], *sorted(samples, key=lambda name: (len(name), name))]:
+                if (size := entries[name].file_size) > MAX_SAMPLE_BYTES:
+                    what = f"{name} unpacks past the limit of {MAX_SAMPLE_BYTES // 10**6} MB for a sample."
+                    raise refusal(path, 0, what, "Remove that sample from the log.")
+                with archive.open(entries[name]) as entry:
+                    yield json.loads(entry.read(size + 1))
+    except (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, RuntimeError) as error:
+        raise refusal(
+            path, 0, f"this log is damaged: {error}.", "Copy it again, once it is written."
+        ) from None
+
+
+def _answers(log: dict[str, Any], samples: Iterable[dict[str, Any]]) -> Log:
+    spec = log["eval"]
+    epochs = (spec.get("config") or {}).get("epochs") or 1
+    planned = len((spec.get("dataset") or {}).get("sample_ids") or ()) * epochs
+    count = 0
+    for sample in samples:
+        count += 1
+        if "CancelledError" in error_text(sample.get("error")):
+            yield LeftOut("samples that were cancelled before the model had answered")
+        elif sample.get("invalidation"):
+            yield LeftOut("samples that are marked as invalid")
+        else:
+            yield _answer(spec, sample)
+    if not count:
+        yield LeftOut("logs that hold no samples")
+    elif planned > count and log.get("status") != "success":
+        yield LeftOut("samples that an unfinished log does not hold", planned - count)
+
+
+def _answer(spec: dict[str, Any], sample: dict[str, Any]) -> Answer:
+    attachments = sample.get("attachments") or (sample.get("transcript") or {}).get("content") or {}
+    options = [(chr(ord("A") + at), choice) for at, choice in enumerate(sample.get("choices") or ())]
+    prompt = with_options(prompt_text(_attached(sample["input"], attachments)), options)
+    target = sample.get("target") or []
+    expected = [text.strip() for text in (target if isinstance(target, list) else [target])]
+    category = (sample.get("metadata") or {}).get("category")
+    test = {"prompt": prompt, "expected": expected, "category": [category] * isinstance(category, str)}
+
+    output = sample.get("output") or {}
+    choice = (output.get("choices") or [{}])[0]
+    content = _attached(output.get("completion") or (choice.get("message") or {}).get("content"), attachments)
+    reason = choice.get("stop_reason")
+    if limit := sample.get("limit"):
+        reason = f"{limit['type']}_limit"
+    # The figures of `output` are those of the last call. The sample's own also count a grader's calls.
+    calls = sum(message.get("role") == "assistant" for message in sample.get("messages") or ())
+    whole = (sample.get("model_usage") or {}).get(spec["model"])
+    usage = (calls > 1 and whole) or output.get("usage") or whole or {}
+    seconds = sample.get("working_time", sample.get("total_time"))
+    error = sample.get("error") or output.get("error")
+    run = {
+        "model": spec["model"],
+        "repeat": sample.get("epoch"),
+        "date": spec.get("created"),
+        "output": content_text(content),
+        "error": error and error_text(error),
+        "done_reason": None if reason == "unknown" else reason,
+        "latency_s": (calls > 1 and seconds) or output.get("time") or seconds,
+        "input_tokens": total(usage, "input_tokens", "input_tokens_cache_read", "input_tokens_cache_write"),
+        "output_tokens": usage.get("output_tokens"),
+        "cost": usage.get("total_cost"),
+    }
+    origin = f"{spec.get('task_id')} {run['date']} {run['repeat']}"
+    return Answer(spec["task"], str(sample["id"]), test, run, [prompt, expected], origin)
+
+
+def _attached(value: Any, attachments: dict[str, str]) -> Any:
+    """Long texts are stored once, and referred to by their hash."""
+    if isinstance(value, list):
+        return [_attached(item, attachments) for item in value]
+    if isinstance(value, dict):
+        return {key: _attached(item, attachments) for key, item in value.items()}
+    if isinstance(value, str) and value.startswith(_ATTACHMENT):
+        return attachments.get(value.removeprefix(_ATTACHMENT), value)
+    return value
+
+
+IMPORTER = Importer(
+    "an Inspect AI log", "Name an .eval or .json log, or their folder.", (".eval", ".json"), read
+)

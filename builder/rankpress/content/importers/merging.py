@@ -1,0 +1,167 @@
+"""Adds to a board what it does not have yet. No file that exists is ever written to.
+
+An imported row carries hashes of what it was in the log, in the column `imported`. By them it is known
+again however its owner has edited it, and a row that was deleted from an imported log stays deleted.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.board import read_settings
+from rankpress.content.importers.reading import Entry
+from rankpress.content.importers.staging import Staging
+from rankpress.content.run_fields import run_fields
+from rankpress.content.runs import run_rows, runs_shape
+from rankpress.content.tables import Shape, read_rows
+from rankpress.content.tests import id_of, tests_shape
+from rankpress.content.text_files import MAX_ROW, row_too_long, well_formed
+from rankpress.model.board import Run, Settings, Test
+from rankpress.model.problems import Problem, collecting, stop_at
+from rankpress.model.schema import validate
+
+MARK = "imported"
+_ENCODE = json.JSONEncoder(ensure_ascii=False).encode
+
+_Slot = tuple[str, str, int, str | None]  # model, test, repeat and date: a board has each once
+
+
+@dataclass
+class Merged:
+    tests: int = 0
+    runs: Counter[str] = field(default_factory=Counter)  # by model
+    failed: int = 0
+    known: int = 0  # runs that the board has, or had
+    further_repeats: int = 0
+    other_dates: int = 0
+    set_apart: int = 0  # tests whose id stood for another question
+    own_runs: int = 0  # runs whose place one of the owner's holds, with another answer
+    own_expected: set[str] = field(default_factory=set)  # the owner's tests that expect something else
+    has_rule: bool = False
+
+
+@dataclass
+class _Board:
+    """What the board holds, including what this import has added so far."""
+
+    tests: dict[str, str | None] = field(default_factory=dict)  # from id to mark
+    ids: dict[str, str] = field(default_factory=dict)  # from mark to id
+    private: set[str] = field(default_factory=set)
+    expected: dict[str, list[Any]] = field(default_factory=dict)  # of the owner's own tests
+    slots: dict[_Slot, str] = field(default_factory=dict)  # to the mark of its log; "" for the owner's
+    own_outputs: dict[_Slot, int] = field(default_factory=dict)
+    dates: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    run_marks: set[str] = field(default_factory=set)
+    earlier_logs: set[str] = field(default_factory=set)
+
+
+def merge(entries: Iterable[Entry], folder: Path, staging: Staging) -> Merged:
+    merged = Merged()
+    board = _Board()
+    problems: list[Problem] = []
+    if (folder / "board.yml").exists():
+        settings = read_settings(folder, problems)[0]
+    else:
+        settings = Settings(title=folder.name)
+    merged.has_rule = settings.rule is not None
+    _read_tests(folder, settings, board, merged, problems)
+    _read_runs(folder, settings, board, problems)
+    stop_at(problems)  # what cannot be read might be added twice
+    for entry in entries:
+        if entry.run_mark in board.run_marks or entry.log_mark in board.earlier_logs:
+            merged.known += 1
+        else:
+            _add(entry, board, staging, merged)
+    return merged
+
+
+def _marked(shape: Shape) -> Shape:
+    return replace(shape, known=(*shape.known, MARK))
+
+
+def _read_tests(
+    folder: Path, settings: Settings, board: _Board, merged: Merged, problems: list[Problem]
+) -> None:
+    for row, _ in read_rows(folder / "tests", _marked(tests_shape(settings)), problems):
+        name = id_of(row)
+        board.tests[name] = mark = str(row.get(MARK, "")) or None
+        if str(row.get("private", "")).strip().lower() not in ("", "false", "no", "0"):
+            board.private.add(name)
+        merged.has_rule |= "rule" in row
+        if mark:
+            board.ids.setdefault(mark, name)
+        elif expected := row.get("expected"):
+            board.expected[name] = expected if isinstance(expected, list) else [expected]
+
+
+def _read_runs(folder: Path, settings: Settings, board: _Board, problems: list[Problem]) -> None:
+    for row, source in run_rows(folder / "runs", _marked(runs_shape(settings)), problems):
+        log_mark, _, run_mark = str(row.pop(MARK, "")).partition("-")
+        with collecting(problems):
+            model, fields = run_fields(row, source)
+            run = Run._make(fields)
+            slot = model, run.test, run.repeat, run.date
+            board.slots[slot] = log_mark
+            board.dates[model, run.test] = run.date
+            board.earlier_logs.add(log_mark)
+            board.run_marks.add(run_mark)
+            if not log_mark:
+                board.own_outputs[slot] = hash(run.output)
+
+
+def _add(entry: Entry, board: _Board, staging: Staging, merged: Merged) -> None:
+    model, run = entry.model, entry.run
+    name = _test_id(entry, board)
+    slot: _Slot = model, name, run.repeat, run.date
+    if slot in board.own_outputs:
+        same = board.own_outputs[slot] == hash(run.output)
+        merged.known += same
+        merged.own_runs += not same
+        return
+    merged.further_repeats += board.slots.get(slot, entry.log_mark) != entry.log_mark
+    while slot in board.slots:
+        slot = model, name, slot[2] + 1, run.date
+    if name not in board.tests:
+        _add_test(name, entry, board, staging)
+        merged.tests += 1
+        merged.set_apart += name != run.test
+    elif name in board.expected and entry.test.get("expected") not in (None, [], board.expected[name]):
+        merged.own_expected.add(name)
+    board.slots[slot] = entry.log_mark
+    board.run_marks.add(entry.run_mark)
+    merged.other_dates += board.dates.setdefault((model, name), run.date) != run.date
+    merged.runs[model] += 1
+    merged.failed += run.status != "ok"
+    row = {"model": model, **run._asdict(), "test": name, "repeat": slot[2], "error": entry.error}
+    if run.status == "ok":
+        del row["status"]
+    staging.add_run(model, _line(row, f"{entry.log_mark}-{entry.run_mark}", entry))
+
+
+def _test_id(entry: Entry, board: _Board) -> str:
+    """Logs number their samples by position, so after a shuffle one id stands for another question."""
+    name, mark = entry.run.test, entry.test_mark
+    if mark is None:
+        return name
+    return board.ids.get(mark) or (f"{name}~{mark[:6]}" if board.tests.get(name) else name)
+
+
+def _add_test(name: str, entry: Entry, board: _Board, staging: Staging) -> None:
+    row = {"id": name} | {column: value for column, value in entry.test.items() if value}
+    if entry.run.test in board.private:  # another form of a private test gives that one away
+        row["private"] = True
+    validate(Test, json.loads(_line(row, None, entry)), entry.source)
+    staging.add_test(_line(row, entry.test_mark, entry))
+    board.tests[name] = entry.test_mark
+    if entry.test_mark:
+        board.ids[entry.test_mark] = name
+
+
+def _line(row: dict[str, Any], mark: str | None, entry: Entry) -> str:
+    line = _ENCODE({column: value for column, value in (row | {MARK: mark}).items() if value is not None})
+    if len(line) >= MAX_ROW:
+        raise row_too_long(entry.source.file, entry.source.line)
+    return well_formed(line) + "\n"

@@ -1,0 +1,88 @@
+"""Ollama: saved replies of /api/generate and /api/chat, whole or streamed. They do not name their test."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.importers.logs import (
+    Answer,
+    Importer,
+    LeftOut,
+    Log,
+    NotALogError,
+    error_text,
+    prompt_text,
+    records,
+)
+
+_REQUEST = ".request"
+_ID_KEYS = ("test", "id", "custom_id")  # which the script that saved a reply may have added
+
+
+def read(path: Path, _: object) -> Log:
+    if path.stem.endswith(_REQUEST):
+        return
+    requests = _requests(path)
+    replies = _replies(path)
+    head = list(islice(replies, 2))
+    dates: dict[tuple[str, str], str | None] = {}
+    model = None
+    for number, (reply, text, line) in enumerate(chain(head, replies), 1):
+        if reply.get("done_reason") in ("load", "unload"):
+            yield LeftOut("replies that only load or unload a model")
+            continue
+        request = next(requests, reply)
+        task, item = ("", path.stem) if len(head) == 1 else (path.stem, str(number))
+        if key := next((key for key in _ID_KEYS if reply.get(key) is not None), None):
+            task, item = "", str(reply[key])
+        # An error names no model: it is taken for that of its request, or of the reply before it.
+        model = reply.get("model") or request.get("model") or model or head[-1][0].get("model")
+        error = reply.get("error") or (not reply.get("done") and "the stream ends before the answer does")
+        run = {
+            "model": model,
+            # Repeats share a date, or those from before midnight would not count.
+            "date": dates.setdefault((model or "", item), reply.get("created_at")),
+            "output": text,
+            "error": error_text(error) if error else None,
+            "done_reason": reply.get("done_reason"),
+            "latency_s": reply["total_duration"] / 1e9 if reply.get("total_duration") else None,
+            "input_tokens": reply.get("prompt_eval_count"),
+            "output_tokens": reply.get("eval_count"),
+        }
+        prompt = prompt_text(request.get("messages") or request.get("prompt"), request.get("system")) or None
+        yield Answer(task, item, {"prompt": prompt}, run, prompt, line=line)
+
+
+def _requests(path: Path) -> Iterator[dict[str, Any]]:
+    """Those of NAME.json are in NAME.request.json, in the same order."""
+    for suffix in IMPORTER.suffixes:
+        if (requests := path.with_name(path.stem + _REQUEST + suffix)).is_file():
+            return (request for request, _ in records(requests))
+    return iter(())
+
+
+def _replies(path: Path) -> Iterator[tuple[dict[str, Any], str, int]]:
+    """Each with the keys of all its chunks, its whole text, and its first line."""
+    reply: dict[str, Any] = {}
+    texts: list[str] = []
+    start = 0
+    for chunk, line in records(path):
+        if "done" not in chunk and not isinstance(chunk.get("error"), str):
+            raise TypeError(f"line {line} is no reply") if start else NotALogError
+        start = start if reply else line
+        reply |= chunk
+        texts.append(chunk.get("response") or (chunk.get("message") or {}).get("content") or "")
+        if chunk.get("done") or chunk.get("error"):
+            yield reply, "".join(texts), start
+            reply, texts = {}, []
+    if reply:
+        yield reply, "".join(texts), start
+
+
+IMPORTER = Importer(
+    "a reply of Ollama",
+    "Name a file with the JSON that /api/generate or /api/chat returned, or a folder of them.",
+    (".json", ".jsonl", ".ndjson"),
+    read,
+)

@@ -1,0 +1,122 @@
+"""promptfoo: the file that `promptfoo eval -o` writes, as JSON or as JSONL."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rankpress.content.importers.logs import (
+    Answer,
+    Importer,
+    LeftOut,
+    Log,
+    NotALogError,
+    as_text,
+    error_text,
+    records,
+)
+from rankpress.model.digests import digest
+
+_EQUAL = ("equals",)
+_CONTAINED = ("contains", "icontains", "contains-any", "icontains-any")
+_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_PROVIDER_FAILED = 2  # as failureReason. With 1, `error` only says which assertion failed.
+
+
+def read(path: Path, _: object) -> Log:
+    answers = []
+    columns: dict[tuple[str, Any], set[int]] = defaultdict(set)
+    for result, date, line in _results(path):
+        answer, other_assertions = _answer(result, date, line)
+        prompt = answer.run["model"], result.get("promptId")
+        columns[prompt].add(column := result.get("promptIdx") or 0)
+        answers.append((answer, prompt, column))
+        if other_assertions:
+            yield LeftOut(
+                "assertions of promptfoo that name no expected text; write a rule", other_assertions
+            )
+    for answer, prompt, column in answers:
+        # One provider with two settings and no labels must not pass for one model with repeats.
+        if prompt[1] and len(columns[prompt]) > 1:
+            answer.run["model"] += f" #{sorted(columns[prompt]).index(column) + 1}"
+        yield answer
+
+
+def _results(path: Path) -> Iterator[tuple[dict[str, Any], str | None, int]]:
+    for record, line in records(path):
+        summary = record["results"] if isinstance(record.get("results"), dict) else record
+        if "provider" in record and "prompt" in record:
+            yield record, None, line
+        elif isinstance(summary.get("results"), list) and "stats" in summary:
+            yield from ((result, summary.get("timestamp"), 0) for result in summary["results"])
+        else:
+            raise NotALogError
+
+
+def _answer(result: dict[str, Any], date: str | None, line: int) -> tuple[Answer, int]:
+    """And the number of assertions that the test does not keep."""
+    case, response = result.get("testCase") or {}, result.get("response") or {}
+    variables = case.get("vars") or result.get("vars") or {}
+    assertions = case.get("assert") or []
+    expected = _expected(assertions, _EQUAL, variables) or _expected(assertions, _CONTAINED, variables)
+    category = (case.get("metadata") or {}).get("category")
+    test = {
+        "prompt": result["prompt"]["raw"],
+        "description": case.get("description"),
+        "expected": expected,
+        "category": [category] * isinstance(category, str),
+    }
+    # promptfoo numbers its tests by position, which changes when one is added.
+    question = [test["prompt"], variables, expected]
+    item = f"test-{digest(question)[:10]}"
+
+    usage = response.get("tokenUsage") or {}
+    output, provider = response.get("output"), result["provider"]
+    failed = output is None and (result.get("failureReason") == _PROVIDER_FAILED or not response)
+    error = response.get("error") or (failed and (result.get("error") or "no response"))
+    fresh = not response.get("cached") and result.get("latencyMs") is not None
+    run = {
+        "model": provider.get("label") or provider["id"],
+        "repeat": result["repeatIndex"] + 1 if "repeatIndex" in result else None,
+        "date": date,
+        "output": output if output is None else as_text(output),
+        "error": error_text(error) if error else None,
+        "done_reason": response.get("finishReason"),
+        "latency_s": result["latencyMs"] / 1000 if fresh else None,
+        "input_tokens": usage.get("prompt"),
+        "output_tokens": usage.get("completion"),
+        "cost": response.get("cost"),
+    }
+    return Answer("", item, test, run, question, result.get("id") or "", line), len(assertions) - bool(
+        expected
+    )
+
+
+def _expected(
+    assertions: list[dict[str, Any]], kinds: tuple[str, ...], variables: dict[str, Any]
+) -> list[str]:
+    """From the one assertion of these kinds. Several must all hold, which a list of choices cannot say."""
+    found = [each for each in assertions if each.get("type") in kinds and "value" in each]
+    if len(found) != 1:
+        return []
+    value = found[0]["value"]
+    templates = [
+        as_text(each) for each in (value if isinstance(value, list) and kinds != _EQUAL else [value])
+    ]
+    if any(_needs_promptfoo(template, variables) for template in templates):
+        return []
+    return [_VARIABLE.sub(lambda name: as_text(variables[name[1]]), template) for template in templates]
+
+
+def _needs_promptfoo(template: str, variables: dict[str, Any]) -> bool:
+    rest = _VARIABLE.sub(lambda name: "" if name[1] in variables else name[0], template)
+    return template.startswith("file://") or "{{" in rest or "{%" in rest
+
+
+IMPORTER = Importer(
+    "an output file of promptfoo",
+    "Write one with: promptfoo eval -o results.json",
+    (".json", ".jsonl"),
+    read,
+)
