@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rankpress import __version__
-from rankpress.cli import building, importing, judging, showing
+from rankpress.cli import building, importing, judging, showing, starting
 from rankpress.cli.output import print_problems
 from rankpress.model.problems import ContentError, Place, Problem
 
@@ -14,6 +14,7 @@ app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 
+app.command("init")(starting.init)
 app.command("build")(building.build)
 app.command("check")(building.check)
 app.command("show")(showing.show)
@@ -22,6 +23,7 @@ app.command("verify")(building.verify)
 app.command("import")(importing.import_command)
 app.command("judge")(judging.judge)
 app.command("review")(judging.review)
+app.command("schemas")(starting.schemas)
 
 
 def _print_version(wanted: bool) -> None:

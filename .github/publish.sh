@@ -1,0 +1,1 @@
+../builder/rankpress/content/starter/base/.github/publish.sh

@@ -1,0 +1,76 @@
+"""A board from one table that holds tests and answers together, one answer a row."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rankpress.content.cells import name_text
+from rankpress.content.run_fields import COLUMNS
+from rankpress.content.runs import runs_shape
+from rankpress.content.tables import Shape, column_problems, is_clutter, read_file
+from rankpress.content.tests import NO_RULE, tests_shape
+from rankpress.model.board import Settings
+from rankpress.model.problems import ContentError, Place, Problem, Source, stop_at
+
+_MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\n"
+_NAME_COLUMNS = (
+    "Each row needs a model, a test's id and an output. "
+    "If your columns have other names, give them, as in: --column test=id --column output=answer"
+)
+
+
+def board_from_table(path: Path, rule: str, renamed: Mapping[str, str]) -> dict[str, bytes]:
+    """The table itself becomes the runs, so that the next one of its kind can be put beside it."""
+    tests = _tests_in(path, _joint_shape(renamed))
+    if rule != NO_RULE:
+        unscorable = [test for test in tests if not test.keys() & {"expected", "rule"}]
+        if len(unscorable) == len(tests):
+            mend = "Name its column, as in: --column expected=reference. To score later, add: --rule none"
+            raise ContentError(Problem(Place(str(path)), "no test has an expected answer.", mend))
+        for test in unscorable:
+            test["rule"] = NO_RULE
+    settings: dict[str, Any] = {"title": path.stem, "rule": rule}
+    if of_runs := {ours: theirs for ours, theirs in renamed.items() if ours in COLUMNS}:
+        settings["columns"] = {"runs": of_runs}
+    return {
+        "board.yml": (_MODELINE + _as_yaml(settings)).encode(),
+        "tests/tests.yml": _as_yaml(tests).encode(),
+        f"runs/{f'runs{path.suffix}' if is_clutter(path.name) else path.name}": path.read_bytes(),
+    }
+
+
+def _joint_shape(renamed: Mapping[str, str]) -> Shape:
+    tests, runs = tests_shape(Settings(title="any")), runs_shape(Settings(title="any"))
+    known = (*runs.known, *(name for name in tests.known if name != "id"))
+    shape = replace(tests, known=known, required=runs.required, renamed=renamed, may_lack=runs.may_lack)
+    stop_at(column_problems(shape, Source("--column", 0)))
+    return shape
+
+
+def _tests_in(path: Path, shape: Shape) -> list[dict[str, Any]]:
+    """What a row leaves empty, another row of the same test may say."""
+    problems: list[Problem] = []
+    tests: dict[str, dict[str, Any]] = {}
+    first: dict[tuple[str, str], Place] = {}
+    for row, source in read_file(path, shape, problems):
+        if not (name := name_text(str(row.get("test", "")))):
+            problems.append(Problem(source.at(), "this row names no test.", "Give it the id of its test."))
+            continue
+        test = tests.setdefault(name, {"id": name})
+        for field in (field for field in row if field not in COLUMNS):
+            place = first.setdefault((name, field), source.at(field))
+            if test.setdefault(field, row[field]) != row[field]:
+                what = f"test {name} has another {field} at {place}."
+                problems.append(Problem(source.at(field), what, "Make them equal, or use two ids."))
+    if not (tests or problems):
+        problems.append(Problem(Place(str(path)), "this file has no rows.", "Give it one answer a row."))
+    # The readers' advice is to edit board.yml, which does not exist yet.
+    stop_at(each._replace(mend=_NAME_COLUMNS) if "board.yml" in each.mend else each for each in problems)
+    return list(tests.values())
+
+
+def _as_yaml(data: object) -> str:
+    return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=110)

@@ -1,0 +1,40 @@
+# A pull request's job summary shows how the ranking would move, and why.
+# Its rules may run its own Python, so it gets no secrets and cannot write.
+name: Preview
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: preview-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  preview:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+          cache: pip
+          cache-dependency-path: .github/requirements.txt
+      - name: Install rankpress
+        run: python -m pip install -r .github/requirements.txt
+      - name: Show what would change
+        env:
+          REPOSITORY_IS_PRIVATE: ${{ github.event.repository.private }}
+        run: |
+          options=(--markdown)
+          if [[ "$REPOSITORY_IS_PRIVATE" != true ]]; then options+=(--public); fi
+          # Problems stay in the log, since they may quote a private test.
+          if ! rankpress check "${options[@]}" >> "$GITHUB_STEP_SUMMARY"; then
+            echo "The content has problems. This job's log lists them." >> "$GITHUB_STEP_SUMMARY"
+            exit 1
+          fi
