@@ -44,6 +44,7 @@ def run_of(**cells):
         ("input_tokens", "12.0", "input_tokens", 12),
         ("input_tokens", "1,200,000", "input_tokens", 1_200_000),
         ("repeat", "None", "repeat", 1),
+        ("date", "1.2.2027 09:30", "date", "2027-02-01T09:30:00"),
         ("date", "2027/1/31", "date", "2027-01-31"),
         ("date", "2027-01-31 00:30:00+01:00", "date", "2027-01-30T23:30:00"),
         ("date", "2027-01-31 09:00:00 UTC", "date", "2027-01-31T09:00:00"),
@@ -69,7 +70,7 @@ def test_what_a_cell_of_a_run_means(column, cell, field, value):
     [
         ("latency_s", "1,234", "ambiguous"),
         *(("latency_s", cell, "without a unit") for cell in ("1.2 s", "-1", "inf", "1,2,3", ["1"], True)),
-        *(("input_tokens", cell, "whole number") for cell in ("1.200", "1.000", ["1"])),
+        *(("input_tokens", cell, "whole number") for cell in ("1.200", "1,200", "1.000", ["1"])),
         *(("date", cell, "year first") for cell in ("01/02/2027", "46392", "2027010512", "2027-02-30")),
         *(("status", cell, "Write ok") for cell in ("passed", "no error")),
         ("output", {"a": "1"}, "as text"),
@@ -130,6 +131,22 @@ def test_every_problem_at_once(board):
     assert sorted(str(problem.place).removeprefix("content/boards/b/") for problem in content.problems) == [
         *("board.yml:2", "board.yml:5", "labels/l.csv:1", "run.csv", "runs/r.csv:2", "runs/r.csv:3"),
         *("tests/t.csv:2", "tests/t.csv:3", "tests/t.csv:4", "tests/u.yml:2", "tests/u.yml:3"),
+    ]
+
+
+def test_likely_slips_get_a_note(board):
+    content = board(
+        {
+            "tests/t.csv": "id,category\nt,Maths\nu,maths\nTotal,\n",
+            "runs/r.csv": "model,test,output\nm,t,x\nM,u,x\n",
+            "runs/s.csv": "",
+        }
+    )
+    assert [note.what for note in content.notes] == [
+        "this file is empty.",
+        "Total is read as a test.",
+        "M and m count as two models.",
+        "Maths and maths count as two categories.",
     ]
 
 

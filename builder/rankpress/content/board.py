@@ -1,6 +1,8 @@
 """Everything in one board's folder, with every problem in it."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from typing import Any
 from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
 from rankpress.content.runs import Spool, read_runs, runs_shape
-from rankpress.content.tables import column_problems
+from rankpress.content.tables import column_problems, files_in
 from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdicts import read_verdicts
 from rankpress.content.yaml_files import read_yaml
@@ -19,6 +21,7 @@ from rankpress.model.problems import ContentError, Place, Problem, Source, close
 from rankpress.model.rules import Definition
 from rankpress.model.schema import validate
 
+_TOTALS = ("total", "totals", "grand total", "summe", "gesamt")
 _PARTS = ("board.yml", "tests", "runs", "rules", "rubrics", "verdicts", "labels")
 
 
@@ -89,6 +92,7 @@ def read_board(name: str, scratch: Path) -> BoardContent:
     problems += run_problems
     for model in sorted(settings.models.keys() - runs.keys()):
         notes.append(Problem(source.at("models", model), f"{model} has no runs.", suggest(model, runs)))
+    notes += _doubts(folder, tests, runs)
     return BoardContent(
         name,
         settings,
@@ -102,6 +106,34 @@ def read_board(name: str, scratch: Path) -> BoardContent:
         problems,
         notes,
     )
+
+
+def _doubts(folder: Path, tests: Tests, runs: dict[str, Spool]) -> Iterator[Problem]:
+    """What is valid, and yet most likely a slip."""
+    for part in ("tests", "runs", "labels"):
+        with collecting([]):
+            for path in files_in(folder / part):
+                if path.is_file() and not path.stat().st_size:
+                    yield Problem(Place(str(path)), "this file is empty.", "Export it again, or remove it.")
+    categories: dict[str, Place] = {}
+    for name, test in tests.valid.items():
+        for category in test.category:
+            if category not in categories:
+                categories[category] = tests.sources[name].at("category")
+        if name.lower() in _TOTALS and not (test.prompt or test.expected):
+            yield Problem(tests.sources[name].at(), f"{name} is read as a test.", "Remove a row of totals.")
+    yield from _look_alikes("models", dict.fromkeys(runs, Place(str(folder / "runs"))))
+    yield from _look_alikes("categories", categories)
+
+
+def _look_alikes(kind: str, places: dict[str, Place]) -> Iterator[Problem]:
+    first: dict[str, str] = {}
+    for name, place in places.items():
+        other = first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name:
+            yield Problem(
+                place, f"{other} and {name} count as two {kind}.", "If they are one, spell them alike."
+            )
 
 
 def _column_problems(settings: Settings, source: Source) -> list[Problem]:

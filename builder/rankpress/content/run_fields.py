@@ -27,7 +27,8 @@ _FAILURE = re.compile(
 _TIMEOUT = re.compile(r"timeout|timed?[ _-]out|deadline[ _]exceeded", re.IGNORECASE)
 _CUT_SHORT = re.compile("length|max|limit|filter|safety|refus|error|tool", re.IGNORECASE)
 _NOTHING = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-"}  # how exports spell an empty cell
-_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ](.+?)(?: ?(UTC))?)?")
+_DAY_FIRST = re.compile(r"^(\d\d?)\.(\d\d?)\.(\d{4})")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ](.+?)(?: ?UTC)?)?")
 
 
 def run_fields(row: dict[str, Any], source: Source) -> tuple[str, tuple[Any, ...]]:
@@ -86,7 +87,10 @@ def _amount(value: Any) -> float:
 
 @lru_cache(maxsize=16_384, typed=True)
 def _count(value: Any) -> int:
-    amount = _amount(value)
+    try:
+        amount = _amount(value)
+    except MendableError:
+        raise ValueError from None  # its mend is that for a fraction
     # 1.000 may be a thousand, and 1.200 is more likely twelve hundred than a fraction of a token.
     if not amount.is_integer() or (amount and _text(value).strip()[-4:] == ".000"):
         raise ValueError
@@ -129,8 +133,9 @@ def _code_status(value: Any) -> str | None:
 
 @lru_cache(maxsize=1024, typed=True)
 def read_moment(value: Any) -> str:
-    """ISO 8601, in UTC if it names a zone. Dates that start with the day or the month are ambiguous."""
-    if not (found := _YEAR_FIRST.fullmatch(_text(value).strip()[:100])):
+    """ISO 8601, in UTC if it names a zone. With dots the day comes first; with slashes nobody can tell."""
+    text = _DAY_FIRST.sub(r"\3-\2-\1", _text(value).strip()[:100])
+    if not (found := _YEAR_FIRST.fullmatch(text)):
         raise ValueError
     day = date(int(found[1]), int(found[3]), int(found[4])).isoformat()
     if not found[5]:

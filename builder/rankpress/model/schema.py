@@ -42,6 +42,7 @@ M = TypeVar("M", bound=BaseModel)
 
 _MENDS = {
     "string_type": "Write it as text, in quotes.",
+    "string_pattern_mismatch": "Write a language code that starts in small letters, such as en or pt-BR.",
     "bool_parsing": "Write true or false.",
     "bool_type": "Write true or false.",
     "float_parsing": "Write a number with a decimal point, such as 0.5.",
