@@ -20,6 +20,7 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
+      pages: read
     steps:
       - uses: actions/checkout@v7
         with:
@@ -31,11 +32,16 @@ jobs:
           cache-dependency-path: .github/requirements.txt
       - name: Install rankpress
         run: python -m pip install -r .github/requirements.txt
+      - name: Find the site's address
+        id: pages
+        uses: actions/configure-pages@v6
+        continue-on-error: true # while Pages is off, builds are still recorded, and deploy says what to do
       - name: Judge, record and push
         id: publish
         timeout-minutes: 330 # leaves the next step its time within a job's six hours
         env:
           REPOSITORY_IS_PRIVATE: ${{ github.event.repository.private }}
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
           # If board.yml names another variable under api_key_env, add a line for it.
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
