@@ -1,6 +1,7 @@
 """What the tests share: scoring an answer by a rule, the public data sets, and a site to run commands in."""
 
 import json
+import os
 import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -122,3 +123,10 @@ class Site:
     def files(self, *folders):
         paths = (path for folder in folders for path in (self.root / folder).rglob("*") if path.is_file())
         return {str(path.relative_to(self.root)): path.read_bytes() for path in paths}
+
+
+def program(name):
+    """The path of a program that is no Python package. Without it the test is skipped, but fails in CI."""
+    if not (path := shutil.which(name)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path

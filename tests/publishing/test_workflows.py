@@ -1,0 +1,238 @@
+"""The workflows as they are written, and as they run."""
+
+import json
+import re
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+import yaml
+
+from rankpress.content.starting import STARTER
+from tests.publishing.rehearsal import GitHub, git, run
+from tests.support import ROOT, Site, program
+
+OURS, THEIRS = ROOT / ".github", STARTER / "base" / ".github"
+WORKFLOWS = sorted([*OURS.glob("workflows/*.yml"), *THEIRS.glob("workflows/*.yml")])
+TESTS = [{"id": "t1", "prompt": "Say a.", "expected": "a"}, {"id": "t2", "prompt": "Say b.", "expected": "b"}]
+RECORDED, JUDGED = "Record the build", "Add the judge's verdicts"
+
+
+def read(path):
+    return yaml.safe_load(path.read_text(encoding="utf-8"))
+
+
+def test_they_pass_actionlint():
+    run(ROOT, program("actionlint"), *WORKFLOWS)
+
+
+def test_the_scripts_pass_shellcheck():
+    run(ROOT, program("shellcheck"), THEIRS / "publish.sh", ROOT / ".ci/run")
+
+
+def test_ours_are_those_of_a_new_site_after_the_tests():
+    ours = read(OURS / "workflows/publish.yml")
+    assert ours["jobs"].pop("tests")["uses"] == "./.github/workflows/tests.yml"
+    assert ours["jobs"]["record"].pop("needs") == "tests"
+    assert ours == read(THEIRS / "workflows/publish.yml")
+    for name in ("workflows/preview.yml", "publish.sh"):
+        assert (OURS / name).read_bytes() == (THEIRS / name).read_bytes()
+
+
+@pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: str(path.relative_to(ROOT)))
+def test_each_job_has_the_least_that_it_needs(path):
+    workflow = read(path)
+    needed = {
+        "record": {"contents": "write", "pages": "read"},
+        "deploy": {"pages": "write", "id-token": "write"},
+    }
+    for name, job in workflow["jobs"].items():
+        assert job.get("permissions", workflow["permissions"]) == needed.get(name, {"contents": "read"})
+        assert name == "record" or "secrets" not in json.dumps(job)
+        for script in (step.get("run", "") for step in job.get("steps", ())):
+            assert "${{" not in script
+            assert not re.search(r"install.* rankpress", script)
+    assert "pull_request_target" not in path.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def github(site, tmp_path_factory):
+    """The working folder holds a new site with one small board, not pushed yet."""
+    site.board(tests=TESTS, runs={"m1": {"t1": "a", "t2": "x"}}, rule="text")
+    site.run("init", ".", "--source", "https://example.org/rankpress.whl")
+    return GitHub(tmp_path_factory.mktemp("github"))
+
+
+@pytest.fixture
+def calls(site, github):
+    """Gives the board a judge on this machine, and the repository its key. Lists the calls that it got."""
+    received = []
+
+    class Judge(BaseHTTPRequestHandler):
+        def do_POST(self):
+            received.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            verdict = {"reason": "It fits.", "found": [], "missing": [], "label": "correct", "score": 1}
+            choice = {"finish_reason": "stop", "message": {"content": json.dumps(verdict)}}
+            self.send_response(401 if "refuse me" in received[-1] else 200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Judge) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        site.board(rule="judge", judge={"backend": "openai", "model": "j", "base_url": url, "concurrency": 1})
+        github.secrets["OPENAI_API_KEY"] = "key-of-the-test"
+        yield received
+        server.shutdown()
+
+
+def add_model(site, name):
+    rows = [{"model": name, "test": test["id"], "output": f"{name} says so"} for test in TESTS]
+    site.write(f"content/boards/b/runs/{name}.jsonl", rows)
+
+
+def published(github, outcome):
+    """The models of each build, given that the remote's record is whole and is what was deployed."""
+    assert outcome.jobs == {"record": "success", "deploy": "success"}, outcome.log
+    assert git(outcome.checkout, "rev-parse", "HEAD") == git(github.remote, "rev-parse", "main")
+    clone = github.clone()
+    run(clone, "rankpress", "verify", "--hashes-only")
+    builds = sorted(clone.glob("builds/b/[0-9]*"))
+    assert [path.name for path in sorted(outcome.deployed.glob("b/[0-9]*"))] == [path.name for path in builds]
+    return [sorted(json.loads((path / "build.json").read_bytes())["models"]) for path in builds]
+
+
+def verdicts(github):
+    files = github.clone().glob("content/boards/b/verdicts/*.jsonl")
+    return [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def test_a_push_is_judged_recorded_and_deployed_and_only_once(site, github, calls):
+    site.write(".gitignore", "/site/\n*.parquet\n/content/boards/*/verdicts/\n")  # an owner's own
+    github.push(site.root)
+    first = github.trigger("publish.yml")
+    assert published(github, first) == [["m1"]]
+    assert "key-of-the-test" not in first.log + git(github.remote, "log", "--patch", "main")
+
+    assert published(github, github.trigger("publish.yml")) == [["m1"]]
+    assert github.subjects() == ["Edit", JUDGED, RECORDED]
+    assert len(calls) == len(verdicts(github)) == 2
+
+
+def test_without_a_key_missing_verdicts_stop_the_build(site, github, calls):
+    github.secrets.clear()
+    github.push(site.root)
+    outcome = github.trigger("publish.yml")
+    assert outcome.jobs == {"record": "failure", "deploy": "skipped"}
+    assert "OPENAI_API_KEY is not set" in outcome.log
+    assert (calls, github.subjects()) == ([], ["Edit"])
+
+
+@pytest.mark.parametrize("fault", ["another board", "the judge"])
+def test_verdicts_survive_a_failed_build(site, github, calls, fault):
+    if fault == "another board":
+        site.board("broken", tests=[{"id": "t", "rule": "no-such-rule"}])
+    else:
+        site.board(runs={"m1": {"t1": "a", "t2": "refuse me"}})
+    github.push(site.root)
+    outcome = github.trigger("publish.yml")
+    assert outcome.jobs == {"record": "failure", "deploy": "skipped"}
+    answered = [call for call in calls if "refuse me" not in call]
+    assert len([line for line in verdicts(github) if "It fits." in line]) == len(answered) > 0
+    assert github.subjects() == ["Edit", JUDGED]
+
+
+def test_verdicts_survive_a_killed_run(site, github, calls, tmp_path_factory, monkeypatch):
+    shim = tmp_path_factory.mktemp("bin") / "rankpress"
+    shim.write_text(f'#!/bin/sh\n"{program("rankpress")}" "$@"\nkill -KILL "$PPID"\n')
+    shim.chmod(0o755)
+    monkeypatch.setenv("PATH", str(shim.parent), prepend=":")
+    github.push(site.root)
+    assert github.trigger("publish.yml").jobs == {"record": "failure", "deploy": "skipped"}
+    assert len(calls) == len(verdicts(github)) == 2
+
+
+@pytest.mark.parametrize("with_build", [False, True], ids=["content", "content and a build"])
+def test_a_rejected_build_is_dropped_and_made_again(site, github, with_build):
+    def somebody_else():
+        add_model(site, "m2")
+        if with_build:
+            site.record()
+            add_model(site, "m3")
+        github.push(site.root)
+
+    github.push(site.root)
+    outcome = github.trigger("publish.yml", meanwhile=somebody_else)
+    assert published(github, outcome) == [["m1", "m2"], ["m1", "m2", "m3"]][: 1 + with_build]
+    assert github.subjects() == ["Edit", "Edit", RECORDED]
+
+
+def test_rejected_verdicts_are_kept_and_the_new_content_is_judged(site, github, calls):
+    github.push(site.root)
+    outcome = github.trigger("publish.yml", meanwhile=lambda: (add_model(site, "m2"), github.push(site.root)))
+    assert published(github, outcome) == [["m1", "m2"]]
+    assert github.subjects() == ["Edit", "Edit", JUDGED, JUDGED, RECORDED]
+    assert len(calls) == len(set(calls)) == len(verdicts(github)) == 4
+
+
+def test_a_build_that_cannot_be_pushed_is_not_deployed(site, github):
+    github.push(site.root)
+    protection = Site(github.remote).write("hooks/pre-receive", "#!/bin/sh\nexit 1\n")
+    protection.chmod(0o755)
+    outcome = github.trigger("publish.yml")
+    assert outcome.jobs == {"record": "failure", "deploy": "skipped"}
+    assert "protection rules" in outcome.log
+    assert outcome.log.count("recorded build 1") == 1
+
+
+def test_only_the_default_branch_publishes(site, github):
+    github.push(site.root, "idea")
+    assert github.trigger("publish.yml", "idea").jobs == {"record": "skipped", "deploy": "skipped"}
+
+
+@pytest.mark.parametrize("workflow", ["publish.yml", "preview.yml"])
+def test_private_tests_stop_a_public_repository(site, github, calls, workflow):
+    site.board(tests=[TESTS[0], TESTS[1] | {"private": True}])
+    github.private = False
+    github.push(site.root)
+    outcome = github.trigger(workflow)
+    assert "success" not in outcome.jobs.values()
+    assert "holds private tests" in outcome.log
+    assert (calls, github.subjects()) == ([], ["Edit"])
+
+
+def test_private_tests_that_arrive_during_a_run_stop_it_too(site, github):
+    def somebody_else():
+        site.board(tests=[TESTS[0], TESTS[1] | {"private": True}])
+        github.push(site.root)
+
+    github.private = False
+    github.push(site.root)
+    outcome = github.trigger("publish.yml", meanwhile=somebody_else)
+    assert outcome.jobs == {"record": "failure", "deploy": "skipped"}
+    assert github.subjects() == ["Edit", "Edit"]
+
+
+def test_a_pull_request_shows_the_move_and_its_cause_and_records_nothing(site, github):
+    site.record()
+    github.push(site.root)
+    site.board(tests=[TESTS[0], TESTS[1] | {"expected": ["b", "x", "top secret"], "private": True}])
+    github.push(site.root, "proposal")
+    before = git(github.remote, "show-ref")
+    outcome = github.trigger("preview.yml", "proposal")
+    assert outcome.jobs == {"preview": "success"}, outcome.log
+    assert re.search(r"m1 \|.*50\.00.*100\.00.*reference", outcome.summary), outcome.summary
+    assert "top secret" not in outcome.summary
+    assert git(github.remote, "show-ref") == before
+    assert git(outcome.checkout, "status", "--porcelain") == ""
+
+
+def test_a_pull_request_never_asks_the_judge(site, github, calls):
+    github.push(site.root, "proposal")
+    outcome = github.trigger("preview.yml", "proposal")
+    assert (outcome.jobs, calls) == ({"preview": "success"}, [])
+    assert "pending: 2" in outcome.summary
