@@ -83,7 +83,7 @@ def write_table(path: Path, columns: Columns, rows: bytes) -> None:
     select = ", ".join(f'row[{at}]::{kind} AS "{name}"' for at, (name, kind) in enumerate(columns.items(), 1))
     try:
         query = _COPY.format(columns=select, size=min(len(rows) + 1024, 400_000_000))
-        database().execute(query, {"source": _literally(source), "target": str(path)})
+        database().execute(query, {"source": literally(source), "target": str(path)})
     except duckdb.IOException as error:
         raise OSError(str(error)) from None
     finally:
@@ -93,10 +93,10 @@ def write_table(path: Path, columns: Columns, rows: bytes) -> None:
 def read_table(path: Path, *columns: str) -> list[Any]:
     select = ", ".join(f'"{name}"' for name in columns) or "*"
     query = f"SELECT {select} FROM read_parquet(?, hive_partitioning = false)"
-    return database().execute(query, [_literally(path)]).fetchall()
+    return database().execute(query, [literally(path)]).fetchall()
 
 
-def _literally(path: Path) -> str:
+def literally(path: Path) -> str:
     """DuckDB takes every path for a glob."""
     return "".join(f"[{char}]" if char in "*?[" else char for char in str(path))
 

@@ -1,0 +1,53 @@
+"""Plotly figures as plain data. static/chart.js draws one once a reader scrolls to it or asks for it."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from rankpress.model.messages import clip
+from rankpress.site.context import BuildPage
+
+Trace = Mapping[str, Any]
+
+_SERIES = 8
+
+
+def colour(name: int | str) -> str:
+    """A series by number, or accent, muted, good, bad, warn, text, surface. It follows light and dark."""
+    return f"var(--rp-series-{name % _SERIES})" if isinstance(name, int) else f"var(--rp-{name})"
+
+
+def label(text: str, length: int = 40) -> str:
+    """Plotly reads tags and links in its labels, so all of users' text goes through here."""
+    return escape(clip(" ".join(text.split()), length), quote=False).replace("%{", "%&#123;")
+
+
+def named_axis(names: Sequence[str]) -> dict[str, Any]:
+    """For values at 0, 1, 2 ...: Plotly would merge equal names, and take some for numbers or dates."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 32) for name in names]}
+    return ticks | {"showgrid": False, "zeroline": False}
+
+
+def rows_axis(names: Sequence[str]) -> dict[str, Any]:
+    """The same from top to bottom."""
+    return named_axis(names) | {"range": [len(names) - 0.5, -0.5]}
+
+
+def rows_height(count: int) -> int:
+    return 110 + (28 if count <= 40 else 18) * count
+
+
+def chart(
+    page: BuildPage,
+    title: str,
+    traces: Sequence[Trace],
+    layout: Mapping[str, Any],
+    height: int = 380,
+    note: str = "",
+) -> Markup:
+    """`title` and `note` are plain text. Every chart needs a table nearby for those who cannot see it."""
+    separators = page.words.decimal + page.words.group
+    name = page.board.data.put({"data": traces, "layout": {"separators": separators, **layout}}, "charts")
+    return page.render("chart.html", title=title, note=note, height=height, url=page.data_url(name))

@@ -1,0 +1,243 @@
+"""What a page is rendered from: the site, one of its boards, one of that board's builds."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup
+
+from rankpress.builds.record import Build
+from rankpress.model.digests import digest
+from rankpress.model.messages import Message
+from rankpress.site.config import Config
+from rankpress.site.data import DATA, DataFolder
+from rankpress.site.privacy import Privacy
+from rankpress.site.shell import Shell
+from rankpress.site.templating import environment
+from rankpress.site.terms import terms
+from rankpress.site.wording import Wording
+
+# notices: above every page of a build. footer: below it. The others: at the end of that page.
+Slot = Literal["notices", "footer", "ranking", "model", "versus"]
+_NEARBY = 6  # builds on either side in the switcher; all of them on every page would grow with the square
+
+
+class Tab(NamedTuple):
+    path: str  # below the build, with its final slash
+    title: Message
+    shown: Callable[[Build], bool] = lambda build: True
+
+
+class MarkdownPage(NamedTuple):
+    """Goes through MkDocs. It replaces the owner's file of the same path, if there is one."""
+
+    path: str  # as under content/, such as notes/first.md
+    text: str  # front matter included; `Site.embed` puts HTML and users' text into it
+    nav: str | None = None  # its title in the navigation, as plain text
+
+
+@dataclass(frozen=True)
+class Section:
+    """What one module adds to the site. Every part is optional."""
+
+    tab: Tab | None = None
+    build: Callable[["BuildPage"], None] | None = None  # called for each build of each board
+    board: Callable[["BuildPage"], None] | None = None  # for each board, at its root with its latest build
+    site: Callable[["Site"], None] | None = None  # once, after all pages
+    markdown: Callable[["Site"], Iterable[MarkdownPage]] | None = None
+    check: Callable[["Site"], None] | None = None  # raises ContentError; `check` runs only this
+    slots: Mapping[Slot, Callable[["BuildPage"], str]] = field(default_factory=dict)  # Markup, or plain text
+    head: Callable[["Page"], str] | None = None  # Markup for the head of every page, Markdown ones included
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    builds: Sequence[Build]  # build 1 first
+    draft: bool  # the last build is an unrecorded preview
+    privacy: Privacy
+    data: DataFolder
+
+    @property
+    def latest(self) -> Build:
+        return self.builds[-1]
+
+    @property
+    def title(self) -> str:
+        return str(self.latest.part("settings").title)
+
+    def is_draft(self, build: Build) -> bool:
+        return self.draft and build is self.latest
+
+
+class Site:
+    def __init__(
+        self,
+        config: Config,
+        boards: Mapping[str, Board],
+        sections: Sequence[Section],
+        target: Path,
+        partial: bool,
+    ) -> None:
+        """`partial`: some boards are left out for their own problems, so naming an unknown one is no fault."""
+        self.config, self.boards, self.sections = config, boards, sections
+        self.target, self.partial = target, partial
+        self.words = Wording(config.language)
+        self.terms = terms(self.words)
+        self.shells: dict[str, Shell] = {}
+        self.embeds: list[str] = []
+        self.sitemap: list[str] = []
+
+    @cached_property
+    def _templates(self) -> Any:
+        return environment(self.words, self.terms)
+
+    def render(self, template: str, /, **values: Any) -> Markup:
+        return Markup(self._templates.get_template(template).render(site=self, **values))
+
+    def embed(self, html: str) -> str:
+        """A placeholder for Markdown, replaced after MkDocs has run. Plain text is escaped, Markup is not."""
+        self.embeds.append(Markup.escape(html))
+        return f'<span data-embed="{len(self.embeds) - 1}"></span>'
+
+    def write(self, path: str, content: str) -> None:
+        file = self.target / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode(errors="replace"))
+
+    def absolute(self, path: str) -> str | None:
+        """None where mkdocs.yml has no site_url."""
+        return self.config.url + quote(path) if self.config.url else None
+
+
+@dataclass(frozen=True)
+class Page:
+    site: Site
+    path: str  # from the site's root, with its final slash; empty for the home page
+
+    @property
+    def words(self) -> Wording:
+        return self.site.words
+
+    def url(self, path: str, /, **query: object) -> str:
+        """Relative, so that the site works under any sub-path. `path` starts at the site's root."""
+        return _relative(self.path, path) + (f"?{urlencode(query, quote_via=quote)}" if query else "")
+
+    def of(self, board: Board, build: Build) -> "BuildPage":
+        """This page's view of a build, for showing that build's figures here."""
+        return BuildPage(self.site, self.path, board, build)
+
+    def render(self, template: str, /, **values: Any) -> Markup:
+        return self.site.render(template, page=self, **values)
+
+    def head(self) -> str:
+        return Markup().join(section.head(self) for section in self.site.sections if section.head)
+
+
+@dataclass(frozen=True)
+class BuildPage(Page):
+    board: Board
+    build: Build
+
+    @property
+    def folder(self) -> str:
+        return f"{self.board.name}/{self.build.number}/"
+
+    def below(self, path: str) -> "BuildPage":
+        return replace(self, path=self.path + path)
+
+    def name_of(self, model: str) -> str:
+        info = self.build.snapshot.settings.models.get(model)
+        return (info and info.name) or model
+
+    def board_url(self, path: str = "", /, **query: object) -> str:
+        return self.url(f"{self.board.name}/{path}", **query)
+
+    def build_url(self, path: str = "", build: Build | None = None, /, **query: object) -> str:
+        return self.board_url(f"{(build or self.build).number}/{path}", **query)
+
+    def data_url(self, name: str) -> str:
+        return self.board_url(f"{DATA}/") + name
+
+    def model_url(self, model: str) -> str:
+        return self.build_url("models/") + f"{slug(model)}/"
+
+    def test_url(self, test: str) -> str:
+        return self.build_url("test/", id=test)
+
+    def answer_url(self, model: str, test: str) -> str:
+        return self.build_url("answer/", model=model, test=test)
+
+    def rule_url(self, rule: str) -> str:
+        return f"{self.build_url('rules/')}#rule-{slug(rule)}"
+
+    def slot(self, name: Slot) -> Markup:
+        return Markup().join(each.slots[name](self) for each in self.site.sections if name in each.slots)
+
+    def render(self, template: str, /, **values: Any) -> Markup:
+        return super().render(template, **{"board": self.board, "build": self.build, **values})
+
+    def write(
+        self,
+        template: str,
+        title: str,
+        description: str,
+        /,
+        *,
+        held_by: Callable[[Build], bool] | None = None,
+        listed: bool = True,
+        **values: Any,
+    ) -> None:
+        """`held_by` tells the switcher which other builds have this page. `listed`: in the sitemap."""
+        inside = self.path.removeprefix(self.folder) if self.path.startswith(self.folder) else None
+        tabs = [section.tab for section in self.site.sections if section.tab]
+        own = max((tab for tab in tabs if (inside or "").startswith(tab.path)), key=lambda tab: len(tab.path))
+        held_by = held_by or own.shown
+        number, builds = self.build.number, self.board.builds
+
+        def counterpart(build: Build) -> str:
+            return self.build_url(inside if inside and held_by(build) else "", build)
+
+        body = self.render(
+            template,
+            title=title,
+            tabs=[tab for tab in tabs if tab.shown(self.build)],
+            own_tab=own if own.path or inside == "" or self.path == f"{self.board.name}/" else None,
+            nearby=list(
+                dict.fromkeys([builds[-1], *reversed(builds[max(number - _NEARBY, 0) : number + _NEARBY])])
+            ),
+            counterpart=counterpart,
+            **values,
+        )
+        where = self.build.snapshot.settings.title
+        if inside is not None:
+            where = self.words.gettext("{board}, build {number}", board=where, number=number)
+        html = self.site.shells[self.board.name].filled(
+            root="../" * self.path.count("/"),
+            title=f"{title} · {where}",
+            description=description,
+            canonical=self.site.absolute(self.path) or "",
+            head=self.head(),
+            body=body,
+        )
+        self.site.write(f"{self.path}index.html", html)
+        if listed:
+            self.site.sitemap.append(self.path)
+
+
+@cache
+def slug(name: str) -> str:
+    """A name that is safe in paths and anchors, and apart from every other even where case is ignored."""
+    if re.fullmatch(r"[a-z0-9]([a-z0-9.-]{0,58}[a-z0-9])?", name):
+        return name
+    return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40].strip('-') or 'x'}_{digest(name)[:10]}"
+
+
+def _relative(start: str, path: str) -> str:
+    common = posixpath.commonprefix([start, path]).rfind("/") + 1
+    return "../" * start.count("/", common) + quote(path[common:]) or "./"

@@ -1,0 +1,151 @@
+"""site/<board>/data/: redacted, gzipped chunks of JSON lines, named by their hash and shared by builds."""
+
+import gzip
+import io
+import json
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
+
+from rankpress.builds.history import file_digest
+from rankpress.builds.record import Build, result_from
+from rankpress.builds.store import COVERAGE, RESULTS, RUNS, Columns, database, literally
+from rankpress.model.digests import digest_bytes
+from rankpress.model.results import Result
+from rankpress.site.privacy import Privacy, Selection
+
+if TYPE_CHECKING:
+    import duckdb
+
+T = TypeVar("T")
+
+DATA = "data"
+# Before compression. A test's page loads one chunk of answers and one of results for each model.
+_ANSWER_BYTES = 160_000
+_CHUNK_BYTES = 400_000
+_TABLE_ROWS = 5_000
+_NAME_LENGTH = 20
+_DOWNLOAD = {name: kind for name, kind in RESULTS.items() if name != "verdicts"}
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+
+
+class Chunk(NamedTuple):
+    """Rows sorted by test. The repeats of one test may run on into the next chunk."""
+
+    first: str
+    last: str
+    name: str
+
+
+class DataFolder:
+    def __init__(self, folder: Path, scratch: Path, privacy: Privacy) -> None:
+        self._folder, self._privacy = folder, privacy
+        self._spool = scratch / "spool"
+        self._known: dict[Hashable, Any] = {}
+        self.sizes: dict[str, int] = {}  # bytes written, by kind
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """For work that depends only on stored objects, which many builds share: put their names in `key`."""
+        if key not in self._known:
+            self._known[key] = make()
+        made: T = self._known[key]
+        return made
+
+    def put(self, document: Any, kind: str = "tables") -> str:
+        """One JSON value, already redacted. Returns its file's name."""
+        return self._put(_encode(document).encode() + b"\n", kind, 4)
+
+    def put_rows(self, rows: Sequence[Sequence[Any]]) -> list[str]:
+        return [self.put(rows[at : at + _TABLE_ROWS]) for at in range(0, len(rows), _TABLE_ROWS)]
+
+    def tests(self, build: Build) -> list[Chunk]:
+        def make() -> list[Chunk]:
+            public = map(self._privacy.redact, build.snapshot.in_order)
+            lines = b"\n".join(test.model_dump_json(exclude_defaults=True).encode() for test in public)
+            return list(self._chunks(io.BytesIO(lines), "tests", _CHUNK_BYTES // 2, "id"))
+
+        return self.once(("tests", build.manifest.snapshot["tests"]), make)
+
+    def coverage(self, build: Build) -> list[Chunk]:
+        return self._stored(build.folder / "coverage.parquet", COVERAGE, "tables", _CHUNK_BYTES)
+
+    def results(self, build: Build, model: str) -> list[Chunk]:
+        return self._stored(build.results_path(model), RESULTS, "results", _CHUNK_BYTES)
+
+    def answers(self, build: Build, model: str) -> list[list[Chunk]]:
+        """One list for each pack. A later pack's row replaces an earlier one of the same test and repeat."""
+        packs = map(build.store.path, build.manifest.models[model].packs)
+        return [self._stored(pack, RUNS, "answers", _ANSWER_BYTES) for pack in packs]
+
+    def first_results(self, build: Build, model: str, count: int) -> list[Result]:
+        def make() -> list[Result]:
+            query = f"SELECT * FROM read_parquet(?, hive_partitioning = false) LIMIT {count}"
+            rows = self._connection.execute(query, [literally(path)]).fetchall()
+            return [self._privacy.redact(result_from(row)) for row in rows]
+
+        path = build.results_path(model)
+        return self.once(("first", path.name, count), make)
+
+    def parquet(self, build: Build) -> str | None:
+        """Every result of a build in one file, if it has any."""
+        paths = {model: build.results_path(model) for model in build.manifest.models}
+        return self.once(("parquet", *paths.items()), lambda: self._parquet(paths)) if paths else None
+
+    def _parquet(self, paths: Mapping[str, Path]) -> str:
+        query = " UNION ALL ".join(self._select(_DOWNLOAD, "?::VARCHAR AS model") for _ in paths)
+        values = [value for model, path in paths.items() for value in (model, literally(path))]
+        self._copy(query, values, "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1")
+        path = self._path(f"{file_digest(self._spool)[:_NAME_LENGTH]}.parquet")
+        if not path.exists():
+            self._count("downloads", self._spool.stat().st_size)
+            self._spool.replace(path)
+        return path.name
+
+    def _stored(self, path: Path, columns: Columns, kind: str, size: int) -> list[Chunk]:
+        def make() -> list[Chunk]:
+            # DuckDB writes the lines and Python only cuts them, so no row becomes a Python object.
+            self._copy(self._select(columns), [literally(path)], "FORMAT json")
+            with self._spool.open("rb") as lines:
+                return list(self._chunks(lines, kind, size, "test"))
+
+        return self.once(path, make)
+
+    def _select(self, columns: Columns, *before: str) -> str:
+        public = self._privacy.redact(Selection(columns)).expressions
+        select = ", ".join((*before, *public)).format(private="FROM private_tests")
+        return f"SELECT {select} FROM read_parquet(?, hive_partitioning = false)"
+
+    def _copy(self, query: str, values: Iterable[str], options: str) -> None:
+        import duckdb
+
+        target = str(self._spool).replace("'", "''")
+        try:
+            self._connection.execute(f"COPY ({query}) TO '{target}' ({options})", list(values))
+        except duckdb.IOException as error:
+            raise OSError(str(error)) from None
+
+    @cached_property
+    def _connection(self) -> "duckdb.DuckDBPyConnection":
+        connection = database().cursor()
+        query = """CREATE TEMP TABLE private_tests AS SELECT unnest(from_json(?, '["VARCHAR"]'))"""
+        return connection.execute(query, [_encode(sorted(self._privacy.tests))])
+
+    def _chunks(self, lines: BinaryIO, kind: str, size: int, key: str) -> Iterator[Chunk]:
+        while data := (lines.read(size) + lines.readline()).rstrip(b"\n"):
+            first, last = data.partition(b"\n")[0], data[data.rfind(b"\n") + 1 :]
+            yield Chunk(json.loads(first)[key], json.loads(last)[key], self._put(data + b"\n", kind, 1))
+
+    def _put(self, data: bytes, kind: str, level: int) -> str:
+        path = self._path(f"{digest_bytes(data)[:_NAME_LENGTH]}.jsonl.gz")
+        if not path.exists():
+            self._count(kind, path.write_bytes(gzip.compress(data, level, mtime=0)))
+        return path.name
+
+    def _path(self, name: str) -> Path:
+        if not self.sizes:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        return self._folder / name
+
+    def _count(self, kind: str, size: int) -> None:
+        self.sizes[kind] = self.sizes.get(kind, 0) + size

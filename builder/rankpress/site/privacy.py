@@ -1,0 +1,159 @@
+"""Private tests count, but what they ask, expect and were answered is published nowhere.
+
+Whatever a page takes from a build and may hold such text goes through `Privacy.redact` first.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from rankpress.builds.calibration import Disagreement
+from rankpress.builds.changes import DefinitionChange
+from rankpress.builds.figures import Duel
+from rankpress.builds.record import Build, private_tests
+from rankpress.builds.store import Columns
+from rankpress.model.board import REFERENCE_FIELDS, Run, Test
+from rankpress.model.judging import Label, Rubric, Verdict
+from rankpress.model.results import Result
+from rankpress.model.rules import ONE_OFF, Definition, Example, Rule
+
+T = TypeVar("T")
+
+WITHHELD = "private"  # the type of the only check that a withheld rule shows
+_BLANK: dict[type, dict[str, Any]] = {
+    Run: {"output": ""},
+    Result: {"extracted": None, "steps": (), "requests": (), "verdicts": ()},
+    Verdict: {"key": "", "reason": "", "found": (), "missing": (), "raw": ""},
+    Duel: {"reasons": ()},
+}
+_SHORTEST = 4  # a shorter reference, such as B or 42, turns up in any text by chance
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The columns to select from a stored table. `{private}` stands for a query of the private ids."""
+
+    columns: Columns
+    expressions: tuple[str, ...] = ()
+
+
+class Privacy:
+    def __init__(self, builds: Sequence[Build]) -> None:
+        self.tests = frozenset(private_tests(builds))
+        self._builds = builds
+
+    def redact(self, value: T) -> T:
+        """The same kind of value, fit to publish. A kind that is not provided for here is refused."""
+        return cast(T, self._redacted(value))
+
+    def _redacted(self, value: object) -> object:
+        match value:
+            case Selection(columns):
+                return Selection(columns, tuple(map(self._column, columns)))
+            case Test():
+                if value.id not in self.tests:
+                    return value.model_copy(update={"private": False}) if value.private else value
+                return Test(**value.model_dump(exclude={*REFERENCE_FIELDS, "private"}), private=True)
+            case Run() | Result() | Verdict() | Duel():
+                return value._replace(**_BLANK[type(value)]) if value.test in self.tests else value
+            case Label():
+                return value.model_copy(update={"output": "", "note": ""} if value.test in self.tests else {})
+            case Disagreement(label=label, verdict=verdict):
+                hidden = {"label": self.redact(label), "verdict": verdict and self.redact(verdict)}
+                return value.model_copy(update=hidden | {"reasons": ()} if label.test in self.tests else {})
+            case Rule():
+                return self._rule(value) if self.tests else value
+            case Rubric():
+                prose = {name: self._prose(getattr(value, name)) for name in ("description", "criteria")}
+                notes = {name: self._notes(getattr(value, name)) for name in ("changes", "categories")}
+                return value.model_copy(update=prose | notes)
+            case DefinitionChange():
+                withheld = value.kind == "rule" and not self._own_rules.isdisjoint(
+                    (value.name, value.old_name)
+                )
+                return value.model_copy(update={"notes": {} if withheld else self._notes(value.notes)})
+        raise TypeError(f"there is no redaction for {type(value).__name__}")
+
+    def _column(self, name: str) -> str:
+        if self.tests and name in _BLANK[Run] | _BLANK[Result]:
+            return f'CASE WHEN test IN ({{private}}) THEN NULL ELSE "{name}" END AS "{name}"'
+        return f'"{name}"'
+
+    def _rule(self, rule: Rule) -> Rule:
+        old = rule.definition
+        has_options = old.extract or any(check.keys() - {"type", "gate", "weight"} for check in old.checks)
+        # The patterns or values of a rule that only private tests use are those tests' reference.
+        if rule.name in self._own_rules and (has_options or rule.name.startswith(ONE_OFF)):
+            return Rule(rule.name, Definition(version=old.version, checks=({"type": WITHHELD},)), {})
+        public = {
+            "description": self._prose(old.description),
+            "changes": self._notes(old.changes),
+            "examples": tuple(example for example in old.examples if not self._gives_away(example)),
+        }
+        files = {
+            path: b"" if self._repeats(data.decode(errors="replace")) else data
+            for path, data in rule.files.items()
+        }
+        return Rule(rule.name, old.model_copy(update=public), files)
+
+    def _gives_away(self, example: Example) -> bool:
+        references = (*example.expected, *example.values.values())
+        return (
+            example.test in self.tests
+            or any(_words(text) in self._secrets for text in references)
+            or any(map(self._repeats, (example.output or "", example.note, *references)))
+        )
+
+    def _prose(self, text: str) -> str:
+        return "" if self._repeats(text) else text
+
+    def _notes(self, notes: dict[T, str]) -> dict[T, str]:
+        return {key: text for key, text in notes.items() if not self._repeats(text)}
+
+    def _repeats(self, text: str) -> bool:
+        if not self._lengths:
+            return False
+        words = _words(text)
+        return any(
+            words[at : at + length] in self._secrets
+            for at, word in enumerate(words)
+            for length in self._lengths.get(word, ())
+        )
+
+    def _every_test(self) -> Iterator[Test]:
+        """In every version that a build holds."""
+        if self.tests:
+            for build in {build.manifest.snapshot["tests"]: build for build in self._builds}.values():
+                yield from build.snapshot.in_order
+
+    @cached_property
+    def _own_rules(self) -> set[str]:
+        rules: dict[bool, set[str]] = {True: set(), False: set()}
+        for test in self._every_test():
+            rules[test.id in self.tests].add(test.rule or "")
+        return rules[True] - rules[False]
+
+    @cached_property
+    def _secrets(self) -> set[tuple[str, ...]]:
+        """The private tests' texts. One that a public test has too, such as a class label, is no secret."""
+        texts: dict[bool, set[str]] = {True: set(), False: set()}
+        for test in self._every_test():
+            lists = test.expected, test.values.values(), test.hints, test.must, test.must_not
+            texts[test.id in self.tests].update((test.prompt, test.description), *lists)
+        return set(map(_words, texts[True])) - set(map(_words, texts[False])) - {()}
+
+    @cached_property
+    def _lengths(self) -> dict[str, set[int]]:
+        """For each word, the lengths of the secrets that begin with it."""
+        lengths = defaultdict(set)
+        for secret in self._secrets:
+            if sum(map(len, secret)) >= _SHORTEST:
+                lengths[secret[0]].add(len(secret))
+        return lengths
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", text.casefold()))

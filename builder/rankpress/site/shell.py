@@ -1,0 +1,47 @@
+"""The theme's page around our content. MkDocs renders it once for a board, and every page fills it in."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from markupsafe import escape
+
+_HOLE = "rankpress-hole-{}-"
+_HOLES = re.compile(_HOLE.format("([a-z]+)"))
+_URL = re.compile(r'((?<![\w-])(?:href|src)="|"(?:base|search)": ?"|__md_scope=new URL\(")([^"#:/][^":]*)"')
+
+
+def shell_markdown(hidden: Sequence[str]) -> str:
+    title, description, body = map(_HOLE.format, ("title", "description", "body"))
+    meta = (
+        f"title: {title}\ndescription: {description}\nhide: [{', '.join(hidden)}]\nsearch: {{exclude: true}}"
+    )
+    return f"---\n{meta}\n---\n<h1>{body}</h1>\n"
+
+
+@dataclass(frozen=True)
+class Shell:
+    parts: Sequence[str]  # text and the names of holes, by turns
+
+    @classmethod
+    def of(cls, html: str, folder: str) -> "Shell":
+        """`html` is what MkDocs made of `shell_markdown` in this folder of the site."""
+
+        def from_root(match: re.Match[str]) -> str:
+            path = posixpath.normpath(f"{quote(folder)}/{match[2]}") + "/" * match[2].endswith("/")
+            return f'{match[1]}{_HOLE.format("root")}{"" if path in (".", "./") else path}"'
+
+        html = re.sub(r'\s*<link rel="(?:prev|next)"[^>]*>', "", html)
+        html = re.sub(r'(<link rel="canonical" href=")[^"]*', rf"\1{_HOLE.format('canonical')}", html)
+        html = re.sub(rf"<h1[^>]*>({_HOLE.format('body')}).*?</h1>", r"\1", html)
+        html = html.replace("</head>", _HOLE.format("head") + "</head>", 1)
+        # The theme's templates leave a third of the page as indentation.
+        return cls(_HOLES.split(re.sub(r"\n\s+", "\n", _URL.sub(from_root, html))))
+
+    def filled(self, **holes: str) -> str:
+        """Plain text is escaped, Markup is not."""
+        parts = list(self.parts)
+        parts[1::2] = [escape(holes[name]) for name in parts[1::2]]
+        return "".join(parts)

@@ -1,0 +1,43 @@
+// Elements are built from text nodes and never from HTML, so that users' text stays text.
+
+import { _ } from "./words.js";
+
+const absent = (value) => value == null || value === false;
+
+/** el("a", {href}, "text", child, [children]). Null and false are left out, as attributes and as children. */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (!absent(value)) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => !absent(child)));
+  return element;
+}
+
+/** `kind` picks the symbol and the colour: see .rp-is-* in base.css. */
+export const badge = (kind, text) => el("span", { class: `rp-badge rp-is-${kind}` }, text);
+
+export const notice = (...children) => el("p", { class: "rp-notice rp-warn", role: "note" }, children);
+
+export function showFailure(element, error) {
+  console.error(error);
+  const text = _("Some data could not be loaded. Reload the page to try again.");
+  element.querySelector(":scope > [role=alert]")?.remove();
+  element.prepend(el("p", { class: "rp-notice rp-bad", role: "alert" }, text));
+}
+
+export const queryValue = (name) => new URLSearchParams(location.search).get(name);
+
+/** Keeps state in the address, without a step in the history. An empty value takes its name out. */
+export function setQuery(values) {
+  const url = new URL(location);
+  for (const [name, value] of Object.entries(values)) {
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
+  }
+  history.replaceState(history.state, "", url);
+}

@@ -1,0 +1,26 @@
+// Hands each element with data-module to its script, so that a page loads only what it uses.
+
+document.documentElement.classList.add("rp-js");
+
+for (const element of document.querySelectorAll("[data-module]")) {
+  import(`./${element.dataset.module}.js`)
+    .then((module) => module.default(element, JSON.parse(element.dataset.args ?? "{}")))
+    .catch(async (error) => (await import("./dom.js")).showFailure(element, error));
+}
+
+// Another build, or another category, opens with the same test, search and order.
+for (const link of document.querySelectorAll("a[data-keep-query]")) {
+  for (const event of ["pointerdown", "focus", "click"]) {
+    link.addEventListener(event, () => (link.search = location.search));
+  }
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".rp-menu[open]")) menu.open = menu.contains(except);
+}
+document.addEventListener("click", (event) => closeMenus(event.target));
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  event.target.closest(".rp-menu")?.querySelector("summary").focus();
+  closeMenus(null);
+});

@@ -1,0 +1,94 @@
+"""Long tables. The first page is HTML; static/table.js pages, filters, sorts and downloads all of it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from rankpress.model.messages import clip
+from rankpress.site.context import BuildPage
+
+PAGE_ROWS = 25
+_MOST_CHARS = 400  # shown in a cell; search and download have all of it
+
+Row = Sequence[Any]
+# prose and code wrap over a few lines. tag: a badge with a symbol, styled by `.rp-is-<value>`.
+# score: a share as 0 to 100. points: a difference of scores. hidden: only for links, filters and search.
+Kind = Literal["text", "prose", "code", "tag", "number", "score", "points", "hidden"]
+
+
+class Column(NamedTuple):
+    """A cell is text, a number, None, or a list of texts."""
+
+    key: str
+    title: str
+    kind: Kind = "text"
+    labels: Mapping[str, str] | None = None  # from a value to what readers see
+    link: str | None = None  # such as page.build_url("test/") + "?id={test}", filled from the row's cells
+    filter: Sequence[str] = ()  # the values to offer in a drop-down
+
+
+class Source(NamedTuple):
+    """Rows that the browser works out: `rows(args)` of a script in static/ gives all of them."""
+
+    module: str
+    args: Mapping[str, Any]
+    total: int
+
+
+def table(
+    page: BuildPage,
+    name: str,
+    caption: str,
+    columns: Sequence[Column],
+    rows: Sequence[Row],
+    source: Source | None = None,
+) -> Markup:
+    """`rows` are redacted already: all of them or, with a `source`, the first PAGE_ROWS.
+
+    The table's state is kept in the URL as `<name>.q`, `<name>.sort`, `<name>.page` and `<name>.<key>`.
+    """
+    total = source.total if source else len(rows)
+    spec: dict[str, Any] = {
+        "name": name,
+        "columns": [{key: value for key, value in column._asdict().items() if value} for column in columns],
+    }
+    if source:
+        spec["source"] = {"module": source.module, "args": source.args}
+    else:
+        spec["chunks"] = [page.data_url(chunk) for chunk in page.board.data.put_rows(rows)]
+    keys = [column.key for column in columns]
+    body = Markup().join(_row(page, columns, dict(zip(keys, row, strict=True))) for row in rows[:PAGE_ROWS])
+    return page.render(
+        "table.html",
+        spec=spec,
+        caption=caption,
+        columns=columns,
+        body=body,
+        total=total,
+        shown=min(total, PAGE_ROWS),
+    )
+
+
+def _row(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> Markup:
+    cells = [
+        (column.kind, row[column.key], _shown(page, column, row[column.key]), _link(column, row))
+        for column in columns
+        if column.kind != "hidden"
+    ]
+    return page.site.render("table_row.html", cells=cells)
+
+
+def _shown(page: BuildPage, column: Column, value: Any) -> str:
+    if column.kind in ("number", "score", "points"):
+        return str(getattr(page.words, column.kind)(value))
+    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    return clip(", ".join(str((column.labels or {}).get(each, each)) for each in values), _MOST_CHARS)
+
+
+def _link(column: Column, row: Mapping[str, Any]) -> str | None:
+    if column.link is None or row[column.key] is None:
+        return None
+    return re.sub(r"\{(\w+)\}", lambda match: quote(str(row[match[1]]), safe=""), column.link)
