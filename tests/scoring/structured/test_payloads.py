@@ -85,6 +85,8 @@ def test_payload_is_found(rule, kind, before, payload, after):
         ("json", '{"a": "\n```json\n{"b": 1}\n```\n", '),
         ("json", "It is 42."),
         ("rdf", GRAPH + "\nex:e ex:f"),
+        ("rdf", GRAPH + "\nex:e is a moon of Saturn."),
+        ("rdf", GRAPH + "\n\nex:e ex:f ex:Is it the capital of Italy?"),
         ("rdf", GRAPH + "\nRome capitalOf Italy ."),
         ("rdf", PREFIX + "ex:a ex:b .\n" + GRAPH),
         ("rdf", "Sure:\n" + GRAPH + '\nex:e ex:f "cut off in the'),

@@ -121,6 +121,14 @@ def test_jats_articles_fail_at_the_step_that_is_damaged(jats, articles, old, new
         assert failing is None or re.match(r"Line \d+", result.reason())
 
 
+def test_jats_dtd_without_two_modules_that_the_articles_do_not_need(articles):
+    check = {"type": "dtd", "schema": "dtd-1.3/JATS-journalpublishing1-3.dtd"}
+    score = scorer_for({"checks": [check]}, shared("jats"))
+    assert [score(article).content for article in articles] == [1, 1, 1]
+    with pytest.raises(BrokenRuleError, match="does not exist"):
+        score(articles[0].replace("<p>", "<p><index-term/>", 1))
+
+
 def test_scielo_schematron(articles):
     check = {"type": "schematron", "schema": "schematron-scielo-exslt/scielo-style-1.10.sch"}
     score = scorer_for({"checks": [check]}, shared("jats"))

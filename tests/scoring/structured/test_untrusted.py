@@ -193,6 +193,18 @@ def test_runaway_work_is_stopped(rule, check, schema, output):
 
 
 @pytest.mark.usefixtures("short_limit")
+def test_many_values_that_each_stay_under_the_limit_of_steps(rule):
+    files = {
+        "s": f"""<schema {XS} xmlns:m="urn:m"><import namespace="urn:m" schemaLocation="m"/><element name="r">
+        <complexType><sequence><element ref="m:a" maxOccurs="unbounded"/></sequence></complexType>
+        </element></schema>""",
+        "m": xsd_pattern("(a|aa)+b").replace("<schema", '<schema targetNamespace="urn:m"'),
+    }
+    values = f"<a xmlns='urn:m'>{'a' * 27}</a>" * 1000
+    assert "CPU seconds" in rule({"type": "xsd", "schema": "s"}, files=files)(f"<r>{values}</r>").reason()
+
+
+@pytest.mark.usefixtures("short_limit")
 def test_the_next_answer_is_scored_as_ever(rule):
     score = rule({"type": "xpath", "required": "matches(/a, '^(a+)+$')"})
     assert [score(f"<a>{text}</a>").content for text in ("aa", RUN, "aaa")] == [1, 0, 1]

@@ -162,6 +162,8 @@ def test_xsd_1_1_is_recognised(rule):
         ("xsd", xsd('<include schemaLocation="gone.xsd"/>'), "gone.xsd does not exist"),
         ("relaxng", rng("<start><nope/></start>"), "RELAX NG"),
         ("relaxng", rng('<include xml:base="/elsewhere/" href="x.rng"/>'), "xml:base"),
+        ("dtd", '<!ENTITY % x SYSTEM "gone.ent">%x;<!ELEMENT a EMPTY>', "gone.ent does not exist"),
+        ("dtd", '<!ENTITY % x SYSTEM "gone.ent">%x;<!ELEMENT b (a)>', "gone.ent does not exist"),
         ("dtd", "<!ELEMENT a (", "not a DTD"),
         ("dtd", '<!ENTITY % x SYSTEM "../../x.ent">%x;', "outside the rules folder"),
         ("dtd", '<!ENTITY % x SYSTEM "https://example.invalid/x.ent">%x;', "Put a copy"),

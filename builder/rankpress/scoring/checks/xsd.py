@@ -1,5 +1,6 @@
 """Validity by an XML Schema: 1.0 by libxml2, and 1.1 by xmlschema."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,17 +16,15 @@ from rankpress.scoring.documents.includes import Files
 from rankpress.scoring.documents.options import SchemaCheck
 from rankpress.scoring.documents.xml_parsing import (
     XmlDocument,
-    can_backtrack,
-    is_large,
     libxml2_checker,
     xml_reader,
 )
 from rankpress.scoring.documents.xml_schemas import compiled_by_libxml2, included_trees, invalid
+from rankpress.scoring.documents.xsd_patterns import XS, risky_answers
 
-_XS = "{http://www.w3.org/2001/XMLSchema}"
-_INCLUDES = [_XS + name for name in ("include", "import", "redefine", "override")]
+_INCLUDES = [XS + name for name in ("include", "import", "redefine", "override")]
 _NEW_IN_1_1 = [
-    _XS + name
+    XS + name
     for name in ("assert", "assertion", "alternative", "override", "openContent", "defaultOpenContent")
 ]
 _MIN_VERSION = "{http://www.w3.org/2007/XMLSchema-versioning}minVersion"
@@ -47,8 +46,7 @@ class XsdCheck(SchemaCheck):
         trees = included_trees(Files(context.folder), self.file, _INCLUDES, "schemaLocation")
         if self.version == "1.1" or (self.version is None and any(map(_needs_1_1, trees))):
             return contained(self._by_xmlschema, context)
-        patterns = [pattern.get("value", "") for tree in trees for pattern in tree.iter(_XS + "pattern")]
-        return contained(self._by_libxml2, context, None if can_backtrack(patterns) else is_large)
+        return contained(self._by_libxml2, context, risky_answers(trees, context))
 
     def _by_libxml2(self, context: Context) -> Checker:
         validator = compiled_by_libxml2(
@@ -73,6 +71,7 @@ class XsdCheck(SchemaCheck):
                 return document.found(1, valid)
             first = faults[0]
             fault = f"{first.path}: {first.reason or first.message}"
+            fault = re.sub(r" at 0x[0-9a-f]+>", ">", fault)  # an address in memory differs from run to run
             if test_of_assertion := getattr(first.validator, "path", None):
                 fault += f": {test_of_assertion}"
             return document.found(0, invalid(document.line(first.sourceline), fault, len(faults)))

@@ -127,7 +127,7 @@ class Contained(Generic[T]):
             self._rule_out_other_causes(arguments)
         raise PastLimitError(
             say(
-                "Checking this answer ran past the limit of {size} GB of memory.",
+                "Checking this answer ran past the limit of {size} GB of memory, or of the stack.",
                 size=limits.VALIDATOR_GIGABYTES,
             )
         )

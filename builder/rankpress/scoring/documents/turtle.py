@@ -10,20 +10,28 @@ _DIRECTIVE = re.compile(r"@(?:prefix|base)\s|\b(?:PREFIX\s++[\w.-]*+:|BASE\s++<)
 _TERM = re.compile(
     r"""\s*+(?:[@<"]|\[\s*+(?:\]|\Z|[\w-]*+:|a\s)|\(\s*+[\w-]*+:|[\w.-]*+:(?!//)[\w%\\]|[\];,.)]\s*+\Z)"""
 )
+_SECOND_TERM = re.compile(r"\S*+\s++(?:<|[\w.-]*+:\w)")
 _ENDS_LIKE_TURTLE = re.compile(r"""(?:\s[.;,]|;|(?:>|\"\"\"|''')\.)\Z""")
 _QUOTED = re.compile(r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'|<[^<>]*+>|\#.*""")
 _THREE_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_]++,? ++){2}[^\W\d_]++(?![\w:])")
 
 
-def _is_turtle(line: str) -> bool:
+def _is_turtle(line: str, follows_turtle: bool) -> bool:
     if _DIRECTIVE.match(line.lstrip()) or _ENDS_LIKE_TURTLE.search(line.rstrip()[-4:]):
         return True
-    return bool(_TERM.match(line)) and not _THREE_WORDS.search(_QUOTED.sub("''", line))
+    if not (term := _TERM.match(line)):
+        return False
+    # An explanation can begin with a name too, but then it stands apart and goes on in words.
+    two_terms = _SECOND_TERM.match(line, term.end())
+    return follows_turtle or bool(two_terms) or not _THREE_WORDS.search(_QUOTED.sub("''", line))
 
 
 def _spans(text: str) -> Iterator[Span]:
     """From the first line of Turtle to the last, with whatever is between them."""
-    lines = [line for line in _LINE.finditer(text) if _is_turtle(line[0])]
+    lines: list[re.Match[str]] = []
+    for line in _LINE.finditer(text):
+        if _is_turtle(line[0], follows_turtle=bool(lines) and lines[-1].end() + 1 == line.start()):
+            lines.append(line)
     if lines:
         first = lines[0]
         introduced = _DIRECTIVE.search(first[0])

@@ -23,7 +23,6 @@ XmlDocument = Document[etree._Element]
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][A-Za-z0-9_.-]{0,60});")
 _LINE = re.compile(r"(?<= line )\d{1,9}\b")
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
-_REPEATED_GROUP = re.compile(r"\)[*+{]|(?:[*+].*){3}")
 
 
 class XmlParser:
@@ -98,7 +97,7 @@ def dtd_of(context: Context) -> str | None:
 
 def xml_reader(context: Context) -> Reader[etree._Element]:
     dtd = dtd_of(context)
-    parser = XmlParser(partial(dtd_modules, context.folder, dtd) if dtd else None)
+    parser = XmlParser((lambda: dtd_modules(context.folder, dtd).files) if dtd else None)
     final = parsing_is_a_gate(context)
     key = ("xml", str(context.folder), dtd, final)
     return Reader(key, XML, parser, say("The answer holds no XML."), final)
@@ -108,10 +107,6 @@ def is_large(answer: Answer, tags: int = 10_000) -> bool:
     """Large enough for work that grows with the square of the size to matter."""
     text = answer.text
     return (len(text) > 3 * tags and text.count("<") > tags) or len(text) > 100 * tags or "<!ENTITY" in text
-
-
-def can_backtrack(patterns: list[str]) -> bool:
-    return any(map(_REPEATED_GROUP.search, patterns))
 
 
 def libxml2_checker(validator: etree._Validator, context: Context) -> Checker:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -56,18 +56,25 @@ class _ModuleFinder(etree.Resolver):
     def __init__(self, files: Files) -> None:
         self._files = files
         self.faults: list[RuleError] = []
+        self.absent: list[RuleError] = []
 
     def resolve(self, url: str | None, _public: str | None, context: Any) -> Any:
+        name = None
         try:
             name = self._files.locate(url or "", "the DTD")
             return self.resolve_string(self._files.read(name), context, base_url=address(name))
         except RuleError as error:
-            self.faults.append(error)
+            (self.absent if name else self.faults).append(error)
             return self.resolve_string(" ", context, base_url=None)
 
 
-def dtd_modules(folder: Path, schema: str) -> dict[str, bytes]:
-    """The DTD, first, and its parameter entities. Which are in force only a parser can tell."""
+class DtdModules(NamedTuple):
+    files: dict[str, bytes]  # the DTD first
+    absent: list[RuleError]
+
+
+def dtd_modules(folder: Path, schema: str) -> DtdModules:
+    """The DTD and its parameter entities. Which are in force only a parser can tell."""
     files = Files(folder)
     name = files.locate(schema)
     files.read(name)
@@ -77,10 +84,10 @@ def dtd_modules(folder: Path, schema: str) -> dict[str, bytes]:
     try:
         etree.fromstring(f'<!DOCTYPE _ SYSTEM "{address(name)}"><_/>', parser)
     except etree.XMLSyntaxError as error:
-        finder.faults.append(files.broken(name, "a DTD", f"{error.msg} of {error.filename}"))
+        finder.faults += [*finder.absent, files.broken(name, "a DTD", f"{error.msg} of {error.filename}")]
     if finder.faults:
         raise finder.faults[0]
-    return files.used
+    return DtdModules(files.used, finder.absent)
 
 
 def compiled_by_libxml2(
