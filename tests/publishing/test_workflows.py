@@ -225,7 +225,8 @@ def test_a_pull_request_shows_the_move_and_its_cause_and_records_nothing(site, g
     before = git(github.remote, "show-ref")
     outcome = github.trigger("preview.yml", "proposal")
     assert outcome.jobs == {"preview": "success"}, outcome.log
-    assert re.search(r"m1 \|.*50\.00.*100\.00.*reference", outcome.summary), outcome.summary
+    assert "| reference |" in outcome.summary
+    assert "| 50.00 | 100.00 | +50.00 | +50.00 |" in outcome.summary
     assert "top secret" not in outcome.summary
     assert git(github.remote, "show-ref") == before
     assert git(outcome.checkout, "status", "--porcelain") == ""
