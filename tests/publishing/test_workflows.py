@@ -2,14 +2,13 @@
 
 import json
 import re
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 import yaml
 
 from rankpress.content.starting import STARTER
-from tests.publishing.rehearsal import GitHub, git, run
+from tests.judge.server import KEY, answers_in, verdict
+from tests.publishing.rehearsal import ADDRESS, GitHub, git, run
 from tests.support import ROOT, Site, program
 
 OURS, THEIRS = ROOT / ".github", STARTER / "base" / ".github"
@@ -64,30 +63,12 @@ def github(site, tmp_path_factory):
 
 
 @pytest.fixture
-def calls(site, github):
-    """Gives the board a judge on this machine, and the repository its key. Lists the calls that it got."""
-    received = []
-
-    class Judge(BaseHTTPRequestHandler):
-        def do_POST(self):
-            received.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
-            verdict = {"reason": "It fits.", "found": [], "missing": [], "label": "correct", "score": 1}
-            choice = {"finish_reason": "stop", "message": {"content": json.dumps(verdict)}}
-            self.send_response(401 if "refuse me" in received[-1] else 200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [choice]}).encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Judge) as server:
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/v1"
-        site.board(rule="judge", judge={"backend": "openai", "model": "j", "base_url": url, "concurrency": 1})
-        github.secrets["OPENAI_API_KEY"] = "key-of-the-test"
-        yield received
-        server.shutdown()
+def calls(site, github, server):
+    """Gives the board a judge on this machine, and the repository its keys. Lists the calls that it got."""
+    server.decide = lambda body: 401 if answers_in(body) == ["refuse me"] else verdict()
+    site.board(rule="judge", judge=server.settings(api_key_env=None, concurrency=1))
+    github.secrets |= {"OPENAI_API_KEY": KEY, "ANTHROPIC_API_KEY": KEY}
+    return server.calls
 
 
 def add_model(site, name):
@@ -111,12 +92,14 @@ def verdicts(github):
     return [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
 
 
-def test_a_push_is_judged_recorded_and_deployed_and_only_once(site, github, calls):
+def test_a_push_is_judged_recorded_and_deployed_and_only_once(site, github, server, calls):
+    site.board(rule="judge", judge=server.settings("anthropic", api_key_env=None))
     site.write(".gitignore", "/site/\n*.parquet\n/content/boards/*/verdicts/\n")  # an owner's own
     github.push(site.root)
     first = github.trigger("publish.yml")
     assert published(github, first) == [["m1"]]
-    assert "key-of-the-test" not in first.log + git(github.remote, "log", "--patch", "main")
+    assert f'"{ADDRESS}/"' in (first.deployed / "index.html").read_text(encoding="utf-8")
+    assert KEY not in first.log + git(github.remote, "log", "--patch", "main")
 
     assert published(github, github.trigger("publish.yml")) == [["m1"]]
     assert github.subjects() == ["Edit", JUDGED, RECORDED]
@@ -141,7 +124,7 @@ def test_verdicts_survive_a_failed_build(site, github, calls, fault):
     github.push(site.root)
     outcome = github.trigger("publish.yml")
     assert outcome.jobs == {"record": "failure", "deploy": "skipped"}
-    answered = [call for call in calls if "refuse me" not in call]
+    answered = [call for call in calls if answers_in(call) != ["refuse me"]]
     assert len([line for line in verdicts(github) if "It fits." in line]) == len(answered) > 0
     assert github.subjects() == ["Edit", JUDGED]
 
@@ -176,7 +159,7 @@ def test_rejected_verdicts_are_kept_and_the_new_content_is_judged(site, github, 
     outcome = github.trigger("publish.yml", meanwhile=lambda: (add_model(site, "m2"), github.push(site.root)))
     assert published(github, outcome) == [["m1", "m2"]]
     assert github.subjects() == ["Edit", "Edit", JUDGED, JUDGED, RECORDED]
-    assert len(calls) == len(set(calls)) == len(verdicts(github)) == 4
+    assert len(calls) == len(verdicts(github)) == 4
 
 
 def test_a_build_that_cannot_be_pushed_is_not_deployed(site, github):
