@@ -17,9 +17,9 @@ _SCALAR = r"(?:-?\d[\d.eE+-]*+|true|false|null)\s*+"
 # A bracket that opens data, valid or not, unlike the ones in "[0, 1)" or "{name}".
 _OPENER = re.compile(
     r"""\{(?=[ \t\r]*+\n|\s*+(?:["'{}]|/[/*]|[\w$-]++\s*+:|\Z))|\A\{|\A\[(?=\s*+[\d-])"""
-    rf"""|\[(?=\s*+(?:{_SCALAR},\s*+)*+(?:["'{{\[\]]|/[/*]|(?:{_SCALAR})?(?:\]|\Z)))"""
+    rf"""|\[(?=\s*+(?>(?:{_SCALAR},\s*+)*)(?:["'{{\[\]]|/[/*]|(?:{_SCALAR})?(?:\]|\Z)))"""
 )
-_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_STRING = r'"(?>(?:[^"\\]++|\\.)*)"?'
 _TOKEN = re.compile(rf"{_STRING}|([{{\[]++)|([}}\]])", re.DOTALL)
 _GOES_ON = re.compile(r"""\s*+(?:[{}\]]|\[\s*+["{\[]|,\s*+["'{\[])""")
 _KEY_BEFORE = re.compile(r'"[^"\n]*+"\s*+:\s*+\Z')

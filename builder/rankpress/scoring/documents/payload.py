@@ -7,9 +7,11 @@ from typing import NamedTuple
 from rankpress.model.messages import say
 from rankpress.scoring.limits import MAX_DEPTH, MAX_DOCUMENT_CHARS, PastLimitError
 
+# Here and beside this file, groups repeat as (?>(...)*): before Python 3.11.5, (...)*+ matches wrongly.
 # Models also open a fence at the end of a sentence, and close it at the end of the last line.
 _OPENING = re.compile(
-    r"^(?:(?:[^\n`]++|`{1,2}+(?!`))*+(`{3,}+)|[ \t]*+(~{3,}+))[ \t]*+([\w+./-]*+)[^\n`{\[<]*+\n", re.MULTILINE
+    r"^(?:(?>(?:[^\n`]++|`{1,2}+(?!`))*)(`{3,}+)|[ \t]*+(~{3,}+))[ \t]*+([\w+./-]*+)[^\n`{\[<]*+\n",
+    re.MULTILINE,
 )
 _CLOSING = re.compile(
     r"^[ \t]*+(`{3,}+|~{3,}+)(?!\w)|(?<!`)(`{3,}+)[ \t\r]*+$",

@@ -12,7 +12,7 @@ _TERM = re.compile(
 )
 _SECOND_TERM = re.compile(r"\S*+\s++(?:<|[\w.-]*+:\w)")
 _ENDS_LIKE_TURTLE = re.compile(r"""(?:\s[.;,]|;|(?:>|\"\"\"|''')\.)\Z""")
-_QUOTED = re.compile(r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'|<[^<>]*+>|\#.*""")
+_QUOTED = re.compile(r""""(?>(?:[^"\\]++|\\.)*)"?|'(?>(?:[^'\\]++|\\.)*)'|<[^<>]*+>|\#.*""")
 _THREE_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_]++,? ++){2}[^\W\d_]++(?![\w:])")
 
 
@@ -41,7 +41,7 @@ def _spans(text: str) -> Iterator[Span]:
 
 TURTLE = Syntax(
     re.compile(r".*turtle|ttl|n3|nt|.*n-?triples"),
-    re.compile(rf"(?:#[^\n]*+\s++)*+(?:{_DIRECTIVE.pattern}|{_TERM.pattern})"),
+    re.compile(rf"(?>(?:#[^\n]*+\s++)*)(?:{_DIRECTIVE.pattern}|{_TERM.pattern})"),
     _spans,
     lambda text: "",
 )
