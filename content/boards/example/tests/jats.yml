@@ -22,6 +22,7 @@
     title: Bees in city parks
     doi: 10.5555/bees.101
     collab: Urban Ecology Group
+  rule: jats
 
 - id: jats-bees-de
   category: jats
@@ -46,6 +47,7 @@
     title: Bienen in Stadtparks
     doi: 10.5555/bienen.102
     collab: Arbeitsgruppe Stadtökologie
+  rule: jats
 
 - id: jats-batteries
   category: jats
@@ -69,6 +71,7 @@
     title: Battery life in the cold
     doi: 10.5555/cold.7
     collab: Energy Storage Lab
+  rule: jats
 
 - id: jats-bridges
   category: jats
@@ -94,6 +97,7 @@
     title: Rust on steel bridges
     doi: 10.5555/steel.42
     collab: Bridge Inspection Team
+  rule: jats
 
 - id: jats-no-effect
   category: jats
@@ -119,3 +123,4 @@
     title: Music and plant growth
     doi: 10.5555/plants.9
     collab: Greenhouse Research Unit
+  rule: jats

@@ -9,6 +9,7 @@
   values:
     city: Lisbon
     country: Portugal
+  rule: json-extraction
 
 - id: json-city-de
   category: json
@@ -21,6 +22,7 @@
   values:
     stadt: Lissabon
     land: Portugal
+  rule: json-extraction
 
 - id: json-book
   category: json
@@ -33,6 +35,7 @@
     title: Frankenstein
     author: Mary Shelley
     year: "1818"
+  rule: json-extraction
 
 - id: json-order
   category: json
@@ -45,6 +48,7 @@
     order_number: "00417"
     quantity: "3"
     city: Dublin
+  rule: json-extraction
 
 - id: json-release
   category: json
@@ -57,6 +61,7 @@
     package: tidyfeed
     new_version: "1.10"
     license: MIT
+  rule: json-extraction
 
 - id: json-contact
   category: json
@@ -68,6 +73,7 @@
   values:
     email: help@example.org
     current_city: Leeds
+  rule: json-extraction
 
 - id: json-train-de
   category: json
@@ -80,3 +86,4 @@
     ziel: Hamburg
     uhrzeit: "14:35"
     gleis: "7"
+  rule: json-extraction

@@ -14,6 +14,7 @@
   expected: |-
     @prefix ex: <http://example.org/> .
     ex:Rome ex:capitalOf ex:Italy .
+  rule: turtle
 
 - id: rdf-capital-de
   category: rdf
@@ -31,6 +32,7 @@
   expected: |-
     @prefix ex: <http://example.org/> .
     ex:Rom ex:hauptstadtVon ex:Italien .
+  rule: turtle
 
 - id: rdf-types
   category: rdf
@@ -49,6 +51,7 @@
     @prefix ex: <http://example.org/> .
     ex:Titan a ex:Moon ;
         ex:orbits ex:Saturn .
+  rule: turtle
 
 - id: rdf-literals
   category: rdf
@@ -69,6 +72,7 @@
     @prefix dc: <http://purl.org/dc/elements/1.1/> .
     ex:book2 dc:title "Dracula" ;
         dc:creator "Bram Stoker" .
+  rule: turtle
 
 - id: rdf-river
   category: rdf
@@ -85,3 +89,4 @@
   expected: |-
     @prefix ex: <http://example.org/> .
     ex:Danube ex:flowsThrough ex:Austria, ex:Hungary, ex:Serbia .
+  rule: turtle

@@ -21,6 +21,7 @@
     title: Library News
     link: https://example.org/library
     item_title: Longer opening hours
+  rule: rss
 
 - id: rss-library-de
   category: rss
@@ -45,6 +46,7 @@
     title: Neues aus der Bücherei
     link: https://example.org/buecherei
     item_title: Längere Öffnungszeiten
+  rule: rss
 
 - id: rss-prose
   category: rss
@@ -64,6 +66,7 @@
     title: Garden Notes
     link: https://example.com/garden
     item_title: Planting tomatoes
+  rule: rss
 
 - id: rss-ampersand
   category: rss
@@ -88,6 +91,7 @@
     title: Salt & Pepper
     link: https://example.com/recipes
     item_title: Fish & chips
+  rule: rss
 
 - id: rss-by-example
   category: rss
@@ -101,3 +105,4 @@
     title: Night Sky
     link: https://example.net/sky
     item_title: Finding Saturn
+  rule: rss
