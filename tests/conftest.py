@@ -16,3 +16,13 @@ def _no_real_judge(monkeypatch):
 def site(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Site(tmp_path)
+
+
+@pytest.fixture
+def server(monkeypatch, _no_real_judge):
+    from tests.judge.server import KEY, JudgeServer
+
+    monkeypatch.setenv("JUDGE_KEY", KEY)
+    with JudgeServer() as started:
+        yield started
+        started.shutdown()

@@ -23,6 +23,9 @@ class AnthropicBackend:
             max_retries=backend.RETRIES,
         )
 
+    def close(self) -> None:
+        self._client.close()
+
     def ask(self, request: Request) -> Reply:
         with self._translated():
             # Not parse(), which hides the stop reason.

@@ -29,6 +29,7 @@ class CallError(Exception):
 
 class Backend(Protocol):
     def ask(self, request: Request) -> Reply: ...
+    def close(self) -> None: ...
 
 
 def key_variable(judge: Judge) -> str:

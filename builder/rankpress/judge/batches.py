@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
@@ -12,6 +14,9 @@ from rankpress.model.digests import digest
 from rankpress.model.judging import Judge, Request
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.schema import Frozen
+
+if TYPE_CHECKING:
+    from rankpress.judge.anthropic import AnthropicBackend
 
 _MAX_REQUESTS = 100_000
 _MAX_BYTES = 200_000_000  # of the API's 256 MB
@@ -37,13 +42,11 @@ def open_tickets(folder: Path) -> dict[Path, Ticket]:
 
 
 def submit(judge: Judge, requests: Sequence[Request], folder: Path) -> None:
-    from rankpress.judge.anthropic import AnthropicBackend
-
-    backend = AnthropicBackend(judge)
     folder.mkdir(exist_ok=True)
     for part in _parts(requests):
         try:
-            batch = backend.submit(part)
+            with _connected(judge) as backend:
+                batch = backend.submit(part)
         except CallError as error:
             raise HopelessError(
                 f"the batch was refused. {error.failure} {error.detail}", "Try again later."
@@ -65,17 +68,15 @@ def collect(
     tell: Callable[[str], None],
 ) -> None:
     """Wait for a batch and keep its verdicts, also those that the board no longer needs."""
-    from rankpress.judge.anthropic import AnthropicBackend
-
-    backend = AnthropicBackend(judge)
     asked = {request.key: current.get(request.key, request) for request in ticket.requests}
     pause = 0.0
     try:
-        while not backend.has_ended(ticket.batch):
-            if not pause:
-                tell(f"Waiting for batch {ticket.batch}. You can stop now: the next judge picks it up.")
-            time.sleep(pause := min(2 * pause or 0.5, 60))
-        replies = [(asked[key], reply) for key, reply in backend.replies(ticket.batch) if key in asked]
+        with _connected(judge) as backend:
+            while not backend.has_ended(ticket.batch):
+                if not pause:
+                    tell(f"Waiting for batch {ticket.batch}. You can stop now: the next judge picks it up.")
+                time.sleep(pause := min(2 * pause or 0.5, 60))
+            replies = [(asked[key], reply) for key, reply in backend.replies(ticket.batch) if key in asked]
     except (CallError, HopelessError) as error:
         what, mend = (error.failure, "") if isinstance(error, CallError) else (error.what, error.mend)
         raise HopelessError(
@@ -84,6 +85,12 @@ def collect(
         ) from None
     ledger.enter(ticket.judge, replies)
     path.unlink()
+
+
+def _connected(judge: Judge) -> "closing[AnthropicBackend]":
+    from rankpress.judge.anthropic import AnthropicBackend
+
+    return closing(AnthropicBackend(judge))
 
 
 def _parts(requests: Sequence[Request]) -> Iterator[list[Request]]:

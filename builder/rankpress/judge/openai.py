@@ -20,6 +20,9 @@ class OpenAiBackend:
             max_retries=backend.RETRIES,
         )
 
+    def close(self) -> None:
+        self._client.close()
+
     def ask(self, request: Request) -> Reply:
         try:
             completion = self._client.chat.completions.create(**self._parameters(request))

@@ -1,7 +1,7 @@
 """One run of `judge` on one board."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,7 +59,8 @@ def judge_board(
                 if options.batch and judge.backend == "anthropic":
                     batches.submit(judge, requests, folder)
                 else:
-                    fetch(connect(judge), judge, requests, ledger)
+                    with closing(connect(judge)) as backend:
+                        fetch(backend, judge, requests, ledger)
             current = {request.key: request for each in missing for request in each.requests}
             for path, ticket in batches.open_tickets(folder).items():
                 batches.collect(_sender(ticket, missing), path, ticket, current, ledger, tell)
