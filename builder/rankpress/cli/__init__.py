@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rankpress import __version__
-from rankpress.cli import building, importing, judging, showing, starting
+from rankpress.cli import building, importing, judging, serving, showing, starting
 from rankpress.cli.output import print_problems
 from rankpress.model.problems import ContentError, Place, Problem
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command("init")(starting.init)
 app.command("build")(building.build)
 app.command("check")(building.check)
+app.command("serve")(serving.serve)
 app.command("show")(showing.show)
 app.command("diff")(showing.diff)
 app.command("verify")(building.verify)

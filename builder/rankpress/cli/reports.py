@@ -10,23 +10,6 @@ from rankpress.builds.summary import summary
 from rankpress.cli.output import markdown_text, percent, table
 
 
-def ranking_json(build: Build) -> dict[str, Any]:
-    ranking = build.ranking.model_dump(mode="json", exclude={"pairs"})
-    judges = build.calibration.judges
-    return {
-        "board": build.board,
-        "build": build.number,
-        "date": build.manifest.date,
-        "tests": ranking["tests"],
-        "ranking": [entry | ranking["profiles"][entry["model"]] for entry in ranking["entries"]],
-        "categories": ranking["categories"],
-        "judge": judges[0].model_dump(mode="json", exclude={"disagreements"})
-        | {"trusted": build.calibration.trusted}
-        if judges
-        else None,
-    }
-
-
 def ranking_text(build: Build, markdown: bool = False) -> str:
     rows = [
         (

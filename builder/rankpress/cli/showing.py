@@ -22,8 +22,9 @@ def show(
     runs: Annotated[bool, typer.Option("--runs", help="List every run instead of the ranking.")] = False,
 ) -> None:
     """Print a build's ranking, or every run with its result."""
+    from rankpress.builds.export import ranking_json
     from rankpress.builds.history import open_build, open_history
-    from rankpress.cli.reports import ranking_json, ranking_text
+    from rankpress.cli.reports import ranking_text
 
     chosen = open_build(board, open_history(board), build)
     if runs:

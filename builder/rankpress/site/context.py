@@ -84,7 +84,7 @@ class Site:
         target: Path,
         partial: bool,
     ) -> None:
-        """`partial`: some boards are left out for their own problems, so naming an unknown one is no fault."""
+        """`partial`: some boards are left out for their own problems, so naming one is no fault."""
         self.config, self.boards, self.sections = config, boards, sections
         self.target, self.partial = target, partial
         self.words = Wording(config.language)

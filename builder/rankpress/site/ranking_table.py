@@ -1,6 +1,7 @@
 """The ranking as a table, for its own page, the home page and notes."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -58,7 +59,7 @@ def ranking_table(
 def neighbours_apart(ranking: Ranking) -> tuple[int, int]:
     """How many pairs of neighbours in the ranking can be told apart, and how many there are."""
     order = [entry.model for entry in ranking.entries if entry.rank]
-    neighbours = set(zip(order, order[1:], strict=False))
+    neighbours = set(pairwise(order))
     return sum(pair.separable for pair in ranking.pairs if pair[:2] in neighbours), len(neighbours)
 
 

@@ -26,7 +26,8 @@ _RESERVED = {
     *("index.html", HOME, "404.html", "cname", "robots.txt"),
 }
 _REFERENCE = re.compile(
-    r"""(?:\]\(\s*|\]:[ \t]*|\burl\(\s*|\b(?:src|href|poster|data)=|@import\s+|\b(?:from|import)\s+(?=["']))"""
+    r"""(?:\]\(\s*|\]:[ \t]*|\burl\(\s*|\b(?:src|href|poster|data)=|@import\s+"""
+    r"""|\b(?:from|import)\s+(?=["']))"""
     r"""(?:<([^>\n]+)>|"([^"\n]+)"|'([^'\n]+)'|([^\s)>]+))"""
 )
 

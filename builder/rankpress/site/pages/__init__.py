@@ -29,7 +29,14 @@ from rankpress.site.context import Section
 _MODULES = (
     "home",
     "ranking",
+    "coverage",
+    "rules",
     "builds",
+    "method",
+    "models",
+    "views",
+    "downloads",
+    "search",
 )
 
 

@@ -53,3 +53,6 @@ export const interval = (ends) => (ends ? ends.map((end) => score(end, 1)).join(
 
 /** A cost or a duration. */
 export const measure = (value) => formatted(value, { maximumSignificantDigits: 3 });
+
+/** The day of an ISO date. */
+export const day = (iso) => new Date(iso.slice(0, 10)).toLocaleDateString(language.locale, { dateStyle: "long", timeZone: "UTC" });

@@ -1,0 +1,66 @@
+"""Which tests count, by which rule, and which of them deserve a second look."""
+
+from collections import Counter
+
+from rankpress.model.board import Test
+from rankpress.model.messages import clip, say
+from rankpress.model.rules import ONE_OFF
+from rankpress.site.context import BuildPage, Section, Tab, slug
+from rankpress.site.tables import Column, table
+
+_PROMPT_CHARS = 160
+
+
+def _write(page: BuildPage) -> None:
+    page, build = page.below("coverage/"), page.build
+    _, terms, rules = page.words.gettext, page.site.terms, build.snapshot.rules
+    tests = page.board.data.once(("prompts", build.manifest.snapshot["tests"]), lambda: _tests(page))
+    versions = {name: (rule.version, slug(name)) for name, rule in rules.items()}
+    coverage = build.coverage()
+    rows = [
+        (*test, *versions.get(test[-1] or "", (None, None)), each.state, each.models, each.mean, each.doubt)
+        for test, each in zip(tests, coverage, strict=True)
+    ]
+    doubts = Counter(each.doubt for each in coverage if each.doubt)
+    categories = sorted({category for test in tests for category in test[2]})
+    named = [name for name in rules if not name.startswith(ONE_OFF)]
+    states = [state for state, count in build.ranking.tests.items() if count]
+    columns = [
+        Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
+        Column("prompt", _("Prompt"), "prose"),
+        Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
+        Column("rule", _("Rule"), link=page.build_url("rules/") + "#rule-{anchor}", filter=named),
+        Column("version", _("Version"), "number"),
+        Column("anchor", "", "hidden"),
+        Column("state", _("State"), "tag", terms["state"], filter=states),
+        Column("models", _("Models"), "number"),
+        Column("mean", _("Mean score"), "score"),
+        Column("doubt", _("Doubt"), "tag" if doubts else "hidden", terms["doubt"], filter=sorted(doubts)),
+    ]
+    page.write(
+        "coverage.html",
+        _("Coverage"),
+        _("Which tests count, and by which rule each is scored."),
+        doubts=doubts,
+        private=len(page.board.privacy.tests & build.snapshot.tests.keys()),
+        table=table(page, "tests", _("Tests"), columns, rows),
+    )
+
+
+def _tests(page: BuildPage) -> list[tuple[str, str, tuple[str, ...], str | None]]:
+    return [
+        (test.id, prompt_of(page, test), test.category, test.rule)
+        for test in map(page.board.privacy.redact, page.build.snapshot.in_order)
+    ]
+
+
+def prompt_of(page: BuildPage, test: Test) -> str:
+    """The start of a redacted test's prompt, as `promptOf` in static/answers.js."""
+    return (
+        page.words.gettext("(private)")
+        if test.private
+        else clip(test.prompt or test.description, _PROMPT_CHARS)
+    )
+
+
+SECTION = Section(tab=Tab("coverage/", say("Coverage")), build=_write)

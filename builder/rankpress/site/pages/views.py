@@ -1,0 +1,49 @@
+"""The pages that the browser fills in: a test, an answer, and two models head to head.
+
+A page for each test would be 150,000 files after thirty builds of 5,000 tests.
+"""
+
+from rankpress.site.build_index import index_url
+from rankpress.site.context import BuildPage, Section
+from rankpress.site.tables import Column, Source, table
+
+
+def _write(page: BuildPage) -> None:
+    _ = page.words.gettext
+    for module, title, description in (
+        ("test", _("Test"), _("A test with every model's answer, and the reason for each score.")),
+        ("answer", _("Answer"), _("One answer, with each check and its reason.")),
+    ):
+        own = page.below(f"{module}/")
+        own.write(
+            "view.html", title, description, listed=False, module=module, args={"index": index_url(own)}
+        )
+    _versus(page.below("versus/"))
+
+
+def _versus(page: BuildPage) -> None:
+    _, ranking = page.words.gettext, page.build.ranking
+    pairs = [(*pair[:3], round(pair.difference, 10), *pair[4:]) for pair in ranking.pairs]
+    args = {"index": index_url(page), "pairs": page.data_url(page.board.data.put(pairs))}
+    categories, answer = list(ranking.categories), page.build_url("answer/")
+    sides = {"first": _("First model"), "second": _("Second model")}
+    columns = [
+        Column("test", _("Test"), link=page.build_url("test/") + "?id={test}&model={a}&model={b}"),
+        Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
+        Column("prompt", _("Prompt"), "prose"),
+        Column("a", "", "hidden"),
+        Column("first", sides["first"], "score", link=answer + "?model={a}&test={test}"),
+        Column("b", "", "hidden"),
+        Column("second", sides["second"], "score", link=answer + "?model={b}&test={test}"),
+        Column("better", _("Better"), "hidden", sides, filter=list(sides)),
+    ]
+    page.write(
+        "versus.html",
+        _("Head to head"),
+        _("Two models on the same tests: whether the gap is real, and where they differ."),
+        args=args,
+        table=table(page, "tests", _("Tests on which they differ"), columns, [], Source("versus", args, 0)),
+    )
+
+
+SECTION = Section(build=_write)
