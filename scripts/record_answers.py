@@ -35,7 +35,7 @@ MODELS = {
     "flan-t5-base": "google/flan-t5-base",
     "flan-t5-small": "google/flan-t5-small",
     "gpt2": "openai-community/gpt2",
-    "distilgpt2": "distilbert/distilgpt2",
+    "flan-t5-large": "google/flan-t5-large",
 }
 TOKEN_LIMITS = {
     "arithmetic": 96,

@@ -4,6 +4,7 @@ models:
   smollm2-1.7b: {name: SmolLM2 1.7B Instruct, base: HuggingFaceTB/SmolLM2-1.7B-Instruct, family: SmolLM2}
   smollm2-360m: {name: SmolLM2 360M Instruct, base: HuggingFaceTB/SmolLM2-360M-Instruct, family: SmolLM2}
   smollm2-135m: {name: SmolLM2 135M Instruct, base: HuggingFaceTB/SmolLM2-135M-Instruct, family: SmolLM2}
+  flan-t5-large: {name: FLAN-T5 large, base: google/flan-t5-large, family: FLAN-T5}
   flan-t5-base: {name: FLAN-T5 base, base: google/flan-t5-base, family: FLAN-T5}
   flan-t5-small: {name: FLAN-T5 small, base: google/flan-t5-small, family: FLAN-T5}
   gpt2: {name: GPT-2, base: openai-community/gpt2, family: GPT-2}
