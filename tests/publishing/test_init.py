@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from rankpress.content.yaml_files import read_yaml
 from tests.support import Site
 
 TABLE = """\
@@ -71,6 +72,22 @@ def test_one_table_becomes_tests_and_runs_with_every_text_as_typed(site):
         "m2": 0,
     }
     assert "this board exists" in site.run("init", ".", "--from", "My answers (2).csv", code=1).err
+
+
+def test_odd_prompts_survive_the_split(site):
+    prompts = [
+        "a\x85b\u2028c",
+        "  indented\n\ttab \n\n",
+        "\nx\n",
+        "a\r\nb\x1b",
+        "null",
+        "# - *x: {",
+        "word " * 60,
+    ]
+    rows = [{"model": "m", "test": n, "prompt": text, "output": "a"} for n, text in enumerate(prompts)]
+    site.run("init", ".", "--from", site.write("t.jsonl", rows), "--rule", "none")
+    tests, _ = read_yaml(Path("content/boards/t/tests/tests.yml"))
+    assert [test["prompt"] for test in tests] == prompts
 
 
 def test_a_table_may_have_its_own_column_names(site):

@@ -1,5 +1,6 @@
 """A board from one table that holds tests and answers together, one answer a row."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -72,5 +73,15 @@ def _tests_in(path: Path, shape: Shape) -> list[dict[str, Any]]:
     return list(tests.values())
 
 
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        # YAML takes these for line breaks, and gives them back unchanged only from an escape.
+        if re.search("[\x85\u2028\u2029]", value):
+            style = '"'
+        elif "\n" in value:
+            style = "|"
+        return super().represent_scalar(tag, value, style)
+
+
 def _as_yaml(data: object) -> str:
-    return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=110)
+    return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)
