@@ -273,6 +273,13 @@ def test_text_reproduces_lm_evals_exact_match():
     assert list(scores("text").values()) == [sum(row["exact_match"] for row in jsonl(path)) / 10]
 
 
+def test_text_reproduces_exact_match_in_a_whole_run_of_lm_eval():
+    assert "Added 4 tests and 6 runs" in imported("lm-eval", LOGS / "lm-eval")
+    assert board()[0]["multi/0"].expected == ("lol", "haha")
+    own = json.loads(next(LOGS.glob("lm-eval/results*")).read_text())["results"]
+    assert scores("text") == {"mock": (own["gen"]["exact_match,one"] + own["multi"]["exact_match,none"]) / 2}
+
+
 def test_text_reproduces_promptfoos_pass_rates():
     imported("promptfoo", path := LOGS / "promptfoo/results.json")
     columns = json.loads(path.read_text())["results"]["prompts"]

@@ -55,7 +55,7 @@ def json_values(path: Path, kind: JsonKind) -> Iterator[Found]:
     if path.suffix.lower() in LINES_SUFFIXES:
         by_line = not head or not (starts[0] == "[" or head[0][1].strip() == "{")
     else:
-        by_line = starts == "{{" or not head
+        by_line = not head or (starts == "{{" and head[0][1].endswith("\n"))
     if by_line:
         return _line_values(str(path), chain(head, lines), kind.decoder)
     check_size(path, kind.max_bytes, "JSON", "Write it as JSONL, with one object a line.")

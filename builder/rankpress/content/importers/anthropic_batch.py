@@ -15,7 +15,7 @@ def _prompt(request: dict[str, Any]) -> str:
 
 def _runs(record: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
     result = record["result"]
-    if result["type"] != "succeeded":  # errored, canceled or expired
+    if result["type"] in ("errored", "canceled", "expired"):
         yield {"model": None, "error": error_text(result.get("error") or result["type"])}, ""
         return
     message = result["message"]

@@ -32,10 +32,17 @@ def read(path: Path, _: object) -> Log:
     if path.suffix.lower() == ".eval":
         entries = _entries(path)
         return _answers(next(entries), entries)
-    log = first_record(path)
+    log = first_record(path, json.JSONDecoder(object_hook=_without_events))
     if not isinstance(log.get("eval"), dict):
         raise NotALogError
     return _answers(log, log.get("samples") or ())
+
+
+def _without_events(value: dict[str, Any]) -> dict[str, Any]:
+    """A sample's events are most of a log. Dropped as they are read, they are never all in memory."""
+    if "events" in value:
+        del value["events"]
+    return value
 
 
 def _entries(path: Path) -> Iterator[dict[str, Any]]:

@@ -11,7 +11,7 @@ from rankpress.content.json_files import JsonKind, json_values
 from rankpress.model.problems import ContentError, Problem
 
 MAX_LOG_BYTES = 1_000_000_000  # of a log that must be loaded whole
-_LOG = JsonKind(json.JSONDecoder(), MAX_LOG_BYTES, MAX_LOG_BYTES)
+_DECODER = json.JSONDecoder()
 _MAX_ERROR_CHARS = 300
 
 
@@ -49,10 +49,10 @@ class NotALogError(Exception):
     """A file of another kind: a fault if it was named, and left out if it only lies in the folder."""
 
 
-def records(path: Path) -> Iterator[tuple[dict[str, Any], int]]:
+def records(path: Path, decoder: json.JSONDecoder = _DECODER) -> Iterator[tuple[dict[str, Any], int]]:
     """The objects of a JSON or JSONL file, with their lines."""
     problems = []
-    for position, found in enumerate(json_values(path, _LOG)):
+    for position, found in enumerate(json_values(path, JsonKind(decoder, MAX_LOG_BYTES, MAX_LOG_BYTES))):
         if isinstance(found, Problem):
             problems.append(found)
             if len(problems) > 100:
@@ -65,8 +65,8 @@ def records(path: Path) -> Iterator[tuple[dict[str, Any], int]]:
         raise ContentError(*problems)
 
 
-def first_record(path: Path) -> dict[str, Any]:
-    return next(records(path), ({}, 0))[0]
+def first_record(path: Path, decoder: json.JSONDecoder = _DECODER) -> dict[str, Any]:
+    return next(records(path, decoder), ({}, 0))[0]
 
 
 def content_text(content: Any) -> str:

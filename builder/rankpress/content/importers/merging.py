@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rankpress.content.board import read_settings
+from rankpress.content.cells import tidy
 from rankpress.content.importers.reading import Entry
 from rankpress.content.importers.staging import Staging
 from rankpress.content.run_fields import run_fields
@@ -24,6 +25,7 @@ from rankpress.model.problems import Problem, collecting, stop_at
 from rankpress.model.schema import validate
 
 MARK = "imported"
+_TRUE = ("true", "t", "yes", "y", "on", "1")  # as pydantic reads a boolean
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
 _Slot = tuple[str, str, int, str | None]  # model, test, repeat and date: a board has each once
@@ -88,7 +90,7 @@ def _read_tests(
     for row, _ in read_rows(folder / "tests", _marked(tests_shape(settings)), problems):
         name = id_of(row)
         board.tests[name] = mark = str(row.get(MARK, "")) or None
-        if str(row.get("private", "")).strip().lower() not in ("", "false", "no", "0"):
+        if str(tidy(row, names=(), flags=("private",)).get("private")).lower() in _TRUE:
             board.private.add(name)
         merged.has_rule |= "rule" in row
         if mark:

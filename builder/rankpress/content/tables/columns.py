@@ -162,7 +162,7 @@ def _one_slip(word: str, name: str) -> bool:
 
 def missing_columns(place: Place, missing: Sequence[str], names: Iterable[str], shape: Shape) -> Problem:
     others = [name for name in names if name.strip() and not is_column(name, shape)]
-    lacking = " and no column ".join(map(shape.written, missing))
+    lacking = " or ".join(map(shape.written, missing))
     spare = f" It has: {', '.join(name[:40].strip() for name in others[:12])}." if others else ""
     mend = f"Add it, or name your column for {missing[0]} under columns in board.yml."
     if "model" in missing:
