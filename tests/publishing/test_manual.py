@@ -2,11 +2,8 @@
 
 import re
 import shlex
-import socket
 import subprocess
-import time
 from pathlib import Path
-from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 from tests.publishing.rehearsal import GitHub, commit_all, git, run
@@ -24,18 +21,12 @@ def recipe(start):
 
 
 def served(command, folder, page):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with subprocess.Popen([*shlex.split(command), "--port", str(port)], cwd=folder) as server:
+    arguments = [*shlex.split(command), "--port", "0"]
+    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
-            for _ in range(1200):
-                try:
-                    with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/{page}") as reply:
-                        return reply.read().decode()
-                except URLError:
-                    assert server.poll() is None
-                    time.sleep(0.1)
-            raise TimeoutError(command)
+            address = re.search(r"http://\S+", server.stdout.readline())[0]
+            with build_opener(ProxyHandler({})).open(address + page, timeout=60) as reply:
+                return reply.read().decode()
         finally:
             server.terminate()
 
