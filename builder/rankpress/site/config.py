@@ -22,6 +22,7 @@ _KINDS: dict[str, tuple[type | tuple[type, ...], str]] = {
     "extra_css": (list, "a list"),
     "extra_javascript": (list, "a list"),
     "theme.features": (list, "a list"),
+    "theme.icon": (dict, "lines of key: value"),
     "theme.language": (str, "a language code in quotes, such as 'de'"),
     "theme.palette": ((dict, list), "lines of key: value, or a list of those"),
 }
@@ -73,7 +74,8 @@ class Config:
 
     def overrides(self, words: Wording, assets: str, nav: list[Any]) -> dict[str, Any]:
         """As a configuration that inherits from the owner's."""
-        theme = {"name": "material", "font": False, "features": self.features}
+        theme: dict[str, Any] = {"name": "material", "font": False, "features": self.features}
+        theme["icon"] = {"logo": "material/podium"} | dict(self.theme.get("icon") or {})
         return ({"INHERIT": str(CONFIG.absolute())} if self.written else {}) | {
             "site_name": self.name,
             "docs_dir": "docs",

@@ -91,6 +91,7 @@ class Privacy:
         public = {
             "description": self._prose(old.description),
             "changes": self._notes(old.changes),
+            "checks": tuple(map(self._check, old.checks)),
             "examples": tuple(example for example in old.examples if not self._gives_away(example)),
         }
         files = {
@@ -98,6 +99,12 @@ class Privacy:
             for path, data in rule.files.items()
         }
         return Rule(rule.name, old.model_copy(update=public), files)
+
+    def _check(self, check: dict[str, Any]) -> dict[str, Any]:
+        return {
+            option: "…" if option != "type" and self._repeats(str(value)) else value
+            for option, value in check.items()
+        }
 
     def _gives_away(self, example: Example) -> bool:
         references = (*example.expected, *example.values.values())
@@ -156,4 +163,5 @@ class Privacy:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+", text.casefold()))
+    """Chinese and Japanese put no space between words, so each of their characters counts as one."""
+    return tuple(re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", text.casefold()))

@@ -118,6 +118,7 @@ def trade_off_chart(
             "title": {"text": axis},
             "type": "log" if 0 < 10 * least < most else "linear",
             "zeroline": False,
+            "minorloglabels": "complete",
         },
         "yaxis": {"title": {"text": words.gettext("Score")}},
         "margin": {"r": 50, "t": 30},
@@ -170,6 +171,7 @@ def failures_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
     layout = {
         "barmode": "stack",
         "showlegend": True,
+        "legend": {"traceorder": "normal"},
         "xaxis": {"title": {"text": words.gettext("Percent of all runs, counted or not")}},
         "yaxis": rows_axis(names),
     }

@@ -34,9 +34,10 @@ export default function mount(element) {
     element.querySelector("[role=status]").textContent = none ? _("No model matches.") : "";
   }
 
-  search.value ||= queryValue("q") ?? "";
+  // Not ?q=, which opens the theme's own search.
+  search.value ||= queryValue("model") ?? "";
   search.addEventListener("input", () => {
-    setQuery({ q: search.value });
+    setQuery({ model: search.value });
     draw();
   });
   sortableHeadings(table, order, (sort) => {

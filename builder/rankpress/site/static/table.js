@@ -134,7 +134,7 @@ class Table {
     let shown = kind in FIGURES ? FIGURES[kind](value) : textOf(column, value);
     if (shown.length > MOST_CHARS) shown = `${shown.slice(0, MOST_CHARS - 1)}…`;
     if (kind === "tag" && shown) shown = badge(value, shown);
-    if (kind === "prose" || kind === "code") shown = el("div", {}, shown);
+    if (["text", "prose", "code"].includes(kind)) shown = el("div", {}, shown);
     if (link && value != null) {
       const href = link.replace(/\{(\w+)\}/g, (all, key) => encodeURIComponent(row[this.positions.get(key)]));
       shown = el("a", { href }, shown);

@@ -1,0 +1,26 @@
+import pytest
+
+from tests.site.reading import Reader
+from tests.support import program
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module only: while Playwright is up, no other test can run an event loop."""
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = program("chromium")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        arguments = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
+
+
+@pytest.fixture
+def read(browser):
+    """From a rendered site's folder to its Reader. The test fails if a page had a fault."""
+    readers = []
+    yield lambda folder: readers.append(Reader(browser, folder)) or readers[-1]
+    for reader in readers:
+        reader.close()
+    assert [fault for reader in readers for fault in reader.faults] == []
