@@ -66,8 +66,9 @@ def init(
         tell(f"note: kept your own {folder / kept}.")
     if b"rankpress @" in files.get(REQUIREMENTS, b""):
         tell(f"note: the workflows need the URL in {REQUIREMENTS} to be public. Else use --source wheel.")
-    echo(f"The site is in {folder}. {about} Next:\n")
-    echo(f"  cd {shlex.quote(str(folder))}")
+    echo(f"The site is ready. {about} Next:\n")
+    if not folder.samefile("."):
+        echo(f"  cd {shlex.quote(str(folder))}")
     echo("  rankpress serve    # look at it")
     echo("  rankpress build    # record it")
 
