@@ -22,7 +22,11 @@ DIGIT = rf"[\d{_VULGAR}]"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _SEPARATOR = r"[.,'٫٬]|\{[.,]\}|,\\!|\\[, ]"
 # Takes in all that is joined to the digits, so that no piece of 3,5 or 1.2.3 passes for a number.
-_DIGITS = rf"(?:\d{{1,3}}+(?: \d{{3}}(?![\d/]|-[a-z]))++|\d++|(?<![\w.,)])\.\d++)(?:(?:{_SEPARATOR})\d++)*+"
+# Groups repeat as (?>(...)*), since before Python 3.11.5 a possessive group matches wrongly.
+_DIGITS = (
+    r"(?:\d{1,3}+(?>(?: \d{3}(?![\d/]|-[a-z]))+)|\d++|(?<![\w.,)])\.\d++)"
+    rf"(?>(?:(?:{_SEPARATOR})\d++)*)"
+)
 _POWER = r"10(?:\^[{(]?(?P<power>[-+]?\d++)[})]?|(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]++))"
 NUMERAL = (
     r"(?P<numeral>"
