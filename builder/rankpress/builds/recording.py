@@ -80,7 +80,7 @@ def _move_in(draft: Build) -> None:
         ATTRIBUTES.write_bytes(NO_CONVERSION)
     for name in draft.manifest.files:
         if name.startswith(f"{OBJECTS}/") and not (folder / name).exists():
-            _sync(draft.store.path(Path(name).name).rename(folder / name))
+            _sync(Path(shutil.move(draft.store.path(Path(name).name), folder / name)))
     for path in sorted(draft.folder.iterdir()):
         _sync(shutil.copyfile(path, folder / UNFINISHED / path.name))
 

@@ -1,0 +1,47 @@
+"""Timing a whole command, start-up and worker processes included. Linux only."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: int  # the peak of the sum over all of its processes
+
+    def __str__(self) -> str:
+        return f"{self.wall:.2f} s wall, {self.cpu:.2f} s CPU, {self.megabytes} MB"
+
+
+def rankpress(site: Path, *arguments: object, label: str | None = None) -> Cost:
+    command = [sys.executable, "-m", "rankpress", *map(str, arguments)]
+    start, peak = time.perf_counter(), 0
+    child = subprocess.Popen(command, cwd=site, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+        peak = max(peak, _resident(child.pid))
+        time.sleep(0.01)
+    child.returncode = os.waitstatus_to_exitcode(ended[1])
+    if child.returncode:
+        sys.exit(f"rankpress {' '.join(command[3:])} failed in {site}")
+    cost = Cost(time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak >> 20)
+    if label:
+        print(f"{label}: {cost}", flush=True)
+    return cost
+
+
+def folder_size(folder: Path) -> str:
+    sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
+    return f"{folder.name}/ {sum(sizes) / 1e6:.1f} MB in {len(sizes):,} files"
+
+
+def _resident(process: int) -> int:
+    try:
+        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
+        children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+    except OSError:
+        return 0
+    return pages * os.sysconf("SC_PAGE_SIZE") + sum(_resident(int(child)) for child in children)
