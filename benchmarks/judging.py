@@ -29,9 +29,7 @@ def measure(backend: str, concurrency: int) -> None:
         wall = rankpress(Path(folder), "judge", "bench").wall
         server.shutdown()
     ideal, calling = len(arrivals) * LATENCY / concurrency, arrivals[-1] - arrivals[0] + LATENCY
-    print(
-        f"{backend}, {concurrency} at once: {ideal / calling:.0%} while calling, {ideal / wall:.0%} with start-up"
-    )
+    print(f"{backend}, {concurrency} at once: {ideal / calling:.0%} while calling, {ideal / wall:.0%} in all")
 
 
 if __name__ == "__main__":

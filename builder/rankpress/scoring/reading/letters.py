@@ -35,7 +35,7 @@ _LETTER = re.compile(
     r"(?![^\W_]|['./-](?![A-Z]\b(?!\.\w)|(?<=\.)[A-Z][a-z])\w|_[^\W_]|\.[A-Za-z]\.|[+#^(]| ?=)"
 )
 _ANY_LETTER = re.compile(r"[A-Za-z](?![^\W_])(?<![^\W_].)(?<![°'.\\^-].)(?<![^\W_]_.)(?<!N/.)(?<!z\. .)")
-_WHOLE = re.compile(rf"{FENCE}{OPENING}{{0,20}}+([A-Za-z])(?:{CLOSING}|[\s.!:]){{0,20}}+")
+_WHOLE = re.compile(rf"{FENCE}(?>{OPENING}{{0,20}})([A-Za-z])(?>(?:{CLOSING}|[\s.!:]){{0,20}})")
 _WORD_FOLLOWS = re.compile(
     r" (?!(?:is|because|since|as|and|or|seems|ist|weil|da|denn|und|oder)\b)[*\"'$]{0,2}\w"
 )

@@ -19,10 +19,10 @@ _QUALIFIER = (
     r"|still|clearly|probably|likely|equal to|either|between|etwa|ungefähr|ca\.|circa|rund|genau|also|somit"
     r"|daher|entweder|zwischen|[a-z] ?(?==))"
 )
-_LEAD = rf"(?:{_OPENING}|(?=[a-z]){_QUALIFIER}(?![a-z])){{0,30}}+"
+_LEAD = rf"(?>(?:{_OPENING}|(?=[a-z]){_QUALIFIER}(?![a-z])){{0,30}})"
 _WORDS = r"(?P<words>[a-zäöüß]{3,20}+(?:[ -][a-zäöüß]{2,20}+){0,3})"
 _WHOLE = re.compile(
-    rf"{FENCE}{_OPENING}{{0,20}}+(?:{NUMERAL}|{_WORDS})(?:{_CLOSING}|[\s.!]){{0,20}}+", re.IGNORECASE
+    rf"{FENCE}(?>{_OPENING}{{0,20}})(?:{NUMERAL}|{_WORDS})(?>(?:{_CLOSING}|[\s.!]){{0,20}})", re.IGNORECASE
 )
 _STATED = re.compile(rf"{_LEAD}(?:{NUMERAL}|{_WORDS})", re.IGNORECASE)
 _WORD = re.compile(r"[\w-]+")
@@ -46,7 +46,7 @@ _OPERATION = re.compile(rf"[ )%]{{0,3}}{_OPERATOR}[ (]{{0,3}}{CURRENCY}?|:", re.
 # In "3 boxes × 4 = 12" the answer is the result, but in "12 (3 × 4 = 12)" it comes first.
 _CALCULATION = re.compile(
     rf"[ )%]{{0,3}}(?:[a-zäöü/]{{1,12}} )?{_OPERATOR}[ (]{{0,3}}{CURRENCY}?\.?\d"
-    rf"(?:(?![,.] |{_EQUALS})[^\n;]){{0,200}}+{_EQUALS}",
+    rf"(?>(?:(?![,.] |{_EQUALS})[^\n;]){{0,200}}){_EQUALS}",
     re.IGNORECASE,
 )
 _SYMBOL_AFTER = re.compile(

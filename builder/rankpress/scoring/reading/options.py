@@ -14,8 +14,8 @@ _QUALIFIER = (
     r"(?i:definitely|clearly|probably|most likely|likely|therefore|thus|then|indeed|actually|still|either"
     r"|both|the|die|also|somit|daher|eindeutig|wahrscheinlich|entweder)"
 )
-_DECORATION = re.compile(rf"(?:{OPENING}|[->] |\.\.\.){{0,30}}+")
-LEAD = rf"(?:{OPENING}|[->] |\.\.\.|(?:{OPTION}|{_QUALIFIER})\b,?){{0,30}}+"
+_DECORATION = re.compile(rf"(?>(?:{OPENING}|[->] |\.\.\.){{0,30}})")
+LEAD = rf"(?>(?:{OPENING}|[->] |\.\.\.|(?:{OPTION}|{_QUALIFIER})\b,?){{0,30}})"
 LEADS = re.compile(LEAD)
 JOINT = re.compile(
     rf"{CLOSING}{{0,8}}(?:[,.]? ?\(?(?P<either>{OR})|,? ?(?i:and|und)\b|[,/&+])(?! {{0,9}}\r?\n){LEAD}"
