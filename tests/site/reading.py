@@ -1,4 +1,4 @@
-"""A rendered site as its readers get it: served under a sub-path, opened in Chromium, or searched as files."""
+"""A site as its readers get it: served under a sub-path and opened in Chromium, or searched as files."""
 
 import gzip
 from functools import partial

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from markupsafe import escape
 
 _HOLE = "rankpress-hole-{}-"
-_HOLES = re.compile(_HOLE.format("([a-z]+)"))
+_HOLES = re.compile(_HOLE.format("(root|title|description|canonical|head|body)"))
 _URL = re.compile(r'((?<![\w-])(?:href|src)="|"(?:base|search)": ?"|__md_scope=new URL\(")([^"#:/][^":]*)"')
 
 
@@ -33,12 +33,12 @@ class Shell:
             path = posixpath.normpath(f"{quote(folder)}/{match[2]}") + "/" * match[2].endswith("/")
             return f'{match[1]}{_HOLE.format("root")}{"" if path in (".", "./") else path}"'
 
-        html = re.sub(r'\s*<link rel="(?:prev|next)"[^>]*>', "", html)
+        html = re.sub(r'\s*<link rel="(?:prev|next)"[^>]*>', "", _URL.sub(from_root, html))
         html = re.sub(r'(<link rel="canonical" href=")[^"]*', rf"\1{_HOLE.format('canonical')}", html)
         html = re.sub(rf"<h1[^>]*>({_HOLE.format('body')}).*?</h1>", r"\1", html)
         html = html.replace("</head>", _HOLE.format("head") + "</head>", 1)
         # The theme's templates leave a third of the page as indentation.
-        return cls(_HOLES.split(re.sub(r"\n\s+", "\n", _URL.sub(from_root, html))))
+        return cls(_HOLES.split(re.sub(r"\n\s+", "\n", html)))
 
     def filled(self, **holes: str) -> str:
         """Plain text is escaped, Markup is not."""

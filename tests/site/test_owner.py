@@ -1,0 +1,130 @@
+"""The owner's mkdocs.yml and Markdown."""
+
+import subprocess
+import sys
+
+import pytest
+
+from rankpress.builds.history import open_history
+from rankpress.site.render import render_site
+from tests.site.reading import dead_links, document, text_of
+
+
+@pytest.fixture
+def site(site):
+    site.board(tests=[{"id": "t", "expected": "1"}], runs={"m": {"t": "1"}}, rule="number")
+    return site
+
+
+def tabs(site, path=""):
+    return [
+        link.text_content().strip() for link in document(site.root / "site", path).find_class("md-tabs__link")
+    ]
+
+
+def test_without_settings_or_pages_there_is_a_home_page_with_every_board(site):
+    site.board("empty", tests=[{"id": "t"}], title="No runs")
+    site.run("build")
+    home = text_of(site.root / "site")
+    assert home.startswith("Leaderboard Board Build 1")
+    assert "100.00" in home
+    assert tabs(site, "b/1/rules") == ["Home", "Board", "No runs"]
+    assert dead_links(site.root / "site") == []
+
+
+def test_the_owners_look_navigation_and_files_are_kept(site):
+    site.write(
+        "mkdocs.yml",
+        """site_name: Mine
+site_url: https://example.org/mine
+repo_url: https://github.com/example/mine
+theme:
+  name: material
+  logo: img/logo.svg
+  custom_dir: overrides
+  palette: {primary: teal}
+  font: {text: Roboto}
+extra_css: [css/own.css]
+markdown_extensions:
+  - toc: {permalink: true}
+  - pymdownx.emoji:
+      emoji_index: !!python/name:material.extensions.emoji.twemoji
+nav:
+  - Start: index.md
+  - Results: b/
+  - about.md
+""",
+    )
+    site.write("overrides/main.html", '{% extends "base.html" %}{% block announce %}News{% endblock %}')
+    site.write("content/index.md", "---\ndescription: Mine\n---\n# Welcome\n[Board](b/index.md)")
+    site.write(
+        "content/about.md", '# About\n![a](<img/a b.svg>) <img alt="" src="../img/raw.svg"> [gone](gone.md)'
+    )
+    site.write("content/css/own.css", "body { background: url('../img/back.svg') }")
+    images = ["a b.svg", "back.svg", "logo.svg", "raw.svg"]
+    for name in (*images, "unused.svg"):
+        site.write(f"content/img/{name}", "<svg/>")
+    said = site.run("build").err
+    assert "mkdocs.yml:9: font is ignored" in said
+    assert "content/about.md: this page contains a link 'gone.md'" in said
+    assert sorted(path.name for path in (site.root / "site/img").iterdir()) == images
+    assert [link for _, link in dead_links(site.root / "site")] == ["gone.md"]
+    page = document(site.root / "site", "b/1/models/m")
+    assert tabs(site, "b/1/models/m") == ["Start", "Results", "About"]
+    assert page.body.get("data-md-color-primary") == "teal"
+    assert page.xpath("//link[@rel='stylesheet']/@href")[-1] == "../../../../css/own.css"
+    assert page.xpath("//link[@rel='canonical']/@href") == ["https://example.org/mine/b/1/models/m/"]
+    assert page.find_class("md-banner")[0].text_content().strip() == "News"
+    assert text_of(site.root / "site").startswith("Welcome")
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ("site_name: A\ntheme:\n  name: material\n language: de\n", "mkdocs.yml:4: this is not valid YAML"),
+        ("- a list\n", "mkdocs.yml:1: this is no list of settings"),
+        ("site_name: A\ntheme: readthedocs\n", "mkdocs.yml:2: the pages need the theme material"),
+        ("site_name: A\ntheme:\n  language: klingon\n", "mkdocs.yml:3: the theme has no"),
+        ("site_name: A\nextra_css: own.css\n", "mkdocs.yml:2: extra_css cannot be 'own.css'"),
+        ("site_name: A\nsite_url: example.org\n", "mkdocs.yml:2: site_url: The URL isn't valid"),
+        ("site_name: A\n\nplugins: [nothing]\n", "mkdocs.yml:3: plugins:"),
+        ("site_name: A\nnav: index.md\n", "mkdocs.yml:2: nav cannot be"),
+    ],
+)
+def test_broken_settings_are_reported_with_their_line_and_nothing_is_recorded(site, settings, said):
+    site.write("mkdocs.yml", settings)
+    assert said in site.run("build", code=1).err
+    assert site.files("builds", "site") == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "said"),
+    [
+        ("boards/Assets/board.yml", "content/boards/Assets: the site needs the address Assets"),
+        ("boards/notes/board.yml", "the site needs the address notes"),
+        ("boards/B/board.yml", "differ only in letter case"),
+        ("b.md", "content/b.md: this would be published under b/"),
+        ("B/more.md", "content/B/more.md: this would be published under B/"),
+    ],
+)
+def test_an_address_that_is_taken_is_refused_by_check(site, path, said):
+    if (site.root / "content/BOARDS").exists() and path.startswith("boards/B/"):
+        pytest.skip("this disk ignores letter case")
+    if site.write(f"content/{path}", "title: Other").suffix == ".yml":
+        site.board(path.split("/")[1], tests=[{"id": "t"}])
+    assert said in site.run("check", code=1).err
+
+
+def test_what_is_staged_also_builds_under_zensical(site):
+    site.write("mkdocs.yml", {"site_name": "Mine", "theme": {"name": "material", "language": "de"}})
+    site.write("content/about.md", "# About us")
+    site.record()
+    scratch = site.root / "scratch"
+    render_site({"b": open_history("b")}, site.root / "rendered", scratch)
+    subprocess.run([sys.executable, "-m", "zensical", "build"], cwd=scratch / "stage", check=True)
+    built = scratch / "stage/site"
+    assert "About us" in text_of(built, "about")
+    assert document(built).xpath("//*[@data-embed]")
+    shell = (built / "b/index.html").read_text()
+    assert "rankpress-hole-body-" in shell
+    assert "rankpress.css" in shell

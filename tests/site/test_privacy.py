@@ -1,0 +1,131 @@
+"""A private test counts, and nothing else of it is published, in old builds either."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from rankpress.site.privacy import Privacy
+from tests.judge.server import answers_in, verdict
+from tests.site.reading import published_text, text_of
+
+FIELDS = ("prompt", "description", "hints", "must", "must_not")
+
+
+def pattern_rule(word, version):
+    return {
+        "version": version,
+        "description": "CANARYruledescription",
+        "changes": {2: "CANARYrulenote"} if version > 1 else {},
+        "checks": [{"type": "patterns", "all": [word]}],
+        "examples": [{"output": word, "score": 1}, {"output": "CANARYexample", "score": 0}],
+    }
+
+
+def write_board(site, server, version, private):
+    secret = {name: f"CANARY{name.replace('_', '')}{version}" for name in FIELDS} | {"private": private}
+    expected = f"CANARYexpected{version}"
+    tests = [
+        {"id": "open", "prompt": "Public prompt", "expected": "Public reference", "rule": "words"},
+        {"id": "open-judged", "prompt": "Public task", "expected": "good", "rule": "judge"},
+        {"id": "worded", "expected": expected, "values": {"key": "CANARYvalue"}, "rule": "words", **secret},
+        {"id": "one-off", "rule": pattern_rule(f"CANARYpattern{version}", version), **secret},
+        {"id": "own", "rule": "own", **secret},
+        {"id": "judged", "expected": expected, "rule": "judge", **secret},
+    ]
+    words = {
+        "version": version,
+        "changes": {2: "CANARYexpected1 was too strict."} if version > 1 else {},
+        "checks": [{"type": "text", "contained": version / 4}],
+        "examples": [
+            {"output": "Public example", "expected": "Public example", "score": 1},
+            {"output": "Public miss", "expected": "Other", "score": 0},
+            {"output": "CANARYtaken", "test": "worded", "score": 0},
+            {"output": "CANARYrepeated", "expected": expected.lower(), "score": 0},
+            {"output": "It is CANARYvalue.", "expected": "Other", "score": 0},
+        ],
+    }
+    answers = {"worded": "CANARYexpected1", "one-off": "CANARYpattern1", "own": "CANARYown1"}
+    runs = {
+        model: {"open": "Public answer", "open-judged": "good", "judged": f"CANARYanswer{model}{version}"}
+        | answers
+        for model in "ab"
+    }
+    label = {"correct": False, "by": "Ann", "kind": "person", "note": "CANARYlabelnote"}
+    labels = [
+        {"test": "judged", "output": "CANARYlabelled", **label},
+        {"test": "worded", "output": expected, **label},
+    ]
+    rules = {"words": words, "own": pattern_rule(f"CANARYown{version}", version)}
+    site.board(tests=tests, runs=runs, rules=rules, labels=labels, judge=server.settings())
+    site.run("judge", "b")
+
+
+def judge(body):
+    answer = answers_in(body)[0]
+    if answer.startswith("CANARYanswerb"):
+        return "CANARYraw is no verdict"
+    return verdict(reason="CANARYrationale" if "CANARY" in answer else "Public rationale")
+
+
+def canaries(site):
+    texts = published_text(site.root / "site")
+    return {(name, word) for name, text in texts.items() for word in re.findall(r"(?i)canary\w*", text)}
+
+
+@pytest.fixture
+def turned_private(site, server):
+    server.decide = judge
+    write_board(site, server, 1, private=False)
+    site.run("build")
+    public = {word for _, word in canaries(site)}
+    write_board(site, server, 2, private=False)
+    site.record()
+    write_board(site, server, 2, private=True)
+    site.run("build")
+    return public
+
+
+def test_nothing_of_a_test_that_turned_private_is_anywhere_in_the_site(site, turned_private):
+    # The search does find these while the tests are public.
+    kinds = "prompt1", "expected1", "value", "pattern1", "own1", "answera1", "rationale", "taken", "hints1"
+    assert {f"CANARY{kind}" for kind in kinds} <= turned_private
+    assert canaries(site) == set()
+    everything = "".join(published_text(site.root / "site").values())
+    for kind in ("prompt", "reference", "answer", "example", "rationale"):
+        assert f"Public {kind}" in everything
+    assert "6 tests counted" in text_of(site.root / "site", "b/1")
+    assert "3 examples are left out" in text_of(site.root / "site", "b/1/rules")
+
+
+def test_a_private_answers_page_has_its_score_and_says_why_no_more(site, read):
+    site.board(tests=[{"id": "t", "expected": "1", "private": True}], runs={"m": {"t": "1"}}, rule="number")
+    site.run("build")
+    page = read(site.root / "site").open("b/1/answer/?model=m&test=t")
+    expect(page.get_by_text("This test is private.")).to_be_visible()
+    expect(page.locator(".rp-answer header")).to_contain_text("Right100.00")
+
+
+def test_a_test_that_is_public_again_is_public_in_every_build(site):
+    for private in (True, False):
+        tests = [{"id": "t", "prompt": "The prompt", "expected": "1", "private": private}]
+        site.board(tests=tests, runs={"m": {"t": "1"}}, rule="number")
+        site.run("build")
+    assert "The prompt" in text_of(site.root / "site", "b/1/coverage")
+
+
+def test_raw_errors_other_columns_and_the_boards_files_are_not_published(site):
+    run = {"model": "m", "test": "t", "error": "CANARY in /home/key", "internal": "CANARY"}
+    site.board(tests=[{"id": "t", "expected": "1"}], runs=[run], rule="number")
+    site.write("content/boards/b/README.md", "CANARY")
+    site.write("content/unlinked.csv", "CANARY")
+    site.write("content/.hidden/page.md", "CANARY")
+    (site.root / "content/link.txt").symlink_to("boards/b/runs/runs.jsonl")
+    site.write("content/index.md", "[a](boards/b/runs/runs.jsonl) [b](link.txt) [c](x/../boards/b/README.md)")
+    site.run("build")
+    assert canaries(site) == set()
+
+
+def test_a_kind_of_value_without_a_redaction_is_refused():
+    with pytest.raises(TypeError):
+        Privacy([]).redact({"test": "t"})
