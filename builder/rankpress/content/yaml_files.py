@@ -8,7 +8,7 @@ import yaml
 from rankpress.content.text_files import MAX_DEPTH, check_size, read_text, refusal
 from rankpress.model.problems import ContentError, KeyPath, Source
 
-__all__ = ["read_text", "read_yaml"]
+__all__ = ["parse_yaml", "read_text", "read_yaml"]
 
 MAX_BYTES = 50_000_000
 MAX_VALUES = 2_000_000  # aliases can multiply a small file
@@ -19,9 +19,11 @@ _VERBATIM = {"id", "test", "expected", "values"}  # here the word null is a valu
 
 def read_yaml(path: Path) -> tuple[Any, Source]:
     """A key without a value counts as not written."""
-    file = str(path)
     check_size(path, MAX_BYTES, "YAML", "Use JSONL.")
-    text = read_text(path)
+    return parse_yaml(read_text(path), str(path))
+
+
+def parse_yaml(text: str, file: str) -> tuple[Any, Source]:
     reader = _Reader(file, text)
     try:
         return reader.document(), Source(file, 1, reader.lines)

@@ -40,8 +40,7 @@ def read(path: Path, _: object) -> Log:
 
 def _without_events(value: dict[str, Any]) -> dict[str, Any]:
     """A sample's events are most of a log. Dropped as they are read, they are never all in memory."""
-    if "events" in value:
-        del value["events"]
+    value.pop("events", None)
     return value
 
 
