@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from math import nan
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from rankpress.builds.tally import Tally, tally
 from rankpress.model.board import Run
 from rankpress.model.digests import canonical, digest, digest_bytes
 from rankpress.model.judging import Verdict
-from rankpress.model.problems import ContentError, Problem
+from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.compiled import BrokenRuleError, checks_of
@@ -161,7 +162,11 @@ def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Scored | Failed]:
         return
     # Spawned and not forked: Saxon and DuckDB do not survive a fork.
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (worker,)) as pool:
-        yield from pool.map(_work, jobs)
+        try:
+            yield from pool.map(_work, jobs)
+        except BrokenProcessPool:
+            mend = "See that there is enough memory, and that no Python rule ends its process."
+            raise ContentError(Problem(Place("rankpress"), "a process died while it scored.", mend)) from None
 
 
 def _seconds(snapshot: Snapshot, jobs: Sequence[Job]) -> float:

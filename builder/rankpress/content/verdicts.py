@@ -1,4 +1,4 @@
-"""The judge's cache: JSONL files that only grow, and that each writer names afresh so that git merges them."""
+"""The judge's cache: JSONL files that only grow. Each writer has its own, so that git merges them."""
 
 import json
 import os
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import Place, Problem
@@ -16,25 +16,31 @@ from rankpress.model.problems import Place, Problem
 def read_verdicts(folder: Path, problems: list[Problem]) -> dict[str, Verdict]:
     """For each key the earliest usable verdict or, without one, the latest attempt."""
     chosen: dict[str, Verdict] = {}
-    for verdict in sorted(_all_verdicts(folder, problems), key=lambda each: (each.date, repr(each))):
-        if verdict.key not in chosen or chosen[verdict.key].fault:
-            chosen[verdict.key] = verdict
+    for verdict in _all_verdicts(folder, problems):
+        if (rival := chosen.setdefault(verdict.key, verdict)) is not verdict:
+            earlier, later = sorted((rival, verdict), key=lambda each: (each.date, repr(each)))
+            chosen[verdict.key] = later if earlier.fault else earlier
     return chosen
 
 
 def _all_verdicts(folder: Path, problems: list[Problem]) -> Iterator[Verdict]:
-    paths = sorted(folder.rglob("*.jsonl"))
-    parse = TypeAdapter(Verdict).validate_json if paths else None
-    for path in paths:
+    parse = TypeAdapter(Verdict).validate_json
+    for path in sorted(folder.rglob("*.jsonl")):
         with path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 try:
-                    if parse and not line.isspace():
-                        yield parse(line.removeprefix(b"\xef\xbb\xbf"))
-                except ValidationError:
+                    if not line.isspace():
+                        yield _sound(parse(line.removeprefix(b"\xef\xbb\xbf")))
+                except ValueError:
                     if line.endswith(b"\n"):  # else its writer was killed, and the call was still in flight
                         mend = "Restore the line from git, or delete it to have the answer judged again."
                         problems.append(Problem(Place(str(path), number), "this is not a verdict.", mend))
+
+
+def _sound(verdict: Verdict) -> Verdict:
+    if not (verdict.fault or verdict.pair or (verdict.score is not None and 0 <= verdict.score <= 1)):
+        raise ValueError
+    return verdict
 
 
 class VerdictLog:

@@ -39,12 +39,15 @@ def missing_verdicts(inputs: Inputs, settings: JudgeSettings) -> list[Work]:
             requests = [each for _, result in labelled_results(scorer, labels) for each in result.requests]
         except BrokenRuleError as error:
             raise ContentError(inputs.fault(error, "a labelled answer")) from None
+        labelled = {request.key for request in requests}
         for model, runs in inputs.runs.items() if judge is settings else ():
             judged = (run for run in runs.load() if snapshot.judged(snapshot.tests[run.test]))
             requests += _lacking(
                 inputs, (each for run in judged for each in inputs.score(scorer, model, run).requests)
             )
-        work.append(Work(judge, _lacking(inputs, requests)))
+        work.append(
+            Work(judge, sorted(_lacking(inputs, requests), key=lambda each: each.key not in labelled))
+        )
     return work
 
 
@@ -74,7 +77,10 @@ def estimate(work: Work, batch: bool) -> Estimate:
 
 
 def _lacking(inputs: Inputs, requests: Iterable[Request]) -> list[Request]:
-    """Each key once, so that equal answers to a test cost one call. Those never tried come first."""
+    """Each key once, so that equal answers to a test cost one call.
+
+    Those never tried come first. Requests that begin alike follow each other, for the server's prompt cache.
+    """
     known = inputs.verdicts
     wanted = {each.key: each for each in requests if each.key not in known or known[each.key].fault}
-    return sorted(wanted.values(), key=lambda request: request.key in known)
+    return sorted(wanted.values(), key=lambda each: (each.key in known, each.system, each.user))
