@@ -137,7 +137,7 @@ def with_runs(calibration: Calibration, answers: Sequence[Judged]) -> Calibratio
     """Add what the judge's verdicts on the board's own answers show."""
     hybrid = [(each.checks_right, each.right) for each in answers if each.checks_right is not None]
     exact = [each.right for each in answers if each.exact]
-    by_length = sorted(answers)
+    by_length = sorted(answers, key=lambda each: each.length)
     bins = defaultdict(list)
     first_at: dict[int, int] = {}
     for position, each in enumerate(by_length):
