@@ -2,6 +2,7 @@
 
 from rankpress.builds.record import Build
 from rankpress.site.context import BuildPage, slug
+from rankpress.site.verdict_rows import model_verdicts
 
 
 def index_url(page: BuildPage, build: Build | None = None) -> str:
@@ -27,6 +28,7 @@ def _publish(page: BuildPage) -> str:
             "selfJudged": build.ranking.profiles[entry.model].self_judged,
             "results": data.results(build, entry.model),
             "packs": data.answers(build, entry.model),
+            "verdicts": judged.chunks if (judged := model_verdicts(page, entry.model)) else [],
         }
         for entry in build.ranking.entries
     ]

@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
 
+from rankpress.builds.changes import Flip
 from rankpress.builds.history import file_digest
 from rankpress.builds.record import Build, result_from
-from rankpress.builds.store import COVERAGE, RESULTS, RUNS, Columns, database, literally
+from rankpress.builds.store import COVERAGE, FLIPS, RESULTS, RUNS, Columns, database, literally
 from rankpress.model.digests import digest_bytes
 from rankpress.model.results import Result
 from rankpress.site.privacy import Privacy, Selection
@@ -59,6 +60,10 @@ class DataFolder:
     def put_rows(self, rows: Sequence[Sequence[Any]]) -> list[str]:
         return [self.put(rows[at : at + _TABLE_ROWS]) for at in range(0, len(rows), _TABLE_ROWS)]
 
+    def put_sorted(self, rows: Sequence[Sequence[Any]], kind: str) -> list[Chunk]:
+        """Redacted rows that begin with a test's id and are sorted by it, for a look-up by test."""
+        return list(self._chunks(io.BytesIO("\n".join(map(_encode, rows)).encode()), kind, _ANSWER_BYTES, 0))
+
     def tests(self, build: Build) -> list[Chunk]:
         def make() -> list[Chunk]:
             public = map(self._privacy.redact, build.snapshot.in_order)
@@ -69,6 +74,17 @@ class DataFolder:
 
     def coverage(self, build: Build) -> list[Chunk]:
         return self._stored(build.folder / "coverage.parquet", COVERAGE, "tables", _CHUNK_BYTES)
+
+    def flips(self, build: Build) -> list[Chunk]:
+        """Sorted by model first, so only the chunks' names are of use."""
+        return self._stored(build.folder / "flips.parquet", FLIPS, "tables", 10 * _CHUNK_BYTES)
+
+    def first_flips(self, build: Build, count: int) -> tuple[int, list[Flip]]:
+        """How many there are, and the first of them."""
+        source, path = "read_parquet($1, hive_partitioning = false)", build.folder / "flips.parquet"
+        query = f"SELECT (SELECT count(*) FROM {source}), * FROM (FROM {source} LIMIT {count})"
+        rows = self._connection.execute(query, [literally(path)]).fetchall()
+        return rows[0][0] if rows else 0, [Flip._make(row[1:]) for row in rows]
 
     def results(self, build: Build, model: str) -> list[Chunk]:
         return self._stored(build.results_path(model), RESULTS, "results", _CHUNK_BYTES)
@@ -86,6 +102,16 @@ class DataFolder:
 
         path = build.results_path(model)
         return self.once(("first", path.name, count), make)
+
+    def results_on(self, build: Build, model: str, tests: tuple[str, ...]) -> list[Result]:
+        def make() -> list[Result]:
+            query = """SELECT * FROM read_parquet(?, hive_partitioning = false)
+                WHERE list_contains(from_json(?, '["VARCHAR"]'), test)"""
+            rows = self._connection.execute(query, [literally(path), _encode(tests)]).fetchall()
+            return [self._privacy.redact(result_from(row)) for row in rows]
+
+        path = build.results_path(model)
+        return self.once(("on", path.name, tests), make)
 
     def parquet(self, build: Build) -> str | None:
         """Every result of a build in one file, if it has any."""
@@ -131,7 +157,7 @@ class DataFolder:
         query = """CREATE TEMP TABLE private_tests AS SELECT unnest(from_json(?, '["VARCHAR"]'))"""
         return connection.execute(query, [_encode(sorted(self._privacy.tests))])
 
-    def _chunks(self, lines: BinaryIO, kind: str, size: int, key: str) -> Iterator[Chunk]:
+    def _chunks(self, lines: BinaryIO, kind: str, size: int, key: str | int) -> Iterator[Chunk]:
         while data := (lines.read(size) + lines.readline()).rstrip(b"\n"):
             first, last = data.partition(b"\n")[0], data[data.rfind(b"\n") + 1 :]
             yield Chunk(json.loads(first)[key], json.loads(last)[key], self._put(data + b"\n", kind, 1))

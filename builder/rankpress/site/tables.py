@@ -12,17 +12,19 @@ from rankpress.site.context import BuildPage
 
 PAGE_ROWS = 25
 _MOST_CHARS = 400  # shown in a cell; search and download have all of it
+_MOST_REASON_CHARS = 2_000
 
 Row = Sequence[Any]
 # prose and code wrap over a few lines. tag: a badge with a symbol, styled by `.rp-is-<value>`.
 # score: a share as 0 to 100. points: a difference of scores. hidden: only for links, filters and search.
-Kind = Literal["text", "prose", "code", "tag", "number", "score", "points", "hidden"]
+# reason: prose that is shown whole. heat: a score in a cell that is shaded by it.
+Kind = Literal["text", "prose", "reason", "code", "tag", "number", "score", "heat", "points", "hidden"]
 
 
 class Column(NamedTuple):
     """A cell is text, a number, None, or a list of texts."""
 
-    key: str
+    key: str  # the heading in a download, which leaves out a key that starts with an underscore
     title: str
     kind: Kind = "text"
     labels: Mapping[str, str] | None = None  # from a value to what readers see
@@ -84,8 +86,11 @@ def _row(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> 
 def _shown(page: BuildPage, column: Column, value: Any) -> str:
     if column.kind in ("number", "score", "points"):
         return str(getattr(page.words, column.kind)(value))
+    if column.kind == "heat":
+        return page.words.score(value, 0)
     values = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    return clip(", ".join(str((column.labels or {}).get(each, each)) for each in values), _MOST_CHARS)
+    most = _MOST_REASON_CHARS if column.kind == "reason" else _MOST_CHARS
+    return clip(", ".join(str((column.labels or {}).get(each, each)) for each in values), most)
 
 
 def _link(column: Column, row: Mapping[str, Any]) -> str | None:

@@ -40,6 +40,31 @@ _TERMS = {
         "open": say("Open"),
         "not_reached": say("Not reached"),
     },
+    "label": {
+        "correct": say("Correct"),
+        "mostly_correct": say("Mostly correct"),
+        "partial": say("Partly correct"),
+        "wrong": say("Wrong"),
+        "not_answered": say("Not answered"),
+    },
+    "verdict": {
+        "counted": say("Counted"),
+        "settled": say("Settled by a person's label"),
+        "replaced": say("The other verdicts count"),
+        "unscored": say("No score"),
+        "untrusted": say("Not counted"),
+        "not_counted": say("Not yet counted"),
+    },
+    "cause": {
+        "tests": say("Tests"),
+        "coverage": say("Coverage"),
+        "rule": say("Rule"),
+        "reference": say("Reference"),
+        "judge": say("Judge"),
+        "engine": say("Software"),
+        "mixed": say("Mixed"),
+        "answers": say("Answers"),
+    },
     "match": {"exact": say("Exact"), "contained": say("Contained"), "partial": say("Partial")},
 }
 

@@ -13,6 +13,7 @@ from rankpress.site.build_index import index_url, unchecked_judge
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.pages.coverage import prompt_of
 from rankpress.site.tables import PAGE_ROWS, Column, Source, table
+from rankpress.site.verdict_rows import with_labels
 
 _NEIGHBOURS = 4  # on either side; the head-to-head page has every pair
 
@@ -79,13 +80,13 @@ def _answers(page: BuildPage, model: str, waiting: set[str]) -> Markup:
     columns = [
         Column("test", _("Test"), link=answer),
         Column("repeat", _("Repeat"), "number" if repeats else "hidden"),
+        Column("result", _("Result"), "tag", terms["outcome"], link=answer, filter=grades),
+        Column("score", _("Score"), "score"),
+        Column("counted", _("Counted"), "tag" if waiting else "hidden", terms["state"]),
         Column("category", _("Category"), "hidden", filter=categories),
         Column("prompt", _("Prompt"), "prose"),
         Column("expected", _("Expected"), "code"),
         Column("extracted", _("Extracted"), "code"),
-        Column("result", _("Result"), "tag", terms["outcome"], link=answer, filter=grades),
-        Column("score", _("Score"), "score"),
-        Column("counted", _("Counted"), "tag" if waiting else "hidden", terms["state"]),
         Column("reason", _("Reason"), "prose"),
     ]
     rows = [_row(page, result, waiting) for result in first]
@@ -99,14 +100,14 @@ def _row(page: BuildPage, result: Result, waiting: set[str]) -> tuple[object, ..
     return (
         test.id,
         result.repeat,
+        grade if result.outcome == "scored" else result.outcome,
+        result.effective,
+        "not_counted" if test.id in waiting else None,
         test.category,
         prompt_of(page, test),
         " | ".join(test.expected),
         result.extracted,
-        grade if result.outcome == "scored" else result.outcome,
-        result.effective,
-        "not_counted" if test.id in waiting else None,
-        result.reason(page.words.translate),
+        with_labels(page, result).reason(page.words.translate),
     )
 
 

@@ -16,5 +16,5 @@ export default async function mount(element, { index }) {
   nameTab(title);
   const others = el("a", { class: "rp-button", href: build.testUrl(id) }, _("Every model's answer to this test"));
   fill(element, el("h1", {}, title), block, el("h2", {}, _("Answer")), cards, others);
-  cards.find((card) => `#${card.id}` === location.hash)?.scrollIntoView({ block: "center" });
+  cards.find((card) => `#${card.id}` === (location.hash || `#repeat-${queryValue("repeat")}`))?.scrollIntoView({ block: "center" });
 }

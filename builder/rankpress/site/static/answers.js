@@ -2,6 +2,7 @@
 
 import { gradeOf, stepsOf } from "./build.js";
 import { badge, el, fill, notice } from "./dom.js";
+import { verdictList, verdictsOn } from "./verdicts.js";
 import { _, day, measure, number, score, term } from "./words.js";
 
 const MOST_CHARS = 50_000; // a browser stalls on laying out megabytes
@@ -74,7 +75,7 @@ export async function testBlock(build, test, models) {
   ].filter(Boolean);
 }
 
-function stepItem({ check, state, score: share, gate, reason }) {
+function stepItem({ check, state, score: share, gate, quotesVerdict, reason }) {
   const names = { status: _("Run"), extract: _("Extraction") };
   return el(
     "li",
@@ -84,7 +85,8 @@ function stepItem({ check, state, score: share, gate, reason }) {
     badge(state, term("step", state)),
     state === "partial" && ` ${score(share)}`,
     gate && !(check in names) && el("span", { class: "rp-muted" }, ` ${_("gate")}`),
-    reason && el("div", {}, reason),
+    // The verdicts follow in full.
+    reason && !quotesVerdict && el("div", {}, reason),
   );
 }
 
@@ -108,6 +110,7 @@ function runFacts(run, result) {
 export async function answerCards(build, id, test) {
   const model = build.models.get(id);
   const [results, runs] = await Promise.all([build.results(id, test.id), build.answers(id, test.id)]);
+  const verdicts = results.some((result) => result.verdicts?.length > "[]".length) ? await verdictsOn(build, id, test.id) : [];
   const name = () => el("h3", {}, el("a", { href: build.modelUrl(id) }, model.name));
   if (!results.length) {
     return [el("article", { class: "rp-card rp-answer" }, el("header", {}, name(), badge("missing", term("outcome", "missing"))))];
@@ -134,7 +137,8 @@ export async function answerCards(build, id, test) {
       el("ol", { class: "rp-steps", "aria-label": _("Checks") }, steps.map(stepItem)),
     );
     const output = run.output ? textBlock(run.output) : el("p", { class: "rp-muted" }, _("There is no text."));
+    const rationales = verdictList(verdicts.filter((verdict) => verdict.repeat === result.repeat), textBlock);
     const body = !test.private && el("div", { class: "rp-pair" }, el("div", {}, output), checks);
-    return el("article", { class: `rp-card rp-answer rp-is-${grade}`, "data-repeat": result.repeat }, header, body, runFacts(run, result));
+    return el("article", { class: `rp-card rp-answer rp-is-${grade}`, "data-repeat": result.repeat }, header, body, rationales, runFacts(run, result));
   });
 }

@@ -1,6 +1,6 @@
 // A build's tests, results and answers, loaded from the chunks that data.py writes.
 
-import { worded } from "./words.js";
+import { term, worded } from "./words.js";
 
 const loaded = new Map();
 
@@ -101,9 +101,16 @@ export function meanScore(results) {
   return scores.length ? scores.reduce((sum, score) => sum + score) / scores.length : null;
 }
 
+/** As `with_labels` in verdict_rows.py: the readers' words for a judge's labels. */
+function withLabels([id, args]) {
+  const named = (labels = "") => labels.split(", ").map((label) => term("label", label)).join(", ");
+  return [id, { ...args, label: named(args.label), labels: named(args.labels) }];
+}
+
 export function stepsOf(result) {
   return JSON.parse(result.steps ?? "[]").map(([check, state, score, gate, reason]) => {
-    return { check, state, score, gate, reason: reason && worded(reason) };
+    const quotesVerdict = check === "judge" && reason?.[1].reason !== undefined;
+    return { check, state, score, gate, quotesVerdict, reason: reason && worded(check === "judge" ? withLabels(reason) : reason) };
   });
 }
 

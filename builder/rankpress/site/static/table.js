@@ -8,7 +8,8 @@ import { _, number, points, score } from "./words.js";
 
 const PAGE_ROWS = 25;
 const MOST_CHARS = 400;
-const FIGURES = { number, score, points };
+const MOST_REASON_CHARS = 2_000;
+const FIGURES = { number, score, points, heat: (share) => score(share, 0) };
 const tables = new WeakMap();
 
 /** Gives a table other rows, such as after the reader chose other models. `load` returns them. */
@@ -132,17 +133,20 @@ class Table {
     const { kind, link } = column;
     if (kind === "hidden") return null;
     let shown = kind in FIGURES ? FIGURES[kind](value) : textOf(column, value);
-    if (shown.length > MOST_CHARS) shown = `${shown.slice(0, MOST_CHARS - 1)}…`;
+    const most = kind === "reason" ? MOST_REASON_CHARS : MOST_CHARS;
+    if (shown.length > most) shown = `${shown.slice(0, most - 1)}…`;
     if (kind === "tag" && shown) shown = badge(value, shown);
     if (["text", "prose", "code"].includes(kind)) shown = el("div", {}, shown);
     if (link && value != null) {
       const href = link.replace(/\{(\w+)\}/g, (all, key) => encodeURIComponent(row[this.positions.get(key)]));
       shown = el("a", { href }, shown);
     }
-    return el("td", { class: `rp-${kind}` }, shown);
+    return el("td", { class: `rp-${kind}`, style: kind === "heat" && `--share:${value ?? 0}` }, shown);
   }
 
   async download() {
-    downloadCsv(this.name, [this.columns.map((column) => column.key), ...(await this.matching())]);
+    const keys = this.columns.map((column) => column.key);
+    const rows = [keys, ...(await this.matching())];
+    downloadCsv(this.name, rows.map((row) => row.filter((cell, at) => !keys[at].startsWith("_"))));
   }
 }

@@ -1,0 +1,51 @@
+// On the head-to-head page: which of the two models' answers the judge prefers. See pages/duels.py.
+
+import { loadDocument } from "./build.js";
+import { el, fill, queryValue } from "./dom.js";
+import { setRows } from "./table.js";
+import { _, number, percent } from "./words.js";
+
+const SWAPPED = { first: "second", second: "first" };
+
+/** The stored pair, which may name the two models in the other order. */
+async function chosen({ pairs, names }) {
+  const [a, b] = [queryValue("a"), queryValue("b")];
+  const all = await loadDocument(pairs);
+  const between = (first, second) => all.find((each) => each.first === first && each.second === second);
+  const pair = between(a, b) ?? between(b, a);
+  return { a, b, pair, swapped: pair?.first !== a, first: new Map(names).get(a), second: new Map(names).get(b) };
+}
+
+export async function rows(args) {
+  const { a, b, pair, swapped, first, second } = await chosen(args);
+  const folder = new URL(args.pairs, location);
+  const duels = await Promise.all((pair?.chunks ?? []).map((chunk) => loadDocument(new URL(chunk, folder))));
+  const names = { first, second, tie: _("Tie"), error: _("Judge error") };
+  return duels.flat().map(([test, stored, flip, reasons]) => {
+    const winner = (swapped && SWAPPED[stored]) || stored;
+    return [test, a, b, names[winner], winner, flip ? "flip" : null, ...(swapped && reasons[1] ? reasons.toReversed() : reasons)];
+  });
+}
+
+export default async function mount(element, args) {
+  const { a, b, pair, swapped, first, second } = await chosen(args);
+  if (!pair) return;
+  element.querySelector("[data-part=own]").hidden = !args.own.includes(a) && !args.own.includes(b);
+  const [wins, losses] = swapped ? [pair.losses, pair.wins] : [pair.wins, pair.losses];
+  const figure = (value, text) => el("li", {}, el("b", {}, value), ` ${text}`);
+  fill(
+    element.querySelector(".rp-facts"),
+    figure(number(wins), _("for {model}", { model: first })),
+    figure(number(pair.ties), _("tied")),
+    figure(number(losses), _("for {model}", { model: second })),
+    figure(number(pair.errors), _("without a usable verdict")),
+    pair.unjudged > 0 && figure(number(pair.unjudged), _("not judged yet")),
+    figure(percent(pair.order_flip_rate), _("order flips")),
+  );
+  await setRows(element.querySelector(".rp-long"), () => rows(args));
+  for (const [key, side, model] of [["reason_a_first", "first", first], ["reason_b_first", "second", second]]) {
+    element.querySelector(`th[data-key=${key}] button`).textContent = _("Reason with {model} shown first", { model });
+    element.querySelector(`option[value=${side}]`).textContent = model;
+  }
+  element.hidden = false;
+}

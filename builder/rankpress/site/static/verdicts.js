@@ -1,0 +1,42 @@
+// The judge's verdicts, as verdict_rows.py publishes them, and in full beside an answer.
+
+import { badge, el } from "./dom.js";
+import { _, day, score, term } from "./words.js";
+
+export function verdictOf([test, repeat, status, fault, turn, split, label, share, reason, found, missing, raw, judge, date, imported]) {
+  return { test, repeat, status, fault, turn, split, label, score: share, reason, found, missing, raw, judge, date, imported };
+}
+
+/** A model's verdicts on one test. */
+export async function verdictsOn(build, model, test) {
+  return (await build.rows(build.models.get(model).verdicts, test, 0)).map(verdictOf);
+}
+
+/** The verdicts on one answer. `textBlock` shows a text of any length. */
+export function verdictList(verdicts, textBlock) {
+  if (!verdicts.length) return null;
+  const split = verdicts.some((verdict) => verdict.split) && badge("split", _("Verdicts differ"));
+  const items = verdicts.map((verdict) => el("li", {}, heading(verdict), details(verdict, textBlock)));
+  const title = el("p", {}, el("b", {}, verdicts.length > 1 ? _("Verdicts") : _("Verdict")), " ", split);
+  return el("div", { class: "rp-verdicts" }, title, el("ol", {}, items));
+}
+
+function heading({ turn, fault, label, score: share, status, judge, date, imported }) {
+  return el(
+    "p",
+    { class: "rp-meta" },
+    turn && el("b", {}, turn),
+    fault && badge(fault, term("outcome", fault)),
+    label && badge(label, term("label", label)),
+    share != null && el("b", {}, score(share)),
+    status !== "counted" && badge(status, term("verdict", status)),
+    el("span", {}, imported ? _("{judge}, imported on {date}", { judge, date: day(date) }) : `${judge}, ${day(date)}`),
+  );
+}
+
+function details({ reason, found, missing, raw }, textBlock) {
+  const field = (name, value) => [el("dt", {}, name), el("dd", {}, value)];
+  const points = (name, items) => items.length > 0 && field(name, el("ul", {}, items.map((item) => el("li", {}, item))));
+  const fields = [points(_("Found"), found), points(_("Missing"), missing), raw !== "" && field(_("Raw reply"), textBlock(raw))];
+  return [reason && el("p", { class: "rp-lines" }, reason), fields.some(Boolean) && el("dl", { class: "rp-fields" }, fields)];
+}

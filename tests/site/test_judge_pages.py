@@ -1,0 +1,208 @@
+"""The verdicts, the scores by model and test and the judge's preferences, as files and in the browser."""
+
+import csv
+import re
+from contextlib import chdir
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.judge.server import KEY, JudgeServer
+from tests.judge.test_calibration import labels
+from tests.site.judged_board import RUNS, SETTLING, TESTS, judged_board, rows_of
+from tests.site.reading import dead_links, published_text, serious_findings, text_of
+from tests.support import Site
+
+HTML = "</script>\"'><img src=x onerror=alert(1)><b class=injected>{{ 7*7 }} {x}</b>"
+FILLERS = [{"id": f"z{at:02}", "prompt": "Why?", "rule": "judge"} for at in range(9)]
+PAGES = ("judge/", "judge/calibration/", "judge/scores/")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Build 2 gives alpha another answer. In build 3 the judge fails its check."""
+    site = Site(tmp_path_factory.mktemp("judged"))
+    runs = {model: own | {test["id"]: "good" for test in FILLERS} for model, own in RUNS.items()}
+    with chdir(site.root), pytest.MonkeyPatch.context() as patch, JudgeServer() as server:
+        patch.setenv("JUDGE_KEY", KEY)
+        judged_board(site, server, TESTS + FILLERS, runs, pair=("beta", "alpha"))
+        site.record()
+        runs["alpha"]["z00"] = "good and new"
+        judged_board(site, server, TESTS + FILLERS, runs, pair=("beta", "alpha"))
+        site.record()
+        contrary = [label | {"correct": not label["correct"]} for label in labels(15, 15)]
+        judged_board(site, server, TESTS + FILLERS, runs, [SETTLING, *contrary])
+        site.run("build")
+        server.shutdown()
+    return site.root / "site"
+
+
+def test_the_first_page_of_rationales_needs_no_script(folder):
+    rows = rows_of(folder, "b/1/judge", "verdicts")
+    assert len(rows) == 25
+    assert "Rows 1 to 25 of 41" in text_of(folder, "b/1/judge")
+    assert {
+        "test": "open",
+        "model": "gamma",
+        "status": "Counted",
+        "label": "Mostly correct",
+        "score": "80.00",
+        "turn": "",
+        "split": "",
+        "reason": "The answer says nearly.",
+        "found": "found in nearly",
+        "missing": "missing in nearly",
+        "origin": "fresh",
+        "judge": "the-judge",
+    } in rows
+    critical = [(row["turn"], row["label"], row["split"]) for row in rows if "wavering" in row["reason"]]
+    assert critical == [
+        ("1/3", "Wrong", "differ"),
+        ("2/3", "Correct", "differ"),
+        ("3/3", "Correct", "differ"),
+    ]
+    assert "Judged Mostly correct: The answer" in text_of(folder, "b/1/models/gamma")
+    assert dead_links(folder) == []
+
+
+def test_anomalies_and_errors_stand_apart_with_their_raw_reply(folder):
+    faults = {row["model"]: row for row in rows_of(folder, "b/1/judge", "faults")}
+    assert {model: (row["fault"], row["status"]) for model, row in faults.items()} == {
+        "alpha": ("Anomaly", "No score"),
+        "beta": ("Judge error", "No score"),
+        "gamma": ("Judge error", "Settled by a person's label"),
+    }
+    assert (faults["alpha"]["label"], faults["alpha"]["score"]) == ("Correct", "30.00")
+    assert faults["beta"]["raw"] == "Not JSON: garbled"
+
+
+def test_only_what_the_build_before_did_not_use_is_fresh(folder):
+    fresh = [row for row in rows_of(folder, "b/2/judge", "verdicts") if row["origin"] == "fresh"]
+    assert [(row["test"], row["model"]) for row in fresh] == [("z00", "alpha")]
+    # The unusable ones were tried again, under the same keys.
+    assert "4 fresh in this build" in text_of(folder, "b/2/judge")
+
+
+def test_an_untrusted_judges_verdicts_stay_and_do_not_count(folder):
+    assert {row["status"] for row in rows_of(folder, "b/3/judge", "verdicts")} == {"Not counted"}
+    assert "The judge is not trusted." in text_of(folder, "b/3/judge")
+
+
+@pytest.mark.parametrize(("build", "state"), [(1, None), (3, "Judge untrusted")])
+def test_deterministic_and_judged_scores_stand_apart(folder, build, state):
+    rows = {(row["test"], row["part"]): row for row in rows_of(folder, f"b/{build}/judge/scores", "scores")}
+    scores = {key: [row[f"model:{model}"] for model in RUNS] for key, row in rows.items()}
+    assert scores["hybrid", "Deterministic"] == ["75", "0", "100"]
+    assert scores["hybrid", "Judged"] == ["100", "–", "0"]
+    assert scores["critical", "Judged"] == ["67", "100", "0"]
+    assert scores["odd", "Judged"] == ["–", "–", "100"]
+    assert scores["sum", "Deterministic"] == ["100", "0", "100"]
+    assert rows["hybrid", "Judged"].get("state") == state
+
+
+def test_the_browser_works_out_the_same_rows(folder, read):
+    reader = read(folder)
+    for path, name in (("2/judge", "verdicts"), ("2/judge", "faults"), ("3/judge/scores", "scores")):
+        table = reader.open(f"b/{path}/?{name}.page=1").locator(f"#{name}-table")
+        expect(table).to_have_attribute("aria-busy", "false")
+        cells = [cell for row in rows_of(folder, f"b/{path}", name) for cell in row.values()]
+        assert table.locator("td").all_text_contents() == cells
+
+
+def test_a_reader_filters_the_rationales_and_follows_one_to_its_answer(folder, read):
+    page = read(folder).open("b/2/")
+    page.get_by_role("link", name="Judge", exact=True).click()
+    table = page.locator("#verdicts-table")
+    expect(table.locator("th button").first).to_be_visible()
+    table.get_by_role("button", name="Next").click()
+    expect(table.get_by_role("status")).to_have_text("Rows 26 to 41 of 41")
+    table.get_by_label("Label", exact=True).select_option("wrong")
+    table.get_by_role("searchbox").fill("WAVERING")
+    expect(table.get_by_role("status")).to_have_text("Rows 1 to 1 of 1")
+    page.reload()
+    expect(table.get_by_role("status")).to_have_text("Rows 1 to 1 of 1")
+    with page.expect_download() as download:
+        table.get_by_role("button", name="Download as CSV").click()
+    [row] = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+    assert (row["model"], row["label"], row["score"], row["origin"]) == ("alpha", "wrong", "0", "cached")
+    table.get_by_role("link", name="critical").click()
+    verdicts = page.locator(".rp-verdicts")
+    expect(verdicts).to_contain_text("Verdicts differ")
+    expect(verdicts.locator("ol > li")).to_have_count(3)
+    expect(verdicts).to_contain_text("missing in wavering")
+    assert serious_findings(page) == []
+
+
+@pytest.mark.parametrize(("a", "b"), [("alpha", "beta"), ("beta", "alpha")])
+def test_head_to_head_shows_the_judges_preferences_either_way_round(folder, read, a, b):
+    section = read(folder).open(f"b/2/versus/?a={a}&b={b}").locator("[data-module=duels]")
+    expect(section).to_be_visible()
+    expect(section).to_contain_text("This is not part of the ranking.")
+    # z00 is an order flip, like hybrid and sum. The other fillers are equal, and were never asked about.
+    figures = [f"1 for {a}", "11 tied", f"1 for {b}", "1 without a usable verdict", "60.0% order flips"]
+    expect(section.locator(".rp-facts li")).to_have_text(figures)
+    first, second = RUNS[a]["open"], RUNS[b]["open"]
+    cells = ["open", "alpha", "", f"I compared {first} with {second}.", f"I compared {second} with {first}."]
+    expect(section.locator("tr", has_text="open").locator("td")).to_have_text(cells)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+def test_the_pages_are_accessible_and_fit(folder, read, width, scheme):
+    reader = read(folder)
+    for path in PAGES:
+        page = reader.open(f"b/3/{path}", viewport={"width": width, "height": 800}, color_scheme=scheme)
+        expect(page.locator("th button").first).to_be_attached()
+        assert serious_findings(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_hostile_rationales_and_names_stay_text(site, server, read):
+    runs = {HTML: {"open": f"good {HTML}", "odd": f"garbled {HTML}"}, "b": {"open": "bad", "odd": "bad"}}
+    label = {"test": "open", "output": f"good {HTML}", "correct": False, "by": HTML, "kind": "model"}
+    tests = [test for test in TESTS if test["id"] in runs["b"]]
+    given = [label | {"note": HTML}]
+    judged_board(site, server, tests, runs, given, pair=(HTML, "b"), name=HTML, model=f"{HTML}!")
+    site.run("build")
+    folder = site.root / "site"
+    assert not [path for path in folder.rglob("*.html") if "<b class=injected" in path.read_text("utf-8")]
+    assert (
+        rows_of(folder, "b/1/judge/calibration", "disagreements")[0]["by"]
+        == f"{HTML}, model-labelled: {HTML}"
+    )
+    page = read(folder).open("b/1/judge/?faults.q=injected")
+    expect(page.locator("#faults-table")).to_have_attribute("aria-busy", "false")
+    page.locator("#faults-table").get_by_role("link", name="odd").click()
+    expect(page.locator(".rp-verdicts pre")).to_have_text(f"Not JSON: garbled {HTML}")
+    assert page.locator(".injected").count() == 0
+    page.go_back()
+    page.get_by_role("link", name="against").click()
+    expect(page.locator("#duels-table")).to_contain_text(f"I compared good {HTML} with bad.")
+    assert page.locator(".injected").count() == 0
+
+
+def test_nothing_that_the_judge_said_about_a_private_test_is_published(site, server):
+    runs = {
+        model: {test: f"{text} CANARY{test}" for test, text in own.items()} for model, own in RUNS.items()
+    }
+    label = {"correct": False, "by": "reviewer", "kind": "person", "note": "CANARYnote"}
+    given = [
+        {"test": "open", "output": "good CANARYlabelled", **label},
+        {"test": "open", "output": "garbled CANARYunusable", **label},
+        {"test": "sum", "output": "CANARYaccepted 2", **label},
+    ]
+
+    def canaries(private):
+        judged_board(
+            site, server, [test | {"private": private} for test in TESTS], runs, given, ("alpha", "beta")
+        )
+        site.run("build")
+        return set(re.findall(r"CANARY\w*", "".join(published_text(site.root / "site").values())))
+
+    kinds = "open", "odd", "note", "labelled", "unusable", "accepted"
+    assert canaries(private=False) >= {f"CANARY{kind}" for kind in kinds}
+    assert canaries(private=True) == set()
+    rows = rows_of(site.root / "site", "b/1/judge", "verdicts")
+    assert {row["reason"] for row in rows} == {"(private)"}
+    assert "Mostly correct" in {row["label"] for row in rows}
+    parts = {row["test"]: row["part"] for row in rows_of(site.root / "site", "b/1/judge/scores", "scores")}
+    assert parts["hybrid"] == "Both together"
