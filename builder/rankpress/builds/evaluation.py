@@ -7,10 +7,11 @@ from rankpress.builds.calibration import Calibration, calibrate, with_runs
 from rankpress.builds.figures import Covered, Preference, Ranking
 from rankpress.builds.packs import RunSource
 from rankpress.builds.preferences import preference
+from rankpress.builds.processes import run_jobs
 from rankpress.builds.ranking import rank
 from rankpress.builds.record import Build
 from rankpress.builds.store import Store
-from rankpress.builds.workers import Failed, Job, Scored, Worker, run_jobs
+from rankpress.builds.workers import Failed, Job, Scored, Worker
 from rankpress.model.board import Run
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import ContentError, Problem, Source, stop_at

@@ -86,6 +86,8 @@ def write_table(path: Path, columns: Columns, rows: bytes) -> None:
         database().execute(query, {"source": literally(source), "target": str(path)})
     except duckdb.IOException as error:
         raise OSError(str(error)) from None
+    except duckdb.OutOfMemoryException:
+        raise MemoryError from None
     finally:
         source.unlink()
 

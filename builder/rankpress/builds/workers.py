@@ -1,12 +1,7 @@
-"""Scoring and storing one model at a time, in worker processes where that pays."""
+"""Scoring and storing one model's runs."""
 
-import multiprocessing
-import os
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import nan
 from typing import NamedTuple
@@ -19,10 +14,10 @@ from rankpress.builds.tally import Tally, tally
 from rankpress.model.board import Run
 from rankpress.model.digests import canonical, digest, digest_bytes
 from rankpress.model.judging import Verdict
-from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.problems import ContentError, Problem
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
-from rankpress.scoring.compiled import BrokenRuleError, checks_of
+from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer
 
 
@@ -151,45 +146,3 @@ def _by_test(runs: Sequence[Run]) -> Mapping[str, list[Run]]:
     for run in runs:
         grouped[run.test].append(run)
     return grouped
-
-
-def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Scored | Failed]:
-    """In the order of the jobs."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    processes = min(cores, len(jobs), 8)
-    if processes < 2 or _seconds(worker.snapshot, jobs) < 1.2:
-        yield from map(worker, jobs)
-        return
-    # Spawned and not forked: Saxon and DuckDB do not survive a fork.
-    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (worker,)) as pool:
-        try:
-            yield from pool.map(_work, jobs)
-        except BrokenProcessPool:
-            mend = "See that there is enough memory, and that no Python rule ends its process."
-            raise ContentError(Problem(Place("rankpress"), "a process died while it scored.", mend)) from None
-
-
-def _seconds(snapshot: Snapshot, jobs: Sequence[Job]) -> float:
-    """A rough guess, to weigh against the half second that it takes to start a worker."""
-    heavy = any(check.heavy for rule in snapshot.rules.values() for check in checks_of(rule))
-    return sum(job.runs.count * 2e-5 + job.runs.chars * 2e-8 for job in jobs) * (6 if heavy else 1)
-
-
-_worker: Callable[[Job], Scored | Failed]
-
-
-def _start(worker: Worker) -> None:
-    global _worker
-    _worker = worker
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    """Otherwise the workers of a killed build would wait for jobs for ever."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work(job: Job) -> Scored | Failed:
-    return _worker(job)

@@ -1,12 +1,13 @@
 """The command line: parses, calls, prints. A command imports what it needs, so that --help is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
 import typer
 
 from rankpress import __version__
-from rankpress.cli import building, importing, judging, serving, showing, starting
+from rankpress.cli import building, importing, judging, noting, serving, showing, starting
 from rankpress.cli.output import print_problems
 from rankpress.model.problems import ContentError, Place, Problem
 
@@ -24,6 +25,7 @@ app.command("verify")(building.verify)
 app.command("import")(importing.import_command)
 app.command("judge")(judging.judge)
 app.command("review")(judging.review)
+app.command("note")(noting.note)
 app.command("schemas")(starting.schemas)
 
 
@@ -44,6 +46,8 @@ def _root(
 
 def main() -> None:
     """Exits with 0 on success, 1 for a problem in the content or the record, 2 for a wrong call."""
+    # Rows hold no cycles, so looking for some after every 700 new objects only costs time.
+    gc.set_threshold(200_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
@@ -51,6 +55,10 @@ def main() -> None:
         app(prog_name="rankpress")
     except ContentError as error:
         print_problems(error.problems)
+        sys.exit(1)
+    except MemoryError:
+        mend = "Give it more. It holds one model's answers at a time, about five times over."
+        print_problems([Problem(Place("rankpress"), "the memory ran out.", mend)])
         sys.exit(1)
     except OSError as error:
         mend = "Check the free space and the permissions, then run the command again."

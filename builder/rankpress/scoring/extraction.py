@@ -11,6 +11,8 @@ from rankpress.scoring.regexes import Pattern
 # Scores 1 with the part in `extracted`, or 0 with the reason why there is none.
 Extractor = Callable[[str], Finding]
 
+_FOUND = say("Found by the pattern.")
+
 
 def extractor(extract: Extract) -> Extractor:
     if extract.pattern is not None:
@@ -27,8 +29,7 @@ def extractor(extract: Extract) -> Extractor:
 def _by_pattern(pattern: Pattern, text: str) -> Finding:
     match = pattern.last(text)
     # With alternatives such as "A: (\d+)|Answer (\d+)", the first group that took part.
-    groups = (match.groups() or (match[0],)) if match else ()
-    part = next((group for group in groups if group is not None), "").strip()
+    part = next(filter(None, match.groups() or (match[0],)), "").strip() if match else ""
     if not match or not part:
         return Finding(0, say("Nothing matches the pattern {pattern}.", pattern=pattern.source), bare=False)
-    return Finding(1, say("Found by the pattern."), part, bare=len(match[0]) == len(text))
+    return Finding(1, _FOUND, part, bare=len(match[0]) == len(text))

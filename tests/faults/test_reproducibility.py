@@ -1,0 +1,60 @@
+"""The same content gives the same bytes on any machine, and a record of format 1 always opens."""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, Site, jsonl
+
+# The example is too small for worker processes, so they are switched on by hand.
+WITH_WORKERS = (
+    "import rankpress.builds.processes as w, rankpress.cli as c; w._seconds = lambda *_: 99; c.main()"
+)
+
+
+def test_the_same_content_gives_the_same_record_and_site(tmp_path):
+    sites = [Site(tmp_path / name) for name in ("plain", "an [odd] place's größe")]
+    for site in sites:
+        shutil.copytree(ROOT / "content/boards", site.root / "content/boards")
+    runs = sites[1].root / "content/boards/example/runs"
+    rows = [row for path in sorted(runs.iterdir()) for row in jsonl(path)]
+    random.Random(1).shuffle(rows)
+    shutil.rmtree(runs)
+    sites[1].write(runs / "z.jsonl", rows[:100])
+    sites[1].write(runs / "more/a.jsonl", rows[100:])
+    machines = (
+        (["-m", "rankpress"], {"PYTHONHASHSEED": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}),
+        (["-c", WITH_WORKERS], {"PYTHONHASHSEED": "2", "TZ": "NZST-12", "LC_ALL": "POSIX", "LANGUAGE": "de"}),
+    )
+    for step in range(2):
+        for site, (command, environment) in zip(sites, machines, strict=True):
+            if step:
+                settings = site.root / "content/boards/example/board.yml"
+                settings.write_text(settings.read_text().replace("average: categories", "average: tests"))
+            environment = {**os.environ, **environment, "SOURCE_DATE_EPOCH": "1800050000"}
+            subprocess.run([sys.executable, *command, "build"], cwd=site.root, env=environment, check=True)
+    first, second = (site.files("builds", "site") for site in sites)
+    assert "builds/example/2/build.json" in first
+    assert [name for name in first.keys() | second.keys() if first.get(name) != second.get(name)] == []
+
+
+def test_a_record_of_format_1_opens_and_renders(site):
+    """Never record this fixture again: it stands for what users have stored."""
+    shutil.copytree(Path(__file__).with_name("format-1"), site.root / "builds")
+    site.run("verify", "--hashes-only")
+    assert {model: entry["effective"] for model, entry in site.ranking("old").items()} == pytest.approx(
+        {"first": 0.875, "second": 0.5}
+    )
+    assert site.results("old")["second", "open", 1]["outcome"] == "anomaly"
+    assert [each["causes"] for each in site.json("diff", "old", 1, 2)["models"]] == [
+        {"rule": 0.125},
+        {"answers": pytest.approx(1 / 3)},
+    ]
+    site.run("build")
+    assert "87.5" in (site.root / "site/old/2/index.html").read_text()
+    assert (site.root / "site/old/1/judge/index.html").exists()
