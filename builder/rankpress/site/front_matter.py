@@ -1,0 +1,47 @@
+"""The YAML between two lines of dashes at the top of a note or an erratum."""
+
+import re
+from datetime import date
+from typing import Annotated, NamedTuple, TypeVar
+
+from pydantic import AfterValidator, BaseModel
+
+from rankpress.content.text_files import refusal
+from rankpress.content.yaml_files import parse_yaml
+from rankpress.model.problems import Source
+from rankpress.model.schema import validate
+
+M = TypeVar("M", bound=BaseModel)
+
+_OPENING = re.compile(r"\s*---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+
+
+def _day(text: str) -> str:
+    try:
+        return date.fromisoformat(re.split("[T ]", text)[0]).isoformat()
+    except ValueError:
+        raise ValueError(f"{text[:40]} is no date.\nWrite it as 2027-01-15.") from None
+
+
+Day = Annotated[str, AfterValidator(_day)]
+
+
+class Body(NamedTuple):
+    text: str
+    line: int  # of its start in the file
+
+    def line_at(self, position: int) -> int:
+        return self.line + self.text.count("\n", 0, position)
+
+
+def split_front_matter(kind: type[M], text: str, file: str) -> tuple[M, Source, Body]:
+    data, source, start = None, Source(file), 0
+    if opening := _OPENING.match(text):
+        if not (closing := _CLOSING.search(text, opening.end())):
+            raise refusal(
+                file, 1, "the front matter has no end.", "Close it with a line of three dashes: ---"
+            )
+        (data, source), start = parse_yaml(text[: closing.start()], file), closing.end()
+    front = validate(kind, {} if data is None else data, source)
+    return front, source, Body(text[start:], text.count("\n", 0, start) + 1)

@@ -1,0 +1,294 @@
+"""What each call in a note gives. Each is a function here, whose parameters are the call's arguments."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from inspect import signature
+from typing import NamedTuple, TypeVar
+
+from markupsafe import Markup
+
+from rankpress.builds.attribution import model_changes
+from rankpress.builds.changes import CAUSES, ModelChange
+from rankpress.builds.comparison import compare
+from rankpress.builds.figures import Entry
+from rankpress.builds.summary import summary
+from rankpress.model.problems import suggest
+from rankpress.site.context import BuildPage
+from rankpress.site.moves import causes_chart, moves_table
+from rankpress.site.notes.scanning import CallError, Value
+from rankpress.site.ranking_charts import categories_chart, failures_chart, scores_chart, trade_off_chart
+from rankpress.site.ranking_table import entries_of, ranking_table
+
+T = TypeVar("T")
+
+_NUMBERS = ("build", "since", "top")
+_CHARTS: dict[str, Callable[[BuildPage, Sequence[Entry]], Markup | None]] = {
+    "scores": scores_chart,
+    "categories": categories_chart,
+    "cost": partial(trade_off_chart, field="cost"),
+    "latency": partial(trade_off_chart, field="latency_s"),
+    "failures": failures_chart,
+}
+# From a call to the field of an Entry, and to the method of Wording that words it.
+_FIGURES = {
+    "score": ("effective", "score"),
+    "rank": ("rank", "number"),
+    "interval": ("interval", "interval"),
+    "content": ("content", "score"),
+    "coverage": ("coverage", "percent"),
+    "failure_rate": ("failure_rate", "percent"),
+    "format_rate": ("format_rate", "percent"),
+    "cost": ("cost", "measure"),
+    "latency": ("latency_s", "measure"),
+}
+
+
+class Figure(NamedTuple):
+    """Stands within a sentence."""
+
+    text: str
+    url: str
+
+
+@dataclass
+class Pin:
+    """A note's view of its own build and of earlier ones."""
+
+    page: BuildPage
+    used: set[int] = field(default_factory=set)
+
+    def at(self, build: int | None) -> BuildPage:
+        board, own = self.page.board, self.page.build.number
+        if build is not None and not 1 <= build <= own:
+            known = 1 <= build <= board.latest.number
+            what = f"build {build} is later than this note's own." if known else f"there is no build {build}."
+            raise CallError(what, f"Use a number from 1 to {own}.")
+        self.used.add(build or own)
+        return self.page.of(board, board.builds[(build or own) - 1])
+
+    def earlier(self, since: int | None) -> BuildPage:
+        own = self.page.build.number
+        if own == 1:
+            raise CallError(
+                "build 1 has no earlier build to compare with.", "Remove the call, or pin a later build."
+            )
+        if since == own:
+            raise CallError(f"build {own} is this note's own.", f"Set since to a number from 1 to {own - 1}.")
+        return self.at(own - 1 if since is None else since)
+
+
+def evaluate(pin: Pin, name: str, arguments: list[Value], named: dict[str, Value]) -> Markup | Figure:
+    if name not in _CALLS:
+        raise CallError(
+            f"there is no call {name}.", f"{suggest(name, _CALLS)} If it is text, put it in backticks."
+        )
+    takes = signature(_CALLS[name])
+    parameters = list(takes.parameters)[1:]
+    usage = f"It takes: {', '.join(parameters)}."
+    if unknown := [key for key in named if key not in parameters]:
+        raise CallError(f"{name} has no argument {unknown[0]}.", usage)
+    try:
+        given = takes.bind(pin, *arguments, **named).arguments
+    except TypeError as error:
+        raise CallError(f"the call of {name} does not fit: {error}.", usage) from None
+    return _CALLS[name](pin, **{key: _typed(key, given[key]) for key in parameters if key in given})
+
+
+def _typed(key: str, value: Value) -> Value:
+    if key == "models" and not isinstance(value, int) and value:
+        return [value] if isinstance(value, str) else value
+    if key != "models" and isinstance(value, int if key in _NUMBERS else str):
+        return value
+    wanted = (
+        'a list such as ["a", "b"]'
+        if key == "models"
+        else "a whole number"
+        if key in _NUMBERS
+        else "text in quotes"
+    )
+    raise CallError(f"{key} cannot be what is written here.", f"Write {wanted}.")
+
+
+def _require(page: BuildPage, kind: str, names: Sequence[str], known: Sequence[str]) -> None:
+    if missing := [name for name in names if name not in known]:
+        ids = {page.name_of(model): model for model in known} if kind == "model" else {}
+        mends = (f"Use its id, {ids[name]}." if name in ids else suggest(name, known) for name in missing)
+        what = f"build {page.build.number} of {page.board.name} has no {kind} {' and no '.join(missing)}."
+        raise CallError(what, " ".join(dict.fromkeys(mends)))
+
+
+def _entries(
+    page: BuildPage, category: str | None, models: Sequence[str] | None = None, top: int | None = None
+) -> list[Entry]:
+    _require(page, "category", [] if category is None else [category], list(page.build.ranking.categories))
+    entries = entries_of(page.build, category)
+    _require(page, "model", models or (), [entry.model for entry in entries])
+    if top is not None and top < 1:
+        raise CallError(f"top cannot be {top}.", "Write 1 or more.")
+    chosen = [entry for entry in entries if models is None or entry.model in models]
+    last = chosen[top - 1].rank if top and top < len(chosen) else None
+    return [e for place, e in enumerate(chosen) if top is None or place < top or (last and e.rank == last)]
+
+
+def _present(value: T | None, page: BuildPage, what: str) -> T:
+    """A dash in the middle of a sentence would be published unnoticed."""
+    if value is None:
+        raise CallError(
+            f"build {page.build.number} has no {what}.", "Remove the call, or name another model or build."
+        )
+    return value
+
+
+def _captioned(
+    page: BuildPage, figure: Markup, category: str | None, since: BuildPage | None = None
+) -> Markup:
+    return page.render("note_figure.html", figure=figure, category=category, since=since)
+
+
+def _ranking(
+    pin: Pin,
+    category: str | None = None,
+    *,
+    models: list[str] | None = None,
+    top: int | None = None,
+    build: int | None = None,
+) -> Markup:
+    page = pin.at(build)
+    chosen = [entry.model for entry in _entries(page, category, models, top)]
+    return _captioned(page, ranking_table(page, category, chosen, brief=True), category)
+
+
+def _chart(
+    pin: Pin,
+    kind: str = "scores",
+    *,
+    category: str | None = None,
+    models: list[str] | None = None,
+    top: int | None = None,
+    build: int | None = None,
+) -> Markup:
+    if kind not in _CHARTS:
+        raise CallError(f"there is no chart {kind}.", suggest(kind, _CHARTS))
+    if category is not None and kind in ("categories", "failures"):
+        raise CallError(f"the chart {kind} is one of the whole board.", "Remove category.")
+    page = pin.at(build)
+    drawn = _CHARTS[kind](page, _entries(page, category, models, top))
+    return _captioned(page, _present(drawn, page, f"figures for a chart of {kind}"), category)
+
+
+def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Markup:
+    page = pin.at(build)
+    if len(entries := _entries(page, category, [a, b])) < 2:
+        raise CallError("a comparison needs two models.", "Name two different ones.")
+    pairs = [pair for pair in page.build.ranking.pairs if {pair.first, pair.second} == {a, b}]
+    both = page.render(
+        "note_pair.html",
+        table=ranking_table(page, category, [a, b], brief=True),
+        pair=pairs[0] if pairs and category is None else None,
+        category=category,
+        entries=entries,
+    )
+    return _captioned(page, both, category)
+
+
+def _moves(
+    page: BuildPage, earlier: BuildPage, category: str | None, models: list[str] | None
+) -> list[ModelChange]:
+    if category is None:
+        moves = compare(page.board.builds, earlier.build, page.build)
+    else:
+        old, new = (
+            end.build.ranking.model_copy(update={"entries": _entries(end, category)})
+            for end in (earlier, page)
+        )
+        moves = model_changes(old, new, {})
+    _require(page, "model", models or (), [move.model for move in moves])
+    return [move for move in moves if models is None or move.model in models]
+
+
+def _changes(
+    pin: Pin, since: int | None = None, *, category: str | None = None, models: list[str] | None = None
+) -> Markup:
+    page, earlier = pin.page, pin.earlier(since)
+    moves = _moves(page, earlier, category, models)
+    return _captioned(page, moves_table(page, earlier.build, moves), category, earlier)
+
+
+def _changes_chart(pin: Pin, since: int | None = None, *, models: list[str] | None = None) -> Markup:
+    page, earlier = pin.page, pin.earlier(since)
+    drawn = causes_chart(page, _moves(page, earlier, None, models))
+    return _captioned(page, _present(drawn, page, "change of a score to draw"), None, earlier)
+
+
+def _summary(pin: Pin, build: int | None = None) -> Markup:
+    page = pin.at(build)
+    return page.render("note_summary.html", sentences=summary(page.build))
+
+
+def _figure(
+    name: str, pin: Pin, model: str, *, category: str | None = None, build: int | None = None
+) -> Figure:
+    page, (key, wording) = pin.at(build), _FIGURES[name]
+    value = _present(getattr(_entries(page, category, [model])[0], key), page, f"{name} for {model}")
+    return Figure(getattr(page.words, wording)(value), page.model_url(model))
+
+
+def _rank_range(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Figure:
+    page = pin.at(build)
+    ends = _present(_entries(page, category, [model])[0].rank_range, page, f"rank for {model}")
+    return Figure("–".join(map(str, dict.fromkeys(ends))), page.model_url(model))
+
+
+def _score_of(page: BuildPage, category: str | None, model: str) -> float:
+    return _present(_entries(page, category, [model])[0].effective, page, f"score for {model}")
+
+
+def _gap(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Figure:
+    page = pin.at(build)
+    gap = _score_of(page, category, a) - _score_of(page, category, b)
+    return Figure(page.words.points(gap), page.build_url("versus/", a=a, b=b))
+
+
+def _change(
+    pin: Pin, model: str, since: int | None = None, *, category: str | None = None, cause: str | None = None
+) -> Figure:
+    page, earlier = pin.page, pin.earlier(since)
+    amount = _score_of(page, category, model) - _score_of(earlier, category, model)
+    if cause is not None:
+        if cause not in CAUSES:
+            raise CallError(f"there is no cause {cause}.", suggest(cause, CAUSES))
+        if category is not None:
+            raise CallError("causes are known for the whole board only.", "Remove category or cause.")
+        for step in page.board.builds[earlier.build.number : page.build.number]:
+            _score_of(page.of(page.board, step), None, model)
+        amount = _moves(page, earlier, None, [model])[0].causes.get(cause, 0)
+    ends = {"from": earlier.build.number, "to": page.build.number}
+    return Figure(page.words.points(amount), page.board_url("compare/", **ends))
+
+
+def _tests(pin: Pin, *, build: int | None = None) -> Figure:
+    page = pin.at(build)
+    return Figure(page.words.number(page.build.ranking.tests["scored"]), page.build_url("coverage/"))
+
+
+def _name(pin: Pin, model: str, *, build: int | None = None) -> Figure:
+    page = pin.at(build)
+    _entries(page, None, [model])
+    return Figure(page.name_of(model), page.model_url(model))
+
+
+_CALLS: dict[str, Callable[..., Markup | Figure]] = {
+    "ranking": _ranking,
+    "chart": _chart,
+    "compare": _compare,
+    "changes": _changes,
+    "changes_chart": _changes_chart,
+    "summary": _summary,
+    **{name: partial(_figure, name) for name in _FIGURES},
+    "rank_range": _rank_range,
+    "gap": _gap,
+    "change": _change,
+    "tests": _tests,
+    "name": _name,
+}

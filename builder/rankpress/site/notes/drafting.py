@@ -1,0 +1,80 @@
+"""A first version of a note, from the latest build's changelog."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+import yaml
+
+from rankpress.builds.draft import build_date
+from rankpress.builds.record import Build
+from rankpress.builds.summary import summary
+from rankpress.model.layout import CONTENT
+from rankpress.site.config import read_config
+from rankpress.site.notes.reading import NOTES
+from rankpress.site.privacy import Privacy
+from rankpress.site.wording import Wording
+
+_MOST = 3  # models, and rules, that get a sentence of their own
+# Markdown takes a backslash only before some characters.
+_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "\\`*_{}[]#"} | {char: f"&#{ord(char)};" for char in "&<>|~^$"}
+)
+
+
+def draft_note(builds: Sequence[Build]) -> Path:
+    build, words = builds[-1], Wording(read_config().language)
+    sentences = " ".join(map(words.worded, summary(build)))
+    front = {
+        "title": words.gettext(
+            "{board}, build {number}", board=build.snapshot.settings.title, number=build.number
+        ),
+        "date": build_date().date(),
+        "board": build.board,
+        "build": build.number,
+        "summary": sentences,
+    }
+    written = yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=100)
+    body = "\n\n".join([_plain(sentences), *_paragraphs(builds, words)])
+    (CONTENT / NOTES).mkdir(parents=True, exist_ok=True)
+    for attempt in count(1):
+        path = CONTENT / NOTES / f"{build.board}-build-{build.number}{f'-{attempt}' * (attempt > 1)}.md"
+        try:
+            with path.open("x", encoding="utf-8", newline="\n") as file:
+                file.write(f"---\n{written}---\n\n{body}\n")
+        except FileExistsError:
+            continue
+        break
+    return path
+
+
+def _paragraphs(builds: Sequence[Build], words: Wording) -> Iterator[str]:
+    build, _ = builds[-1], words.gettext
+    if build.number > 1:
+        yield f"## {_('What changed')}"
+        changed = map(Privacy(builds).redact, build.changes.definitions)
+        for change in [change for change in changed if change.notes][:_MOST]:
+            yield f"> **{_plain(change.name)}**: {_plain(' '.join(change.notes.values()))}"
+        moved = [move for move in build.changes.models if move.causes]
+        for move in sorted(moved, key=lambda move: -abs(sum(move.causes.values())))[:_MOST]:
+            model = json.dumps(move.model, ensure_ascii=False)
+            yield _(
+                "{model} went from {before} to {after}, a change of {change} points.",
+                model=f"{{{{ name({model}) }}}}",
+                before=f"{{{{ score({model}, build={build.number - 1}) }}}}",
+                after=f"{{{{ score({model}) }}}}",
+                change=f"{{{{ change({model}) }}}}",
+            )
+        yield "{{ changes() }}"
+        if moved:
+            yield "{{ changes_chart() }}"
+    yield f"## {_('Ranking')}"
+    yield "{{ ranking() }}"
+    if any(entry.interval for entry in build.ranking.entries):
+        yield "{{ chart() }}"
+
+
+def _plain(text: str) -> str:
+    """Users' text as Markdown that shows it as it is, and that the owner can still read and edit."""
+    return " ".join(text.split()).translate(_ESCAPES)

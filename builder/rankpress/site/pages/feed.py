@@ -1,0 +1,77 @@
+"""feed.xml: the notes and the builds as an Atom feed, newest first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+from uuid import NAMESPACE_URL, uuid5
+
+from markupsafe import Markup
+
+from rankpress.builds.summary import summary
+from rankpress.site.citations import build_title, publisher
+from rankpress.site.context import Board, Page, Section, Site
+from rankpress.site.errata import erratum_of
+from rankpress.site.notes.reading import notes
+
+FEED = "feed.xml"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # not even escaped
+
+
+class _Entry(NamedTuple):
+    id: str
+    updated: str
+    published: str
+    path: str
+    title: str
+    summary: str
+    authors: Sequence[str] = ()
+
+
+def _write(site: Site) -> None:
+    entries = sorted(_entries(site), key=lambda entry: entry.updated)[::-1]
+    oldest = min(site.boards.values(), key=lambda board: board.builds[0].manifest.date, default=None)
+    feed = site.render(
+        "feed.xml",
+        entries=entries,
+        updated=entries[0].updated if entries else "1970-01-01T00:00:00Z",
+        author=publisher(site),
+        own_id=_id(oldest, FEED),
+        address=lambda path: site.absolute(path) or quote(path) or "./",
+    )
+    site.write(FEED, _NOT_XML.sub("\ufffd", feed))
+
+
+def _entries(site: Site) -> Iterator[_Entry]:
+    for board in site.boards.values():
+        for build in board.builds:
+            if not board.is_draft(build):
+                page, time = Page(site, "").of(board, build), _time(build.manifest.date)
+                erratum = erratum_of(page)
+                sentences = " ".join(map(site.words.worded, summary(build)))
+                updated = max(time, _time(erratum.date)) if erratum and erratum.date else time
+                path = f"{page.folder}changelog/"
+                yield _Entry(_id(board, path), updated, time, path, build_title(page), sentences)
+    for note in reversed(notes(site)):
+        if not note.page.board.is_draft(note.page.build):
+            about = note.summary or build_title(note.page)
+            time, path = _time(note.date), note.page.path
+            yield _Entry(_id(note.page.board, path), time, time, path, note.title, about, note.authors)
+
+
+def _id(board: Board | None, path: str) -> str:
+    """Rests on the board's first build and not on the site's address, so that a site can move."""
+    first = board and board.builds[0].manifest
+    return uuid5(NAMESPACE_URL, f"{first.date} {first.input} {path}" if first else path).urn
+
+
+def _time(iso: str) -> str:
+    """Builds are dated in UTC."""
+    return f"{iso[:10]}T{iso[11:19] or '00:00:00'}Z"
+
+
+def _head(page: Page) -> Markup:
+    return page.render("feed_link.html", url=page.url(FEED))
+
+
+SECTION = Section(site=_write, head=_head)

@@ -1,0 +1,144 @@
+"""A reader compares two builds in Chromium, and gets the figures of `rankpress diff`."""
+
+import csv
+import re
+from contextlib import chdir
+
+import pytest
+from playwright.sync_api import expect
+
+from rankpress.builds.changes import CAUSES
+from rankpress.site.wording import Wording
+from tests.site.reading import serious_findings
+from tests.support import Site
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def runs(models, shift):
+    for place, model in enumerate(models):
+        for test in range(70):
+            for repeat in (1, 2):
+                right = (test * (place + 2) + repeat * (test % 3) + shift * (place == 0)) % 5 > 1
+                output = ("yes" if test % 2 else "Well, yes.") if right else "no"
+                yield {"model": model, "test": f"t{test:02}", "repeat": repeat, "output": output}
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """A rule changes; then answers, a weight and a reference; a model is away and a test without a rule."""
+    site = Site(tmp_path_factory.mktemp("builds"))
+    tests = [{"id": f"t{n:02}", "expected": "yes", "private": n == 4} for n in range(70)]
+    lenient = {
+        "checks": [{"type": "text", "contained": 1}],
+        "examples": [{"output": output, "expected": "a", "score": int(output == "a")} for output in "ab"],
+    }
+    with chdir(site.root):
+        site.board(tests=tests, runs=list(runs(["a", HOSTILE, "away"], 0)), rule="text")
+        site.record()
+        tests[6]["rule"] = "none"
+        site.board(
+            tests=tests, runs=list(runs(["a", HOSTILE], 0)), rules={"lenient": lenient}, rule="lenient"
+        )
+        site.record()
+        del tests[6]["rule"]
+        tests[0]["weight"], tests[1]["expected"] = 3, "no"
+        site.board(tests=tests, runs=list(runs(["a", HOSTILE, "away", "late"], 1)))
+        site.write("content/errata/b/1.md", "---\nwithdrawn: true\n---\nThe rule was [too strict](/b/2/).")
+        site.record()
+        site.run("note", "b")
+        site.run("build")
+    return site
+
+
+def cells(page, rows):
+    return page.locator(rows).evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.locator("#flips-table").get_by_role("button", name="Download as CSV").click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize(("a", "b"), [(1, 3), (3, 1), (2, 3)])
+def test_the_browsers_figures_are_those_of_diff(made, read, a, b):
+    with chdir(made.root):
+        diff, words = made.json("diff", "b", a, b), Wording("en")
+    page = read(made.root / "site").open(f"b/compare/?from={a}&to={b}")
+    expect(page.locator("#flips-table [role=status]")).to_contain_text(f"of {len(diff['flips'])}")
+    causes = [cause for cause in CAUSES if any(cause in model["causes"] for model in diff["models"])]
+    assert [row[2:] for row in cells(page, ".rp-moves tbody tr")] == [
+        [
+            words.score(model["before"]),
+            words.score(model["after"]),
+            words.points(
+                None if None in (model["before"], model["after"]) else model["after"] - model["before"]
+            ),
+            *(words.points(model["causes"][cause]) if cause in model["causes"] else "" for cause in causes),
+        ]
+        for model in diff["models"]
+    ]
+    expect(page.locator(".rp-timeline li > div")).to_have_text(
+        [" ".join(step["summary"]) for step in diff["steps"]]
+    )
+    assert {
+        (row["model"], row["test"]): (
+            float(row["before"]),
+            float(row["after"]),
+            re.findall(r"\w+", row["cause"]),
+        )
+        for row in downloaded(page)
+    } == {
+        (flip["model"], flip["test"]): (flip["before"], flip["after"], flip["causes"])
+        for flip in diff["flips"]
+    }
+
+
+def test_from_a_changelog_to_a_comparison_to_the_old_answer(made, read):
+    reader = read(made.root / "site")
+    page = reader.open("b/3/changelog/")
+    page.wait_for_load_state("networkidle")
+    assert [url for url in reader.requests if "/data/" in url or "plotly" in url] == []
+    first = cells(page, "#flips-table tbody tr")
+    page.locator("#flips-table").get_by_role("button", name="Next").click()
+    expect(page.locator("#flips-table [role=status]")).to_contain_text("Rows 26 to")
+    page.locator("#flips-table").get_by_role("button", name="Previous").click()
+    expect(page.locator("#flips-table [role=status]")).to_contain_text("Rows 1 to 25")
+    assert cells(page, "#flips-table tbody tr") == first
+
+    page.get_by_role("link", name="Compare two builds").click()
+    expect(page.locator(".rp-timeline li")).to_have_count(1)
+    expect(page.get_by_text("Build 1 has been withdrawn.")).to_be_hidden()
+    page.locator("[name=from]").select_option("1")
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page).to_have_url(re.compile(r"b/compare/\?from=1&to=3$"))
+    expect(page.get_by_text("Build 1 has been withdrawn.")).to_be_visible()
+    expect(page.get_by_text("so their change has no causes: away.")).to_be_visible()
+    page.get_by_role("button", name="Show the chart").click()
+    expect(page.locator(".rp-plot .ytick")).to_contain_text([HOSTILE])
+    page.locator("#flips-table [name=q]").fill("t04")
+    expect(page.locator("#flips-table tbody tr").first).to_contain_text("(private)")
+    page.locator("#flips-table tbody td.rp-score a").first.click()
+    expect(page).to_have_url(re.compile(r"b/1/answer/\?model=.*&test=t04"))
+    expect(page.get_by_text("Build 1 has been withdrawn.")).to_be_visible()
+
+
+def test_an_address_without_builds_is_pinned_and_a_wrong_one_is_explained(made, read):
+    reader = read(made.root / "site")
+    expect(reader.open("b/compare/")).to_have_url(re.compile(r"\?from=2&to=3$"))
+    expect(reader.open("b/compare/?from=1&to=9").get_by_text("This board has no such build.")).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+def test_the_pages_pass_axe_and_fit_the_screen(made, read, width, scheme):
+    reader = read(made.root / "site")
+    page = reader.open("", viewport={"width": width, "height": 800}, color_scheme=scheme)
+    for path in ("b/2/changelog/", "b/compare/?from=1&to=3", "b/history/", "notes/", "notes/b-build-3/"):
+        page.goto(reader.root + path, wait_until="networkidle")
+        page.evaluate("document.querySelector('.rp-citation')?.setAttribute('open', '')")
+        assert serious_findings(page) == [], path
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
