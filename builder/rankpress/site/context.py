@@ -22,8 +22,9 @@ from rankpress.site.templating import environment
 from rankpress.site.terms import terms
 from rankpress.site.wording import Wording
 
-# notices: above every page of a build. footer: below it. The others: at the end of that page.
-Slot = Literal["notices", "footer", "ranking", "model", "versus"]
+# notices: above every page of a build. footer: below it. mark: after its number in a list of builds.
+# The others: at the end of that page.
+Slot = Literal["notices", "mark", "footer", "ranking", "model", "versus"]
 _NEARBY = 6  # builds on either side in the switcher; all of them on every page would grow with the square
 
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from rankpress.builds.export import ranking_json
 from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage, Section
+from rankpress.site.errata import erratum_of
 
 _FIGURES = (
     "content",
@@ -49,7 +50,9 @@ def _csv(page: BuildPage) -> str:
 def _badge(page: BuildPage) -> str:
     words = page.words
     first = [entry for entry in page.build.ranking.entries if entry.rank == 1]
-    if len(first) == 1:
+    if (erratum := erratum_of(page)) and erratum.withdrawn:
+        leader = words.gettext("withdrawn")
+    elif len(first) == 1:
         leader = f"{clip(page.name_of(first[0].model), 40)} · {words.score(first[0].effective)}"
     elif first:
         leader = words.gettext("{count} models share first place", count=len(first))

@@ -61,12 +61,17 @@ function look(family, narrow) {
 }
 
 export default function mount(element, { url }) {
+  drawWhenWanted(element, () => loadDocument(url));
+}
+
+/** `element` is as in chart.html, and `figure` gives what `draw` takes. */
+export function drawWhenWanted(element, figure) {
   const plot = element.querySelector(".rp-plot");
   const show = async () => {
     observer.disconnect();
     await wanted;
     try {
-      await draw(plot, await loadDocument(url));
+      await draw(plot, await figure());
     } catch (error) {
       showFailure(element, error);
     }
