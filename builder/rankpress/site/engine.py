@@ -36,6 +36,11 @@ def load(config: Config, stage: Path, target: Path) -> tuple["MkDocsConfig", lis
         except MkDocsException as error:
             said = [record.getMessage() for record in records if record.levelno >= logging.ERROR]
             raise ContentError(*(_problem(config, each) for each in said or [str(error)])) from None
+    if not any(
+        Path(each, f"partials/languages/{config.language}.html").is_file() for each in loaded.theme.dirs
+    ):
+        what = f"the theme has no language {config.language}."
+        raise ContentError(Problem(config.place("theme.language"), what, "Write a code such as en or de."))
     return loaded, [_problem(config, record.getMessage()) for record in records]
 
 
@@ -50,9 +55,8 @@ def run(config: Config, loaded: "MkDocsConfig") -> list[Problem]:
         try:
             build(loaded)
         except TemplateNotFound as error:
-            key = "theme.language" if "languages/" in str(error) else "theme"
             raise ContentError(
-                Problem(config.place(key), f"the theme has no {error}.", _MEND_SETTING)
+                Problem(config.place("theme"), f"the theme has no {error}.", _MEND_SETTING)
             ) from None
         except (MkDocsException, TemplateError) as error:
             said = " ".join((*(r.getMessage() for r in records if r.levelno >= logging.ERROR), str(error)))

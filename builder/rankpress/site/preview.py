@@ -87,7 +87,7 @@ class Preview(ThreadingHTTPServer):
         return self.state
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), ConnectionError):  # a reader who left is no error
+        if not isinstance(sys.exception(), OSError):  # the reader has left, or a newer site took its place
             super().handle_error(request, client_address)
 
 

@@ -1,7 +1,9 @@
 """Sentences, numbers and dates in the reader's language. static/words.js does the same in the browser."""
 
 from datetime import date
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date
@@ -13,21 +15,28 @@ LOCALES = Path(__file__).parent / "locales"
 NONE = "–"
 
 
-def read_catalogue(language: str) -> dict[str, str]:
-    """From each English sentence, singular or plural, to its translation."""
+@cache
+def read_catalogue(language: str) -> tuple[dict[str, str], dict[str, str]]:
+    """From each English sentence, singular or plural, to its translation: all, and those for the browser."""
     path = LOCALES / f"{language}.po"
     if not path.is_file():
-        return {}
+        return {}, {}
     from babel.messages.pofile import read_po
 
-    catalogue: dict[str, str] = {}
     with path.open("rb") as file:
-        for entry in read_po(file):
-            if isinstance(entry.id, str):
-                catalogue[entry.id] = str(entry.string or "")
-            else:
-                catalogue.update(zip(entry.id, entry.string or (), strict=False))
-    return {english: translated for english, translated in catalogue.items() if english and translated}
+        entries = read_po(file)
+    whole: dict[str, str] = {}
+    for_scripts: dict[str, str] = {}
+    for entry in entries:
+        forms: Any = (entry.id, entry.string) if entry.pluralizable else ([entry.id], [entry.string])
+        known = {
+            english: translated for english, translated in zip(*forms, strict=False) if english and translated
+        }
+        whole |= known
+        # Scripts word their own sentences, and the reasons that scoring has stored.
+        if any(name.startswith(("site/static/", "scoring/")) for name, _ in entry.locations):
+            for_scripts |= known
+    return whole, for_scripts
 
 
 class Wording:
@@ -38,7 +47,7 @@ class Wording:
             self.locale = Locale.parse(language.replace("-", "_"))
         except (UnknownLocaleError, ValueError):
             self.locale = Locale("en")
-        self.catalogue = read_catalogue(self.locale.language)
+        self.catalogue, self.for_scripts = read_catalogue(self.locale.language)
         self.decimal, self.group = get_decimal_symbol(self.locale), get_group_symbol(self.locale)
         self._symbols = str.maketrans({".": self.decimal, ",": self.group, "-": "−"})
         pattern = self.locale.percent_formats[None]

@@ -15,24 +15,24 @@ def _write(page: BuildPage) -> None:
     page, build = page.below("coverage/"), page.build
     _, terms, rules = page.words.gettext, page.site.terms, build.snapshot.rules
     tests = page.board.data.once(("prompts", build.manifest.snapshot["tests"]), lambda: _tests(page))
-    versions = {name: (rule.version, slug(name)) for name, rule in rules.items()}
+    versions = {None: (None, None)} | {name: (rule.version, slug(name)) for name, rule in rules.items()}
     coverage = build.coverage()
     rows = [
-        (*test, *versions.get(test[-1] or "", (None, None)), each.state, each.models, each.mean, each.doubt)
-        for test, each in zip(tests, coverage, strict=True)
+        (each.test, each.state, rule, *versions[rule], category, prompt, each.models, each.mean, each.doubt)
+        for (rule, category, prompt), each in zip(tests, coverage, strict=True)
     ]
     doubts = Counter(each.doubt for each in coverage if each.doubt)
-    categories = sorted({category for test in tests for category in test[2]})
+    categories = sorted({category for test in tests for category in test[1]})
     named = [name for name in rules if not name.startswith(ONE_OFF)]
     states = [state for state, count in build.ranking.tests.items() if count]
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
-        Column("prompt", _("Prompt"), "prose"),
-        Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
-        Column("rule", _("Rule"), link=page.build_url("rules/") + "#rule-{anchor}", filter=named),
-        Column("version", _("Version"), "number"),
-        Column("anchor", "", "hidden"),
         Column("state", _("State"), "tag", terms["state"], filter=states),
+        Column("rule", _("Rule"), link=page.build_url("rules/") + "#rule-{_anchor}", filter=named),
+        Column("version", _("Version"), "number"),
+        Column("_anchor", "", "hidden"),
+        Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
+        Column("prompt", _("Prompt"), "prose"),
         Column("models", _("Models"), "number"),
         Column("mean", _("Mean score"), "score"),
         Column("doubt", _("Doubt"), "tag" if doubts else "hidden", terms["doubt"], filter=sorted(doubts)),
@@ -47,9 +47,9 @@ def _write(page: BuildPage) -> None:
     )
 
 
-def _tests(page: BuildPage) -> list[tuple[str, str, tuple[str, ...], str | None]]:
+def _tests(page: BuildPage) -> list[tuple[str | None, tuple[str, ...], str]]:
     return [
-        (test.id, prompt_of(page, test), test.category, test.rule)
+        (test.rule, test.category, prompt_of(page, test))
         for test in map(page.board.privacy.redact, page.build.snapshot.in_order)
     ]
 

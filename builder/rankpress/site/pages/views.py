@@ -29,13 +29,13 @@ def _versus(page: BuildPage) -> None:
     sides = {"first": _("First model"), "second": _("Second model")}
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}&model={a}&model={b}"),
-        Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
-        Column("prompt", _("Prompt"), "prose"),
         Column("a", "", "hidden"),
         Column("first", sides["first"], "score", link=answer + "?model={a}&test={test}"),
         Column("b", "", "hidden"),
         Column("second", sides["second"], "score", link=answer + "?model={b}&test={test}"),
         Column("better", _("Better"), "hidden", sides, filter=list(sides)),
+        Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
+        Column("prompt", _("Prompt"), "prose"),
     ]
     page.write(
         "versus.html",

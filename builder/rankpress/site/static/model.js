@@ -11,13 +11,13 @@ export async function rows({ index, model }) {
     return [
       test.id,
       result.repeat,
+      gradeOf(result),
+      result.effective,
+      coverage.get(test.id).state === "not_counted" ? "not_counted" : null,
       test.category ?? [],
       promptOf(test),
       test.expected?.join(" | ") ?? "",
       result.extracted,
-      gradeOf(result),
-      result.effective,
-      coverage.get(test.id).state === "not_counted" ? "not_counted" : null,
       reasonOf(result),
     ];
   });

@@ -23,7 +23,7 @@ export async function rows({ index }) {
   const [tests, both] = await Promise.all([build.tests(), common(build, a, b)]);
   return both.filter(winner).map((each) => {
     const test = tests.get(each.test);
-    return [test.id, test.category ?? [], promptOf(test), a, each.first, b, each.second, winner(each)];
+    return [test.id, a, each.first, b, each.second, winner(each), test.category ?? [], promptOf(test)];
   });
 }
 
