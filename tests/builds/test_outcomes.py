@@ -70,14 +70,16 @@ def test_only_the_first_category_counts_for_averaging(site, average, score):
     assert {name: rows[0]["effective"] for name, rows in shown["categories"].items()} == {"x": 1, "y": 0.75}
 
 
-def test_the_newest_day_counts_with_all_of_its_repeats(site):
+def test_the_newest_set_of_repeats_counts(site):
     runs = [
         ("2026-01-01", 1, "0"),
         ("2026-01-01", 3, "0"),
         (None, 4, "0"),
         ("2026-02-01T09:00:00Z", 1, "0"),
+        ("2026-02-01T09:00:05Z", 2, "0"),
+        ("2026-02-01T09:00:10Z", 3, "0"),
         ("2026-02-01T10:00:00Z", 1, "1"),
-        ("2026-02-01T09:00:05Z", 2, "1"),
+        ("2026-02-01T10:00:05Z", 2, "1"),
     ]
     rows = [{"model": "m", "test": "t0", "date": d, "repeat": r, "output": o} for d, r, o in runs]
     site.board(tests=numbers(1), runs=rows)

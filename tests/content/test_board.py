@@ -84,7 +84,7 @@ def test_a_cell_that_is_refused(column, cell, mend):
 
 def test_the_runs_of_the_newest_day_count(board):
     rows = ["1,2027-01-01,old", "3,2027-01-01,old", "1,2027-01-02T09:00,early", "1,2027-01-02T11:00,late"]
-    rows += ["2,2027-01-02T10:00,second", "4,,undated"]
+    rows += ["2,2027-01-02T11:01,second", "4,,undated"]
     content = board({"runs/r.csv": "model,test,repeat,date,output\n" + "".join(f"m,t,{r}\n" for r in rows)})
     assert [run.output for run in content.runs["m"].load()] == ["late", "second"]
 
@@ -150,12 +150,12 @@ def test_likely_slips_get_a_note(board):
     ]
 
 
-def test_labels_once_each_without_unreviewed_rows(board):
-    label = {"test": "t", "output": "", "correct": True, "by": "Ann", "kind": "person"}
-    sheet = "test,output,correct,by,kind,sample\nt,, Yes ,Ann,Person,\nt,x,,,,random\ngone,x,no,Ann,person,\n"
+def test_labels_once_each(board):
+    label = {"test": "t", "output": "", "correct": True, "by": "reviewer", "kind": "person"}
+    sheet = "test,output,correct,by,kind,sample\nt,, Yes ,reviewer,Person,\ngone,x,no,reviewer,person,\n"
     content = board({"labels/a.csv": sheet, "labels/b.jsonl": json.dumps(label)})
     assert ([each.written() for each in content.labels], content.problems) == ([label], [])
-    assert [note.place.line for note in content.notes] == [4]
+    assert [note.place.line for note in content.notes] == [3]
 
 
 def test_yaml_keeps_text_as_typed(tmp_path):

@@ -347,9 +347,7 @@ def test_model_renames_but_never_merges():
     assert {model for model, _, _ in board()[1]} == {"A", "mock-b"}
 
 
-@pytest.mark.parametrize(
-    "options", [("inspekt",), ("ollama", "--date", "1/2/2027"), ("ollama", "--by", "Ann")]
-)
+@pytest.mark.parametrize("options", [("inspekt",), ("ollama", "--date", "1/2/2027"), ("ollama", "--by", "x")])
 def test_a_wrong_call(options):
     assert call("import", options[0], LOGS, "--board", "b", *options[1:]).exit_code == 2
 

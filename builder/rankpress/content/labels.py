@@ -16,7 +16,7 @@ from rankpress.model.schema import validate
 
 def label_shape(settings: Settings) -> Shape:
     required = ("test", "output", "correct")
-    return Shape(tuple(Label.model_fields), required, settings.columns.labels, may_lack=_may_lack)
+    return Shape(tuple(Label.model_fields), required, settings.columns.labels)
 
 
 def tidy_label(row: dict[str, Any]) -> dict[str, Any]:
@@ -24,24 +24,14 @@ def tidy_label(row: dict[str, Any]) -> dict[str, Any]:
     return tidy(row, names=("test", "by"), words=("kind", "sample"), flags=("correct", "planted"))
 
 
-def _unreviewed(row: dict[str, Any]) -> bool:
-    return "sample" in row and row.get("correct", "") == ""
-
-
-def _may_lack(row: dict[str, Any], column: str) -> bool:
-    return column != "test" and _unreviewed(row)
-
-
 def read_labels(
     folder: Path, settings: Settings, tests: Collection[str], problems: list[Problem], notes: list[Problem]
 ) -> tuple[Label, ...]:
-    """Sorted, and each once. A row of a review sheet that nobody has filled in yet is no label."""
+    """Sorted, and each once."""
     labels = set()
     shape = label_shape(settings)
     shape = replace(shape, required=(*shape.required, "by", "kind"))
     for row, source in read_rows(folder, shape, problems):
-        if _unreviewed(row):
-            continue
         with collecting(problems):
             label = validate(Label, tidy_label(row), source)
             if label.test in tests:

@@ -5,6 +5,8 @@ import pickle
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -29,22 +31,18 @@ class Spool:
     chars: int = 0
 
     def load(self) -> list[Run]:
-        """The runs that count, sorted: for each test those of the newest day."""
-        seen: dict[tuple[str, str, int, str], _Spooled] = {}
+        """The runs that count, sorted: for each test those of the newest date."""
+        seen: dict[tuple[str, str, int], _Spooled] = {}
         problems = []
         with self.path.open("rb") as file:
             while file.peek(1):
                 for row in pickle.load(file):
                     test, repeat, _, _, _, when = row[0][:6]
-                    first = seen.setdefault((test, (when or "")[:10], repeat, when or ""), row)
+                    first = seen.setdefault((test, when or "", repeat), row)
                     if first is not row:
                         problems.append(self._twice(row, first))
         stop_at(problems)
-        order = sorted(seen)
-        newest = {test: day for test, day, _, _ in order}
-        # Repeats made on one day belong together, though their times differ. A later time replaces a repeat.
-        counted = {(key[0], key[2]): seen[key][0] for key in order if key[1] == newest[key[0]]}
-        return [Run._make(fields) for fields in counted.values()]
+        return [Run._make(seen[key][0]) for key in _newest(sorted(seen))]
 
     def _twice(self, row: _Spooled, first: _Spooled) -> Problem:
         return Problem(
@@ -52,6 +50,19 @@ class Spool:
             f"{self.model} already has a run on test {row[0][0]} at {Place(*first[1:])}.",
             "Remove one of them, or tell them apart by repeat or date.",
         )
+
+
+def _newest(keys: list[tuple[str, str, int]]) -> Iterator[tuple[str, str, int]]:
+    """Repeats made on one day belong together though their times differ, until a repeat comes again."""
+    for test, of_test in groupby(keys, itemgetter(0)):
+        times: dict[int, str] = {}  # by repeat
+        day = ""
+        for _, when, repeat in of_test:
+            if repeat in times or when[:10] != day:
+                times = {other: time for other, time in times.items() if time == when}
+            times[repeat], day = when, when[:10]
+        for repeat in sorted(times):
+            yield test, times[repeat], repeat
 
 
 def runs_shape(settings: Settings) -> Shape:
