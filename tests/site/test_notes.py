@@ -200,7 +200,8 @@ def test_an_erratum_is_on_every_page_of_its_build_and_leaves_the_record_alone(tw
     two.write("content/errata/b/1.md", "# Typo\nOne **reference** is off.")
     two.write(
         "content/errata/b/2.md",
-        "---\nwithdrawn: true\ndate: 2099-01-02\n---\nUse [build 1](/b/1/), and see [why](../../notes/first.md).",
+        "---\nwithdrawn: true\ndate: 2099-01-02\n---\n"
+        "Use [build 1](/b/1/), and see [why](../../notes/first.md).",
     )
     two.run("build")
     assert two.files("builds") == record

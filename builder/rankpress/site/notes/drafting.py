@@ -52,24 +52,25 @@ def draft_note(builds: Sequence[Build]) -> Path:
 def _paragraphs(builds: Sequence[Build], words: Wording) -> Iterator[str]:
     build, _ = builds[-1], words.gettext
     if build.number > 1:
-        yield f"## {_('What changed')}"
+        yield "## " + _("What changed")
         changed = map(Privacy(builds).redact, build.changes.definitions)
         for change in [change for change in changed if change.notes][:_MOST]:
             yield f"> **{_plain(change.name)}**: {_plain(' '.join(change.notes.values()))}"
         moved = [move for move in build.changes.models if move.causes]
         for move in sorted(moved, key=lambda move: -abs(sum(move.causes.values())))[:_MOST]:
             model = json.dumps(move.model, ensure_ascii=False)
-            yield _(
-                "{model} went from {before} to {after}, a change of {change} points.",
-                model=f"{{{{ name({model}) }}}}",
-                before=f"{{{{ score({model}, build={build.number - 1}) }}}}",
-                after=f"{{{{ score({model}) }}}}",
-                change=f"{{{{ change({model}) }}}}",
-            )
+            calls = {
+                "model": f"name({model})",
+                "before": f"score({model}, build={build.number - 1})",
+                "after": f"score({model})",
+                "change": f"change({model})",
+            }
+            written = {key: "{{ " + call + " }}" for key, call in calls.items()}
+            yield _("{model} went from {before} to {after}, a change of {change} points.", **written)
         yield "{{ changes() }}"
         if moved:
             yield "{{ changes_chart() }}"
-    yield f"## {_('Ranking')}"
+    yield "## " + _("Ranking")
     yield "{{ ranking() }}"
     if any(entry.interval for entry in build.ranking.entries):
         yield "{{ chart() }}"
