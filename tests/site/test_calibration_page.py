@@ -37,7 +37,7 @@ def test_the_page_follows_a_judge_from_weak_evidence_to_failure_and_beyond(site,
     )
 
     assert "Weak evidence. The judge agrees on 36 of 36 answers. Wrong answers among them: 2." in weak
-    assert "may catch as few as 34% of wrong answers" in weak
+    assert "may catch as few as 34.2% of wrong answers" in weak
     assert cells(site, 1, "What a checked judge needs")[2:] == [
         ["Wrong answers", "10", "2", "not met"],
         ["Kappa", "0.600", "1.000", "too early"],

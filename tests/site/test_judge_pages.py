@@ -206,3 +206,18 @@ def test_nothing_that_the_judge_said_about_a_private_test_is_published(site, ser
     assert "Mostly correct" in {row["label"] for row in rows}
     parts = {row["test"]: row["part"] for row in rows_of(site.root / "site", "b/1/judge/scores", "scores")}
     assert parts["hybrid"] == "Both together"
+
+
+def test_repeats_lead_to_their_own_verdict_and_a_waiting_test_is_marked(site, server, read):
+    runs = [{"model": "a", "test": "open", "repeat": n, "output": o} for n, o in ((1, "good"), (2, "bad"))]
+    runs += [{"model": "a", "test": "odd", "output": "good"}, {"model": "b", "test": "open", "output": "bad"}]
+    judged_board(site, server, runs=runs, given=())
+    site.run("build")
+    table = read(site.root / "site").open("b/1/judge/?verdicts.model=a").locator("#verdicts-table")
+    statuses = ["Not yet counted", "Counted", "Counted"]
+    expect(table.locator("td:nth-child(4)")).to_have_text(statuses)
+    rows = rows_of(site.root / "site", "b/1/judge", "verdicts")
+    assert [row["status"] for row in rows if row["model"] == "a"] == statuses
+    table.get_by_role("link", name="open").last.click()
+    expect(table.page.locator("#repeat-2 .rp-verdicts")).to_contain_text("The answer says bad.")
+    expect(table.page.locator("#repeat-2")).to_be_in_viewport()

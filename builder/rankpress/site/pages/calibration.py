@@ -29,8 +29,8 @@ class _Period(NamedTuple):
 def _write(page: BuildPage) -> None:
     page, calibration = page.below("judge/calibration/"), page.build.calibration
     _, periods = page.words.gettext, _periods(page.board.builds[: page.build.number])
-    by_judges = [(judge.name, each) for judge in calibration.judges for each in judge.disagreements]
-    by_rules = [(report.rule, each) for report in calibration.rules for each in report.disagreements]
+    by_judges = [(judge.name, each) for judge in calibration.judges for each in _by_test(judge.disagreements)]
+    by_rules = [(rule.rule, each) for rule in calibration.rules for each in _by_test(rule.disagreements)]
     page.write(
         "calibration.html",
         _("Calibration"),
@@ -44,6 +44,10 @@ def _write(page: BuildPage) -> None:
         unusable=_unusable(page),
         slug=slug,
     )
+
+
+def _by_test(found: Sequence[Disagreement]) -> list[Disagreement]:
+    return sorted(found, key=lambda each: each.label.test)
 
 
 def _left_out(build: Build, sample: Sample) -> str | None:
@@ -136,7 +140,7 @@ def _disagreements(
         Column("prompt", _("Prompt"), "prose"),
         Column("expected", _("Expected"), "code"),
         Column("answer", _("Answer"), "code"),
-        Column("label", _("Label"), "tag" if of_judge else "hidden", page.site.terms["label"]),
+        Column("label", _("Verdict"), "tag" if of_judge else "hidden", page.site.terms["label"]),
         Column("reason", _("Reason"), "reason"),
         Column("by", _("Labelled by"), "text"),
     ]
