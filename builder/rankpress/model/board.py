@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
 from rankpress.model.judging import JudgeSettings, Price
 from rankpress.model.schema import Frozen, Share, Text, Texts
@@ -53,6 +53,11 @@ class Settings(Frozen):
         return self.info(model).name or model
 
 
+def _by_name(values: dict[str, str]) -> dict[str, str]:
+    """The order of a file's columns must decide nothing."""
+    return dict(sorted(values.items()))
+
+
 class Test(Frozen):
     """In a snapshot `rule` is settled: the name of one of its rules, or None."""
 
@@ -61,7 +66,7 @@ class Test(Frozen):
     description: Text = ""
     category: Texts = ()
     expected: Texts = ()
-    values: dict[str, Text] = Field(default_factory=dict)
+    values: Annotated[dict[str, Text], AfterValidator(_by_name)] = Field(default_factory=dict)
     rule: Text | None = None
     rubric: Text | None = None
     hints: Texts = ()

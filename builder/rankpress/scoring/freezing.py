@@ -1,9 +1,11 @@
 """From a rule as written to a rule that stands alone: checks validated, files read in."""
 
+import json
 import posixpath
 from pathlib import Path
 from typing import Any
 
+from rankpress.model.digests import canonical
 from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.rules import Definition, Example, Rule
 from rankpress.model.schema import validate
@@ -21,7 +23,8 @@ def freeze_rule(name: str, definition: Definition, source: Source, folder: Path)
         written = source.inside("checks", position)
         with collecting(problems):
             check = _validated(options, written)
-            checks.append({**check.written(), "type": check.type})
+            # In the record's order of keys, so that a build and its verification run the same rule.
+            checks.append(json.loads(canonical(check.written())))
             try:
                 for file in check.files(folder):
                     files[posixpath.normpath(file)] = _read(folder, file, written.at())
