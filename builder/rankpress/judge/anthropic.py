@@ -9,6 +9,7 @@ from anthropic.types import Message
 
 from rankpress.judge import backend
 from rankpress.model.judging import Judge, Request
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.prompt import reply_schema
 from rankpress.verdicts.replies import Reply
 
@@ -47,7 +48,7 @@ class AnthropicBackend:
                 if entry.result.type == "succeeded":
                     yield entry.custom_id, _reply(entry.result.message)._replace(batch=True)
                 elif entry.result.type == "errored":
-                    failure = f"The request failed in its batch: {entry.result.error.error.type}."
+                    failure = Why.IN_BATCH.format(reason=entry.result.error.error.type)
                     yield entry.custom_id, Reply(failure=failure, batch=True)
 
     def _parameters(self, request: Request) -> dict[str, Any]:
@@ -76,13 +77,13 @@ class AnthropicBackend:
             raise backend.unreachable(self._client.base_url) from None
         except (anthropic.AnthropicError, AttributeError, TypeError, ValueError):
             # The SDK does not validate: a response of another shape only fails where it is read.
-            raise backend.CallError(backend.MALFORMED) from None
+            raise backend.CallError(Why.MALFORMED) from None
 
 
 def _reply(message: Message) -> Reply:
     return Reply(
         "".join(block.text for block in message.content if block.type == "text"),
-        None if message.stop_reason == "end_turn" else backend.unfinished(message.stop_reason),
+        None if message.stop_reason == "end_turn" else Why.UNFINISHED.format(reason=message.stop_reason),
         message.usage.input_tokens,
         message.usage.output_tokens,
     )

@@ -4,9 +4,11 @@ import os
 from typing import Protocol
 
 from rankpress.model.judging import Judge, Request
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.replies import Reply
 
 TIMEOUT_SECONDS = 600
+TIMED_OUT = Why.TIMEOUT.format(seconds=TIMEOUT_SECONDS)
 RETRIES = 4
 _KEY_VARIABLES = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}
 
@@ -75,18 +77,10 @@ def refusal(judge: Judge, status: int, message: str) -> HopelessError | CallErro
         return HopelessError(
             f"the server does not know this: {detail}", "Check model and base_url under judge."
         )
-    return CallError(f"The server answered with HTTP {status}.", detail)
+    return CallError(Why.HTTP.format(status=status), detail)
 
 
 def unreachable(base_url: object) -> HopelessError:
     return HopelessError(
         f"nothing answers at {base_url}.", "Start the server, or check base_url under judge."
     )
-
-
-def unfinished(reason: str | None) -> str:
-    return f"The reply did not finish normally: {reason}."
-
-
-TIMED_OUT = f"The server did not answer within {TIMEOUT_SECONDS} seconds."
-MALFORMED = "The server's response is not one of this API."

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from rankpress.content.verdicts import VerdictLog
 from rankpress.judge.backend import Backend, CallError, HopelessError
 from rankpress.model.judging import Judge, Request
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.replies import Reply, read_reply
 
 _FAILURES_IN_A_ROW = 10
@@ -37,7 +38,7 @@ class Ledger:
 
 def within_limit(judge: Judge, requests: Sequence[Request], ledger: Ledger) -> list[Request]:
     """A request that is too long becomes a judge error without a call. It is never cut."""
-    too_long = Reply(failure=f"The request is longer than the limit of {judge.max_input_chars} characters.")
+    too_long = Reply(failure=Why.TOO_LONG.format(limit=judge.max_input_chars))
     fits = {each.key for each in requests if len(each.system) + len(each.user) <= judge.max_input_chars}
     ledger.enter(judge.model, [(each, too_long) for each in requests if each.key not in fits])
     return [each for each in requests if each.key in fits]

@@ -17,6 +17,7 @@ from rankpress.model.problems import ContentError, Problem, Source, collecting, 
 from rankpress.model.schema import Frozen, Text, Texts, validate
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.scorer import Scorer
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.prompt import grading_request, pair_rubric
 from rankpress.verdicts.replies import graded, now
 
@@ -97,7 +98,7 @@ def _verdict(request: Request, recorded: _Recorded, source: Source) -> Verdict:
         request.key, request.test, recorded.judge, now(), "judge_error", fault="judge_error", imported=True
     )
     if label in ("", "judge_error"):
-        return blank._replace(reason="The recorded verdict has no label.", raw=recorded.reason)
+        return blank._replace(reason=Why.BLANK, raw=recorded.reason)
     if (grade := next((grade for grade in request.scale if grade == label), None)) is None:
         mend = suggest(label, request.scale) + " Leave it blank where the judge gave none."
         raise ContentError(Problem(source.at("label"), f"{label} is none of the rubric's labels.", mend))

@@ -6,6 +6,7 @@ import openai
 
 from rankpress.judge import backend
 from rankpress.model.judging import Judge, Request
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.prompt import reply_schema
 from rankpress.verdicts.replies import Reply
 
@@ -30,7 +31,7 @@ class OpenAiBackend:
             ended = "refusal" if choice.message.refusal else choice.finish_reason
             return Reply(
                 choice.message.content or choice.message.refusal or "",
-                None if ended == "stop" else backend.unfinished(ended),
+                None if ended == "stop" else Why.UNFINISHED.format(reason=ended),
                 usage and usage.prompt_tokens,
                 usage and usage.completion_tokens,
             )
@@ -42,7 +43,7 @@ class OpenAiBackend:
             raise backend.unreachable(self._client.base_url) from None
         except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
             # The SDK does not validate: a response of another shape only fails where it is read.
-            raise backend.CallError(backend.MALFORMED) from None
+            raise backend.CallError(Why.MALFORMED) from None
 
     def _parameters(self, request: Request) -> dict[str, Any]:
         judge = self._judge

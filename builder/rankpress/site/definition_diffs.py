@@ -139,6 +139,10 @@ class _Dumper(yaml.SafeDumper):
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
+    def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> yaml.MappingNode:
+        """A check opens with its type, as its author wrote it."""
+        return super().represent_mapping(tag, sorted(mapping.items(), key=lambda item: item[0] != "type"))
+
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         """The dash of a list would otherwise stand right beside the minus of a removed line."""
         super().increase_indent(flow, False)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from rankpress.model.judging import Request, Verdict
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.prompt import PREFERENCES
 
 _THOUGHT = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -43,7 +44,7 @@ def read_reply(request: Request, judge: str, reply: Reply) -> Verdict:
         return error._replace(reason=reply.failure)
     # Ollama cuts a prompt to its context size without a word. No tokeniser makes fewer tokens than words.
     if 1000 <= (reply.input_tokens or 0) < len(request.user.split()):
-        return error._replace(reason="The server read only part of the request.")
+        return error._replace(reason=Why.CUT)
     try:
         return graded(request, error, _fields(request, reply.text))
     except ValueError as fault:
@@ -54,17 +55,17 @@ def graded(request: Request, blank: Verdict, fields: dict[str, Any]) -> Verdict:
     """Fill a verdict in. Raises ValueError, with a reason, if the fields are no verdict."""
     label, score, reason = fields.get("label"), fields.get("score"), fields.get("reason")
     if not isinstance(reason, str):
-        raise ValueError("The reply gives no reason.")
+        raise ValueError(Why.NO_REASON)
     verdict = blank._replace(reason=_storable(reason))
     if request.pair:
         if label not in PREFERENCES:
-            raise ValueError("The reply prefers neither first, nor second, nor a tie.")
+            raise ValueError(Why.NO_PREFERENCE)
         return verdict._replace(label=label, fault=None, raw="")
     limits = next((limits for grade, limits in request.scale.items() if grade == label), None)
     if limits is None:
-        raise ValueError("The reply has none of the rubric's labels.")
+        raise ValueError(Why.NO_LABEL)
     if not isinstance(score, float) or not math.isfinite(score):
-        raise ValueError("The reply has no score.")
+        raise ValueError(Why.NO_SCORE)
     verdict = verdict._replace(
         label=str(label), score=score, found=_points(fields, "found"), missing=_points(fields, "missing")
     )
@@ -82,9 +83,9 @@ def _fields(request: Request, text: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or not fields:
-        raise ValueError("The reply is not exactly one JSON object.")
+        raise ValueError(Why.NOT_JSON)
     if _letters(body) in _letters(request.user):
-        raise ValueError("The reply only repeats a verdict that the answer quotes.")
+        raise ValueError(Why.ECHO)
     return fields
 
 
@@ -101,7 +102,7 @@ def _letters(text: str) -> str:
 def _points(fields: dict[str, Any], name: str) -> tuple[str, ...]:
     points = fields.get(name, [])
     if not isinstance(points, list) or not all(isinstance(point, str) for point in points):
-        raise ValueError(f"In the reply, {name} is not a list of texts.")
+        raise ValueError(Why.NO_LIST.format(name=name))
     return tuple(map(_storable, points))
 
 

@@ -27,7 +27,10 @@ _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/csv.js 
 
 def _write(page: BuildPage) -> None:
     """Below each build, and for the latest at the board's root too."""
-    data = ranking_json(page.build)
+    erratum = erratum_of(page)
+    data = ranking_json(page.build) | {
+        "erratum": erratum and ("withdrawn" if erratum.withdrawn else "correction")
+    }
     for row in data["ranking"]:
         row["name"] = page.name_of(row["model"])
     page.site.write(f"{page.path}ranking.json", json.dumps(data))
