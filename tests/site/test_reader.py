@@ -85,6 +85,8 @@ def test_from_the_home_page_to_a_wrong_answer_and_its_reason(read, folder):
     page.get_by_role("link", name="Every model's answer").click()
     expect(page.locator(".rp-answer")).to_have_count(20)
     expect(page.locator(".rp-answer.rp-is-right h3")).to_have_text(["m00"])
+    page.get_by_role("button", name="m19 Wrong").click()
+    expect(page.locator(".rp-answer").last).to_be_in_viewport()
 
 
 def test_the_checks_are_steps(read, folder):
@@ -153,6 +155,15 @@ def test_head_to_head(read, folder):
     expect(page.locator("#tests-table .rp-pager")).to_contain_text("of 30")
     page.get_by_role("link", name="t30").click()
     expect(page.locator(".rp-answer pre")).to_have_text(["It is 999", "It is 30"])
+
+
+def test_menus_open_inside_a_narrow_screen(read, folder):
+    page = read(folder).open("b/", viewport={"width": 375, "height": 800})
+    for menu in (".rp-categories", ".rp-switcher"):
+        page.locator(f"{menu} summary").click()
+        expect(page.locator(f"{menu} ul")).to_be_in_viewport(ratio=1)
+        page.keyboard.press("Escape")
+        expect(page.locator(f"{menu} ul")).to_be_hidden()
 
 
 def test_the_ranking_is_light_until_a_chart_is_wanted(read, folder):

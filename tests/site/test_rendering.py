@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from rankpress.site.ranking_charts import pareto_front
 from tests.judge.server import answers_in, by_the_word_good, verdict
-from tests.site.reading import dead_links, document, text_of
+from tests.site.reading import dead_links, document, published_text, text_of
 
 
 def sums(count):
@@ -67,14 +67,14 @@ def test_the_pareto_front_holds_what_nothing_beats_in_both_respects():
 def test_later_builds_share_the_answers_and_leave_the_old_figures(site, read):
     site.board(tests=sums(3), runs={"a": right_on(2, 3), "b": right_on(0, 3)})
     site.run("build")
-    first, figures = site.files("site/b/data"), row(site, "a", "b/1")
+    figures = row(site, "a", "b/1")
     tests = sums(3)
     tests[0]["prompt"] = "Say nought."
     repeats = [{"model": "a", "test": "t1", "repeat": at, "output": text} for at, text in enumerate("17", 1)]
     kept = [{"model": m, "test": "t0", "output": text} for m, text in (("a", "0"), ("b", "-1"))]
     site.board(tests=tests, runs=[*kept, *repeats, {"model": "b", "test": "t2", "output": "-1"}])
     site.run("build")
-    assert first.items() <= site.files("site/b/data").items()
+    assert "".join(published_text(site.root / "site").values()).count('"output":"0"') == 1
     assert row(site, "a", "b/1") == figures
     assert "This is an old build." in text_of(site.root / "site", "b/1/coverage")
     assert "old build" not in text_of(site.root / "site", "b/2/coverage")

@@ -11,6 +11,7 @@ from rankpress.site.charts import Trace, chart, colour, label, named_axis, rows_
 from rankpress.site.context import BuildPage
 
 _PATTERNS = ("", "/", ".", "x", "\\", "+", "-", "|")  # so that colour alone tells no two bars apart
+_LOGARITHMIC = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}  # ticks at 1, 2 and 5
 _MOST_LABELS = 12  # beyond this only the Pareto front is labelled
 
 
@@ -97,7 +98,7 @@ def trade_off_chart(
             "x": [value for value, _, _ in some],
             "y": [_points(score) for _, score, _ in some],
             "text": [label(model, 24) for _, _, model in some],
-            "textposition": "top center" if on_front else "bottom center",
+            "textposition": ["top center", *["top left"] * len(some)] if on_front else "bottom center",
             "textfont": {"size": 11},
             "cliponaxis": False,
             "line": {"shape": "hv", "dash": "dot", "width": 1.5, "color": shade},
@@ -116,9 +117,8 @@ def trade_off_chart(
     layout = {
         "xaxis": {
             "title": {"text": axis},
-            "type": "log" if 0 < 10 * least < most else "linear",
             "zeroline": False,
-            "minorloglabels": "complete",
+            **(_LOGARITHMIC if 0 < 10 * least < most else {}),
         },
         "yaxis": {"title": {"text": words.gettext("Score")}},
         "margin": {"r": 50, "t": 30},

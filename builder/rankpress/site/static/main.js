@@ -4,7 +4,13 @@ document.documentElement.classList.add("rp-js");
 
 for (const element of document.querySelectorAll("[data-module]")) {
   import(`./${element.dataset.module}.js`)
-    .then((module) => module.default(element, JSON.parse(element.dataset.args ?? "{}")))
+    .then((module) => {
+      // Until now a click on one of these would have been lost.
+      for (const button of element.querySelectorAll("[data-waits]")) {
+        if (button.closest("[data-module]") === element) button.disabled = false;
+      }
+      return module.default(element, JSON.parse(element.dataset.args ?? "{}"));
+    })
     .catch(async (error) => (await import("./dom.js")).showFailure(element, error));
 }
 
