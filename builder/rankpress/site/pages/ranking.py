@@ -6,6 +6,7 @@ from rankpress.site.ranking_charts import categories_chart, failures_chart, scor
 from rankpress.site.ranking_table import entries_of, neighbours_apart, ranking_table
 
 _MOST_COLUMNS = 16  # with more categories the table gives way to the chart and the menu
+_NEARBY = 60  # in a category's own menu; every category on every such page would grow with the square
 
 
 def _write_all(page: BuildPage) -> None:
@@ -32,7 +33,10 @@ def _write(page: BuildPage, category: str | None = None) -> None:
     elif entries:
         most = max(entry.tests for entry in entries)
         verdict = words.ngettext("On {count} counted test", "On {count} counted tests", most)
-    folder = page.build_url("categories/")
+    folder, menu = page.build_url("categories/"), list(ranking.categories)
+    if category is not None:
+        at = menu.index(category)
+        menu = menu[max(at - _NEARBY, 0) : at + _NEARBY + 1]
     page.write(
         "ranking.html",
         words.gettext("Ranking in {category}", category=category) if category else words.gettext("Ranking"),
@@ -42,7 +46,7 @@ def _write(page: BuildPage, category: str | None = None) -> None:
         ),
         held_by=lambda build: category is None or category in build.ranking.categories,
         category=category,
-        categories={name: f"{folder}{slug(name)}/" for name in ranking.categories},
+        categories={name: f"{folder}{slug(name)}/" for name in menu},
         entries=entries,
         table=ranking_table(page, category),
         verdict=verdict,
