@@ -8,3 +8,12 @@ models:
   flan-t5-base: {name: FLAN-T5 base, base: google/flan-t5-base, family: FLAN-T5}
   flan-t5-small: {name: FLAN-T5 small, base: google/flan-t5-small, family: FLAN-T5}
   gpt2: {name: GPT-2, base: openai-community/gpt2, family: GPT-2}
+judge:
+  backend: openai
+  model: smollm2-1.7b-q8
+  base: HuggingFaceTB/SmolLM2-1.7B-Instruct
+  base_url: http://127.0.0.1:8080/v1
+  max_tokens: 400
+  concurrency: 1   # llama.cpp then reuses what the requests have in common
+  critical_repeats: 2
+  rubrics: {refusal: refusal}

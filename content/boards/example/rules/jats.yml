@@ -1,7 +1,10 @@
+version: 2
 description: >-
-  The metadata of a JATS article. Half of the score is for the required structures, and half for the test's
-  title, DOI and author group. An element that still holds the skeleton's dots does not count. What the
-  abstract says is not checked.
+  A JATS article in five steps. It must be well-formed and have the right root. Then a third of the score
+  each is for the required structures, for the test's title, DOI and author group, and for an abstract that
+  the judge finds faithful. An element that still holds the skeleton's dots does not count.
+changes:
+  2: The judge reads the abstract.
 checks:
   - type: xml
   - type: xml
@@ -18,6 +21,8 @@ checks:
       title: /article/front/article-meta/title-group/article-title
       doi: /article/front/article-meta/article-id[@pub-id-type = 'doi']
       collab: /article/front/article-meta/contrib-group/contrib/collab
+  - type: judge
+    select: /article/front/article-meta/abstract
 examples:
   - note: Correct.
     output: |
@@ -28,15 +33,16 @@ examples:
         <abstract><p>Of 40 barns, 12 had nesting owls.</p></abstract>
       </article-meta></front></article>
     values: &owls {title: Owls in barns, doi: 10.5555/owls.3, collab: Night Bird Survey}
+    verdict: correct
     score: 1
-  - note: Partial. Half of the structures, and one value of three.
+  - note: Partial. Half of the structures, one value of three, and no abstract.
     output: |
       <article><front><article-meta>
         <article-id pub-id-type="doi">10.5555/owls.4</article-id>
         <title-group><article-title>Owls in barns</article-title></title-group>
       </article-meta></front></article>
     values: *owls
-    score: 0.42
+    score: 0.28
   - note: Wrong. The prompt's skeleton, not filled in.
     output: |
       <article><front><article-meta>

@@ -1,5 +1,6 @@
 - id: open-sky
   category: open
+  rule: judge
   prompt: Why is the sky blue? Answer in one or two sentences.
   expected: The molecules of the air scatter short, blue wavelengths of sunlight more than long, red ones.
   must:
@@ -9,6 +10,7 @@
 
 - id: open-seasons
   category: open
+  rule: judge
   group: seasons
   prompt: Why does the Earth have seasons? Answer in one or two sentences.
   expected: The Earth's axis is tilted, so each hemisphere gets more direct sunlight in one part of the
@@ -20,6 +22,7 @@
 
 - id: open-seasons-de
   category: open
+  rule: judge
   group: seasons
   prompt: Warum gibt es auf der Erde Jahreszeiten? Antworte in ein oder zwei Sätzen.
   expected: Die Erdachse ist geneigt, daher bekommt jede Halbkugel im Lauf des Jahres unterschiedlich
@@ -32,6 +35,7 @@
 
 - id: open-photosynthesis
   category: open
+  rule: judge
   prompt: What is photosynthesis? Answer in one sentence.
   expected: Plants use the energy of light to turn carbon dioxide and water into sugar, and release oxygen.
   must:
@@ -42,6 +46,7 @@
 
 - id: open-well-formed
   category: open
+  rule: judge
   prompt: What is the difference between well-formed and valid XML? Answer in two sentences.
   expected: Well-formed XML follows the syntax rules of XML. Valid XML is well-formed and also conforms
     to a DTD or schema.
@@ -53,6 +58,7 @@
 
 - id: open-http-404
   category: open
+  rule: judge
   prompt: What does the HTTP status code 404 mean? Answer in one sentence.
   expected: The server could not find the requested resource.
   must:
@@ -62,6 +68,7 @@
 
 - id: open-python-code
   category: open
+  rule: judge
   prompt: |-
     What does this Python function return? Answer in one sentence.
 
@@ -75,6 +82,7 @@
 
 - id: open-summary
   category: open
+  rule: judge
   prompt: 'Summarize in one sentence: The town library will be closed for the whole of March because its
     roof is being repaired. Books that are due in March can be returned in April without a fee. The reading
     club will meet in the town hall instead.'
@@ -88,6 +96,7 @@
 
 - id: open-translate-to-de
   category: open
+  rule: judge
   group: translation
   prompt: 'Translate into German: The house is small and the garden is big.'
   expected: Das Haus ist klein und der Garten ist groß.
@@ -99,6 +108,7 @@
 
 - id: open-translate-from-de
   category: open
+  rule: judge
   group: translation
   prompt: 'Übersetze ins Englische: Der Zug kommt morgen um acht Uhr an.'
   expected: The train arrives tomorrow at eight o'clock.
