@@ -161,7 +161,9 @@ def test_equal_snapshots_give_no_cause(site):
     board = RandomBoard(0)
     board.record(site)
     site.board(title="Another title")
-    assert "No answer changed. No rank changed." in site.record().out
+    assert (
+        "No answer changed. The description of the board or of a model changed. No rank" in site.record().out
+    )
     changes = site.json("diff", "b", 1, 2)
     assert [change["causes"] for change in changes["models"]] == [{}] * 4
     assert changes["flips"] == []

@@ -139,3 +139,32 @@ def test_a_wrong_call_exits_with_2_and_a_missing_build_with_1(built):
     built.run("show", code=2)
     assert "there is no build 7" in built.run("show", "b", "--build", "7", code=1).err
     assert "the board c has no build" in built.run("diff", "c", "1", "2", code=1).err
+
+
+@pytest.mark.parametrize(
+    ("code", "files", "message"),
+    [
+        (
+            "import string\ndef score(answer, test): return 1",
+            ["string.py"],
+            "would load the library of that name",
+        ),
+        (
+            "seen = []\ndef score(answer, test): seen.append(1); return len(seen) == 1",
+            [],
+            "otherwise the second time",
+        ),
+        ("def score(answer, test): return 10**400", [], "Return a score from 0 to 1"),
+        ("def score(answer, test): raise BaseException", [], "raised BaseException"),
+    ],
+)
+def test_python_that_cannot_be_relied_on_is_refused(site, code, files, message):
+    python = {"checks": [{"type": "python", "function": "r.py:score", "files": files}], "examples": EXAMPLES}
+    site.board(tests=[{"id": "t", "rule": "r"}], runs={}, rules={"r": python, "r.py": code, "string.py": ""})
+    assert message in site.run("check", code=1).err
+
+
+@pytest.mark.parametrize("command", [("build",), ("judge",), ("check", "--rule", "text")])
+def test_a_command_in_the_wrong_folder_says_so_and_leaves_nothing(site, command):
+    assert "Run rankpress in the root of a site" in site.run(*command, code=1).err
+    assert not list(site.root.iterdir())

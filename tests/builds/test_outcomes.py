@@ -14,6 +14,7 @@ def numbers(count, **fields):
         ({"status": "OK", "done_reason": "STOP", "return_code": 0, "error": ""}, "ok"),
         ({"done_reason": "end_turn", "return_code": 200}, "ok"),
         ({"status": "timeout"}, "timeout"),
+        ({"status": "Connection reset"}, "connection_reset"),
         ({"status": "api_error", "done_reason": "length"}, "api_error"),
         ({"error": "Read timed out"}, "timeout"),
         ({"status": "ok", "error": "HTTP 500"}, "api_error"),
@@ -123,3 +124,30 @@ def test_a_board_with_nothing_to_rank_still_builds(site, tests, runs):
     assert "note: " in site.run("build").err
     assert all(entry["rank"] is None for entry in site.ranking().values())
     site.run("verify")
+
+
+def test_skipping_a_whole_category_costs_its_share_of_the_coverage(site):
+    tests = [
+        *numbers(20, category="easy"),
+        {"id": "hard", "expected": "1", "rule": "number", "category": "hard"},
+    ]
+    easy = {f"t{at}": "1" for at in range(20)}
+    site.board(
+        tests=tests,
+        runs={"a": easy | {"hard": "0"}, "b": easy | {"hard": "0"}, "skips": easy},
+        average="categories",
+    )
+    site.record()
+    assert [site.ranking()["skips"][key] for key in ("rank", "coverage")] == [None, 0.5]
+
+
+def test_midnight_does_not_part_repeats(site):
+    times = enumerate(["2027-01-01T15:59:00-08:00", "2027-01-01T16:01:00-08:00"])
+    site.board(
+        tests=numbers(1),
+        runs=[
+            {"model": "m", "test": "t0", "repeat": at, "date": time, "output": str(at)} for at, time in times
+        ],
+    )
+    site.record()
+    assert site.ranking()["m"]["effective"] == 0.5

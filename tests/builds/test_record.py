@@ -134,3 +134,24 @@ def test_a_changed_prompt_is_pointed_out_until_it_is_run_again(built):
     assert "the prompt of test t0 changed, but the runs of b did not" in built.record().err
     built.board(tests=TESTS)
     assert "the runs of a did not" in built.record().err
+
+
+def test_a_deleted_build_is_missed_even_if_it_only_went_back(built):
+    for share in (0.5, 0.95, 0.5):
+        built.board(rule="number", min_coverage=share)
+        built.record()
+    shutil.rmtree(built.root / "builds/b/4")
+    assert "build 4 seems to have been deleted" in built.run("verify", code=1).err
+
+
+@pytest.mark.parametrize(
+    ("change", "sentence"),
+    [
+        ({"rule": "number", "models": {"a": {"retired": True}}}, "A model was retired"),
+        ({"tests": [{**TESTS[0], "private": True}, *TESTS[1:]]}, "Tests became private"),
+        ({"runs": [{**run, "latency_s": 1} for run in RUNS]}, "latencies"),
+    ],
+)
+def test_a_build_that_moves_no_score_still_says_what_changed(built, change, sentence):
+    built.board(**change)
+    assert sentence in built.record().out

@@ -58,3 +58,14 @@ def test_a_record_of_format_1_opens_and_renders(site):
     site.run("build")
     assert "87.5" in (site.root / "site/old/2/index.html").read_text()
     assert (site.root / "site/old/1/judge/index.html").exists()
+
+
+def test_workers_start_after_duckdb_has_been_at_work(site):
+    """The first build is verified in forked workers, and the second in spawned ones."""
+    for answer in "12":
+        site.board(
+            tests=[{"id": "t", "expected": "1"}], runs={"a": {"t": "1"}, "b": {"t": answer}}, rule="number"
+        )
+        site.record()
+    verified = subprocess.check_output([sys.executable, "-c", WITH_WORKERS, "verify"], text=True, timeout=120)
+    assert verified.count("same scores") == 2

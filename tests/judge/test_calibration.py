@@ -158,3 +158,38 @@ def test_a_plain_map_of_labels_needs_its_model_and_its_author(reviewable):
         ("000", "bad", True),
         ("001", "bad", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("map.json", '{"000": true, "000": false}', "000 is given twice"),
+        ("rows.jsonl", '{"test": "000", "label": true}', "no row says whether its answer is correct"),
+        ("rows.jsonl", '{"test": "000", "output": ["x"], "correct": true}', "output is no text"),
+        ("rows.jsonl", '{"answer_id": ["x"], "correct": true}', "no run holds the answer"),
+        ("map.json", '{"001": 0}', "has already given this answer the opposite label"),
+    ],
+)
+def test_labels_that_would_be_lost_are_refused(reviewable, name, text, message):
+    options = "--board", "b", "--model", "bad", "--by", "author", "--kind", "person"
+    reviewable.run(
+        "import", "labels", reviewable.write("first.csv", "test,output,correct\n001,,yes\n"), *options
+    )
+    assert stored_labels(reviewable)[0]["output"] == "bad"
+    assert message in reviewable.run("import", "labels", reviewable.write(name, text), *options, code=1).err
+
+
+def test_imported_verdicts_that_would_not_count_are_pointed_out(site):
+    site.board(tests=TESTS[:1], runs={"m": {"open": "So."}}, judge={"model": "j"})
+
+    def imported(text, judge="j", code=0):
+        path = site.write("verdicts.csv", text)
+        return site.run("import", "verdicts", path, "--board", "b", "--judge", judge, code=code).err
+
+    assert "Did you mean score?" in imported("test,model,label,scores\nopen,m,partial,0.25\n", code=1)
+    assert "has no column label" in imported("test,model,verdict\nopen,m,yes\n", code=1)
+    assert not imported("test;model;label;score\nopen;m;Partial;0,25\n")
+    assert "already has the verdict partial (0.25)" in imported("test,model,label\nopen,m,yes\n")
+    assert "the verdicts of other do not count yet" in imported("test,model,label\nopen,m,yes\n", "other")
+    site.record()
+    assert site.ranking()["m"]["effective"] == 0.25

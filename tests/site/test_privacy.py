@@ -129,3 +129,16 @@ def test_raw_errors_other_columns_and_the_boards_files_are_not_published(site):
 def test_a_kind_of_value_without_a_redaction_is_refused():
     with pytest.raises(TypeError):
         Privacy([]).redact({"test": "t"})
+
+
+def test_a_shared_rule_gives_away_neither_a_private_reference_nor_a_pasted_answer(site):
+    examples = [
+        {"output": "ab", "expected": "ab", "score": 1},
+        {"output": "ZANSWER", "expected": "ab", "score": 0},
+    ]
+    rule = {"extract": {"pattern": "(ab|ZGOLD)"}, "checks": [{"type": "text"}], "examples": examples}
+    tests = [{"id": "open", "expected": "ab"}, {"id": "closed", "expected": "ZGOLD", "private": True}]
+    site.board(tests=tests, runs={"m": {"open": "ab", "closed": "ZANSWER"}}, rules={"r": rule}, rule="r")
+    site.run("build")
+    page = (site.root / "site/b/1/rules/index.html").read_text()
+    assert ("ZGOLD" in page, "ZANSWER" in page, "ab" in page) == (False, False, True)

@@ -8,7 +8,7 @@ from math import isnan
 import numpy as np
 
 from rankpress.builds.averaging import Weighting
-from rankpress.builds.changes import CAUSES, AnswerChange, Cause, Changes, Effect, Flip, ModelChange
+from rankpress.builds.changes import CAUSES, AnswerChange, Aside, Cause, Changes, Effect, Flip, ModelChange
 from rankpress.builds.differences import Blame, Method, differences
 from rankpress.builds.evaluation import Evaluation
 from rankpress.builds.figures import Ranking
@@ -56,6 +56,7 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         "models_added": tuple(sorted(now.models.keys() - before.keys())),
         "models_removed": tuple(sorted(before.keys() - now.models.keys())),
         "answers": answers,
+        "asides": (*found.changes.asides, *_asides(previous, now)),
         "outdated": _outdated(previous, now, found.changes),
     }
     return found.changes.model_copy(update=update), walk.flips
@@ -166,10 +167,13 @@ class _Walk:
                 positions.tolist(), scores[positions].tolist(), values.tolist(), strict=True
             ):
                 why[position].append(blame.cause)
-                if not (isnan(a) or isnan(b)):
-                    kind = {(0, 1): "to_right", (1, 0): "to_wrong"}.get((a, b), "regraded")
-                    for key in (blame.cause, blame.definition):
-                        self.effects[key].counts[kind] += 1
+                kind = (
+                    "settled"
+                    if isnan(a + b)
+                    else {(0, 1): "to_right", (1, 0): "to_wrong"}.get((a, b), "regraded")
+                )
+                for key in (blame.cause, blame.definition):
+                    self.effects[key].counts[kind] += 1
             scores[positions] = values
             arrive(blame, self._weighting.mean(scores))
         self.flips += flips_between(model, self._tests, before, after, why)
@@ -200,6 +204,13 @@ def flips_between(
         Flip(model, tests[at], float(before[at]), float(after[at]), ",".join(why.get(at, ())))
         for at in positions
     ]
+
+
+def _asides(previous: Build, now: Evaluation) -> Iterator[Aside]:
+    if any(scored.rerun - scored.bridge.keys() for scored in now.models.values()):
+        yield "run_details"
+    if list(previous.preferences) != now.preferences:
+        yield "preferences"
 
 
 def _weighting(method: Method) -> Weighting:

@@ -7,6 +7,8 @@ from rankpress.model.schema import Frozen
 Cause = Literal["tests", "coverage", "rule", "reference", "judge", "engine", "mixed", "answers"]
 CAUSES: tuple[Cause, ...] = get_args(Cause)  # in the order in which they are applied
 METHOD_CAUSES = CAUSES[:6]
+# What is recorded anew though it is no cause of any score.
+Aside = Literal["description", "retired", "private", "rule_docs", "run_details", "preferences"]
 JudgeChange = Literal["model", "settings", "prompt", "trust"]
 
 
@@ -25,7 +27,8 @@ class Effect(Frozen):
     points: dict[str, float] = {}  # by model
     to_right: int = 0  # from 0 to 1
     to_wrong: int = 0
-    regraded: int = 0  # to or from partial credit
+    regraded: int = 0  # by less than that: partial credit, or some of the repeats
+    settled: int = 0  # it gained a score, or lost it
 
 
 class DefinitionChange(Frozen):
@@ -67,6 +70,7 @@ class Changes(Frozen):
     settings: dict[str, tuple[str, str]] = {}  # average, min_coverage, language: old and new
     judge: dict[JudgeChange, tuple[str, str]] = {}
     engine: dict[str, tuple[str, str]] = {}
+    asides: tuple[Aside, ...] = ()
     labels: tuple[int, int] | None = None  # how many before and after, if any changed
     # Test, then model, then a hash of the prompt that it answered, which is not the test's present one.
     # Unlike everything else here, this carries over from build to build.

@@ -1,12 +1,12 @@
 """How one snapshot's method differs from another's, and which cause that gives each test."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rankpress.builds.calibration import Calibration
-from rankpress.builds.changes import Cause, Changes, DefinitionChange, JudgeChange
+from rankpress.builds.changes import Aside, Cause, Changes, DefinitionChange, JudgeChange
 from rankpress.model.board import REFERENCE_FIELDS, Test
 from rankpress.model.judging import Rubric
 from rankpress.model.rules import Rule
@@ -95,9 +95,30 @@ def differences(old: Method, new: Method) -> Differences:
             for name, version in new.versions.items()
             if old.versions.get(name, version) != version
         },
+        asides=tuple(_asides(before, after, edited)),
         labels=(len(before.labels), len(after.labels)) if before.labels != after.labels else None,
     )
     return Differences(changes, blame)
+
+
+def _asides(before: Snapshot, after: Snapshot, edited: Sequence[tuple[Test, Test]]) -> Iterator[Aside]:
+    a, b = before.settings, after.settings
+    models = [(a.info(model), b.info(model)) for model in a.models.keys() & b.models.keys()]
+    if (a.title, a.description) != (b.title, b.description) or any(
+        old.model_copy(update={"retired": new.retired}) != new for old, new in models
+    ):
+        yield "description"
+    if any(a.info(model).retired != b.info(model).retired for model in a.models | b.models):
+        yield "retired"
+    if any(old.private != new.private for old, new in edited):
+        yield "private"
+    for earlier, later in ((before.rules, after.rules), (before.rubrics, after.rubrics)):
+        if any(
+            name in earlier and earlier[name].version == now.version and earlier[name] != now
+            for name, now in later.items()
+        ):
+            yield "rule_docs"
+            return
 
 
 def _changed(a: Test, b: Test, fields: tuple[str, ...]) -> tuple[str, ...]:

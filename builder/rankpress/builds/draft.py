@@ -1,13 +1,14 @@
 """A board's next build, complete but still in a temporary folder."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
 from rankpress import __version__
+from rankpress.builds.advice import advice
 from rankpress.builds.attribution import attribute
 from rankpress.builds.changes import Changes
 from rankpress.builds.evaluation import Evaluation, evaluate, follows_failure
@@ -16,7 +17,7 @@ from rankpress.builds.history import OBJECTS, file_digest, open_history, seal_of
 from rankpress.builds.record import FORMAT, MANIFEST, SEAL, Build, Manifest, put_snapshot
 from rankpress.builds.store import COVERAGE, FLIPS, Store, write_table
 from rankpress.model.digests import canonical, digest
-from rankpress.model.layout import BOARDS, BUILDS
+from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.compiled import checks_of
@@ -51,7 +52,7 @@ def draft_board(board: str, scratch: Path) -> Draft:
         build = _write(board, history, now, fingerprint, parts, rule_files, store, scratch / "build")
     pending = len({key for scored in now.models.values() for key in scored.pending})
     latest = build or history[-1]
-    return Draft(board, history, build, pending, [*inputs.notes, *_notes(latest)])
+    return Draft(board, history, build, pending, [*inputs.notes, *advice(latest)])
 
 
 def _same_scores(build: Build, now: Evaluation) -> bool:
@@ -95,6 +96,8 @@ def _write(
     write_table(folder / "flips.parquet", FLIPS, canonical(flips))
     parts = {
         **parts,
+        # No other build has this object, so it stays behind as evidence if the build's folder is deleted.
+        "marker": store.put_document({"build": number, "input": fingerprint}),
         "calibration": store.put_document(now.calibration.written()),
         "preferences": store.put_document([each.written() for each in now.preferences]),
     }
@@ -118,64 +121,3 @@ def _write(
     (folder / MANIFEST).write_bytes(data)
     (folder / SEAL).write_bytes(seal_of(data))
     return Build(board, folder, manifest, store, history[-1].shared if history else {})
-
-
-def _notes(build: Build) -> Iterator[Problem]:
-    folder, ranking = BOARDS / build.board, build.ranking
-    runs = Place(str(folder / "runs"))
-    if not ranking.entries:
-        yield Problem(runs, "the board has no runs.", "Put the models' answers there.")
-    elif not ranking.tests["scored"]:
-        mend = "Give the tests a rule, or name one for all of them under rule in board.yml."
-        yield Problem(Place(str(folder / "tests")), "no test counts, so no model is ranked.", mend)
-    else:
-        for entry in ranking.entries:
-            if entry.rank is None:
-                what = (
-                    f"{entry.model} is unranked: its coverage of {entry.coverage:.1%} is under min_coverage."
-                )
-                yield Problem(
-                    runs, what, "Add its missing runs or verdicts, or lower min_coverage in board.yml."
-                )
-    if waiting := ranking.tests["not_counted"]:
-        what = f"tests that are not counted yet: {waiting}."
-        yield Problem(runs, what, "A test counts once more than half of the models have run it.")
-    for test, models in build.changes.outdated.items():
-        what = f"the prompt of test {test} changed, but the runs of {', '.join(models)} did not."
-        yield Problem(runs, what, "Run the test again, or go back to the prompt that was answered.")
-    yield from _judge_notes(build)
-
-
-def _judge_notes(build: Build) -> Iterator[Problem]:
-    if not build.calibration.judges:
-        return
-    board, judge, place = (
-        build.board,
-        build.calibration.judges[0],
-        Place(str(BOARDS / build.board / "board.yml")),
-    )
-    if not build.calibration.trusted:
-        why = (
-            "failed its check"
-            if judge.state == "failed"
-            else "follows one that failed and is not checked yet"
-        )
-        what = f"the judge {why}, so its tests are untrusted and do not count."
-        yield Problem(
-            place, what, f"Try a better model, prompt or rubric, and label answers: rankpress review {board}"
-        )
-    elif judge.state == "unchecked":
-        what = "the judge is unchecked, and is marked so on the site."
-        yield Problem(place, what, f"Label some right and some wrong answers: rankpress review {board}")
-    if unjudged := sum(each.unjudged for each in build.calibration.judges):
-        yield Problem(
-            place, f"labelled answers without a verdict: {unjudged}.", f"Run: rankpress judge {board}"
-        )
-    for model, profile in build.ranking.profiles.items():
-        if profile.self_judged:
-            yield Problem(
-                place, f"the judge grades its own model, {model}.", "Prefer a judge that is not ranked."
-            )
-        if faults := profile.outcomes.get("judge_error", 0) + profile.outcomes.get("anomaly", 0):
-            what = f"answers of {model} with a judge error or an anomaly: {faults}."
-            yield Problem(place, what, f"Try them again with: rankpress judge {board}")

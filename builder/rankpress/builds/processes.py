@@ -3,12 +3,12 @@
 import gc
 import multiprocessing
 import os
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 
 from rankpress.builds.workers import Failed, Job, Scored, Worker
 from rankpress.model.problems import ContentError, Place, Problem
@@ -22,8 +22,8 @@ _worker: Worker
 def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Scored | Failed]:
     """In the order of the jobs."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # A fork starts at once, but is safe only on Linux and without other threads, which `serve` has.
-    fork = sys.platform == "linux" and threading.active_count() == 1
+    # A fork starts at once, but hangs where another thread was at work: DuckDB's, or that of `serve`.
+    fork = len(list(Path("/proc/self/task").glob("*"))) == 1
     if (processes := min(cores, len(jobs), _MOST)) < 2 or _seconds(worker.snapshot, jobs) < (
         0.2 if fork else 1.2
     ):

@@ -103,7 +103,7 @@ class _Table:
             rank=None,
             effective=effective,
             content=weighting.mean(tally.content[own]),
-            coverage=(weighting.weights * known).sum() / weighting.weights.sum() if len(own) else 0,
+            coverage=weighting.mean(known.astype(float)) or 0,
             interval=None if effective is None else wilson(effective, effective_count(shares, self._groups)),
             rank_range=None,
             tests=int(known.sum()),

@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from rankpress.builds.changes import Changes, DefinitionChange, Effect
+from rankpress.builds.changes import Aside, Changes, DefinitionChange, Effect
 from rankpress.builds.record import Build
 from rankpress.model.messages import Message, say
 
 _MOST = 5  # names in one sentence, and sentences of one kind
+_ASIDES: dict[Aside, Message] = {
+    "description": say("The description of the board or of a model changed."),
+    "retired": say("A model was retired, or brought back."),
+    "private": say("Tests became private, or public."),
+    "rule_docs": say("The description or the examples of a rule or rubric changed."),
+    "run_details": say("Dates, latencies, token counts or costs of runs changed."),
+    "preferences": say("The judge's comparisons between two models changed."),
+}
 
 
 def summary(build: Build) -> list[Message]:
@@ -22,7 +30,14 @@ def summary(build: Build) -> list[Message]:
             ),
         ]
     changes = build.changes
-    parts = _answers(build), _tests(changes), _definitions(changes), _rest_of_method(changes), _ranks(build)
+    parts = (
+        _answers(build),
+        _tests(changes),
+        _definitions(changes),
+        _rest_of_method(changes),
+        map(_ASIDES.__getitem__, changes.asides),
+        _ranks(build),
+    )
     return [sentence for part in parts for sentence in part]
 
 
@@ -113,7 +128,7 @@ def _definition(change: DefinitionChange) -> Iterator[Message]:
         )
     elif not rule:
         yield say("Rubric {name} went from version {old} to {new}.", **versions)
-    elif effect.to_right > 1 and not (effect.to_wrong or effect.regraded):
+    elif effect.to_right > 1 and not (effect.to_wrong or effect.regraded or effect.settled):
         yield say(
             "Rule {name} went from version {old} to {new} and turned {count} answers from wrong to right.",
             count=effect.to_right,
@@ -141,8 +156,13 @@ def _effect(effect: Effect | None) -> Iterator[Message]:
     )
     yield from _counted(
         effect.regraded,
-        say("Partial credit changed for one answer."),
-        say("Partial credit changed for {count} answers."),
+        say("That changed one answer's score in part."),
+        say("That changed the scores of {count} answers in part."),
+    )
+    yield from _counted(
+        effect.settled,
+        say("One answer gained or lost its score by that."),
+        say("{count} answers gained or lost their score by that."),
     )
 
 

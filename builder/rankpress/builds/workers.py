@@ -89,7 +89,7 @@ class Worker:
             judged(self.snapshot, *pair, self.verdicts) for pair in zip(runs, results, strict=True) if keys
         )
         before, after = (_by_test(each if old and job.in_previous else ()) for each in (old, runs))
-        rerun = {test for test in before.keys() | after.keys() if before.get(test) != after.get(test)}
+        rerun = {test for test in self.snapshot.tests if before.get(test) != after.get(test)}
         return Scored(
             files,
             tally(runs, results, self.snapshot.positions, self.snapshot.settings.info(job.model).price),
@@ -98,7 +98,7 @@ class Worker:
             - {*keys},
             {
                 test: self._bridge(before[test])
-                for test in sorted(rerun & self.snapshot.tests.keys())
+                for test in sorted(rerun)
                 # Latency, cost and date are no part of an answer.
                 if [run[:5] for run in before[test]] != [run[:5] for run in after[test]]
             },

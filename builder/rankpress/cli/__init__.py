@@ -1,6 +1,7 @@
 """The command line: parses, calls, prints. A command imports what it needs, so that --help is quick."""
 
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -48,6 +49,7 @@ def main() -> None:
     """Exits with 0 on success, 1 for a problem in the content or the record, 2 for a wrong call."""
     # Rows hold no cycles, so looking for some after every 700 new objects only costs time.
     gc.set_threshold(200_000, 20, 20)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads of numpy would rule out forking
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rankpress.cli.output import echo, markdown_text, one_line, percent, print_problems, table, tell
+from rankpress.cli.output import NOTE, echo, markdown_text, one_line, percent, print_problems, table, tell
 from rankpress.cli.showing import AsMarkdown
 from rankpress.model.layout import BOARDS, BUILDS, SITE
 from rankpress.model.problems import Place, Problem, collecting, stop_at
 
 if TYPE_CHECKING:
     from rankpress.builds.draft import Draft
-
-NOTE = "note: "
 
 
 def build() -> None:
@@ -56,16 +54,15 @@ def check(
     ] = False,
 ) -> None:
     """Report every problem, then what a build would change. Records and renders nothing."""
-    from rankpress.content.board import board_folder, board_names
+    from rankpress.content.board import chosen_boards
 
-    if board is not None:
-        board_folder(board)
+    names = chosen_boards(board) if board or rule else []
     if on and rule is None:
         raise typer.BadParameter("--on goes with --rule.")
     with TemporaryDirectory(prefix="rankpress-") as scratch:
         if rule is None:
             _check_site(Path(scratch), board, markdown, public)
-        elif len(names := [board] if board else board_names()) == 1:
+        elif len(names) == 1:
             _check_rule(Path(scratch), names[0], rule, on or [], limit)
         else:
             raise typer.BadParameter("name the board that the rule belongs to.")

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from rankpress.cli.judging import board_inputs
-from rankpress.cli.output import echo, tell
+from rankpress.cli.output import NOTE, echo, print_problems, tell
 from rankpress.content.importers import FORMATS, format_named
-from rankpress.model.problems import suggest
+from rankpress.model.problems import Problem, suggest
 
 _KINDS = (*FORMATS, "labels", "verdicts")
 
@@ -43,6 +43,8 @@ def import_command(
     model, renamed = _models(models or [])
     given: dict[str, object] = {"--task": task, "--date": date, "--model OLD=NEW": renamed}
     given |= {"--by": by, "--kind": labeller, "--judge": judge}
+    if kind in ("labels", "verdicts") and path.is_dir():
+        raise typer.BadParameter(f"{kind} come from one file.", param_hint="PATH")
     if kind == "labels":
         from rankpress.judge.labelling import import_labels
 
@@ -54,7 +56,9 @@ def import_command(
 
         _allow(kind, given, "--judge")
         with board_inputs(board, pairs=True) as inputs:
-            echo(import_verdicts(inputs, path, model, judge))
+            notes: list[Problem] = []
+            echo(import_verdicts(inputs, path, model, judge, notes))
+            print_problems(notes, NOTE)
     elif name := format_named(kind):
         from rankpress.builds.recording import locked
         from rankpress.content.importers.importing import import_logs

@@ -37,13 +37,13 @@ def judge(
 ) -> None:
     """Fetch the missing verdicts, and try unusable ones again. The only command that uses the network."""
     from rankpress.builds.recording import locked
-    from rankpress.content.board import board_folder, board_names, read_settings
+    from rankpress.content.board import board_folder, chosen_boards, read_settings
     from rankpress.judge.backend import find_key, key_variable
     from rankpress.judge.session import Options, judge_board
 
     if pair and (board is None or pair[0] == pair[1]):
         raise typer.BadParameter("--pair takes a board and two different models.")
-    for name in [board] if board else board_names():
+    for name in chosen_boards(board):
         problems: list[Problem] = []
         settings = read_settings(board_folder(name), problems)[0].judge
         stop_at(problems)
@@ -95,10 +95,10 @@ def review(
     from rankpress.judge.labelling import write_sheet
     from rankpress.judge.sampling import draw
 
-    if sheet and (sheet.exists() or sheet.suffix.lower() != ".csv"):
-        raise typer.BadParameter("--sheet takes the name of a new .csv file.")
-    if not by.strip():
-        raise typer.BadParameter("--by takes a name.")
+    if sheet and (sheet.exists() or not sheet.parent.is_dir() or sheet.suffix.lower() != ".csv"):
+        raise typer.BadParameter("--sheet takes the name of a new .csv file, in a folder that exists.")
+    if not by[:1].isalnum():
+        raise typer.BadParameter("--by takes a name that starts with a letter or a digit.")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     about = {"by": by, "kind": kind, "sample": method, "seed": seed}
     with board_inputs(board) as inputs:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from rankpress.model.problems import Problem
 
+NOTE = "note: "
 _MOST_FROM_A_FILE = 100
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 

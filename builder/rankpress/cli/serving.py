@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from rankpress.cli.building import NOTE
-from rankpress.cli.output import echo, print_problems, tell
+from rankpress.cli.output import NOTE, echo, print_problems, tell
 from rankpress.model.problems import ContentError, Place, Problem
 
 if TYPE_CHECKING:

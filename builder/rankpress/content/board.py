@@ -48,8 +48,22 @@ def board_names() -> list[str]:
     return sorted(path.name for path in BOARDS.glob("[!.]*") if path.is_dir())
 
 
+def no_site() -> ContentError:
+    mend = "Run rankpress in the root of a site, or make one with: rankpress init DIR"
+    return ContentError(Problem(Place(str(BOARDS)), "there is no board here.", mend))
+
+
+def chosen_boards(name: str | None) -> list[str]:
+    """The one that is named, or else all."""
+    if not (names := board_names()):
+        raise no_site()
+    return [board_folder(name).name] if name else names
+
+
 def board_folder(name: str) -> Path:
-    if name not in (names := board_names()):
+    if not (names := board_names()):
+        raise no_site()
+    if name not in names:
         raise ContentError(Problem(Place(str(BOARDS)), f"there is no board {name}.", suggest(name, names)))
     return BOARDS / name
 

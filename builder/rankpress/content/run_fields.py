@@ -19,10 +19,12 @@ _SLOTS = (*Run._fields, "model", "error", "return_code")
 _EMPTY = [*Run(""), "", None, None]
 _TEST, _STATUS, _MODEL = map(_SLOTS.index, ("test", "status", "model"))
 
-_SUCCESS = {"ok", "success", "successful", "succeeded", "complete", "completed", "done", "200"}
-_FAILURE = re.compile(
-    "(?<!no_)error|fail|time|limit|cancel|abort|refus|block|filter|crash|expire|empty|exception|kill|denied"
-    "|invalid|overload|unavailable|memory|^oom$|^done_|^non_"
+_SUCCESS = {"ok", "success", "successful", "succeeded", "complete", "completed", "done", "finished", "200"}
+# Somebody's grade, or another word for ok. As a failure it would score a good answer 0.
+_NO_FAILURE = re.compile(
+    r"pass(ed)?|(in)?correct|right|wrong|true|false|yes|no|good|fine|valid|okay|normal|stop(ped)?|end_turn|ready"
+    r"|scored|graded|answered|(no|without)_errors?|ok_.*|.*_ok|success.*|[01]|2\d\d"
+    r"|erfolg(reich)?|fertig|erledigt|abgeschlossen|bestanden|richtig|falsch|wahr|ja|nein"
 )
 _TIMEOUT = re.compile(r"timeout|timed?[ _-]out|deadline[ _]exceeded", re.IGNORECASE)
 _CUT_SHORT = re.compile("length|max|limit|filter|safety|refus|error|tool", re.IGNORECASE)
@@ -111,8 +113,7 @@ def _status(value: Any) -> str:
     status = _word(value).lower()
     if status in _SUCCESS:
         return "ok"
-    # A word such as "passed" must not stand as a failure, which would score a good answer 0.
-    if not _FAILURE.search(status):
+    if _NO_FAILURE.fullmatch(status):
         raise ValueError
     return status
 

@@ -5,6 +5,7 @@ import pickle
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -56,13 +57,19 @@ def _newest(keys: list[tuple[str, str, int]]) -> Iterator[tuple[str, str, int]]:
     """Repeats made on one day belong together though their times differ, until a repeat comes again."""
     for test, of_test in groupby(keys, itemgetter(0)):
         times: dict[int, str] = {}  # by repeat
-        day = ""
+        last = ""
         for _, when, repeat in of_test:
-            if repeat in times or when[:10] != day:
+            if repeat in times or (when[:10] != last[:10] and not _soon_after(last, when)):
                 times = {other: time for other, time in times.items() if time == when}
-            times[repeat], day = when, when[:10]
+            times[repeat] = last = when
         for repeat in sorted(times):
             yield test, times[repeat], repeat
+
+
+def _soon_after(earlier: str, later: str) -> bool:
+    """Midnight in UTC is the afternoon somewhere."""
+    timed = "T" in earlier and "T" in later
+    return timed and datetime.fromisoformat(later) - datetime.fromisoformat(earlier) < timedelta(hours=6)
 
 
 def runs_shape(settings: Settings) -> Shape:

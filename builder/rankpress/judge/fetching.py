@@ -61,7 +61,8 @@ def fetch(backend: Backend, judge: Judge, requests: Sequence[Request], ledger: L
                 failures = 0
             except CallError as error:
                 ledger.enter(judge.model, [(request, Reply(failure=error.failure))], error.detail)
-                if (failures := failures + 1) >= _FAILURES_IN_A_ROW and waiting:
+                failures += 1
+                if (waiting and failures >= _FAILURES_IN_A_ROW) or failures == len(requests) > 1:
                     what = f"{failures} calls in a row failed. {error.failure} {error.detail}".strip()
                     raise HopelessError(what, "Check the settings under judge, or try again later.") from None
 

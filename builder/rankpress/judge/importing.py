@@ -13,7 +13,7 @@ from rankpress.judge.labelling import RunTexts
 from rankpress.model.board import Run
 from rankpress.model.judging import Judge, Request, Verdict, usual_score
 from rankpress.model.layout import BOARDS
-from rankpress.model.problems import ContentError, Problem, Source, collecting, stop_at, suggest
+from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.schema import Frozen, Text, Texts, validate
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.scorer import Scorer
@@ -21,7 +21,15 @@ from rankpress.verdicts.errors import Why
 from rankpress.verdicts.prompt import grading_request, pair_rubric
 from rankpress.verdicts.replies import graded, now
 
-_PLAIN = {"yes": "correct", "true": "correct", "no": "wrong", "false": "wrong", "incorrect": "wrong"}
+_PLAIN = {
+    "yes": "correct",
+    "true": "correct",
+    "1": "correct",
+    "0": "wrong",
+    "no": "wrong",
+    "false": "wrong",
+    "incorrect": "wrong",
+}
 
 
 class _Recorded(Frozen):
@@ -36,12 +44,14 @@ class _Recorded(Frozen):
     repeat: Annotated[int, Field(ge=1)] = 1  # of a critical test's verdicts
 
 
-def import_verdicts(inputs: Inputs, path: Path, model: str | None, judge: str | None) -> str:
+def import_verdicts(
+    inputs: Inputs, path: Path, model: str | None, judge: str | None, notes: list[Problem]
+) -> str:
     problems: list[Problem] = []
     texts, scorers = RunTexts(inputs, model), dict[str, Scorer]()
     new: dict[str, Verdict] = {}
     rows = gated = 0
-    shape = Shape((*_Recorded.model_fields, "model"), ("test",), lists=("found", "missing"), strict=False)
+    shape = Shape((*_Recorded.model_fields, "model"), ("test", "label"), lists=("found", "missing"))
     for row, source in read_file(path, shape, problems):
         if not (row.get("judge") or judge):
             mend = "Add the column judge, or use --judge NAME."
@@ -50,6 +60,8 @@ def import_verdicts(inputs: Inputs, path: Path, model: str | None, judge: str | 
             row = {"judge": judge} | tidy(row, names=("test", "judge"), flags=(), words=("label",))
             row["output"] = texts.output(row, source)
             row.pop("model", None)
+            if isinstance(row.get("score"), str):
+                row["score"] = row["score"].replace(",", ".")  # a score has no thousands
             recorded = validate(_Recorded, row, source)
             if recorded.judge not in scorers:
                 scorers[recorded.judge] = Scorer(inputs.snapshot, judge=_settings_of(inputs, recorded.judge))
@@ -61,11 +73,21 @@ def import_verdicts(inputs: Inputs, path: Path, model: str | None, judge: str | 
             known = new.get(request.key) or inputs.verdicts.get(request.key)
             if known is None or (known.fault and not verdict.fault):
                 new[request.key] = verdict
+            elif not verdict.fault and (known.label, known.score) != (verdict.label, verdict.score):
+                what = f"this answer already has the verdict {known.label} ({known.score:g}), which stays."
+                notes.append(
+                    Problem(source.at(), what, "To replace it, first delete its line under verdicts/.")
+                )
     stop_at(problems)
-    if new and all(verdict.fault for verdict in new.values()) and len(new) == rows - gated > 1:
-        raise ContentError(
-            Problem(Source(str(path)).at(), "no row holds a usable verdict.", "Check the column label.")
-        )
+    settings = inputs.snapshot.settings.judge
+    named = (
+        [name for each in (settings, *settings.compare) for name in (each.name, each.model)]
+        if settings
+        else []
+    )
+    for name in sorted(scorers.keys() - set(named)):
+        what = f"the verdicts of {name} do not count yet, since it is not the board's judge."
+        notes.append(Problem(Place(str(path)), what, f"Write judge: {{model: {name}}} in board.yml."))
     VerdictLog(BOARDS / inputs.board / "verdicts").add(*new.values())
     unusable = sum(bool(verdict.fault) for verdict in new.values())
     return (

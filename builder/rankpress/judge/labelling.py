@@ -2,7 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -19,6 +20,7 @@ from rankpress.model.layout import BOARDS
 from rankpress.model.messages import clip
 from rankpress.model.problems import ContentError, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.schema import validate
+from rankpress.scoring.cleaning import clean
 
 _CELL_CHARS = 32_000  # a spreadsheet's limit
 
@@ -70,8 +72,12 @@ class RunTexts:
 
     def output(self, row: Mapping[str, Any], source: Source) -> str:
         test, model = self.test(row, source), str(row.get("model") or self._model or "")
-        if "output" in row:
-            return str(row["output"])
+        if not isinstance(output := row.get("output") or "", str):
+            raise ContentError(
+                Problem(source.at("output"), "output is no text.", "Write it as text, in quotes.")
+            )
+        if output:
+            return output
         if model not in self._inputs.runs:
             what = f"there is no model {model}." if model else "this does not say which answer it is about."
             mend = suggest(model, self._inputs.runs) if model else "Add output or model, or use --model."
@@ -94,8 +100,13 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
     shape = replace(
         shape, known=(*shape.known, "model", "answer_id"), required=("correct",), may_lack=lambda *_: True
     )
-    rows = list(_plain_map(path)) or list(read_file(path, shape, problems))
+    rows = list(_plain_map(path, inputs.snapshot.tests)) or list(read_file(path, shape, problems))
     filled = [(tidy_label(row), source) for row, source in rows if row.get("correct", "") != ""]
+    if rows and not filled:
+        what = "no row says whether its answer is correct."
+        problems.append(Problem(rows[0][1].at(), what, "Write yes or no in a column called correct."))
+    stored = {(each.test, clean(each.output), each.by): each.correct for each in inputs.snapshot.labels}
+    known = set(inputs.snapshot.labels)
     ids = {str(row["answer_id"]) for row, _ in filled if "answer_id" in row}
     drawn, texts = find_answers(inputs, ids) if ids else {}, RunTexts(inputs, model)
     labels = []
@@ -105,16 +116,21 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
             mend = "Add the columns by and kind, or use --by NAME with --kind person or --kind model."
             raise ContentError(Problem(source.at(), "this does not say who gave the label.", mend))
         with collecting(problems):
-            if (name := row.pop("answer_id", None)) is not None:
+            if name := str(row.pop("answer_id", "")):
                 if name not in drawn:
                     what = f"no run holds the answer {name} any more."
                     raise ContentError(Problem(source.at(), what, "Remove the row, or restore the run."))
                 row |= {"test": drawn[name].test, "output": drawn[name].text}
             row["output"] = texts.output(row, source)
             row.pop("model", None)
-            labels.append(validate(Label, row, source))
+            labels.append(label := validate(Label, row, source))
+            if label not in known and stored.get((label.test, clean(label.output), label.by)) == (
+                not label.correct
+            ):
+                what = f"{label.by} has already given this answer the opposite label."
+                mend = f"Change that label in {BOARDS / inputs.board / 'labels'}, since two would cancel out."
+                problems.append(Problem(source.at(), what, mend))
     stop_at(problems)
-    known = set(inputs.snapshot.labels)
     new = [label for label in dict.fromkeys(labels) if label not in known]
     name = f"imported-{digest([label.written() for label in new])[:8]}"
     saved = f" They are in {save_labels(inputs.board, name, new)}." if new else ""
@@ -122,22 +138,19 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
     return f"Labels: {len(new)} new, {len(labels) - len(new)} known, {blank} left blank.{saved}"
 
 
-def _plain_map(path: Path) -> Iterator[Row]:
+def _plain_map(path: Path, tests: Collection[str]) -> Iterator[Row]:
     """{"test id": true, ...}, in which a key that starts with _ and holds text is a comment."""
     if path.suffix.lower() != ".json":
         return
     with suppress(ValueError, RecursionError):  # the reader of tables words what is wrong with it
         text = path.read_text(encoding="utf-8-sig")
-        data = json.loads(text)
-        if (
-            isinstance(data, dict)
-            and "correct" not in data
-            and any(isinstance(v, bool) for v in data.values())
-        ):
-            for test, correct in data.items():
-                if not (test.startswith("_") and isinstance(correct, str)):
-                    line = text.count("\n", 0, max(text.find(f'"{test}"'), 0)) + 1
-                    yield (
-                        {"test": test, "correct": "" if correct is None else correct},
-                        Source(str(path), line),
-                    )
+        pairs = json.loads(text, object_pairs_hook=tuple, parse_int=str)
+        keys = Counter(key for key, _ in pairs) if isinstance(pairs, tuple) else Counter()
+        if "correct" in keys or not any(key in tests for key in keys):
+            return
+        for test, correct in pairs:
+            source = Source(str(path), text.count("\n", 0, max(text.rfind(f'"{test}"'), 0)) + 1)
+            if test in tests or not (test.startswith("_") and isinstance(correct, str)):
+                if keys[test] > 1:
+                    raise ContentError(Problem(source.at(), f"{test} is given twice.", "Keep one of them."))
+                yield {"test": test, "correct": "" if correct is None else correct}, source

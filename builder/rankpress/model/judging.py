@@ -1,8 +1,10 @@
 """What judging is made of: the judge's settings, rubrics, requests, verdicts and reference labels."""
 
+from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from rankpress.model.digests import digest
 from rankpress.model.schema import Frozen, Share, Text
@@ -22,7 +24,7 @@ Positive = Annotated[int, Field(ge=1)]
 def usual_score(label: Grade, scale: dict[Grade, tuple[float, float]] = DEFAULT_RANGES) -> float:
     """For a verdict that has a label alone."""
     low, high = scale[label]
-    return float({"correct": high, "wrong": low}.get(label, (low + high) / 2))
+    return float({"correct": high, "wrong": low}.get(label, round((low + high) / 2, 6)))
 
 
 class Price(Frozen):
@@ -33,6 +35,20 @@ class Price(Frozen):
 
     def of(self, input_tokens: int, output_tokens: int) -> float:
         return (input_tokens * self.input + output_tokens * self.output) / 1e6
+
+
+def _address(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and parts.port != 0
+            and url.isprintable()
+            and " " not in url
+        ):
+            return url
+    raise ValueError("base_url is no address.\nWrite it as in http://127.0.0.1:8080/v1")
 
 
 class Judge(Frozen):
@@ -56,7 +72,7 @@ class Judge(Frozen):
     max_input_chars: Positive = Field(default=400_000, exclude=True)
     """A longer request is a judge error. Nothing is ever cut."""
     price: Price | None = None
-    base_url: str | None = Field(default=None, exclude=True)
+    base_url: Annotated[str, AfterValidator(_address)] | None = Field(default=None, exclude=True)
     api_key_env: str | None = Field(default=None, exclude=True)
     """The name of the environment variable that holds the key."""
     concurrency: Annotated[int, Field(ge=1, le=256)] = Field(default=4, exclude=True)

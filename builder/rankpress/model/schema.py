@@ -75,6 +75,8 @@ def _reword(kind: type[BaseModel], detail: ErrorDetails, source: Source) -> Prob
     if fault == "value_error":
         what, _, mend = str(detail["ctx"]["error"]).partition("\n")
         return Problem(place, what, mend or f"Correct {key}.")
+    if fault in ("too_long", "string_too_long"):
+        return Problem(place, f"{key} is too long.", f"Shorten it to {detail['ctx']['max_length']} at most.")
     value = repr(detail["input"])
     shown = value if len(value) <= 60 else value[:57] + "..."
     mend = _MENDS.get(fault, detail["msg"].replace("Input should", "It must") + ".")

@@ -51,6 +51,13 @@ def try_examples(
                     f"and not {example.score:g}. {trial.result.reason()}"
                 )
                 problems.append(Problem(written.at(), what, "Mend the rule, or the example's score."))
+            elif any(check.stage == Stage.CODE for check in compiled.checks) and (
+                _score(compiled, example, test, language, written).effective != trial.result.effective
+            ):
+                what = f"example {position + 1} of rule {rule.name} scores otherwise the second time."
+                problems.append(
+                    Problem(written.at(), what, "Keep no state between calls, and use no chance.")
+                )
     return trials
 
 
@@ -74,6 +81,9 @@ def advisable_examples(rule: Rule, source: Source, trials: Sequence[Trial]) -> I
     if graded and not any(0 < trial.example.score < 1 for trial in trials):
         what = f"rule {rule.name} can give partial credit, but no example shows it."
         yield Problem(source.at("examples"), what, "Add a partly right answer.")
+    if {trial.result.outcome for trial in trials if trial.example.score == 0} == {"failed"}:
+        what = f"the only wrong example of rule {rule.name} is empty, and so never reaches the rule."
+        yield Problem(source.at("examples"), what, "Add a wrong answer that has some text.")
     parses = rule.definition.extract or any(check.stage <= Stage.SCHEMA for check in checks)
     if parses and not any(step.gate and step.state == "failed" for t in trials for step in t.result.steps):
         what = f"rule {rule.name} has no malformed example."

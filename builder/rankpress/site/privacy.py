@@ -14,11 +14,11 @@ from rankpress.builds.calibration import Disagreement
 from rankpress.builds.changes import DefinitionChange
 from rankpress.builds.figures import Duel
 from rankpress.builds.record import Build, private_tests
-from rankpress.builds.store import Columns
+from rankpress.builds.store import Columns, read_table
 from rankpress.model.board import REFERENCE_FIELDS, Run, Test
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.results import Result
-from rankpress.model.rules import ONE_OFF, Definition, Example, Rule
+from rankpress.model.rules import ONE_OFF, Definition, Example, Extract, Rule
 
 T = TypeVar("T")
 
@@ -30,6 +30,7 @@ _BLANK: dict[type, dict[str, Any]] = {
     Duel: {"reasons": ()},
 }
 _SHORTEST = 4  # a shorter reference, such as B or 42, turns up in any text by chance
+_SHORTEST_PIECE = 20
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Privacy:
         public = {
             "description": self._prose(old.description),
             "changes": self._notes(old.changes),
+            "extract": old.extract and Extract.model_validate(self._check(old.extract.written())),
             "checks": tuple(map(self._check, old.checks)),
             "examples": tuple(example for example in old.examples if not self._gives_away(example)),
         }
@@ -110,6 +112,7 @@ class Privacy:
         references = (*example.expected, *example.values.values())
         return (
             example.test in self.tests
+            or (example.output or "").strip() in self._pasted_answers
             or any(_words(text) in self._secrets for text in references)
             or any(map(self._repeats, (example.output or "", example.note, *references)))
         )
@@ -151,6 +154,25 @@ class Privacy:
             lists = test.expected, test.values.values(), test.hints, test.must, test.must_not
             texts[test.id in self.tests].update((test.prompt, test.description), *lists)
         return set(map(_words, texts[True])) - set(map(_words, texts[False])) - {()}
+
+    @cached_property
+    def _pasted_answers(self) -> set[str]:
+        """The examples that are an answer to a private test, or a piece of one, and to no public test."""
+        rules = (rule for build in self._builds for rule in build.snapshot.rules.values())
+        examples = {(each.output or "").strip() for rule in rules for each in rule.definition.examples} - {""}
+        pieces = [text for text in examples if len(text) >= _SHORTEST_PIECE]
+        packs = {
+            build.store.path(pack)
+            for build in self._builds
+            for files in build.manifest.models.values()
+            for pack in files.packs
+        }
+        found: dict[bool, set[str]] = {True: set(), False: set()}
+        for test, output in (row for pack in packs for row in read_table(pack, "test", "output")):
+            found[test in self.tests] |= {output.strip()} & examples
+            if test in self.tests:
+                found[True].update(piece for piece in pieces if piece in output)
+        return found[True] - found[False]
 
     @cached_property
     def _lengths(self) -> dict[str, set[int]]:

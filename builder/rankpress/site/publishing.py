@@ -6,10 +6,16 @@ from pathlib import Path
 from rankpress.builds.draft import Draft, draft_board
 from rankpress.builds.history import open_history, recorded_boards
 from rankpress.builds.recording import discard_unfinished, locked, record
-from rankpress.content.board import board_names
+from rankpress.content.board import board_names, no_site
 from rankpress.model.layout import BOARDS, SITE
-from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at
+from rankpress.model.problems import Place, Problem, collecting, stop_at
 from rankpress.site.render import Boards, check_site, render_site
+
+
+def _all_boards() -> list[str]:
+    if not (names := sorted({*board_names(), *recorded_boards()})):
+        raise no_site()
+    return names
 
 
 def draft_site(scratch: Path) -> list[Draft]:
@@ -17,10 +23,7 @@ def draft_site(scratch: Path) -> list[Draft]:
     problems: list[Problem] = []
     drafts = []
     edited = board_names()
-    if not (names := sorted({*edited, *recorded_boards()})):
-        mend = "Run rankpress in the root of a site, or make one with: rankpress init DIR"
-        raise ContentError(Problem(Place(str(BOARDS)), "there is no board here.", mend))
-    for position, name in enumerate(names):
+    for position, name in enumerate(_all_boards()):
         with collecting(problems):
             if name in edited:
                 drafts.append(draft_board(name, scratch / str(position)))
@@ -48,6 +51,7 @@ def publish(
     waiting: Callable[[], None], report: Callable[[Sequence[Draft], Sequence[Problem]], None]
 ) -> None:
     """Nothing under builds/ or site/ is touched until the whole site has been rendered beside them."""
+    _all_boards()  # before the lock leaves its folder in a place that is no site
     with locked("build", waiting) as scratch:
         discard_unfinished()
         drafts = draft_site(scratch / "drafts")

@@ -87,7 +87,16 @@ class NumberCheck(Check):
             ):
                 reason = say("{found} is within the tolerance of {expected}.", found=shown, expected=expected)
                 return Finding(1, reason, shown, bare, "exact")
-            reason = say("The answer is {found}, but {expected} is expected.", found=shown, expected=expected)
+            if point == "," and ("," in shown or "." in shown):
+                reason = say(
+                    "The answer is {found}, read with a decimal comma, but {expected} is expected.",
+                    found=shown,
+                    expected=expected,
+                )
+            else:
+                reason = say(
+                    "The answer is {found}, but {expected} is expected.", found=shown, expected=expected
+                )
             return Finding(0, reason, shown, bare)
 
         return check

@@ -4,12 +4,14 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
+from decimal import Decimal
 from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Real
 from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
+import numpy as np
 from pydantic import AfterValidator, Field
 
 from rankpress.model.board import Test
@@ -40,6 +42,14 @@ class PythonCheck(Check):
 
     def prepare(self, context: Context) -> Checker:
         file, _, name = self.function.rpartition(":")
+        for module in (Path(each) for each in self.listed if each.endswith(".py")):
+            if (
+                str(module) != file
+                and module.stem in {*sys.stdlib_module_names, *sys.modules}
+                and module.parent == Path(file).parent
+            ):
+                what = f"import {module.stem} would load the library of that name, and not {module}."
+                raise RuleError(what, "Rename the file.", "files")
         copy = _FrozenCopy(context.folder, file, self.files(context.folder))
         with copy.entered():
             function = getattr(copy.load(), name, None)
@@ -57,7 +67,8 @@ class PythonCheck(Check):
 
     def _finding(self, returned: Any) -> Finding:
         score, reason = returned if isinstance(returned, tuple) and len(returned) == 2 else (returned, None)
-        if not isinstance(score, Real) or not 0 <= float(score) <= 1:
+        score = score.item() if isinstance(score, np.generic) else score
+        if not isinstance(score, Real | Decimal) or score != score or not 0 <= cast(float, score) <= 1:
             raise RuleError(
                 f"{self.function} returned {returned!r:.80}.",
                 "Return a score from 0 to 1, or such a score and a reason.",
@@ -101,7 +112,9 @@ class _FrozenCopy:
                 "Make it faster, or let it give up on such answers.",
                 "function",
             ) from None
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise self._crash(error) from None
         finally:
             sys.path = path

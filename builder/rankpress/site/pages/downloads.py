@@ -27,10 +27,8 @@ _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/csv.js 
 
 def _write(page: BuildPage) -> None:
     """Below each build, and for the latest at the board's root too."""
-    erratum = erratum_of(page)
-    data = ranking_json(page.build) | {
-        "erratum": erratum and ("withdrawn" if erratum.withdrawn else "correction")
-    }
+    data, erratum = ranking_json(page.build), erratum_of(page)
+    data["erratum"] = erratum and ("withdrawn" if erratum.withdrawn else "correction")
     for row in data["ranking"]:
         row["name"] = page.name_of(row["model"])
     page.site.write(f"{page.path}ranking.json", json.dumps(data))
