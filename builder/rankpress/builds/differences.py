@@ -160,8 +160,10 @@ def _definition(
 
 def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str]]:
     a, b = old.snapshot.settings.judge, new.snapshot.settings.judge
-    if not (a and b and old.calibration.judges and new.calibration.judges):
+    if not (b and new.calibration.judges):
         return {}
+    if not (a and old.calibration.judges):
+        return {"model": ("", b.model), "trust": ("", _standing(new.calibration))}
     found: dict[JudgeChange, tuple[str, str]] = {}
     if a.model != b.model:
         found["model"] = a.model, b.model

@@ -197,7 +197,9 @@ def _rest_of_method(changes: Changes) -> Iterator[Message]:
 
 def _judge(changes: Changes) -> Iterator[Message]:
     judge = changes.judge
-    if "model" in judge:
+    if "model" in judge and not judge["model"][0]:
+        yield say("The board now has a judge, {model}.", model=judge["model"][1])
+    elif "model" in judge:
         yield say("The judge is now {new} instead of {old}.", old=judge["model"][0], new=judge["model"][1])
     if "settings" in judge:
         yield say("The judge's settings changed.")
@@ -212,7 +214,7 @@ def _judge(changes: Changes) -> Iterator[Message]:
     if "trust" in judge:
         yield {
             "checked": say("The judge passed its check."),
-            "unchecked": say("The judge is no longer checked."),
+            "unchecked": say("The judge has not been checked against enough labels."),
             "untrusted": say("The judge is not trusted, so its tests do not count."),
         }[judge["trust"][1]]
     if "judge" in changes.effects and not any(change.kind == "rubric" for change in changes.definitions):
