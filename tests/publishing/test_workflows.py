@@ -58,7 +58,7 @@ def test_each_job_has_the_least_that_it_needs(path):
 def github(site, tmp_path_factory):
     """The working folder holds a new site with one small board, not pushed yet."""
     site.board(tests=TESTS, runs={"m1": {"t1": "a", "t2": "x"}}, rule="text")
-    site.run("init", ".", "--source", "https://example.org/rankpress.whl")
+    site.run("init", ".", "--source", "git+https://example.org/rankpress.git")
     return GitHub(tmp_path_factory.mktemp("github"))
 
 

@@ -1,6 +1,5 @@
 """`build`, `check` and `verify`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -105,7 +104,7 @@ def _private_tests(drafts: "Sequence[Draft]") -> Iterator[Problem]:
 def _check_rule(scratch: Path, board: str, rule: str, on: list[str], limit: int) -> None:
     from rankpress.builds.trial import try_rule
 
-    trial = try_rule(board, rule, on, scratch)
+    trial = try_rule(board, rule, on, limit, scratch)
     examples = [
         (
             each.position + 1,
@@ -118,8 +117,6 @@ def _check_rule(scratch: Path, board: str, rule: str, on: list[str], limit: int)
         for each in trial.examples
     ]
     echo(table(("Example>", "", "Wanted>", "Score>", "Output", "Reason"), examples) + "\n")
-    # Where not all fit, the answers that lose points are the ones to read.
-    ordered = sorted(trial.answers, key=lambda each: (each[2].effective == 1, each[1].test, each[0]))
     answers = [
         (
             run.test,
@@ -128,23 +125,14 @@ def _check_rule(scratch: Path, board: str, rule: str, on: list[str], limit: int)
             one_line(result.extracted or run.output, 40),
             result.reason(),
         )
-        for model, run, result in ordered[: limit or None]
+        for model, run, result in trial.answers
     ]
     if answers:
         echo(table(("Test", "Model", "Score>", "Answer", "Reason"), answers) + "\n")
-    kinds = Counter(
-        {0.0: "wrong", 1.0: "right"}.get(result.content or 0, "partial")
-        if result.outcome == "scored"
-        else result.outcome
-        for _, _, result in ordered
-    )
-    counts = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items()))
-    echo(
-        f"Answers: {counts}."
-        if ordered
-        else "No test uses this rule. Try it on some with: --on TEST_OR_CATEGORY"
-    )
-    if len(answers) < len(ordered):
+        echo(f"Answers: {', '.join(f'{count} {kind}' for kind, count in sorted(trial.counts.items()))}.")
+    elif not trial.problems:
+        echo("No answer is scored by this rule. Try it on some with: --on TEST_OR_CATEGORY")
+    if 0 < len(answers) < trial.counts.total():
         echo(f"The first {limit} are listed. For all of them, add: --limit 0")
     print_problems(trial.notes, NOTE)
     stop_at(trial.problems)
