@@ -20,13 +20,14 @@ class Cost(NamedTuple):
 def rankpress(site: Path, *arguments: object, label: str | None = None) -> Cost:
     command = [sys.executable, "-m", "rankpress", *map(str, arguments)]
     start, peak = time.perf_counter(), 0
-    child = subprocess.Popen(command, cwd=site, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    with (log := site / "errors.log").open("w") as errors:
+        child = subprocess.Popen(command, cwd=site, stdout=subprocess.DEVNULL, stderr=errors)
     while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
         peak = max(peak, _resident(child.pid))
         time.sleep(0.01)
     child.returncode = os.waitstatus_to_exitcode(ended[1])
     if child.returncode:
-        sys.exit(f"rankpress {' '.join(command[3:])} failed in {site}")
+        sys.exit(f"rankpress {' '.join(command[3:])} failed:\n{log.read_text()}")
     cost = Cost(time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak >> 20)
     if label:
         print(f"{label}: {cost}", flush=True)

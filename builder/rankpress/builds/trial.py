@@ -16,7 +16,6 @@ from rankpress.model.rules import ONE_OFF
 from rankpress.scoring.examples import Trial, advisable_examples, missing_examples, try_examples
 from rankpress.scoring.scorer import Scorer
 
-
 _Answer = tuple[str, Run, Result]
 
 
