@@ -6,6 +6,7 @@ from rankpress.judge import backend
 from rankpress.model.judging import DEFAULT_RANGES, Judge, Request
 from rankpress.site.judge_errors import error_reason
 from rankpress.site.wording import Wording
+from rankpress.verdicts.errors import Why
 from rankpress.verdicts.replies import Reply, read_reply
 from tests.judge.test_calibration import labels
 from tests.site.judged_board import TESTS, judged_board, rows_of
@@ -111,10 +112,10 @@ def test_imported_verdicts_are_marked(site):
         Reply('{"reason": "", "label": "correct", "score": 1, "found": 1}'),
         Reply('{"quoted": 1}'),
         Reply(input_tokens=1000),
-        Reply(failure=backend.unfinished("length")),
+        Reply(failure=Why.UNFINISHED.format(reason="length")),
         Reply(failure=backend.refusal(Judge(model="j"), 529, "").failure),
         Reply(failure=backend.TIMED_OUT),
-        Reply(failure=backend.MALFORMED),
+        Reply(failure=Why.MALFORMED),
     ],
 )
 def test_the_reason_of_a_judge_error_is_translated(reply):

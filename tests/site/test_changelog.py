@@ -175,3 +175,13 @@ def test_what_differs_in_a_long_line_stays_in_view():
     assert [line.marked for line in _diff("file", old, new).lines] == ["one", "four"]
     assert all(len("".join(line[1:])) < 1300 for line in _diff("file", old, new).lines)
     assert ['"one"' in text for text in excerpts(old, new, 200)] == [True, False]
+
+
+def test_the_ranking_names_the_categories_in_which_nothing_counts(site):
+    tests = [{"id": name, "category": name, "expected": "1"} for name in ("sums", "facts", "essays")]
+    tests[2]["rule"] = "none"
+    site.board(
+        tests=tests, runs={"m": {test["id"]: "1" for test in tests}}, rule="number", average="categories"
+    )
+    site.run("build")
+    assert "counts equally in the score. No test counts in: essays." in text_of(site.root / "site", "b")

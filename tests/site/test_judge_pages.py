@@ -221,3 +221,21 @@ def test_repeats_lead_to_their_own_verdict_and_a_waiting_test_is_marked(site, se
     table.get_by_role("link", name="open").last.click()
     expect(table.page.locator("#repeat-2 .rp-verdicts")).to_contain_text("The answer says bad.")
     expect(table.page.locator("#repeat-2")).to_be_in_viewport()
+
+
+def test_tests_that_drop_out_with_the_judge_are_named_and_pass_for_no_progress(read, folder):
+    assert "method changed" not in text_of(folder, "b/2")
+    assert "No earlier answer changed, so no model got better or worse." in text_of(folder, "b/3")
+    assert "unchecked judge" in text_of(folder, "b/history")
+    page = read(folder).open("b/3/changelog/")
+    expect(page.get_by_text("13 tests no longer count, because their judge is not trusted.")).to_be_visible()
+    page.get_by_role("link", name="See which tests").click()
+    page.locator("#tests-table[aria-busy=false]").get_by_role("link", name="hybrid").click()
+    expect(page.locator(".rp-steps").first).to_contain_text("No score")
+    page.get_by_role("link", name="See the evidence").click()
+    expect(page.get_by_text("The judge failed its check.")).to_be_visible()
+
+
+def test_a_narrow_screen_shows_a_reason_without_scrolling_sideways(read, folder):
+    page = read(folder).open("b/1/judge/", viewport={"width": 375, "height": 3000})
+    expect(page.locator("#verdicts-table td.rp-reason").first).to_be_in_viewport(ratio=1)

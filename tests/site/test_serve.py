@@ -61,6 +61,7 @@ def test_it_serves_only_the_site_under_its_sub_path(serve):
     assert get(url, "/live/b") == (301, "/live/b/")
     for path in ("/b/", "/live/nothing/", "/live/b/data/", "/live/../render/stage/mkdocs.yml", "/live/%00"):
         assert get(url, path)[0] == 404
+    assert 'href="/live/b/builds/"' in get(url, "/live/b/7/")[1]
     assert get(url, "/live/", Host="example.org")[0] == 403
 
 

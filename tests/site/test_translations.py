@@ -4,9 +4,14 @@ from string import Formatter
 
 from playwright.sync_api import expect
 
-from rankpress.site.wording import read_catalogue
+from rankpress.site.wording import Wording, read_catalogue
 from scripts.update_translations import sentences
 from tests.site.reading import document, text_of
+
+_WORDED = """async ([name, values]) => {
+    const words = await import(new URL("words.js", document.querySelector("[src$='/main.js']").src));
+    return values.map((value) => words[name](value));
+}"""
 
 
 def placeholders(sentence):
@@ -30,6 +35,12 @@ def test_the_themes_language_chooses_words_numbers_and_dates(site, read, monkeyp
     for part in ("Rangliste", "66,67", "1. März 2027", "3 Antworten"):
         assert part in text_of(site.root / "site", "b")
     assert "Die Antwort ist leer." in text_of(site.root / "site", "b/1/models/m")
-    answer = read(site.root / "site").open("b/1/answer/?model=m&test=c").locator(".rp-answer")
+    assert "Seite nicht gefunden" in (site.root / "site/404.html").read_text(encoding="utf-8")
+    page = read(site.root / "site").open("b/1/answer/?model=m&test=c")
+    answer = page.locator(".rp-answer")
     expect(answer).to_contain_text("Die Antwort ist leer.")
     expect(answer).to_contain_text("0,00")
+    values = [*(count / 4000 for count in range(4001)), 1e-7, 1 - 1e-7, 0.047, 1234.5, None]
+    for name in ("score", "points", "percent", "measure"):
+        in_browser = page.evaluate(_WORDED, [name, values])
+        assert in_browser == list(map(getattr(Wording("de"), name), values)), name

@@ -32,8 +32,12 @@ def write_assets(words: Wording, target: Path) -> None:
 
 
 def _files(words: Wording) -> dict[str, bytes]:
-    language = {"locale": str(words.locale).replace("_", "-"), "terms": terms(words)}
-    language["catalogue"] = words.for_scripts
+    language = {
+        "locale": str(words.locale).replace("_", "-"),
+        "percent": words.percent_signs,
+        "terms": terms(words),
+        "catalogue": words.for_scripts,
+    }
     styles = b"".join(path.read_bytes() for path in sorted(STATIC.glob("*.css")))
     return {path.name: path.read_bytes() for path in sorted(STATIC.glob("*.js"))} | {
         "rankpress.css": styles,

@@ -1,5 +1,6 @@
 """Tells the browser where a build's tests, results and answers are. static/build.js reads it."""
 
+from rankpress.builds.figures import TestState
 from rankpress.builds.record import Build
 from rankpress.site.context import BuildPage, slug
 from rankpress.site.verdict_rows import model_verdicts
@@ -15,6 +16,11 @@ def unchecked_judge(build: Build) -> bool:
     """Whether scores rest on a judge that nobody has checked."""
     judges = build.calibration.judges
     return bool(judges) and build.calibration.trusted and judges[0].state == "unchecked"
+
+
+def tests_in(build: Build, state: TestState) -> set[str]:
+    coverage = build.coverage() if build.ranking.tests[state] else ()
+    return {each.test for each in coverage if each.state == state}
 
 
 def _publish(page: BuildPage) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
+from rankpress.builds.figures import Entry
 from rankpress.builds.record import Build
 from rankpress.model.digests import digest
 from rankpress.model.messages import Message
@@ -99,7 +100,7 @@ class Site:
         return environment(self.words, self.terms)
 
     def render(self, template: str, /, **values: Any) -> Markup:
-        return Markup(self._templates.get_template(template).render(site=self, **values))
+        return Markup(self._templates.get_template(template).render(site=self, slug=slug, **values))
 
     def embed(self, html: str) -> str:
         """A placeholder for Markdown, replaced after MkDocs has run. Plain text is escaped, Markup is not."""
@@ -156,6 +157,15 @@ class BuildPage(Page):
         info = self.build.snapshot.settings.models.get(model)
         return (info and info.name) or model
 
+    def marked_name(self, entry: Entry) -> str:
+        """For a score that stands without its rank."""
+        name = self.name_of(entry.model)
+        return name if entry.rank else self.words.gettext("{model} (unranked)", model=name)
+
+    def dated(self, build: Build) -> str:
+        draft = self.board.is_draft(build)
+        return self.words.gettext("draft") if draft else self.words.date(build.manifest.date)
+
     def board_url(self, path: str = "", /, **query: object) -> str:
         return self.url(f"{self.board.name}/{path}", **query)
 
@@ -208,7 +218,7 @@ class BuildPage(Page):
             template,
             title=title,
             tabs=[tab for tab in tabs if tab.shown(self.build)],
-            own_tab=own if own.path or inside == "" or self.path == f"{self.board.name}/" else None,
+            own_tab=own if own.path or template == "ranking.html" else None,
             nearby=list(
                 dict.fromkeys([builds[-1], *reversed(builds[max(number - _NEARBY, 0) : number + _NEARBY])])
             ),

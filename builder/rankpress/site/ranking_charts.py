@@ -20,7 +20,7 @@ def scores_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
     scored = [(entry, entry.effective or 0, entry.interval) for entry in entries if entry.interval]
     if not scored:
         return None
-    names = [_name(page, entry) for entry, _, _ in scored]
+    names = [page.marked_name(entry) for entry, _, _ in scored]
     trace = {
         "type": "scatter",
         "mode": "markers",
@@ -52,7 +52,7 @@ def categories_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None
     if len(categories) < 2 or not entries:
         return None
     scores = [{entry.model: entry.effective for entry in each} for each in categories.values()]
-    names = [_name(page, entry) for entry in entries]
+    names = [page.marked_name(entry) for entry in entries]
     rows = [[of_category[entry.model] for of_category in scores] for entry in entries]
     trace = {
         "type": "heatmap",
@@ -176,11 +176,6 @@ def failures_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
         "yaxis": rows_axis(names),
     }
     return chart(page, words.gettext("Failures by status"), traces, layout, rows_height(len(names)) + 30)
-
-
-def _name(page: BuildPage, entry: Entry) -> str:
-    name = page.name_of(entry.model)
-    return name if entry.rank else page.words.gettext("{model} (unranked)", model=name)
 
 
 def _points(share: float) -> float:

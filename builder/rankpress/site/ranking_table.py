@@ -11,6 +11,7 @@ from rankpress.builds.figures import Entry, Ranking
 from rankpress.builds.record import Build
 from rankpress.site.build_index import unchecked_judge
 from rankpress.site.context import BuildPage
+from rankpress.site.moves import method_changed
 
 
 class _Row(NamedTuple):
@@ -39,8 +40,8 @@ def ranking_table(
     for entry in entries:
         if models is None or entry.model in models:
             old, info = before.get(entry.model), build.snapshot.settings.models.get(entry.model)
-            known = old and old.effective is not None and entry.effective is not None
-            change = (entry.effective or 0) - (old.effective or 0) if old and known else None
+            was, now = old.effective if old else None, entry.effective
+            change = None if was is None or now is None else now - was
             places = old.rank - entry.rank if old and old.rank and entry.rank else 0
             rows.append(
                 _Row(entry, entry.model in gaps, bool(info and info.retired), not old, change, places)
@@ -50,6 +51,7 @@ def ranking_table(
         rows=rows,
         ranked=len(ranked),
         shown={} if brief else _columns(page, entries, bool(before)),
+        new_method=method_changed(build),
         unchecked=unchecked_judge(build),
         caption=page.words.gettext("Ranking of {board}", board=category or build.snapshot.settings.title),
         answers_query=f"?answers.category={quote(category, safe='')}" if category else "",

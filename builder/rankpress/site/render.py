@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from rankpress.builds.record import Build
 from rankpress.model.problems import Problem, collecting, stop_at
@@ -96,7 +97,8 @@ def _render_markdown(site: Site, folder: Path) -> list[Problem]:
             site.write(name, _with_embeds(Page(site, pages[name]), _theme_page(file)))
             site.sitemap.append(pages[name])
         elif name == "404.html":
-            site.write(name, _theme_page(file))
+            body = site.render("not_found.html", root=urlsplit(site.config.url).path or "/")
+            site.write(name, _theme_page(file).replace("<h1>404 - Not found</h1>", body))
         elif not name.endswith((".js.map", ".css.map", "sitemap.xml.gz")):
             (site.target / name).parent.mkdir(parents=True, exist_ok=True)
             file.replace(site.target / name)

@@ -76,7 +76,13 @@ def table(
 
 def _row(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> Markup:
     cells = [
-        (column.kind, row[column.key], _shown(page, column, row[column.key]), _link(column, row))
+        (
+            column.kind,
+            column.title,
+            row[column.key],
+            _shown(page, column, row[column.key]),
+            _link(column, row),
+        )
         for column in columns
         if column.kind != "hidden"
     ]

@@ -51,7 +51,7 @@ class Wording:
         self.decimal, self.group = get_decimal_symbol(self.locale), get_group_symbol(self.locale)
         self._symbols = str.maketrans({".": self.decimal, ",": self.group, "-": "−"})
         pattern = self.locale.percent_formats[None]
-        self._percent = pattern.prefix[0], pattern.suffix[0]
+        self.percent_signs = pattern.prefix[0], pattern.suffix[0]  # before and after the number
 
     def translate(self, sentence: str) -> str:
         return self.catalogue.get(sentence, sentence)
@@ -79,7 +79,7 @@ class Wording:
         )
 
     def percent(self, share: float | None, digits: int = 1) -> str:
-        return NONE if share is None else self.score(share, digits).join(self._percent)
+        return NONE if share is None else self.score(share, digits).join(self.percent_signs)
 
     def points(self, change: float | None) -> str:
         """A difference of two scores, with its sign."""

@@ -10,7 +10,7 @@ from rankpress.builds.agreement import Agreement
 from rankpress.builds.calibration import Disagreement, JudgeReport, Sample
 from rankpress.builds.record import Build
 from rankpress.site.charts import chart, colour
-from rankpress.site.context import BuildPage, Section, slug
+from rankpress.site.context import BuildPage, Section
 from rankpress.site.pages.coverage import prompt_of
 from rankpress.site.tables import Column, table
 from rankpress.site.verdict_rows import reason_of
@@ -42,7 +42,6 @@ def _write(page: BuildPage) -> None:
         of_judges=_disagreements(page, "disagreements", _("Judge"), by_judges),
         of_rules=_disagreements(page, "mistakes", _("Rule"), by_rules),
         unusable=_unusable(page),
-        slug=slug,
     )
 
 

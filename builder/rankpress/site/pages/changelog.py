@@ -10,8 +10,9 @@ from rankpress.builds.record import Build
 from rankpress.builds.summary import summary
 from rankpress.model.board import Test
 from rankpress.model.messages import say
+from rankpress.site.build_index import tests_in
 from rankpress.site.citations import build_citation
-from rankpress.site.context import BuildPage, Section, Tab, slug
+from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.definition_diffs import diffs, excerpts
 from rankpress.site.flips_table import flips_table
 from rankpress.site.moves import causes_chart, moves_table
@@ -33,6 +34,7 @@ def _write(page: BuildPage) -> None:
     earlier, changes = page.board.builds[build.number - 2], build.changes
     ordered = sorted(changes.definitions, key=lambda change: -sum(map(abs, change.effect.points.values())))
     batches = [ordered[at : at + _CARDS] for at in range(0, len(ordered), _CARDS)] or [[]]
+    rows = list(_test_rows(page, earlier))
     page.write(
         "changelog.html",
         _("Changelog"),
@@ -43,7 +45,8 @@ def _write(page: BuildPage) -> None:
         chart=causes_chart(page, changes.models),
         cards=_cards(page, earlier, batches, 1),
         flips=flips_table(page, earlier),
-        tests=_tests_table(page, earlier),
+        tests=rows and _tests_table(page, rows),
+        distrusted=sum(row[1] == "lost_trust" for row in rows),
         **common,
     )
     for number in range(2, len(batches) + 1):
@@ -66,20 +69,18 @@ def _cards(
         for change in batches[number - 1]
     ]
     before = page.of(page.board, earlier)
-    return page.render(
-        "definitions.html", cards=cards, earlier=before, number=number, pages=len(batches), slug=slug
-    )
+    return page.render("definitions.html", cards=cards, earlier=before, number=number, pages=len(batches))
 
 
-def _tests_table(page: BuildPage, earlier: Build) -> Markup | None:
-    _, rows = page.words.gettext, list(_test_rows(page, earlier))
-    if not rows:
-        return None
+def _tests_table(page: BuildPage, rows: Sequence[Row]) -> Markup:
+    _ = page.words.gettext
     kinds = {
         "added": _("Added"),
         "removed": _("Removed"),
         "gained_quorum": _("Now run by enough models"),
         "lost_quorum": _("No longer run by enough models"),
+        "gained_trust": _("Counts now: the judge is no longer untrusted"),
+        "lost_trust": _("No longer counts: its judge is not trusted"),
         "gained_rule": _("Gained a rule"),
         "lost_rule": _("Lost its rule"),
         "weight": _("Weight"),
@@ -125,6 +126,8 @@ def _test_rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
             if getattr(old, field) != getattr(new, field):
                 yield row(test, field, field)
     for tests, kind, shown in (
+        (_distrusted(earlier, build), "lost_trust", "rule"),
+        (_distrusted(build, earlier), "gained_trust", "rule"),
         (changes.gained_rule, "gained_rule", "rule"),
         (changes.lost_rule, "lost_rule", "rule"),
         (changes.gained_quorum, "gained_quorum", None),
@@ -133,6 +136,12 @@ def _test_rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
         (changes.tests_added, "added", "prompt"),
     ):
         yield from (row(test, kind, shown) for test in tests)
+
+
+def _distrusted(counting: Build, other: Build) -> list[str]:
+    """The tests that count in one build, and that an untrusted judge keeps out of the other."""
+    untrusted = tests_in(other, "untrusted")
+    return sorted(untrusted and untrusted & tests_in(counting, "scored"))
 
 
 def _text(page: BuildPage, test: Test, field: str) -> str:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from rankpress.builds.changes import CAUSES
 from rankpress.builds.record import Build
 from rankpress.builds.summary import summary
-from rankpress.site.build_index import index_url
+from rankpress.site.build_index import index_url, unchecked_judge
 from rankpress.site.charts import chart, colour, label
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.flips_table import flip_columns
@@ -74,6 +74,7 @@ def _step(page: BuildPage, build: Build) -> dict[str, Any]:
         ],
         "flips": [page.data_url(chunk.name) for chunk in page.board.data.flips(build)],
         "sentences": [page.words.worded(sentence) for sentence in summary(build)],
+        "counted": build.ranking.tests["scored"],
         "method": method_changed(build),
     }
 
@@ -93,8 +94,8 @@ def _history(page: BuildPage, names: dict[str, str]) -> None:
         names=names,
         columns=[(page.of(page.board, build), entries[build.number - 1]) for build in reversed(builds)],
         changed=changed,
+        unchecked=[build.number for build in builds if unchecked_judge(build)],
         chart=_history_chart(page, names, scores, changed) if names else None,
-        slug=slug,
     )
 
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from rankpress.builds.figures import Entry
 from rankpress.builds.record import Build
 from rankpress.model.results import Result
-from rankpress.site.build_index import index_url, unchecked_judge
+from rankpress.site.build_index import index_url, tests_in, unchecked_judge
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.pages.coverage import prompt_of
 from rankpress.site.tables import PAGE_ROWS, Column, Source, table
@@ -43,11 +43,7 @@ def _write_all(page: BuildPage) -> None:
     for category, entries in ranking.categories.items():
         for entry in entries:
             categories[entry.model][category] = entry
-    waiting = (
-        {each.test for each in build.coverage() if each.state == "not_counted"}
-        if ranking.tests["not_counted"]
-        else set()
-    )
+    waiting = tests_in(build, "not_counted")
     for entry in ranking.entries:
         own, name = page.below(f"models/{slug(entry.model)}/"), page.name_of(entry.model)
         own.write(

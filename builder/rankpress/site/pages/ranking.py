@@ -1,7 +1,9 @@
 """A build's ranking, overall and in each category. The latest is also the board's own page."""
 
+from rankpress.builds.record import Build
 from rankpress.model.messages import say
 from rankpress.site.context import BuildPage, Section, Tab, slug
+from rankpress.site.moves import method_changed
 from rankpress.site.ranking_charts import categories_chart, failures_chart, scores_chart, trade_off_chart
 from rankpress.site.ranking_table import entries_of, neighbours_apart, ranking_table
 
@@ -50,9 +52,17 @@ def _write(page: BuildPage, category: str | None = None) -> None:
         entries=entries,
         table=ranking_table(page, category),
         verdict=verdict,
+        new_method=method_changed(page.build),
         matrix=matrix,
+        uncounted=_uncounted(page.build) if matrix else [],
         charts=list(filter(None, charts)),
     )
+
+
+def _uncounted(build: Build) -> list[str]:
+    """The categories in which no test counts."""
+    named = {category for test in build.snapshot.in_order for category in test.category}
+    return sorted(named - build.ranking.categories.keys())
 
 
 SECTION = Section(tab=Tab("", say("Ranking")), build=_write_all, board=_write)

@@ -26,7 +26,6 @@ def _write(page: BuildPage) -> None:
         page.words.gettext("How each answer is scored, with examples."),
         rules=[(name, uses[name], _card(page, snapshot.rules[name], uses[name])) for name in names],
         rubrics={name: page.board.privacy.redact(rubric) for name, rubric in snapshot.rubrics.items()},
-        slug=slug,
         one_off=ONE_OFF,
     )
 

@@ -16,7 +16,7 @@ def _extend(site: Site) -> None:
         found = [(page.board_url(), board.title, board.latest.snapshot.settings.description)]
         for entry in board.latest.ranking.entries:
             text = f"{board.title}: {site.words.score(entry.effective)} ({entry.model})"
-            found.append((page.model_url(entry.model), page.name_of(entry.model), text))
+            found.append((page.model_url(entry.model), page.marked_name(entry), text))
         # The theme shows titles and texts as HTML.
         index["docs"] += [
             {"location": url, "title": escape(title, quote=False), "text": escape(text, quote=False)}

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from rankpress.model.messages import say
-from rankpress.site.build_index import index_url
-from rankpress.site.context import BuildPage, Section, Tab, slug
+from rankpress.site.build_index import index_url, tests_in
+from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.tables import PAGE_ROWS, Column, Source, table
 from rankpress.site.verdict_rows import Part, VerdictRow, fresh_marks, model_verdicts
 
@@ -29,7 +29,6 @@ def _write(page: BuildPage) -> None:
         fresh=sum(marks.count("1") for marks in fresh.values()),
         rationales=usable and _table(page, usable, fresh, faults=False),
         faults=faulty and _table(page, faulty, fresh, faults=True),
-        slug=slug,
     )
 
 
@@ -39,16 +38,11 @@ def _counts(parts: Mapping[str, Part]) -> Counts:
 
 def _table(page: BuildPage, parts: Mapping[str, Part], fresh: Mapping[str, str], faults: bool) -> Markup:
     """static/rationales.js works out the same rows for all tests."""
-    build, counts = page.build, _counts(parts)
-    waiting = (
-        [each.test for each in build.coverage() if each.state == "not_counted"]
-        if build.ranking.tests["not_counted"]
-        else []
-    )
+    counts, waiting = _counts(parts), tests_in(page.build, "not_counted")
     first = [(model, at, row) for model, part in parts.items() for at, row in part.first]
     first.sort(key=lambda each: each[2].test.encode("utf-16-be"))  # as a browser compares texts
     rows = [_row(page, model, row, fresh[model][at], waiting) for model, at, row in first[:PAGE_ROWS]]
-    marks = page.data_url(page.board.data.put({"fresh": fresh, "waiting": waiting}))
+    marks = page.data_url(page.board.data.put({"fresh": fresh, "waiting": sorted(waiting)}))
     args = {"index": index_url(page), "marks": marks, "faults": faults}
     if faults:  # often a few models have them all, and the others' verdicts need not be loaded
         args["models"] = list(parts)
@@ -102,9 +96,7 @@ def _columns(
     ]
 
 
-def _row(
-    page: BuildPage, model: str, row: VerdictRow, mark: str, waiting: Sequence[str]
-) -> tuple[object, ...]:
+def _row(page: BuildPage, model: str, row: VerdictRow, mark: str, waiting: set[str]) -> tuple[object, ...]:
     return (
         row.test,
         model,

@@ -1,9 +1,9 @@
 // A test and an answer to it, as the pages of a test and of an answer show them.
 
 import { gradeOf, stepsOf } from "./build.js";
-import { badge, el, fill, notice } from "./dom.js";
+import { badge, el, field, fill, listField, notice } from "./dom.js";
 import { verdictList, verdictsOn } from "./verdicts.js";
-import { _, day, measure, number, score, term } from "./words.js";
+import { _, asWritten, day, measure, number, score, term } from "./words.js";
 
 const MOST_CHARS = 50_000; // a browser stalls on laying out megabytes
 const PROMPT_CHARS = 160;
@@ -20,6 +20,8 @@ export function showMissing(element, build, text) {
   fill(element, element.querySelector("h1"), notice(text, " ", coverage));
 }
 
+export const judgeNotice = (build, text) => notice(text, " ", el("a", { href: build.url("judge/calibration/") }, _("See the evidence")));
+
 export function nameTab(name) {
   document.title = `${name} · ${document.title}`;
 }
@@ -35,7 +37,6 @@ function textBlock(text) {
   return [block, more];
 }
 
-const field = (name, ...value) => [el("dt", {}, name), el("dd", {}, value)];
 const codes = (texts) => texts.map((text) => el("code", {}, text));
 const fact = (name, value) => value != null && el("span", {}, `${name} `, el("b", {}, value));
 
@@ -54,11 +55,12 @@ export async function testBlock(build, test, models) {
       test.critical && badge("warn", _("Critical")),
       rule && el("span", {}, `${_("Rule")} `, el("a", { href: build.ruleUrl(test.rule) }, rule)),
       fact(_("Category"), test.category?.join(", ")),
-      fact(_("Weight"), test.weight && measure(test.weight)),
+      fact(_("Weight"), test.weight && asWritten(test.weight)),
       fact(_("Group"), test.group),
       fact(_("Mean score"), covered.mean == null ? null : score(covered.mean)),
     ),
     covered.state === "not_counted" && notice(_("Too few models have run this test, so its scores do not count yet.")),
+    covered.state === "untrusted" && judgeNotice(build, _("This test does not count, because its rule needs a judge that is not trusted.")),
     covered.doubt && notice(el("strong", {}, `${term("doubt", covered.doubt)}. `), _("That often means a wrong reference, though the test may just be hard.")),
     names && notice(_("The prompt has changed since these models answered: {models}.", { models: names })),
     test.private
@@ -70,12 +72,14 @@ export async function testBlock(build, test, models) {
           test.prompt && field(_("Prompt"), textBlock(test.prompt)),
           test.expected && field(_("Expected"), codes(test.expected)),
           test.values && field(_("Values"), codes(Object.entries(test.values).map((entry) => entry.join(": ")))),
-          lists.map(([name, items]) => items && field(name, el("ul", {}, items.map((item) => el("li", {}, item))))),
+          lists.map(([name, items]) => listField(name, items)),
         ),
   ].filter(Boolean);
 }
 
 function stepItem({ check, state, score: share, gate, quotesVerdict, reason }) {
+  // Nothing is wrong with such a run: the step says why it has no score.
+  if (check === "status" && state === "open") return el("li", { class: "rp-is-open" }, el("b", {}, _("No score")), el("div", {}, reason));
   const names = { status: _("Run"), extract: _("Extraction") };
   return el(
     "li",

@@ -2,6 +2,8 @@
 
 import { term, worded } from "./words.js";
 
+export const TIE = 1e-12; // scores that differ by less are equal but for rounding
+
 const loaded = new Map();
 
 /** The values in a chunk, one for each line. */
@@ -82,6 +84,10 @@ class Build {
     return this.rows(this.models.get(model)?.results ?? [], test);
   }
 
+  async byTest(model) {
+    return Map.groupBy(await this.results(model), (result) => result.test);
+  }
+
   /** A model's runs on one test, by repeat. The output of a private test is null. */
   async answers(model, test) {
     const packs = await Promise.all((this.models.get(model)?.packs ?? []).map((pack) => this.rows(pack, test)));
@@ -91,13 +97,12 @@ class Build {
 
   /** By test: the effective score with repeats averaged, or null where it has none. */
   async scores(model) {
-    const byTest = Map.groupBy(await this.results(model), (result) => result.test);
-    return new Map([...byTest].map(([test, results]) => [test, meanScore(results)]));
+    return new Map([...(await this.byTest(model))].map(([test, results]) => [test, meanScore(results)]));
   }
 }
 
-export function meanScore(results) {
-  const scores = results.map((result) => result.effective).filter((score) => score != null);
+export function meanScore(results, scoreOf = (result) => result.effective) {
+  const scores = results.map(scoreOf).filter((score) => score != null);
   return scores.length ? scores.reduce((sum, score) => sum + score) / scores.length : null;
 }
 

@@ -1,9 +1,9 @@
 // Any two builds: ?from=1&to=3. As builds/comparison.py: causes are the sums of the steps, flips compare the ends.
 
-import { loadDocument, openBuild } from "./build.js";
+import { loadDocument, openBuild, TIE } from "./build.js";
 import { drawWhenWanted, label } from "./chart.js";
 import { badge, el, fill, notice, queryValue, setQuery } from "./dom.js";
-import { causesByAnswer, flipRows, recordedFlips, TIE } from "./flips.js";
+import { causesByAnswer, flipRows, recordedFlips } from "./flips.js";
 import { setRows } from "./table.js";
 import { _, number, points, score, term } from "./words.js";
 
@@ -150,16 +150,17 @@ export default async function mount(element, args) {
   fill(
     part("moves"),
     from.number > to.number && notice(_("This comparison runs backwards: the figures undo the steps that are listed below.")),
+    from.counted !== to.counted && el("p", {}, _("Tests counted: {old} before, {new} now.", { old: number(from.counted), new: number(to.counted) })),
     movesTable(pair, moves, sides),
     away.length > 0 && notice(_("These models had no score in a build in between, so their change has no causes: {models}.", { models: away.join(", ") })),
   );
   fill(part("steps"), steps.map((step) => stepItem(element, step)));
   part("result").hidden = false;
   if (moved.length) {
-    const figure = element.querySelector(".rp-chart");
-    figure.querySelector(".rp-plot").style.height = `${140 + (moved.length <= 40 ? 28 : 18) * moved.length}px`;
-    figure.hidden = false;
-    drawWhenWanted(figure, () => causesFigure(history, moved, sides));
+    const chart = element.querySelector(".rp-chart");
+    chart.querySelector(".rp-plot").style.height = `${140 + (moved.length <= 40 ? 28 : 18) * moved.length}px`;
+    chart.hidden = false;
+    drawWhenWanted(chart, () => causesFigure(history, moved, sides));
   }
 
   const button = element.querySelector("[data-act=flips]");

@@ -21,6 +21,13 @@ export function fill(element, ...children) {
 /** `kind` picks the symbol and the colour: see .rp-is-* in base.css. */
 export const badge = (kind, text) => el("span", { class: `rp-badge rp-is-${kind}` }, text);
 
+/** An item of ul.rp-facts. */
+export const figure = (value, text) => el("li", {}, el("b", {}, value), ` ${text}`);
+
+/** An entry of dl.rp-fields, and one that lists its items if there are any. */
+export const field = (name, value) => [el("dt", {}, name), el("dd", {}, value)];
+export const listField = (name, items) => items?.length > 0 && field(name, el("ul", {}, items.map((item) => el("li", {}, item))));
+
 export const notice = (...children) => el("p", { class: "rp-notice rp-warn", role: "note" }, children);
 
 export function showFailure(element, error) {

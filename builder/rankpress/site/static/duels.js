@@ -1,7 +1,7 @@
 // On the head-to-head page: which of the two models' answers the judge prefers. See pages/duels.py.
 
 import { loadDocument } from "./build.js";
-import { el, fill, queryValue } from "./dom.js";
+import { figure, fill, queryValue } from "./dom.js";
 import { setRows } from "./table.js";
 import { _, number, percent } from "./words.js";
 
@@ -32,7 +32,6 @@ export default async function mount(element, args) {
   if (!pair) return;
   element.querySelector("[data-part=own]").hidden = !args.own.includes(a) && !args.own.includes(b);
   const [wins, losses] = swapped ? [pair.losses, pair.wins] : [pair.wins, pair.losses];
-  const figure = (value, text) => el("li", {}, el("b", {}, value), ` ${text}`);
   fill(
     element.querySelector(".rp-facts"),
     figure(number(wins), _("for {model}", { model: first })),
@@ -42,10 +41,8 @@ export default async function mount(element, args) {
     pair.unjudged > 0 && figure(number(pair.unjudged), _("not judged yet")),
     figure(percent(pair.order_flip_rate), _("order flips")),
   );
-  await setRows(element.querySelector(".rp-long"), () => rows(args));
-  for (const [key, side, model] of [["reason_a_first", "first", first], ["reason_b_first", "second", second]]) {
-    element.querySelector(`th[data-key=${key}] button`).textContent = _("Reason with {model} shown first", { model });
-    element.querySelector(`option[value=${side}]`).textContent = model;
-  }
+  const title = (model) => _("Reason with {model} shown first", { model });
+  await setRows(element.querySelector(".rp-long"), () => rows(args), { reason_a_first: title(first), reason_b_first: title(second) });
+  for (const [side, model] of Object.entries({ first, second })) element.querySelector(`option[value=${side}]`).textContent = model;
   element.hidden = false;
 }

@@ -1,16 +1,12 @@
 // The answers whose score differs between two builds, as rows for the columns of flips_table.py.
 
-import { loadLines, meanScore, openBuild, reasonOf } from "./build.js";
+import { loadLines, meanScore, openBuild, reasonOf, TIE } from "./build.js";
 import { _ } from "./words.js";
-
-export const TIE = 1e-12;
 
 /** {model, test, before, after, causes} as a build recorded them. */
 export const recordedFlips = async (urls) => (await Promise.all(urls.map(loadLines))).flat();
 
 const causesOf = (flip) => flip.causes.split(",").filter(Boolean);
-
-const byTest = async (build, model) => Map.groupBy(await build.results(model), (result) => result.test);
 
 /** The steps of a private test are null. */
 const reasons = (results) => (results[0].steps == null ? _("(private)") : [...new Set(results.map(reasonOf))].join(" "));
@@ -18,7 +14,7 @@ const reasons = (results) => (results[0].steps == null ? _("(private)") : [...ne
 /** Compares the two ends for these models. `why(model, test)` gives an answer's causes. */
 export async function flipRows(from, to, models, why) {
   const ofModel = async (model) => {
-    const [old, now] = await Promise.all([byTest(from, model), byTest(to, model)]);
+    const [old, now] = await Promise.all([from.byTest(model), to.byTest(model)]);
     return [...now].flatMap(([test, results]) => {
       const earlier = old.get(test) ?? [];
       const [before, after] = [meanScore(earlier), meanScore(results)];

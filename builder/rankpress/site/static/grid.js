@@ -1,6 +1,6 @@
 // All rows of the scores by model and test. pages/grid.py writes the first of them, by the same rules.
 
-import { loadDocument, openBuild, stepsOf } from "./build.js";
+import { loadDocument, meanScore, openBuild, stepsOf } from "./build.js";
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const isHybrid = (weights) => Object.keys(weights ?? {}).length > 1;
@@ -27,24 +27,18 @@ function scoreOf(result, part, weights) {
   return weighted(steps.filter(({ check }) => check in weights && (check === "judge") === (part === "judge")), weights);
 }
 
-function mean(results, part, weights) {
-  const scores = results.map((result) => scoreOf(result, part, weights)).filter((score) => score != null);
-  return scores.length ? sum(scores) / scores.length : null;
-}
-
 export async function rows({ index, weights }) {
   const build = await openBuild(index);
-  const byTest = async (model) => Map.groupBy(await build.results(model), (result) => result.test);
   const [judged, tests, coverage, ...models] = await Promise.all([
     loadDocument(weights).then((entries) => new Map(entries)),
     build.tests(),
     build.coverage(),
-    ...[...build.models.keys()].map(byTest),
+    ...[...build.models.keys()].map((model) => build.byTest(model)),
   ]);
   return [...tests.values()].flatMap((test) => {
     const own = judged.get(test.rule);
     return partsOf(test, own).map((part) => {
-      const scores = models.map((results) => mean(results.get(test.id) ?? [], part, own));
+      const scores = models.map((results) => meanScore(results.get(test.id) ?? [], (result) => scoreOf(result, part, own)));
       return [test.id, test.category ?? [], part, coverage.get(test.id).state, ...scores];
     });
   });

@@ -12,9 +12,9 @@ const MOST_REASON_CHARS = 2_000;
 const FIGURES = { number, score, points, heat: (share) => score(share, 0) };
 const tables = new WeakMap();
 
-/** Gives a table other rows, such as after the reader chose other models. `load` returns them. */
-export function setRows(element, load) {
-  return tableOf(element).setRows(load);
+/** Gives a table other rows, such as after the reader chose other models. `load` returns them; `titles` renames columns by key. */
+export function setRows(element, load, titles = {}) {
+  return tableOf(element).setRows(load, titles);
 }
 
 export default function mount(element) {
@@ -61,7 +61,11 @@ class Table {
     return this.element.querySelector(`[data-act=${act}]`);
   }
 
-  setRows(load) {
+  setRows(load, titles) {
+    for (const [key, title] of Object.entries(titles)) {
+      this.columns[this.positions.get(key)].title = title;
+      this.element.querySelector(`th[data-key=${key}] button`).textContent = title;
+    }
     Object.assign(this, { load, loading: null });
     return this.change({});
   }
@@ -135,13 +139,14 @@ class Table {
     let shown = kind in FIGURES ? FIGURES[kind](value) : textOf(column, value);
     const most = kind === "reason" ? MOST_REASON_CHARS : MOST_CHARS;
     if (shown.length > most) shown = `${shown.slice(0, most - 1)}…`;
+    const title = shown !== "" && !["tag", "heat"].includes(kind) && column.title;
     if (kind === "tag" && shown) shown = badge(value, shown);
     if (["text", "prose", "code"].includes(kind)) shown = el("div", {}, shown);
     if (link && value != null) {
       const href = link.replace(/\{(\w+)\}/g, (all, key) => encodeURIComponent(row[this.positions.get(key)]));
       shown = el("a", { href }, shown);
     }
-    return el("td", { class: `rp-${kind}`, style: kind === "heat" && `--share:${value ?? 0}` }, shown);
+    return el("td", { class: `rp-${kind}`, "data-title": title, style: kind === "heat" && `--share:${value ?? 0}` }, shown);
   }
 
   async download() {

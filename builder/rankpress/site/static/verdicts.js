@@ -1,6 +1,6 @@
 // The judge's verdicts, as verdict_rows.py publishes them, and in full beside an answer.
 
-import { badge, el } from "./dom.js";
+import { badge, el, field, listField } from "./dom.js";
 import { _, day, score, term } from "./words.js";
 
 export function verdictOf([test, repeat, status, fault, turn, split, label, share, reason, found, missing, raw, judge, date, imported]) {
@@ -35,8 +35,6 @@ function heading({ turn, fault, label, score: share, status, judge, date, import
 }
 
 function details({ reason, found, missing, raw }, textBlock) {
-  const field = (name, value) => [el("dt", {}, name), el("dd", {}, value)];
-  const points = (name, items) => items.length > 0 && field(name, el("ul", {}, items.map((item) => el("li", {}, item))));
-  const fields = [points(_("Found"), found), points(_("Missing"), missing), raw !== "" && field(_("Raw reply"), textBlock(raw))];
+  const fields = [listField(_("Found"), found), listField(_("Missing"), missing), raw !== "" && field(_("Raw reply"), textBlock(raw))];
   return [reason && el("p", { class: "rp-lines" }, reason), fields.some(Boolean) && el("dl", { class: "rp-fields" }, fields)];
 }

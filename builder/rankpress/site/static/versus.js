@@ -1,12 +1,10 @@
 // Two models head to head: ?a=MODEL&b=MODEL. The verdict is the build's own, and nothing is tested here.
 
-import { nameTab, promptOf } from "./answers.js";
-import { loadDocument, openBuild } from "./build.js";
-import { el, fill, notice, queryValue } from "./dom.js";
+import { judgeNotice, nameTab, promptOf } from "./answers.js";
+import { loadDocument, openBuild, TIE } from "./build.js";
+import { el, figure, fill, notice, queryValue } from "./dom.js";
 import { setRows } from "./table.js";
 import { _, interval, measure, number, score } from "./words.js";
-
-const TIE = 1e-12;
 
 /** The counted tests on which both models have a score. */
 async function common(build, a, b) {
@@ -39,15 +37,14 @@ function verdict(build, pair) {
     el("strong", {}, separable ? _("{ahead} is ahead of {behind}.", args) : _("These two cannot be told apart.")),
     " ",
     separable
-      ? _("The gap of {points} points on their common tests is more than chance would explain ({chance}).", { ...args, chance })
-      : _("A gap of {points} points on their common tests could be chance ({chance}).", { ...args, chance }),
+      ? _("The gap of {points} points on their common tests is more than chance would explain ({chance}, corrected for the number of pairs).", { ...args, chance })
+      : _("A gap of {points} points on their common tests could be chance ({chance}, corrected for the number of pairs).", { ...args, chance }),
     " ",
     el("a", { href: `${build.url("method/")}#pairs` }, _("How models are compared")),
   );
 }
 
 function side(build, model, wins) {
-  const figure = (value, text) => el("li", {}, el("b", {}, value), ` ${text}`);
   return el(
     "section",
     { class: "rp-card" },
@@ -82,14 +79,13 @@ export default async function mount(element, args) {
   fill(
     summary,
     verdict(build, pair),
-    build.index.uncheckedJudge && notice(_("The judge is unchecked.")),
+    build.index.uncheckedJudge && judgeNotice(build, _("The judge is unchecked.")),
     el("div", { class: "rp-pair" }, side(build, a, wins), side(build, b, losses)),
     el("p", { class: "rp-muted" }, _("Counted tests on which both have a score: {tests}. With the same score: {same}.", counts)),
   );
   const section = element.querySelector("[data-part=tests]");
-  await setRows(section.querySelector(".rp-long"), () => rows(args));
+  await setRows(section.querySelector(".rp-long"), () => rows(args), { first: a.name, second: b.name });
   for (const [key, model] of [["first", a], ["second", b]]) {
-    section.querySelector(`th[data-key=${key}] button`).textContent = model.name;
     section.querySelector(`option[value=${key}]`).textContent = _("{model} is better", { model: model.name });
   }
   section.hidden = false;

@@ -30,7 +30,8 @@ function formatted(value, options) {
   if (!formats.has(key)) {
     formats.set(key, new Intl.NumberFormat(language.locale, { roundingMode: "halfEven", ...options }));
   }
-  return formats.get(key).format(value).replace("-", "−");
+  // The exact binary value, which Python rounds. Given a number, Intl would round its shortest decimal form.
+  return formats.get(key).format(value.toFixed(100)).replace("-", "−");
 }
 
 const fixed = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
@@ -44,15 +45,18 @@ export function score(share, digits = 2) {
   return number(value > 1e-9 && value < 100 - 1e-9 ? Math.min(Math.max(value, step), 100 - step) : value, digits);
 }
 
-export const percent = (share, digits = 1) => formatted(share, { style: "percent", ...fixed(digits) });
+export const percent = (share) => (share == null ? NONE : language.percent.join(score(share, 1)));
 
 /** A difference of two scores, with its sign. */
 export const points = (change) => formatted(change == null ? null : change * 100, { signDisplay: "exceptZero", ...fixed(2) });
 
 export const interval = (ends) => (ends ? ends.map((end) => score(end, 1)).join("–") : NONE);
 
-/** A cost or a duration. */
-export const measure = (value) => formatted(value, { maximumSignificantDigits: 3 });
+/** A cost or a duration: three significant digits, and never an exponent. */
+export const measure = (value) => number(value, value ? Math.max(0, 2 - value.toExponential(6).split("e")[1]) : 0);
+
+/** A setting, such as a weight, with the digits that it was written with. */
+export const asWritten = (value) => formatted(value, { maximumSignificantDigits: 12 });
 
 /** The day of an ISO date. */
 export const day = (iso) => new Date(iso.slice(0, 10)).toLocaleDateString(language.locale, { dateStyle: "long", timeZone: "UTC" });
