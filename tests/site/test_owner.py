@@ -128,3 +128,12 @@ def test_what_is_staged_also_builds_under_zensical(site):
     shell = (built / "b/index.html").read_text()
     assert "rankpress-hole-body-" in shell
     assert "rankpress.css" in shell
+
+
+def test_a_link_from_the_root_to_a_board_works_under_a_sub_path(site):
+    site.board(tests=[{"id": "t", "expected": "1"}], runs={"m": {"t": "1"}}, rule="number")
+    links = "[a](/b) [b](/b/1/coverage/?tests.q=t) [c](/b/1/method/#pairs) ![d](/b/badge.svg)"
+    site.write("content/more/page.md", f'# Page\n\n{links} `<a href="/b/1/">`')
+    site.run("build")
+    assert dead_links(site.root / "site") == []
+    assert '<a href="/b/1/">' in text_of(site.root / "site", "more/page")

@@ -102,7 +102,7 @@ def test_a_private_answers_page_has_its_score_and_says_why_no_more(site, read):
     site.board(tests=[{"id": "t", "expected": "1", "private": True}], runs={"m": {"t": "1"}}, rule="number")
     site.run("build")
     page = read(site.root / "site").open("b/1/answer/?model=m&test=t")
-    expect(page.get_by_text("This test is private.")).to_be_visible()
+    expect(page.get_by_text("This test is private:")).to_be_visible()
     expect(page.locator(".rp-answer header")).to_contain_text("Right100.00")
 
 

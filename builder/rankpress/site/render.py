@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from rankpress.builds.record import Build
 from rankpress.model.problems import Problem, collecting, stop_at
@@ -22,6 +22,7 @@ from rankpress.site.staging import stage, url_of
 Boards = Mapping[str, Sequence[Build]]  # by name, build 1 first
 
 _EMBED = re.compile(r'<p><span data-embed="(\d+)"></span></p>|<span data-embed="(\d+)"></span>')
+_FROM_ROOT = re.compile(r'(<(?:a|img)\b[^<>]* (?:href|src)=")/([^/"?#]+)/?')
 
 
 def check_site(boards: Boards, partial: bool = False) -> None:
@@ -94,7 +95,8 @@ def _render_markdown(site: Site, folder: Path) -> list[Problem]:
         if name in shells:
             site.shells[shells[name]] = Shell.of(_theme_page(file), shells[name])
         elif name in pages:
-            site.write(name, _with_embeds(Page(site, pages[name]), _theme_page(file)))
+            page = Page(site, pages[name])
+            site.write(name, _with_embeds(page, _with_board_links(page, _theme_page(file))))
             site.sitemap.append(pages[name])
         elif name == "404.html":
             body = site.render("not_found.html", root=urlsplit(site.config.url).path or "/")
@@ -111,6 +113,16 @@ def _theme_page(file: Path) -> str:
     html = html.replace(' data-md-component="source"', "")
     # The theme leaves its search dialog without a name for screen readers.
     return re.sub(r'(role="dialog")(.*?)( aria-label="[^"]*")', r"\1\3\2\3", html, count=1, flags=re.DOTALL)
+
+
+def _with_board_links(page: Page, html: str) -> str:
+    """A board's pages are no Markdown, so the owner links to them as /board/3/, whatever the sub-path."""
+
+    def relative(match: re.Match[str]) -> str:
+        board = unquote(match[2])
+        return match[1] + page.url(f"{board}/") if board in page.site.boards else match[0]
+
+    return _FROM_ROOT.sub(relative, html)
 
 
 def _with_embeds(page: Page, html: str) -> str:

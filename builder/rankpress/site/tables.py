@@ -62,7 +62,7 @@ def table(
     else:
         spec["chunks"] = [page.data_url(chunk) for chunk in page.board.data.put_rows(rows)]
     keys = [column.key for column in columns]
-    body = Markup().join(_row(page, columns, dict(zip(keys, row, strict=True))) for row in rows[:PAGE_ROWS])
+    body = [_cells(page, columns, dict(zip(keys, row, strict=True))) for row in rows[:PAGE_ROWS]]
     return page.render(
         "table.html",
         spec=spec,
@@ -74,8 +74,8 @@ def table(
     )
 
 
-def _row(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> Markup:
-    cells = [
+def _cells(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> list[Row]:
+    return [
         (
             column.kind,
             column.title,
@@ -86,7 +86,6 @@ def _row(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> 
         for column in columns
         if column.kind != "hidden"
     ]
-    return page.site.render("table_row.html", cells=cells)
 
 
 def _shown(page: BuildPage, column: Column, value: Any) -> str:

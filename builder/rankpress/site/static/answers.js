@@ -64,7 +64,7 @@ export async function testBlock(build, test, models) {
     covered.doubt && notice(el("strong", {}, `${term("doubt", covered.doubt)}. `), _("That often means a wrong reference, though the test may just be hard.")),
     names && notice(_("The prompt has changed since these models answered: {models}.", { models: names })),
     test.private
-      ? el("p", { class: "rp-notice", role: "note" }, _("This test is private. It counts, but its prompt, reference, answers and reasons are not published."))
+      ? el("p", { class: "rp-notice", role: "note" }, _("This test is private: its prompt, reference, answers and reasons are not published."))
       : el(
           "dl",
           { class: "rp-fields" },
