@@ -21,9 +21,11 @@ _Move = tuple[Blame, Ints, Floats]  # for this reason, these tests take these sc
 
 
 def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> tuple[Changes, list[Flip]]:
+    coverage = previous.coverage()
+    was = {row.test: row.state for row in coverage}
     old = Method(
         previous.snapshot,
-        {row.test for row in previous.coverage() if row.quorum},
+        {row.test for row in coverage if row.quorum},
         previous.calibration,
         previous.manifest.versions,
     )
@@ -56,6 +58,8 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         "models_added": tuple(sorted(now.models.keys() - before.keys())),
         "models_removed": tuple(sorted(before.keys() - now.models.keys())),
         "answers": answers,
+        "gained_trust": tuple(r.test for r in now.coverage if (was.get(r.test), r.state) == ("untrusted", "scored")),
+        "lost_trust": tuple(r.test for r in now.coverage if (was.get(r.test), r.state) == ("scored", "untrusted")),
         "asides": (*found.changes.asides, *_asides(previous, now)),
         "outdated": _outdated(previous, now, found.changes),
     }

@@ -66,6 +66,8 @@ class Changes(Frozen):
     reweighted: tuple[str, ...] = ()  # weight, category or group
     gained_rule: tuple[str, ...] = ()
     lost_rule: tuple[str, ...] = ()
+    gained_trust: tuple[str, ...] = ()  # it counts, and its judge was untrusted before
+    lost_trust: tuple[str, ...] = ()
     references: dict[str, tuple[str, ...]] = {}  # test to the fields that changed
     settings: dict[str, tuple[str, str]] = {}  # average, min_coverage, language: old and new
     judge: dict[JudgeChange, tuple[str, str]] = {}

@@ -3,8 +3,11 @@
 import gzip
 import io
 import json
+import operator
+import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
 
@@ -27,6 +30,8 @@ _ANSWER_BYTES = 160_000
 _CHUNK_BYTES = 400_000
 _TABLE_ROWS = 5_000
 _NAME_LENGTH = 20
+_THREADS = 2
+_CONNECTING = threading.Lock()
 _DOWNLOAD = {name: kind for name, kind in RESULTS.items() if name != "verdicts"}
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
@@ -42,7 +47,7 @@ class Chunk(NamedTuple):
 class DataFolder:
     def __init__(self, folder: Path, scratch: Path, privacy: Privacy) -> None:
         self._folder, self._privacy = folder, privacy
-        self._spool = scratch / "spool"
+        self._scratch, self._thread = scratch, threading.local()
         self._known: dict[Hashable, Any] = {}
         self.sizes: dict[str, int] = {}  # bytes written, by kind
 
@@ -52,6 +57,19 @@ class DataFolder:
             self._known[key] = make()
         made: T = self._known[key]
         return made
+
+    def prepare(self, builds: Sequence[Build]) -> None:
+        """Write the bulk of the data before any page asks for it. DuckDB and zlib let threads run at once."""
+        work: dict[Hashable, Callable[[], object]] = {}
+        for build in builds:
+            for model, files in build.manifest.models.items():
+                work[files.results] = partial(self.results, build, model)
+                work |= {pack: partial(self._pack, build.store.path(pack)) for pack in files.packs}
+            work[*((model, files.results) for model, files in build.manifest.models.items()),] = partial(
+                self.parquet, build
+            )
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(operator.call, work.values()))
 
     def put(self, document: Any, kind: str = "tables") -> str:
         """One JSON value, already redacted. Returns its file's name."""
@@ -91,8 +109,10 @@ class DataFolder:
 
     def answers(self, build: Build, model: str) -> list[list[Chunk]]:
         """One list for each pack. A later pack's row replaces an earlier one of the same test and repeat."""
-        packs = map(build.store.path, build.manifest.models[model].packs)
-        return [self._stored(pack, RUNS, "answers", _ANSWER_BYTES) for pack in packs]
+        return [self._pack(build.store.path(pack)) for pack in build.manifest.models[model].packs]
+
+    def _pack(self, path: Path) -> list[Chunk]:
+        return self._stored(path, RUNS, "answers", _ANSWER_BYTES)
 
     def first_results(self, build: Build, model: str, count: int) -> list[Result]:
         def make() -> list[Result]:
@@ -151,11 +171,21 @@ class DataFolder:
         except duckdb.IOException as error:
             raise OSError(str(error)) from None
 
-    @cached_property
+    @property
+    def _spool(self) -> Path:
+        return self._scratch / f"spool-{threading.get_ident()}"
+
+    @property
     def _connection(self) -> "duckdb.DuckDBPyConnection":
-        connection = database().cursor()
-        query = """CREATE TEMP TABLE private_tests AS SELECT unnest(from_json(?, '["VARCHAR"]'))"""
-        return connection.execute(query, [_encode(sorted(self._privacy.tests))])
+        """One for each thread."""
+        if not hasattr(self._thread, "connection"):
+            query = """CREATE TEMP TABLE private_tests AS SELECT unnest(from_json(?, '["VARCHAR"]'))"""
+            with _CONNECTING:
+                self._thread.connection = (
+                    database().cursor().execute(query, [_encode(sorted(self._privacy.tests))])
+                )
+        connection: duckdb.DuckDBPyConnection = self._thread.connection
+        return connection
 
     def _chunks(self, lines: BinaryIO, kind: str, size: int, key: str | int) -> Iterator[Chunk]:
         while data := (lines.read(size) + lines.readline()).rstrip(b"\n"):

@@ -45,6 +45,7 @@ def render_site(boards: Boards, target: Path, scratch: Path, drafts: Collection[
     warnings = [*site.config.warnings(), *_render_markdown(site, scratch / "stage")]
     write_assets(site.words, target)
     for board in site.boards.values():
+        board.data.prepare(board.builds)
         for section in site.sections:
             if section.build:
                 for build in board.builds:

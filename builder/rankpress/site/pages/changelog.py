@@ -10,7 +10,6 @@ from rankpress.builds.record import Build
 from rankpress.builds.summary import summary
 from rankpress.model.board import Test
 from rankpress.model.messages import say
-from rankpress.site.build_index import tests_in
 from rankpress.site.citations import build_citation
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.definition_diffs import diffs, excerpts
@@ -46,7 +45,6 @@ def _write(page: BuildPage) -> None:
         cards=_cards(page, earlier, batches, 1),
         flips=flips_table(page, earlier),
         tests=rows and _tests_table(page, rows),
-        distrusted=sum(row[1] == "lost_trust" for row in rows),
         **common,
     )
     for number in range(2, len(batches) + 1):
@@ -126,8 +124,8 @@ def _test_rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
             if getattr(old, field) != getattr(new, field):
                 yield row(test, field, field)
     for tests, kind, shown in (
-        (_distrusted(earlier, build), "lost_trust", "rule"),
-        (_distrusted(build, earlier), "gained_trust", "rule"),
+        (changes.lost_trust, "lost_trust", "rule"),
+        (changes.gained_trust, "gained_trust", "rule"),
         (changes.gained_rule, "gained_rule", "rule"),
         (changes.lost_rule, "lost_rule", "rule"),
         (changes.gained_quorum, "gained_quorum", None),
@@ -136,12 +134,6 @@ def _test_rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
         (changes.tests_added, "added", "prompt"),
     ):
         yield from (row(test, kind, shown) for test in tests)
-
-
-def _distrusted(counting: Build, other: Build) -> list[str]:
-    """The tests that count in one build, and that an untrusted judge keeps out of the other."""
-    untrusted = tests_in(other, "untrusted")
-    return sorted(untrusted and untrusted & tests_in(counting, "scored"))
 
 
 def _text(page: BuildPage, test: Test, field: str) -> str:
