@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.judge.server import by_the_word_good
+from tests.support import ROOT
 
 RANKPRESS = [sys.executable, "-m", "rankpress"]
 DYING = [sys.executable, str(Path(__file__).with_name("dying.py"))]
@@ -127,3 +128,29 @@ def test_a_judge_that_is_killed_while_its_batch_is_out_picks_it_up(site, server)
     assert (len(server.batches), server.calls) == (1, [])
     site.record()
     assert [row["effective"] for row in site.results().values()] == [1] * 24
+
+
+def test_an_import_that_is_killed_anywhere_is_finished_by_the_next(site):
+    arguments = "import", "promptfoo", str(ROOT / "tests/content/logs/promptfoo"), "--board", "b"
+    site.run(*arguments)
+    site.record()
+    for point in itertools.count(1):
+        shutil.rmtree(site.root / "content")
+        code = subprocess.run([*DYING, str(point), "^content", *arguments], capture_output=True).returncode
+        if code == 0:
+            break
+        assert code == -signal.SIGKILL
+        site.run(*arguments)
+        assert "nothing differs from build 1" in site.run("check").out
+    assert point > 4
+
+
+def test_a_judge_that_cannot_write_stops_and_keeps_what_it_has(site, server):
+    judged_board(site, server, "openai")
+    capped = ["bash", "-c", 'ulimit -f 2 && exec "$@"', "-", *RANKPRESS, "judge", "b"]
+    stopped = subprocess.run(capped, capture_output=True, text=True)
+    assert (stopped.returncode, "Traceback" in stopped.stderr) == (1, False)
+    assert 3 < len(server.calls) < 24
+    site.run("judge", "b")
+    assert len(server.calls) <= 24 + 3
+    site.record()

@@ -65,9 +65,7 @@ class DataFolder:
             for model, files in build.manifest.models.items():
                 work[files.results] = partial(self.results, build, model)
                 work |= {pack: partial(self._pack, build.store.path(pack)) for pack in files.packs}
-            work[*((model, files.results) for model, files in build.manifest.models.items()),] = partial(
-                self.parquet, build
-            )
+            work[build.number] = partial(self.parquet, build)
         with ThreadPoolExecutor(_THREADS) as pool:
             list(pool.map(operator.call, work.values()))
 
