@@ -80,12 +80,8 @@ def import_verdicts(
                 )
     stop_at(problems)
     settings = inputs.snapshot.settings.judge
-    named = (
-        [name for each in (settings, *settings.compare) for name in (each.name, each.model)]
-        if settings
-        else []
-    )
-    for name in sorted(scorers.keys() - set(named)):
+    judges = (settings, *settings.compare) if settings else ()
+    for name in sorted(scorers.keys() - {name for each in judges for name in (each.name, each.model)}):
         what = f"the verdicts of {name} do not count yet, since it is not the board's judge."
         notes.append(Problem(Place(str(path)), what, f"Write judge: {{model: {name}}} in board.yml."))
     VerdictLog(BOARDS / inputs.board / "verdicts").add(*new.values())

@@ -105,8 +105,8 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
     if rows and not filled:
         what = "no row says whether its answer is correct."
         problems.append(Problem(rows[0][1].at(), what, "Write yes or no in a column called correct."))
-    stored = {(each.test, clean(each.output), each.by): each.correct for each in inputs.snapshot.labels}
     known = set(inputs.snapshot.labels)
+    votes = {(each.test, clean(each.output), each.by, each.correct) for each in known}
     ids = {str(row["answer_id"]) for row, _ in filled if "answer_id" in row}
     drawn, texts = find_answers(inputs, ids) if ids else {}, RunTexts(inputs, model)
     labels = []
@@ -124,9 +124,7 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
             row["output"] = texts.output(row, source)
             row.pop("model", None)
             labels.append(label := validate(Label, row, source))
-            if label not in known and stored.get((label.test, clean(label.output), label.by)) == (
-                not label.correct
-            ):
+            if label not in known and (label.test, clean(label.output), label.by, not label.correct) in votes:
                 what = f"{label.by} has already given this answer the opposite label."
                 mend = f"Change that label in {BOARDS / inputs.board / 'labels'}, since two would cancel out."
                 problems.append(Problem(source.at(), what, mend))

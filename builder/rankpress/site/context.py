@@ -181,9 +181,6 @@ class BuildPage(Page):
     def test_url(self, test: str) -> str:
         return self.build_url("test/", id=test)
 
-    def answer_url(self, model: str, test: str) -> str:
-        return self.build_url("answer/", model=model, test=test)
-
     def rule_url(self, rule: str) -> str:
         return f"{self.build_url('rules/')}#rule-{slug(rule)}"
 
