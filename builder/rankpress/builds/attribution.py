@@ -58,8 +58,12 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         "models_added": tuple(sorted(now.models.keys() - before.keys())),
         "models_removed": tuple(sorted(before.keys() - now.models.keys())),
         "answers": answers,
-        "gained_trust": tuple(r.test for r in now.coverage if (was.get(r.test), r.state) == ("untrusted", "scored")),
-        "lost_trust": tuple(r.test for r in now.coverage if (was.get(r.test), r.state) == ("scored", "untrusted")),
+        "gained_trust": tuple(
+            r.test for r in now.coverage if (was.get(r.test), r.state) == ("untrusted", "scored")
+        ),
+        "lost_trust": tuple(
+            r.test for r in now.coverage if (was.get(r.test), r.state) == ("scored", "untrusted")
+        ),
         "asides": (*found.changes.asides, *_asides(previous, now)),
         "outdated": _outdated(previous, now, found.changes),
     }

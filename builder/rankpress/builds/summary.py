@@ -217,8 +217,16 @@ def _judge(changes: Changes) -> Iterator[Message]:
             "unchecked": say("The judge has not been checked against enough labels."),
             "untrusted": say("The judge is not trusted, so its tests do not count."),
         }[judge["trust"][1]]
-    yield from _counted(len(changes.lost_trust), say("One test that counted before drops out."), say("{count} tests that counted before drop out."))
-    yield from _counted(len(changes.gained_trust), say("One test counts now that did not."), say("{count} tests count now that did not."))
+    yield from _counted(
+        len(changes.lost_trust),
+        say("One test that counted before drops out."),
+        say("{count} tests that counted before drop out."),
+    )
+    yield from _counted(
+        len(changes.gained_trust),
+        say("One test counts now that did not."),
+        say("{count} tests count now that did not."),
+    )
     if "judge" in changes.effects and not any(change.kind == "rubric" for change in changes.definitions):
         if not (judge or changes.labels):
             yield say("The judge gave new verdicts on the same answers.")
