@@ -32,11 +32,12 @@ ENGLISH = {
         ("12 km", "12"), ("12km", "12"), ("300 K", "300"), ("$12k", "12000"), ("1.5 million", "1500000"),
         ("12 s^-1", "12"), ("12 cm3", "12"), ("There were 12 cases of COVID-19.", "12"),
         ("It is a 12-hour shift.", "12"), ("He needs 12 5-dollar bills.", "12"), ("Rs.500", "500"),
+        ("$2M", "2000000"), ("It lost -€1.5B.", "-1500000000"), ("$50K", "50000"), ("2M", "2"), ("$2M$", "2"),
     ],
     "separators": [
         ("1,234,567.89", "1234567.89"), ("1 234 567", "1234567"), ("1\u202f234", "1234"), ("1'234", "1234"),
         ("1{,}234", "1234"), ("1\\,234", "1234"), ("1,\\!234", "1234"), ("12,34,567", "1234567"),
-        ("1.000", "1"), (".5", "0.5"), ("007", "7"), ("It is 5.", "5"), ("1200", "1,200"),
+        ("1.000", "1"), (".5", "0.5"), ("007", "7"), ("It is 5.", "5"), ("1200", "1,200"), ("1_200", "1200"),
     ],
     "notation": [
         ("2 1/2", "2.5"), ("-2 1/2", "-2.5"), ("2½", "2.5"), ("¾", "0.75"), ("2\\frac{1}{2}", "2.5"),
@@ -91,10 +92,11 @@ ENGLISH = {
         ("7 ± 2", "7"), ("42. That is 6 times 7.", "42"), ("It's 42, as 6 times 7 shows.", "42"),
         ("To answer: 2 steps are needed. 3 + 4 = 7", "7"), ("It is 3, and since she buys 4, she has 7.", "7"),
         ("It is 2 100-dollar bills.", "2"), ("**Step 2:** add them to get 7.", "7"),
-        ("**Day 2:** she has 7.", "7"),
+        ("**Day 2:** she has 7.", "7"), ("She has 7 left after giving away 3.", "7"),
+        ("After buying 4 she has 7.", "7"),
     ],
     "running on": [
-        ("7</s> 5", "7"), ("<s>6</s> 7", "7"),
+        ("7</s> 5", "7"), ("<s>6</s> 7", "7"), ("Answer: 7\n\n### Problem 2\nAdd 2 and 3. Answer: 5", "7"),
         ("7\n\nQuestion: What is 2 + 3?\nAnswer: 5", "7"), ("She has 7.\n\nQ: And 2 + 3?\nA: 5", "7"),
         ("The answer is 7. Question: What is 2 + 3? The answer is 5.", "7"), ("7<|im_end|>\nuser 5", "7"),
         ("#### 7\n\n**Problem 2:** Add 2 and 3.\n#### 5", "7"), ("7\nUser: and 2 + 3?\nAssistant: 5", "7"),
@@ -133,7 +135,7 @@ NOT_ONE_NUMBER = [
     ("The answer is one third.", "1"), ("The answer is two hundred and five.", "2 200 5"),
     ("The answer is 2x + 3.", "2 3"), ("0x1F", "0 1"), ("null", "0"), ("I have zero idea.", "0"),
     ("Six times seven.", "6 7"), ("It is not seven.", "7"), ("I do not think that it is 5.", "5"),
-    ("Antwort: 4 bzw. 5", "4 5"), ("4\n5", "4 5"),
+    ("Antwort: 4 bzw. 5", "4 5"), ("4\n5", "4 5"), ("1011_2", "2 1011"),
 ]  # fmt: skip
 
 

@@ -20,6 +20,8 @@ def score(run, rule="rule"):
         ("<THINKING>a</THINKING>b", "b"),
         ("a <think>b</think>c<think>d</think> e", "a c e"),
         ("a</think>b", "b"),
+        ("[THINK]a[/THINK]b", "b"),
+        ("I [think] so", "I [think] so"),
         ("a<think>b", "a"),
         ("<think>a<think>b</think>c</think>d", "d"),
         ("\ufeff\u2003\u200b a\n b\u00a0", "a\n b"),

@@ -4,7 +4,7 @@ import re
 
 from rankpress.model.board import Run
 
-_REASONING_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+_REASONING_TAG = re.compile(r"(?i:</?think(?:ing)?>)|\[/?THINK\]")  # the second is Mistral's
 # All of Unicode's white space, which ends at U+3000, and the invisible characters that it leaves out.
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 _NORMAL_ENDS = frozenset(
@@ -21,7 +21,7 @@ def clean(output: str) -> str:
     kept: list[str] = []
     start, inside = 0, False
     for tag in _REASONING_TAG.finditer(output):
-        if tag[1]:
+        if "/" in tag[0]:
             if not inside:
                 kept.clear()
             start, inside = tag.end(), False

@@ -34,7 +34,7 @@ _IS_THE_ANSWER = re.compile(
 )
 _IN_REASON = re.compile(r"\b(?:because|since|(?<=, )as|weil|denn)\b(?:(?!, | so | also ).)*\Z", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(
-    r"(?:(?P<always>±|\b(?:after|out of|per|including|nach|pro|inklusive))"
+    r"(?:(?P<always>±|\b(?:after(?: \w+ing(?: away)?)?|out of|per|including|nach|pro|inklusive))"
     r"|\b(?:for|in|over|on|at|from|with|of|für|über|von|mit|bei|an))"
     r"(?: (?:the|all|den|die))? \$?\Z",
     re.IGNORECASE,
@@ -100,6 +100,6 @@ def _main(text: str, stated: list[re.Match[str]], sentence: tuple[int, int], pro
 
 def _is_circumstance(text: str, match: re.Match[str], prompt: str) -> bool:
     """The 9 of "$18 for 9 eggs", if the question gave it."""
-    if not (lead := before(_CIRCUMSTANCE, text, match.start(), 16)):
+    if not (lead := before(_CIRCUMSTANCE, text, match.start(), 30)):
         return False
     return bool(lead["always"]) or match[0] in re.findall(r"\d+(?:[.,]\d+)*", prompt)

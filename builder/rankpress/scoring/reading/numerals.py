@@ -17,10 +17,11 @@ _SCALES = {
     **dict.fromkeys(("billion", "bn", "milliarde", "milliarden", "mrd"), 10**9),
     **dict.fromkeys(("trillion", "billionen"), 10**12),
 }
+_MONEY_SCALES = {"K": 10**3, "M": 10**6, "B": 10**9}  # without a currency they are kelvin, molar and bytes
 _VULGAR = "¼-¾⅐-⅞"
 DIGIT = rf"[\d{_VULGAR}]"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_SEPARATOR = r"[.,'٫٬]|\{[.,]\}|,\\!|\\[, ]"
+_SEPARATOR = r"[.,'_٫٬]|\{[.,]\}|,\\!|\\[, ]"
 # Takes in all that is joined to the digits, so that no piece of 3,5 or 1.2.3 passes for a number.
 # Groups repeat as (?>(...)*), since before Python 3.11.5 a possessive group matches wrongly.
 _DIGITS = (
@@ -31,14 +32,15 @@ _POWER = r"10(?:\^[{(]?(?P<power>[-+]?\d++)[})]?|(?P<raised>[⁻⁺]?[⁰¹²³�
 NUMERAL = (
     r"(?P<numeral>"
     rf"(?P<minus>(?<![\w)%-])-(?:{CURRENCY} ?)?|\b(?:minus|negative) {CURRENCY}?)?"
-    r"(?:"
+    r"(?P<money>(?<=[$€£]))?(?:"
     rf"(?:(?P<units>\d++) ?)?(?:\\[dt]?frac ?(?:\{{(?P<top>-?{_DIGITS})\}}|(?P<top1>\d))"
     rf"(?:\{{(?P<bottom>-?{_DIGITS})\}}|(?P<bottom1>\d))|(?P<vulgar>[{_VULGAR}]))"
     r"|(?P<mixed>\d++) (?:and )?(?P<part>\d{1,2})/(?P<parts>\d{1,3})(?![\d/])"
     rf"|(?:(?P<factor>{_DIGITS}) ?(?:[x×*·⋅]|\\times|\\cdot) ?)?{_POWER}"
     rf"|(?P<digits>{_DIGITS})(?:e(?P<exponent>[-+]?\d++)| ?/ ?(?P<divisor>-?{_DIGITS}))?"
     r")"
-    rf"(?:(?: (?!k)|(?=(?-i:k)|bn))(?P<scale>(?a:{'|'.join(_SCALES)}))\b)?"
+    rf"(?:(?: (?!k)|(?=(?-i:k)|bn))(?P<scale>(?a:{'|'.join(_SCALES)}))\b"
+    rf"|(?(money)(?P<short>(?-i:[{''.join(_MONEY_SCALES)}]))(?![\w$])|(?!)))?"
     r")"
 )
 _ANYWHERE = re.compile(
@@ -53,7 +55,7 @@ _WELL_FORMED = {
     point: re.compile(rf"(\d*|{_GROUPED.format(re.escape(group))})(?:{re.escape(point)}(\d+))?")
     for point, group in (".,", ",.")
 }
-_TYPESET = str.maketrans({"{": "", "}": "", "!": "", "\\": "", "٬": "'"})
+_TYPESET = str.maketrans({"{": "", "}": "", "!": "", "\\": "", "٬": "'", "_": "'"})
 
 _ENGLISH = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -104,7 +106,8 @@ def evaluate(match: re.Match[str], point: str) -> Reading:
     if shown.isdecimal():
         return Reading(shown, int(shown))
     try:
-        value = _magnitude(match, point) * _scale((match["scale"] or "").lower(), point)
+        scale = _MONEY_SCALES.get(match["short"]) or _scale((match["scale"] or "").lower(), point)
+        value = _magnitude(match, point) * scale
     except _TooLargeError:
         return Reading(shown, None, "too_large")
     except (ValueError, ZeroDivisionError):

@@ -14,7 +14,8 @@ _END_TOKEN = re.compile(r"<(?:\|(?:im_end|endoftext|eot_id|end|user)\||/s|end_of
 _HEADING = re.compile(
     r"\n[ #*\[]{0,8}+(?:(?:new|next|another|nächste|neue) )?"
     r"(?:(?:question|q|frage|problem|exercise|aufgabe|human|user|instruction)(?: ?\d{1,3}[.)]?)?\*{0,2}[:\]]"
-    r"|(?:question|frage)(?: \d{1,3}\.|[ \d*\r]{0,6}\n)|the following are multiple.choice)",
+    r"|(?:question|frage)(?: \d{1,3}\.|[ \d*\r]{0,6}\n)|(?:problem|exercise|aufgabe) \d{1,3}[.*\r]{0,4}\n"
+    r"|the following are multiple.choice)",
     re.IGNORECASE,
 )
 _INLINE_HEADING = re.compile(r"\. (?:Question|Q|Frage):")
