@@ -249,6 +249,23 @@ def test_a_hybrid_rules_judge_sees_only_the_selected_part_of_answers_that_pass(s
     assert outcomes(site) == [("scored", 1), ("scored", 0), ("scored", 0)]
 
 
+@pytest.mark.parametrize(("options", "calls"), [((), 5), (("--limit", 4), 4), (("--batch",), 5)])
+def test_one_run_also_judges_what_passes_a_judges_gate(site, server, options, calls):
+    checks = [{"type": "judge", "rubric": "injection", "gate": True}, {"type": "judge"}]
+    examples = [
+        {"output": "x", "verdict": label, "score": int(label == "correct")} for label in ("correct", "wrong")
+    ]
+    board(site, server, ["good", "also good", "garbled"], "anthropic", {**TEST, "rule": "r"})
+    site.board(rules={"r": {"checks": checks, "examples": examples}})
+    asked = []
+    server.decide = lambda body: asked.append(body) or (verdict() if "good" in answers_in(body)[0] else "?")
+    server.batches_end.set()
+    site.run("judge", "b", *options)
+    assert len(asked) == calls
+    if calls == 5:
+        assert outcomes(site) == [("scored", 1), ("scored", 1), ("judge_error", None)]
+
+
 def test_a_critical_test_is_judged_several_times_and_disagreement_shows(site, server):
     board(site, server, ["good"], test={**TEST, "critical": True}, concurrency=1)
     replies = iter([verdict(), verdict("wrong"), verdict()])

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rankpress.builds.evaluation import Inputs
 from rankpress.builds.freezing import freeze_board
 from rankpress.builds.history import open_history
-from rankpress.content.verdicts import VerdictLog
+from rankpress.content.verdicts import VerdictLog, read_verdicts
 from rankpress.judge import batches
 from rankpress.judge.backend import HopelessError, connect
 from rankpress.judge.fetching import Ledger, fetch, within_limit
@@ -15,6 +16,7 @@ from rankpress.judge.planning import Work, estimate, limited, missing_preference
 from rankpress.model.judging import Judge
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.scoring.compiled import checks_of
 
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]  # from a total to its advance
 
@@ -31,26 +33,55 @@ def judge_board(
     board: str, options: Options, scratch: Path, tell: Callable[[str], None], progress: Progress
 ) -> None:
     inputs = freeze_board(board, open_history(board), scratch, pairs=bool(options.pair))
-    folder, place = BOARDS / board / "verdicts", Place(str(BOARDS / board / "board.yml"))
+    place = Place(str(BOARDS / board / "board.yml"))
     if (settings := inputs.snapshot.settings.judge) is None:
         raise ContentError(Problem(place, "the board has no judge.", "Add one, as in: judge: {model: NAME}"))
     if options.batch and settings.backend != "anthropic":
         raise ContentError(Problem(place, "only the anthropic back end takes batches.", "Leave out --batch."))
-    missing = (
-        missing_preferences(inputs, settings, options.pair)
-        if options.pair
-        else missing_verdicts(inputs, settings)
-    )
+    try:
+        if options.pair:
+            _round(board, missing_preferences(inputs, settings, options.pair), options, tell, progress)
+            return
+        missing, seen = missing_verdicts(inputs, settings), set[str]()
+        # An answer that passes a judge's gate needs verdicts that nobody could ask for before.
+        while (calls := _round(board, missing, options, tell, progress)) is not None and _judges_gate(inputs):
+            seen.update(request.key for each in missing for request in each.requests)
+            inputs = replace(inputs, verdicts=read_verdicts(_cache(board), []))
+            missing = _without(missing_verdicts(inputs, settings), seen)
+            options = replace(options, limit=options.limit and options.limit - calls)
+            if not any(each.requests for each in missing):
+                break
+    except HopelessError as error:
+        raise ContentError(Problem(place, error.what, error.mend)) from None
+
+
+def _cache(board: str) -> Path:
+    return BOARDS / board / "verdicts"
+
+
+def _judges_gate(inputs: Inputs) -> bool:
+    checks = (check for rule in inputs.snapshot.rules.values() for check in checks_of(rule))
+    return any(check.type == "judge" and check.gate for check in checks)
+
+
+def _without(work: Sequence[Work], keys: set[str]) -> list[Work]:
+    return [Work(judge, [each for each in requests if each.key not in keys]) for judge, requests in work]
+
+
+def _round(
+    board: str, missing: Sequence[Work], options: Options, tell: Callable[[str], None], progress: Progress
+) -> int | None:
+    """Returns the number of new calls, or None if there was nothing to ask or to wait for."""
+    folder = _cache(board)
     out = {request.key for ticket in batches.open_tickets(folder).values() for request in ticket.requests}
-    new = (Work(judge, [each for each in requests if each.key not in out]) for judge, requests in missing)
-    work = [each for each in limited(new, options.limit) if each.requests]
+    work = [each for each in limited(_without(missing, out), options.limit) if each.requests]
 
     count, calls = (sum(len(each.requests) for each in plan) for plan in (missing, work))
     tell(f"{board}: {count} verdicts are missing." + f" {len(out)} are out in a batch." * bool(out))
     for each in work:
         tell(_cost(each, options.batch and each.judge.backend == "anthropic"))
     if options.dry_run or not (work or out):
-        return
+        return None
     with progress(calls + len(out)) as advance:
         ledger = Ledger(VerdictLog(folder), advance)
         try:
@@ -64,10 +95,9 @@ def judge_board(
             current = {request.key: request for each in missing for request in each.requests}
             for path, ticket in batches.open_tickets(folder).items():
                 batches.collect(_sender(ticket, missing), path, ticket, current, ledger, tell)
-        except HopelessError as error:
-            raise ContentError(Problem(place, error.what, error.mend)) from None
         finally:
             _report(ledger, count, tell)
+    return calls
 
 
 def _sender(ticket: batches.Ticket, work: Sequence[Work]) -> Judge:
