@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.judge.server import KEY, JudgeServer
 from tests.judge.test_calibration import labels
 from tests.site.judged_board import RUNS, SETTLING, TESTS, judged_board, rows_of
-from tests.site.reading import dead_links, published_text, serious_findings, text_of
+from tests.site.reading import dead_links, document, published_text, serious_findings, text_of
 from tests.support import Site
 
 HTML = "</script>\"'><img src=x onerror=alert(1)><b class=injected>{{ 7*7 }} {x}</b>"
@@ -81,6 +81,26 @@ def test_only_what_the_build_before_did_not_use_is_fresh(folder):
     assert [(row["test"], row["model"]) for row in fresh] == [("z00", "alpha")]
     # The unusable ones were tried again, under the same keys.
     assert "4 fresh in this build" in text_of(folder, "b/2/judge")
+
+
+@pytest.mark.parametrize(("build", "standing"), [(1, "unchecked"), (3, "untrusted")])
+def test_badge_and_download_say_how_far_the_judge_is_trusted(folder, build, standing):
+    rows = csv.DictReader((folder / f"b/{build}/ranking.csv").read_text().splitlines())
+    assert {row["judge"] for row in rows} == {standing}
+    badge = (folder / f"b/{build}/badge.svg").read_text(encoding="utf-8")
+    assert ("unchecked judge" in badge) == (standing == "unchecked")
+
+
+def test_a_changelog_names_the_judges_settings_that_changed(site, server):
+    judged_board(site, server)
+    site.record()
+    judged_board(site, server, max_tokens=900, thinking=True)
+    site.run("build")
+    rows = document(site.root / "site", "b/2/changelog").xpath("//*[@id='settings']/following::tbody[1]/tr")
+    assert [[cell.text for cell in row] for row in rows] == [
+        ["The judge's settings: thinking", "false", "true"],
+        ["The judge's settings: max_tokens", "4096", "900"],
+    ]
 
 
 def test_an_untrusted_judges_verdicts_stay_and_do_not_count(folder):

@@ -1,5 +1,6 @@
 import pytest
 
+from rankpress.model.messages import say
 from rankpress.site.wording import Wording
 
 
@@ -18,6 +19,7 @@ from rankpress.site.wording import Wording
         ("points", -1e-15, "0.00", "0,00"),
         ("measure", 0.0000123456, "0.0000123", "0,0000123"),
         ("measure", 1234.5, "1,234", "1.234"),
+        ("worded", say("{count} by {model}", count=1200, model="1200"), "1,200 by 1200", "1.200 by 1200"),
         ("date", "2027-03-01T23:59:00Z", "March 1, 2027", "1. März 2027"),
     ],
 )

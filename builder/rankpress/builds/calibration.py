@@ -80,6 +80,11 @@ class Calibration(Frozen):
     exact_passed: Rate | None = None  # of the answers that equal an expected text
     by_length: tuple[LengthBin, ...] = ()
 
+    @property
+    def standing(self) -> str:
+        """Of the board's judge: checked, unchecked or untrusted. Empty if no rule needs one."""
+        return "" if not self.judges else self.judges[0].state if self.trusted else "untrusted"
+
 
 class Judged(NamedTuple):
     """An answer with a usable verdict, beside what can be said about it without a judge."""

@@ -12,7 +12,7 @@ from rankpress.model.judging import Rubric
 from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.compiled import checks_of
-from rankpress.verdicts.identity import call_settings, prompt_of
+from rankpress.verdicts.identity import changed_settings, prompt_of
 from rankpress.verdicts.prompt import rubrics_of
 
 
@@ -163,18 +163,14 @@ def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str
     if not (b and new.calibration.judges):
         return {}
     if not (a and old.calibration.judges):
-        return {"model": ("", b.model), "trust": ("", _standing(new.calibration))}
+        return {"model": ("", b.model), "trust": ("", new.calibration.standing)}
     found: dict[JudgeChange, tuple[str, str]] = {}
     if a.model != b.model:
         found["model"] = a.model, b.model
-    elif (call_settings(a), a.critical_repeats) != (call_settings(b), b.critical_repeats):
+    elif changed_settings(a, b):
         found["settings"] = "", ""
     if prompt_of(old.snapshot, a) != prompt_of(new.snapshot, b):
         found["prompt"] = str(a.prompt_version), str(b.prompt_version)
-    if _standing(old.calibration) != _standing(new.calibration):
-        found["trust"] = _standing(old.calibration), _standing(new.calibration)
+    if old.calibration.standing != new.calibration.standing:
+        found["trust"] = old.calibration.standing, new.calibration.standing
     return found
-
-
-def _standing(calibration: Calibration) -> str:
-    return calibration.judges[0].state if calibration.trusted else "untrusted"

@@ -23,10 +23,10 @@ def summary(build: Build) -> list[Message]:
         return [
             say("This is the first build."),
             say(
-                "Models: {models}. Tests scored: {scored} of {tests}.",
-                models=len(ranking.entries),
+                "Models: {count}. Tests scored: {scored} of {total}.",
+                count=len(ranking.entries),
                 scored=ranking.tests["scored"],
-                tests=sum(ranking.tests.values()),
+                total=sum(ranking.tests.values()),
             ),
         ]
     changes = build.changes
@@ -207,9 +207,9 @@ def _judge(changes: Changes) -> Iterator[Message]:
         yield say("The judge's prompt changed.")
     if changes.labels:
         yield say(
-            "The reference labels changed: {old} before, {new} now.",
-            old=changes.labels[0],
-            new=changes.labels[1],
+            "The reference labels changed: {count} before, {total} now.",
+            count=changes.labels[0],
+            total=changes.labels[1],
         )
     if "trust" in judge:
         yield {

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rankpress.cli.output import echo, percent, table
+from rankpress.cli.output import NOTE, echo, percent, table, tell
+from rankpress.model.layout import ERRATA
 
 if TYPE_CHECKING:
     from rankpress.builds.record import Build
@@ -27,6 +28,7 @@ def show(
     from rankpress.cli.reports import ranking_text
 
     chosen = open_build(board, open_history(board), build)
+    _point_to_errata(chosen)
     if runs:
         _show_runs(chosen, as_json)
     elif as_json:
@@ -34,6 +36,12 @@ def show(
     else:
         echo(f"{chosen.snapshot.settings.title}, build {chosen.number} of {chosen.manifest.date[:10]}\n")
         echo(ranking_text(chosen))
+
+
+def _point_to_errata(*builds: "Build") -> None:
+    for build in builds:
+        if (path := ERRATA / build.board / f"{build.number}.md").is_file():
+            tell(f"{NOTE}build {build.number} has been corrected or withdrawn. See {path}.")
 
 
 def _show_runs(build: "Build", as_json: bool) -> None:
@@ -63,6 +71,7 @@ def diff(
         raise typer.BadParameter("use either --json or --markdown.")
     builds = open_history(board)
     ends = open_build(board, builds, a), open_build(board, builds, b)
+    _point_to_errata(*ends)
     if as_json:
         print(json.dumps(comparison_json(builds, *ends), indent=2))
     else:

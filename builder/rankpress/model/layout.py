@@ -5,6 +5,7 @@ from pathlib import Path
 CONFIG = Path("mkdocs.yml")
 CONTENT = Path("content")
 BOARDS = CONTENT / "boards"
+ERRATA = CONTENT / "errata"
 BUILDS = Path("builds")
 SITE = Path("site")
 WORK = Path(".rankpress")  # the lock, and what a running command has not finished yet

@@ -14,8 +14,7 @@ def index_url(page: BuildPage, build: Build | None = None) -> str:
 
 def unchecked_judge(build: Build) -> bool:
     """Whether scores rest on a judge that nobody has checked."""
-    judges = build.calibration.judges
-    return bool(judges) and build.calibration.trusted and judges[0].state == "unchecked"
+    return build.calibration.standing == "unchecked"
 
 
 def tests_in(build: Build, state: TestState) -> set[str]:

@@ -11,14 +11,13 @@ from urllib.parse import unquote, urlsplit
 from markupsafe import Markup, escape
 
 from rankpress.content.text_files import read_text, refusal
-from rankpress.model.layout import CONTENT
+from rankpress.model.layout import CONTENT, ERRATA
 from rankpress.model.problems import Problem, collecting, stop_at, suggest
 from rankpress.model.schema import Frozen, Text
 from rankpress.site.context import BuildPage, Page, Site
 from rankpress.site.front_matter import Body, Day, split_front_matter
 from rankpress.site.staging import owner_pages, url_of
 
-ERRATA = CONTENT / "errata"
 _LINK = re.compile(r'(?<= href=")[^"]*|(?<= src=")[^"]*')
 
 

@@ -13,6 +13,7 @@ from rankpress.model.messages import Message
 
 LOCALES = Path(__file__).parent / "locales"
 NONE = "–"
+_COUNTS = {"count", "total", "added", "replaced", "removed", "scored"}  # among the arguments of a message
 
 
 @cache
@@ -64,7 +65,8 @@ class Wording:
         return self.gettext(one if count == 1 else several, count=self.number(count), **args)
 
     def worded(self, message: Message) -> str:
-        return message.worded(self.translate)
+        counts = {name: self.number(int(message.args[name])) for name in _COUNTS & message.args.keys()}
+        return message._replace(args=message.args | counts).worded(self.translate)
 
     def number(self, value: float | None, digits: int = 0) -> str:
         return NONE if value is None else f"{value:z,.{digits}f}".translate(self._symbols)

@@ -5,8 +5,10 @@ from typing import Any
 
 from rankpress.model.board import Settings
 from rankpress.model.digests import digest
-from rankpress.model.judging import Judge
+from rankpress.model.judging import Judge, JudgeSettings
 from rankpress.model.snapshot import Snapshot
+
+_CALL_SETTINGS = "backend", "model", "temperature", "thinking", "json_mode", "max_tokens"
 
 
 def _plain(name: str) -> str:
@@ -29,7 +31,14 @@ def judges_itself(settings: Settings, model: str) -> bool:
 def call_settings(judge: Judge) -> list[Any]:
     """What, beside the request, decides a reply."""
     temperature = None if judge.temperature is None else float(judge.temperature)
-    return [judge.backend, judge.model, temperature, judge.thinking, judge.json_mode, judge.max_tokens]
+    return [temperature if name == "temperature" else getattr(judge, name) for name in _CALL_SETTINGS]
+
+
+def changed_settings(old: JudgeSettings, new: JudgeSettings) -> dict[str, tuple[Any, Any]]:
+    """Those that decide verdicts, apart from the model."""
+    names = (*(name for name in _CALL_SETTINGS if name != "model"), "critical_repeats")
+    values = {name: (getattr(old, name), getattr(new, name)) for name in names}
+    return {name: (a, b) for name, (a, b) in values.items() if a != b}
 
 
 def prompt_of(snapshot: Snapshot, judge: Judge) -> list[Any]:

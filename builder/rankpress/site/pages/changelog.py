@@ -17,6 +17,7 @@ from rankpress.site.flips_table import flips_table
 from rankpress.site.moves import causes_chart, moves_table
 from rankpress.site.ranking_table import ranking_table
 from rankpress.site.tables import Column, Row, table
+from rankpress.verdicts.identity import changed_settings
 
 _CARDS = 40  # changed rules and rubrics on one page
 _EXCERPT = 200
@@ -40,6 +41,7 @@ def _write(page: BuildPage) -> None:
         " ".join(sentences),
         earlier=page.of(page.board, earlier),
         changes=changes,
+        judge_settings=_judge_settings(earlier, build),
         moves=moves_table(page, earlier, changes.models),
         chart=causes_chart(page, changes.models),
         cards=_cards(page, earlier, batches, 1),
@@ -56,6 +58,15 @@ def _write(page: BuildPage) -> None:
             held_by=lambda other: other is build,
             cards=_cards(further, earlier, batches, number),
         )
+
+
+def _judge_settings(earlier: Build, build: Build) -> dict[str, tuple[Any, Any]]:
+    old, new = (each.snapshot.settings.judge for each in (earlier, build))
+    return (
+        changed_settings(old, new)
+        if old and new and earlier.calibration.judges and build.changes.judge
+        else {}
+    )
 
 
 def _cards(

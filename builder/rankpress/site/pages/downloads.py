@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from rankpress.builds.export import ranking_json
 from rankpress.model.messages import clip
+from rankpress.site.build_index import unchecked_judge
 from rankpress.site.context import BuildPage, Section
 from rankpress.site.errata import erratum_of
 
@@ -27,8 +28,8 @@ _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/csv.js 
 
 def _write(page: BuildPage) -> None:
     """Below each build, and for the latest at the board's root too."""
-    data, erratum = ranking_json(page.build), erratum_of(page)
-    data["erratum"] = erratum and ("withdrawn" if erratum.withdrawn else "correction")
+    data = ranking_json(page.build)
+    data["erratum"] = _erratum(page)
     for row in data["ranking"]:
         row["name"] = page.name_of(row["model"])
     page.site.write(f"{page.path}ranking.json", json.dumps(data))
@@ -36,22 +37,29 @@ def _write(page: BuildPage) -> None:
     page.site.write(f"{page.path}badge.svg", _badge(page))
 
 
+def _erratum(page: BuildPage) -> str | None:
+    erratum = erratum_of(page)
+    return erratum and ("withdrawn" if erratum.withdrawn else "correction")
+
+
 def _csv(page: BuildPage) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     ends = "interval_low", "interval_high", "rank_best", "rank_worst"
-    writer.writerow(("rank", "model", "name", "effective", *ends, *_FIGURES))
+    writer.writerow(("rank", "model", "name", "effective", *ends, *_FIGURES, "build", "judge", "erratum"))
+    caveats = page.build.number, page.build.calibration.standing, _erratum(page)
     for entry in page.build.ranking.entries:
         names = (_FORMULA.sub("'", name) for name in (entry.model, page.name_of(entry.model)))
         spans = *(entry.interval or (None, None)), *(entry.rank_range or (None, None))
-        writer.writerow((entry.rank, *names, entry.effective, *spans, *(getattr(entry, f) for f in _FIGURES)))
+        figures = (getattr(entry, name) for name in _FIGURES)
+        writer.writerow((entry.rank, *names, entry.effective, *spans, *figures, *caveats))
     return text.getvalue()
 
 
 def _badge(page: BuildPage) -> str:
     words = page.words
     first = [entry for entry in page.build.ranking.entries if entry.rank == 1]
-    if (erratum := erratum_of(page)) and erratum.withdrawn:
+    if withdrawn := _erratum(page) == "withdrawn":
         leader = words.gettext("withdrawn")
     elif len(first) == 1:
         leader = f"{clip(page.name_of(first[0].model), 40)} · {words.score(first[0].effective)}"
@@ -59,6 +67,8 @@ def _badge(page: BuildPage) -> str:
         leader = words.gettext("{count} models share first place", count=len(first))
     else:
         leader = words.gettext("no ranking yet")
+    if first and not withdrawn and unchecked_judge(page.build):
+        leader += f" · {words.gettext('unchecked judge')}"
     # XML allows no control characters, not even escaped.
     texts = [
         "".join(filter(str.isprintable, text))
