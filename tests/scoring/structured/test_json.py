@@ -38,6 +38,7 @@ def test_required(rule, path, there):
         ("version", "1.1", {"strict": True}, 0),
         ("version", "1.10", {"strict": True}, 1),
         ("paid", "true", {}, 1),
+        ("paid", "TRUE", {}, 1),
         ("paid", "1", {}, 0),
         ("to.city", "Köln", {}, 1),
         ("to.city", "Köln", {"strict": True}, 0),

@@ -3,6 +3,9 @@ import random
 
 import pytest
 
+from rankpress.model.board import Test
+from rankpress.scoring.checks.base import RuleError
+from rankpress.scoring.checks.rdf import RdfCheck
 from rankpress.scoring.documents.graph_matching import exact_matcher, matched
 
 EX = "@prefix : <http://example.org/> .\n"
@@ -50,6 +53,13 @@ def test_contexts_are_local_copies(rule):
     for context in ('"https://example.invalid"', '{"@version": 1.1, "@import": "https://example.invalid/"}'):
         assert score(f'{{"@context": {context}, "id": "urn:a", "b": 1}}', expected=expected).content == 1
     assert "no copy" in score('{"@context": "c/b.jsonld", "b": 1}', expected=expected).reason()
+
+
+def test_a_value_that_the_check_does_not_list_is_no_free_variable():
+    check = RdfCheck(type="rdf", ask=ASK + "{ $s :title $title }")
+    check.admit(Test(id="t"), "en")
+    with pytest.raises(RuleError, match="title in a query matches anything"):
+        check.admit(Test(id="t", values={"title": "Owls"}), "en")
 
 
 def test_ask_with_the_tests_values(rule):
@@ -122,6 +132,13 @@ SHAPES = {
         [ sh:path :pages ; sh:datatype xsd:integer ],
         [ sh:path :isbn ; sh:minCount 1 ; sh:severity sh:Warning ] .""",
 }
+
+
+def test_a_blank_node_that_cannot_be_compared_is_the_answers_fault(rule):
+    pytest.importorskip("pyshacl")
+    shapes = SH + ":Shape sh:targetNode :a ; sh:property [ sh:path :start ; sh:lessThan :end ] ."
+    score = rule({"type": "shacl", "schema": "s.ttl"}, files={"s.ttl": shapes})
+    assert [score(f"{SH}:a :start {start} ; :end 3 .").content for start in ("1", "[]")] == [1, 0]
 
 
 def test_shacl(rule):

@@ -143,6 +143,25 @@ def test_the_rules_dtd_decides(rule):
     assert score("<!DOCTYPE a [<!ELEMENT a ANY><!ELEMENT c EMPTY>]><a><b>mine</b><c/></a>").content == 0
 
 
+@pytest.mark.parametrize(
+    ("path", "output", "value", "score"),
+    [
+        ("number(/a)", "<a>1.14</a>", "1.14", 1),
+        ("number(/a)", "<a>1.1400001</a>", "1.14", 0),
+        ("number(/a)", "<a>many</a>", "1.14", 0),
+        ("sum(//b)", "<a><b>0.1</b><b>0.2</b></a>", "0.3", 1),
+        ("lower-case(/a)", "<a>On <i>CO<sub>2</sub> use</i> in<!-- c --> owls</a>", "on co2 use in owls", 1),
+    ],
+)
+def test_a_computed_value_is_what_the_answer_says(rule, path, output, value, score):
+    assert rule({"type": "xpath", "values": {"v": path}})(output, values={"v": value}).content == score
+
+
+def test_one_expression_in_3_1_leaves_the_others_in_1_0(rule):
+    score = rule({"type": "xpath", "required": ["contains(//b, 'x')", "matches(/a/@n, '1')"]})
+    assert score("<a n='1'><b>x</b><b>y</b></a>").content == 1
+
+
 def test_xsd_1_1_is_recognised(rule):
     kind = '<complexType><attribute name="n" type="int"/><assert test="@n gt 1"/></complexType>'
     body = f'<element name="a">{kind}</element>'

@@ -90,7 +90,7 @@ class JsonCheck(Validator):
         if type(value) in (int, float):
             return same_number(value, expected)
         if not isinstance(value, dict | list):
-            return same_text(as_text(value), expected, self.ignore_case)
+            return same_text(as_text(value), expected, self.ignore_case or isinstance(value, bool))
         try:
             return self._equals(value, parse_json(expected))
         except MalformedError:

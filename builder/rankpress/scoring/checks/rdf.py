@@ -52,6 +52,14 @@ class RdfCheck(RdfOptions):
 
     def admit(self, test: Test, language: str) -> None:
         admit_values(test, self.values)
+        placeholders = {name for query in self.ask for name in _PLACEHOLDER.findall(query)}
+        offered = {*test.values, *(["expected"] if test.expected else [])}
+        if unlisted := sorted(placeholders & offered - {*self.values}):
+            raise RuleError(
+                f"${unlisted[0]} in a query matches anything, since the check does not list that value.",
+                f"Add {unlisted[0]} under values in the check, or write the variable as ?{unlisted[0]}.",
+                "ask",
+            )
         for text in wanted(test, self.triples, "triples") if self.triples else ():
             _expected_graph(text, test.id, self.base or _ANY_BASE)
 

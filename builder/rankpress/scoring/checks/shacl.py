@@ -66,6 +66,8 @@ class ShaclCheck(SchemaCheck, RdfOptions):
             except ReportableRuntimeError as error:
                 if "too deep" in error.message:
                     raise RecursionError from None
+                if "to compare a BlankNode" in error.message:  # a violation by the standard
+                    return [("[]", "", error.message)]
                 raise files.broken(self.file, "a sound SHACL graph", error.message) from None
             if isinstance(report, Exception):
                 raise files.broken(self.file, "a sound SHACL graph", report)

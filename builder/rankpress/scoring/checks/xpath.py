@@ -34,7 +34,7 @@ class XPathCheck(Check):
     namespaces: dict[_Name, _Name] = Field(default_factory=dict)
     """Prefix, then namespace. They hold for all the XPaths of the rule."""
     version: Annotated[Version, BeforeValidator(str)] | None = None
-    """By default 1.0, which is much faster, unless an expression needs 3.1."""
+    """By default 1.0, which is much faster, and 3.1 for each expression that needs it."""
     ignore_case: bool = False
 
     @model_validator(mode="after")
@@ -59,9 +59,12 @@ class XPathCheck(Check):
 
     def _compile(self, context: Context) -> Checker:
         namespaces = namespaces_of(context) | self.namespaces
-        version = version_of(self._sources, self.version)
-        required = [XPath(source, namespaces, version, "required") for source in self.required]
-        values = {name: XPath(source, namespaces, version, "values") for name, source in self.values.items()}
+
+        def compiled(source: str, option: str) -> XPath:
+            return XPath(source, namespaces, version_of([source], self.version), option)
+
+        required = [compiled(source, "required") for source in self.required]
+        values = {name: compiled(source, "values") for name, source in self.values.items()}
         total = len(required) + len(values)
         passed = say("All values are the test's.") if values else say("All required structures are there.")
 
@@ -87,7 +90,7 @@ class XPathCheck(Check):
 
     def _same(self, item: Any, expected: str) -> bool:
         if type(item) in (int, float, Decimal):
-            return same_number(item, expected)
+            return same_number(item, expected) or same_number(Decimal(text_of(item)), expected)
         return same_text(text_of(item), expected, self.ignore_case)
 
 

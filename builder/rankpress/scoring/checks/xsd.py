@@ -20,6 +20,7 @@ from rankpress.scoring.documents.xml_parsing import (
     xml_reader,
 )
 from rankpress.scoring.documents.xml_schemas import compiled_by_libxml2, included_trees, invalid
+from rankpress.scoring.documents.xpaths import mend_string_values
 from rankpress.scoring.documents.xsd_patterns import XS, risky_answers
 
 _INCLUDES = [XS + name for name in ("include", "import", "redefine", "override")]
@@ -57,6 +58,7 @@ class XsdCheck(SchemaCheck):
     def _by_xmlschema(self, context: Context) -> Checker:
         import xmlschema
 
+        mend_string_values()
         try:
             schema = xmlschema.XMLSchema11(context.folder / self.file, allow="local", use_fallback=False)
         except xmlschema.XMLSchemaException as error:

@@ -22,7 +22,12 @@ _OPENER = re.compile(
 _STRING = r'"(?>(?:[^"\\]++|\\.)*)"?'
 _TOKEN = re.compile(rf"{_STRING}|([{{\[]++)|([}}\]])", re.DOTALL)
 _GOES_ON = re.compile(r"""\s*+(?:[{}\]]|\[\s*+["{\[]|,\s*+["'{\[])""")
-_KEY_BEFORE = re.compile(r'"[^"\n]*+"\s*+:\s*+\Z')
+_KEY_BEFORE = re.compile(r'(?<!\w )"[^"\n]*+"\s*+:\s*+\Z')
+# A footnote, a box to tick or a line of YAML, unless it is set off as an answer.
+_SLIGHT = re.compile(r"\[ ?\d{0,3}\]")
+_SETS_OFF = re.compile(r"(?:^|\b(?:is|ist|[A-Z]\w*+:)|\w \w++:|[`*])[ \t]*+\Z", re.MULTILINE)
+# JSON reads \frac as a form feed and "rac", which no model means.
+_LATEX = re.compile(r"\f(?=rac[{\d])|\x08(?=oxed\{)|\t(?=ext\w{0,2}\{|imes\b|frac[{\d])")
 _ESCAPE = re.compile(r"""(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\(')|\\""")
 _MEMBER_ENDS = re.compile(r'\s*+(?:,\s*+"|,?\s*+\})')
 _PYTHON_WORD = re.compile(r"(True|False|None)\s*+[,}]")
@@ -109,7 +114,9 @@ def _wholes(text: str) -> Iterator[Span]:
             yield Span(key.start() if key else span.start, len(text), closed=False)
             return
         position = span.end
-        yield span
+        slight = _SLIGHT.fullmatch(text, span.start, span.end)
+        if not slight or _SETS_OFF.search(text, max(0, span.start - 40), span.start):
+            yield span
 
 
 JSON = Syntax(re.compile(r".*json.*"), _OPENER, _wholes, lambda text: text[:1])
@@ -124,13 +131,15 @@ def extract_field(field: str, text: str) -> Finding:
     except ValueError:
         parts = (text[span.start : span.end] for span in _bracketed(text))
         readings = [(part, _read_leniently(path, part)) for part in parts]
-        readings = [(part, value) for part, value in readings if value is not MISSING]
-        found = dict(readings)[answering(text, [part for part, _ in readings])[-1]] if readings else MISSING
-        bare = False
+        values = {part: value for part, value in readings if value is not MISSING}
+        having = [part for part, _ in readings if part in values]
+        chosen = answering(text, having, lambda part: _written(values[part]))
+        found, bare = values[chosen[-1]] if chosen else MISSING, False
     if found is MISSING:
         reason = say("There is no complete JSON object with the field {field}.", field=field)
         return Finding(0, reason, bare=False)
-    return Finding(1, say("Found in the JSON field {field}.", field=field), as_text(found), bare)
+    meant = _LATEX.sub(lambda control: json.dumps(control[0])[1:-1], as_text(found))
+    return Finding(1, say("Found in the JSON field {field}.", field=field), meant, bare)
 
 
 def _read_leniently(path: JsonPath, text: str) -> Any:

@@ -17,12 +17,27 @@ _CLOSING = re.compile(
     r"^[ \t]*+(`{3,}+|~{3,}+)(?!\w)|(?<!`)(`{3,}+)[ \t\r]*+$",
     re.MULTILINE,
 )
+_CLOSING_IN_LINE = re.compile(r"(?<=[}\]>])(`{3,}+)(?= )")
+_LABEL_BELOW = re.compile(r"(json|xml|turtle)\s*?\n\s*+", re.IGNORECASE)
+_SCRIPT = re.compile(r"<script type=.application/ld\+json.>(.*)</script>", re.DOTALL)
 _NEW_TASK = re.compile(
     r"^[ #*]{0,8}+(?:(?:new|next|another) )?(?:question|q|text|input|statement|example|task|user|human"
     r"|frage|eingabe|satz|beispiel|aufgabe)(?: ?\d{1,3})?\*{0,2}:",
     re.IGNORECASE | re.MULTILINE,
 )
-_BLANK = re.compile(r"""["'>](?:\.\.\.|…|___++)["'<]""")
+_BLANK = re.compile(r"""["'>](?:\.\.\.|…|___++)["'<]|"<[\w ]{3,40}+>\"""")
+# The words before a document that is not the answer: the prompt's schema before it, an example after it.
+_GIVEN = re.compile(
+    r"\b(?:given|according to|based on|following|using) (?:the|this|your) (?:\w+ ){0,2}(?:schema|template)"
+    r"(?: you \w+| provided| below)?:\s*+(?:```\w*+\s*+)?\Z",
+    re.IGNORECASE,
+)
+_ILLUSTRATION = re.compile(
+    r"^[ *]*+(?:for example|for instance|zum beispiel)\b[^\n]*+\s*+(?:```\w*+\s*+)?\Z",
+    re.IGNORECASE | re.MULTILINE,
+)
+_DOCUMENT_MAY_BEGIN = re.compile(r"(?:\A|[\n:])[ \t]*+\Z")
+_LEAD_IN = 200
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -59,13 +74,18 @@ def find_payload(text: str, syntax: Syntax, wanted: Callable[[str], bool] = bool
     for fence in (*_fences(text), _Fence(len(text), len(text), "", "")):
         prose = text[position : fence.start]
         spans = list(syntax.spans(prose))
+        declares = syntax.labels.fullmatch(fence.label)
         if spans and not spans[-1].closed and fence.start < len(text):
-            # The fence is inside a document, as text.
-            prose = text[position:]
-            loose += (prose[span.start : span.end].strip() for span in syntax.spans(prose))
-            break
+            if declares and not _follows(_DOCUMENT_MAY_BEGIN, prose, spans[-1].start):
+                spans.pop()  # a bracket or tag that a sentence speaks of
+            else:  # the fence is inside a document, as text
+                prose = text[position:]
+                loose += (prose[span.start : span.end].strip() for span in syntax.spans(prose))
+                break
         loose += (prose[span.start : span.end].strip() for span in spans)
-        if syntax.labels.fullmatch(fence.label):
+        if not position and spans and not spans[0].start and _NEW_TASK.search(prose, spans[0].end):
+            break  # the reply opens with its answer, and the fences answer a task of its own invention
+        if declares:
             declared.append(fence.body)
         elif syntax.begins.match(fence.body):
             fenced.append(fence.body)
@@ -85,26 +105,47 @@ def _last_attempt(text: str, candidates: list[str], kind: Callable[[str], str]) 
     )
 
 
-def answering(text: str, candidates: list[str]) -> list[str]:
-    """Without those that answer a question of the model's own invention, or echo the prompt's form."""
+def answering(text: str, candidates: list[str], read: Callable[[str], str] = str) -> list[str]:
+    """Without those that answer a question of the model's own invention, or echo the prompt's form.
+
+    `read` gives the part of a candidate that counts.
+    """
     if len(candidates) < 2:
         return candidates
     start = text.find(candidates[0])
     position = start + len(candidates[0])
-    if not _NEW_TASK.search(text, 0, start) and (heading := _NEW_TASK.search(text, position)):
-        before = candidates[:1]
-        for each in candidates[1:]:
-            if (position := text.find(each, position, heading.start())) < 0:
-                break
-            before.append(each)
-            position += len(each)
-        candidates = before
-    blanks = [len(_BLANK.findall(each)) for each in candidates]
+    heading = None if _NEW_TASK.search(text, 0, start) else _NEW_TASK.search(text, position)
+    kept = [] if _follows(_GIVEN, text, start) else candidates[:1]
+    for each in candidates[1:]:
+        if (start := text.find(each, position, heading.start() if heading else len(text))) < 0:
+            break
+        if not (kept and _follows(_ILLUSTRATION, text, start)):
+            kept.append(each)
+        position = start + len(each)
+    kept = kept or candidates[:1]
+    blanks = [len(_BLANK.findall(read(each))) for each in kept]
     most = blanks[0] if blanks[0] == min(blanks) else max(blanks) - 1
-    return [each for each, count in zip(candidates, blanks, strict=True) if count <= most]
+    return [each for each, count in zip(kept, blanks, strict=True) if count <= most]
+
+
+def _follows(words: re.Pattern[str], text: str, start: int) -> bool:
+    return bool(words.search(text, max(0, start - _LEAD_IN), start))
 
 
 def _fences(text: str) -> Iterator[_Fence]:
+    """Out of their wrappers: a Markdown fence, a script element, or a label on a line of its own."""
+    for fence in _outer_fences(text):
+        if fence.label in ("markdown", "md") and (inner := list(_outer_fences(fence.body))):
+            yield from (fence._replace(label=each.label, body=each.body) for each in inner)
+        elif not fence.label and (label := _LABEL_BELOW.match(fence.body)):
+            yield fence._replace(label=label[1].lower(), body=fence.body[label.end() :])
+        elif script := _SCRIPT.fullmatch(fence.body):
+            yield from (fence, fence._replace(label="json-ld", body=script[1].strip()))
+        else:
+            yield fence
+
+
+def _outer_fences(text: str) -> Iterator[_Fence]:
     if "```" not in text and "~~~" not in text:
         return
     position = 0
@@ -112,8 +153,11 @@ def _fences(text: str) -> Iterator[_Fence]:
         group = 1 if opening[1] else 2
         closings = _CLOSING.finditer(text, opening.end())
         closing = next((each for each in closings if (each[1] or each[2]).startswith(opening[group])), None)
-        stop, position = closing.span() if closing else (len(text), len(text))
+        end = closing or _CLOSING_IN_LINE.search(text, opening.end())
+        stop, position = end.span() if end else (len(text), len(text))
         yield _Fence(opening.start(group), position, opening[3].lower(), text[opening.end() : stop].strip())
+        if not closing:  # that search has read all the rest
+            return
 
 
 def refuse_oversize(text: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rankpress.scoring.documents.payload import Span, Syntax
 
 _LINE = re.compile(r"[^\n]++")
-_DIRECTIVE = re.compile(r"@(?:prefix|base)\s|\b(?:PREFIX\s++[\w.-]*+:|BASE\s++<)")
+_DIRECTIVE = re.compile(r"@(?:prefix|base)\s|\b(?:(?:PREFIX|prefix(?= \S*+ <))\s++[\w.-]*+:|BASE\s++<)")
 _TERM = re.compile(
     r"""\s*+(?:[@<"]|\[\s*+(?:\]|\Z|[\w-]*+:|a\s)|\(\s*+[\w-]*+:|[\w.-]*+:(?!//)[\w%\\]|[\];,.)]\s*+\Z)"""
 )
@@ -14,16 +14,24 @@ _SECOND_TERM = re.compile(r"\S*+\s++(?:<|[\w.-]*+:\w)")
 _ENDS_LIKE_TURTLE = re.compile(r"""(?:\s[.;,]|;|(?:>|\"\"\"|''')\.)\Z""")
 _QUOTED = re.compile(r""""(?>(?:[^"\\]++|\\.)*)"?|'(?>(?:[^'\\]++|\\.)*)'|<[^<>]*+>|\#.*""")
 _THREE_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_]++,? ++){2}[^\W\d_]++(?![\w:])")
+_NAME_AT_THE_END = re.compile(r"(?:\A\s*+[a-z][\w-]*+:|\s[\w-]*+:\w++\.?)\s*+\Z")
 
 
 def _is_turtle(line: str, follows_turtle: bool) -> bool:
-    if _DIRECTIVE.match(line.lstrip()) or _ENDS_LIKE_TURTLE.search(line.rstrip()[-4:]):
+    if _DIRECTIVE.match(line.lstrip()):
         return True
-    if not (term := _TERM.match(line)):
-        return False
+    term = _TERM.match(line)
+    if _ENDS_LIKE_TURTLE.search(line.rstrip()[-4:]):  # so does a sentence that ends in an IRI
+        return bool(term) or follows_turtle or not (line.rstrip().endswith(">.") and _has_words(line))
+    if not term:
+        return follows_turtle and bool(_NAME_AT_THE_END.search(line)) and not _has_words(line)
     # An explanation can begin with a name too, but then it stands apart and goes on in words.
     two_terms = _SECOND_TERM.match(line, term.end())
-    return follows_turtle or bool(two_terms) or not _THREE_WORDS.search(_QUOTED.sub("''", line))
+    return follows_turtle or bool(two_terms) or not _has_words(line)
+
+
+def _has_words(line: str) -> bool:
+    return bool(_THREE_WORDS.search(_QUOTED.sub("''", line)))
 
 
 def _spans(text: str) -> Iterator[Span]:
@@ -43,5 +51,5 @@ TURTLE = Syntax(
     re.compile(r".*turtle|ttl|n3|nt|.*n-?triples"),
     re.compile(rf"(?>(?:#[^\n]*+\s++)*)(?:{_DIRECTIVE.pattern}|{_TERM.pattern})"),
     _spans,
-    lambda text: "",
+    lambda text: "graph" if _DIRECTIVE.search(text) else "excerpt",
 )

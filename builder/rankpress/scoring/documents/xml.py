@@ -19,6 +19,9 @@ _MARKUP = re.compile(
 )
 _BEFORE_MENTION = re.compile(r"(?:[`\"'(*“]|[\w,] )\Z")
 _AFTER_MENTION = re.compile(r"[`\"'*”]|[.,;:)]|\s++[^<\s]|\s*+\Z")
+_BULLET = re.compile(r"^[ \t]*+[-*] \Z", re.MULTILINE)
+_IN_A_WORD = re.compile(r"(?<=[\w/])<")
+_EMPHASIS = {"b", "i", "em", "strong", "code"}
 _MORE_MARKUP = re.compile(r"\s*+<(?![a-z]++://)")
 
 
@@ -36,6 +39,8 @@ def _spans(text: str) -> Iterator[Span]:
         tag, last = tags[index], partners.get(index)
         index = (index if last is None else last) + 1
         if not joined and (last is None or not tag["name"]) and _is_mention(text, tag):
+            continue
+        if not joined and last is not None and _is_emphasis(text, tag, tags[last]):
             continue
         start = spans.pop().start if joined else tag.start()
         if last is None and not tag["end"]:
@@ -70,9 +75,20 @@ def _partners(tags: list[re.Match[str]]) -> dict[int, int]:
 
 
 def _is_mention(text: str, tag: re.Match[str]) -> bool:
-    """As in "the <title> element": a lone tag in the middle of a sentence."""
-    before = _BEFORE_MENTION.search(text, max(0, tag.start() - 2), tag.start())
-    return bool(before and _AFTER_MENTION.match(text, tag.end()))
+    """A lone tag in a sentence ("the <title> element"), in a list, or in a word ("x<y", "List<T>")."""
+    start, end = tag.span()
+    if tag["name"] and not tag["end"]:
+        if _BULLET.search(text, max(0, start - 20), start) and text.startswith(("\n", "\r", " "), end):
+            return True
+        if _IN_A_WORD.match(text, start) and not (tag[0].endswith(">") and _MORE_MARKUP.match(text, end)):
+            return True
+    return bool(_BEFORE_MENTION.search(text, max(0, start - 2), start) and _AFTER_MENTION.match(text, end))
+
+
+def _is_emphasis(text: str, opening: re.Match[str], closing: re.Match[str]) -> bool:
+    """As in "I <b>cannot</b> do that"."""
+    before = _BEFORE_MENTION.search(text, max(0, opening.start() - 2), opening.start())
+    return opening["name"] in _EMPHASIS and bool(before and _AFTER_MENTION.match(text, closing.end()))
 
 
 XML = Syntax(re.compile(r".*xml|svg|rss|atom|jats|xslt?|xsd"), re.compile("<"), _spans, root_name)

@@ -1,9 +1,9 @@
 """The owner's XPath expressions: 1.0 by libxml2, which is fast, and anything newer by elementpath."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from lxml import etree
@@ -64,6 +64,18 @@ def could_run_away(sources: list[str], version: Version) -> Callable[[Answer], b
     return lambda answer: is_large(answer, tags)
 
 
+@cache
+def mend_string_values() -> None:
+    """elementpath puts an element's tail before its children's text, and drops the text after a comment."""
+    from elementpath import xpath_nodes
+    from elementpath.etree import etree_iter_strings
+
+    def strings(element: Any, normalize: bool = False) -> Iterable[str]:
+        return etree_iter_strings(element, True) if normalize else element.itertext()
+
+    vars(xpath_nodes)["etree_iter_strings"] = strings
+
+
 class XPath:
     """Evaluated on the document, so `rss/channel` and `/rss/channel` are the same."""
 
@@ -100,6 +112,7 @@ class XPath:
         from elementpath import ElementPathError, XPathContext
         from elementpath.xpath31 import XPath31Parser
 
+        mend_string_values()
         parser = XPath31Parser(namespaces=self._namespaces, default_collation=_CODEPOINTS)
         try:
             token = parser.parse(self.source)
@@ -193,8 +206,8 @@ def text_of(item: Any) -> str:
         return "".join(item.itertext()) if len(item) else item.text or ""
     if isinstance(item, bool):
         return str(item).lower()
-    if isinstance(item, float) and item.is_integer():
-        return str(int(item))
+    if isinstance(item, float):  # a double holds 15 digits: libxml2 reads 1.14 as 1.1400000000000001
+        return str(int(item)) if item.is_integer() else f"{item:.15g}"
     return text_of(item.getroot()) if isinstance(item, etree._ElementTree) else str(item)
 
 
