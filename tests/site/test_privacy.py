@@ -142,3 +142,52 @@ def test_a_shared_rule_gives_away_neither_a_private_reference_nor_a_pasted_answe
     site.run("build")
     page = (site.root / "site/b/1/rules/index.html").read_text()
     assert ("ZGOLD" in page, "ZANSWER" in page, "ab" in page) == (False, False, True)
+
+
+def shared_rule(**parts):
+    examples = [{"output": "ab", "expected": "ab", "score": 1}, {"output": "x", "expected": "ab", "score": 0}]
+    return {"checks": [{"type": "text"}], "examples": examples, **parts}
+
+
+SHARING = [{"id": "open", "expected": "ab"}, {"id": "secret-7", "expected": "CANARYgröße", "private": True}]
+
+
+def test_a_public_tests_reason_does_not_quote_a_hidden_option(site):
+    rule = shared_rule(extract={"pattern": r"ab|\bCANARYgröße\b|'\"{"})
+    labels = [{"test": "open", "output": "no", "correct": True, "by": "reviewer", "kind": "person"}]
+    runs = {"m": {"open": "no", "secret-7": "no"}}
+    site.board(tests=SHARING, runs=runs, rules={"r": rule}, rule="r", labels=labels)
+    site.run("build")
+    assert canaries(site) == set()
+    quoting = [name for name, text in published_text(site.root / "site").items() if "Nothing matches" in text]
+    assert {name.rpartition(".")[2] for name in quoting} >= {"html", "gz", "parquet"}
+
+
+def test_what_names_a_private_test_is_left_out(site):
+    code = "KEY = {'secret-7': 'CANARY'}\ndef score(answer, test): return answer == test.expected[0]"
+    checks = [{"type": "python", "function": "key.py:score"}]
+    rule = shared_rule(checks=checks, description="For secret-7 CANARY counts too.")
+    site.board(tests=SHARING, runs={"m": {"open": "ab"}}, rules={"r": rule, "key.py": code}, rule="r")
+    site.run("build")
+    assert canaries(site) == set()
+
+
+def test_a_version_or_a_rubric_that_only_private_tests_use_is_withheld(site, server):
+    judged = {"id": "j", "rule": "judge", "rubric": "own", "private": True}
+    tests = [{"id": "p", "private": True}, judged]
+    site.board(rule="r", judge=server.settings(), rubrics={"own": {"criteria": "CANARYcriteria"}})
+    for version, more in ((1, [{"id": "open"}]), (2, [])):
+        word = "public" if version == 1 else "CANARYword"
+        rule = {**pattern_rule(word, version), "description": ""}
+        rule["examples"][1]["output"] = "x"
+        site.board(tests=tests + more, runs={"m": {"p": "a"}}, rules={"r": rule})
+        site.run("build")
+    assert canaries(site) == set()
+
+
+def test_the_owner_is_told_what_stays_or_becomes_public(site):
+    for private in (True, False):
+        site.board(tests=[{"id": "t", "private": private}], runs={"m": {"t": "1"}})
+        assert ("test t is no longer private" in site.record().err) != private
+    (site.root / "content/boards/b").rename(site.root / "content/boards/c")
+    assert "builds/b: this board has no content any more" in site.record().err

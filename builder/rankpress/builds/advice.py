@@ -1,8 +1,8 @@
 """What the owner should know about a build, though it is no reason to refuse it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from rankpress.builds.record import Build
+from rankpress.builds.record import Build, private_tests
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import Place, Problem
 from rankpress.scoring.cleaning import clean
@@ -41,6 +41,15 @@ def advice(build: Build) -> Iterator[Problem]:
         what = f"the prompt of test {test} changed, but the runs of {', '.join(models)} did not."
         yield Problem(runs, what, "Run the test again, or go back to the prompt that was answered.")
     yield from _on_the_judge(build)
+
+
+def disclosures(history: Sequence[Build], build: Build) -> Iterator[Problem]:
+    """An id that is used again for a public test would give its old, private test away unnoticed."""
+    private = private_tests(history)
+    for test in (test for test in build.snapshot.in_order if test.id in private and not test.private):
+        what = f"test {test.id} is no longer private, so its texts and answers are published in every build."
+        mend = "If it is another test, give it another id."
+        yield Problem(Place(str(BOARDS / build.board / "tests")), what, mend)
 
 
 def _on_the_judge(build: Build) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from rankpress import __version__
-from rankpress.builds.advice import advice
+from rankpress.builds.advice import advice, disclosures
 from rankpress.builds.attribution import attribute
 from rankpress.builds.changes import Changes
 from rankpress.builds.evaluation import Evaluation, evaluate, follows_failure
@@ -52,7 +52,9 @@ def draft_board(board: str, scratch: Path) -> Draft:
         build = _write(board, history, now, fingerprint, parts, rule_files, store, scratch / "build")
     pending = len({key for scored in now.models.values() for key in scored.pending})
     latest = build or history[-1]
-    return Draft(board, history, build, pending, [*inputs.notes, *advice(latest)])
+    return Draft(
+        board, history, build, pending, [*inputs.notes, *advice(latest), *disclosures(history, latest)]
+    )
 
 
 def _same_scores(build: Build, now: Evaluation) -> bool:

@@ -3,6 +3,7 @@
 Whatever a page takes from a build and may hold such text goes through `Privacy.redact` first.
 """
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,8 +18,11 @@ from rankpress.builds.record import Build, private_tests
 from rankpress.builds.store import Columns, read_table
 from rankpress.model.board import REFERENCE_FIELDS, Run, Test
 from rankpress.model.judging import Label, Rubric, Verdict
+from rankpress.model.messages import Message
 from rankpress.model.results import Result
 from rankpress.model.rules import ONE_OFF, Definition, Example, Extract, Rule
+from rankpress.model.snapshot import Snapshot
+from rankpress.verdicts.prompt import rubrics_of
 
 T = TypeVar("T")
 
@@ -31,6 +35,9 @@ _BLANK: dict[type, dict[str, Any]] = {
 }
 _SHORTEST = 4  # a shorter reference, such as B or 42, turns up in any text by chance
 _SHORTEST_PIECE = 20
+_QUOTED = 60
+_ESCAPE = re.compile(r"\\[a-zA-Z]")  # in a pattern or in code, as in \bword\b
+_IN_STRING = r'(?:[^"\\]|\\.)'
 
 
 @dataclass(frozen=True)
@@ -58,43 +65,72 @@ class Privacy:
                 if value.id not in self.tests:
                     return value.model_copy(update={"private": False}) if value.private else value
                 return Test(**value.model_dump(exclude={*REFERENCE_FIELDS, "private"}), private=True)
+            case Result() if value.test not in self.tests and self._hidden_options:
+                steps = (
+                    step._replace(reason=step.reason and self._unquoted(step.reason)) for step in value.steps
+                )
+                return value._replace(steps=tuple(steps))
             case Run() | Result() | Verdict() | Duel():
                 return value._replace(**_BLANK[type(value)]) if value.test in self.tests else value
             case Label():
                 return value.model_copy(update={"output": "", "note": ""} if value.test in self.tests else {})
             case Disagreement(label=label, verdict=verdict):
                 hidden = {"label": self.redact(label), "verdict": verdict and self.redact(verdict)}
-                return value.model_copy(update=hidden | {"reasons": ()} if label.test in self.tests else {})
+                unquoted = {"reasons": tuple(map(self._unquoted, value.reasons))}
+                return value.model_copy(
+                    update=hidden | {"reasons": ()} if label.test in self.tests else unquoted
+                )
             case Rule():
                 return self._rule(value) if self.tests else value
+            case Rubric() if (value.version, value.meaning) in self._own_rubrics:
+                return value.model_copy(
+                    update={"description": "", "criteria": "", "changes": {}, "categories": {}}
+                )
             case Rubric():
                 prose = {name: self._prose(getattr(value, name)) for name in ("description", "criteria")}
                 notes = {name: self._notes(getattr(value, name)) for name in ("changes", "categories")}
                 return value.model_copy(update=prose | notes)
             case DefinitionChange():
-                withheld = value.kind == "rule" and not self._own_rules.isdisjoint(
-                    (value.name, value.old_name)
-                )
+                ends = {
+                    (value.kind, value.name, value.version),
+                    (value.kind, value.old_name, value.old_version),
+                }
+                withheld = not ends.isdisjoint(self._own)
                 return value.model_copy(update={"notes": {} if withheld else self._notes(value.notes)})
         raise TypeError(f"there is no redaction for {type(value).__name__}")
 
     def _column(self, name: str) -> str:
+        public = f'"{name}"'
+        if (
+            name == "steps" and self._hidden_options
+        ):  # as _unquoted does; in hex, the pattern needs no quoting
+            options = (re.escape(json.dumps(text, ensure_ascii=False)[1:-1]) for text in self._hidden_options)
+            pattern = rf'":"{_IN_STRING}*?(?:{"|".join(options)}){_IN_STRING}*'.encode(errors="replace").hex()
+            public = f"""regexp_replace(steps, decode(unhex('{pattern}')), '":"…', 'g')"""
         if self.tests and name in _BLANK[Run] | _BLANK[Result]:
-            return f'CASE WHEN test IN ({{private}}) THEN NULL ELSE "{name}" END AS "{name}"'
-        return f'"{name}"'
+            return f'CASE WHEN test IN ({{private}}) THEN NULL ELSE {public} END AS "{name}"'
+        return public
+
+    def _unquoted(self, reason: Message) -> Message:
+        """The reason on a public test may quote an option that the rule's page hides."""
+        quoting = (
+            name for name, text in reason.args.items() if any(map(text.__contains__, self._hidden_options))
+        )
+        return reason._replace(args=reason.args | dict.fromkeys(quoting, "…"))
 
     def _rule(self, rule: Rule) -> Rule:
         old = rule.definition
         has_options = old.extract or any(check.keys() - {"type", "gate", "weight"} for check in old.checks)
         # The patterns or values of a rule that only private tests use are those tests' reference.
-        if rule.name in self._own_rules and (has_options or rule.name.startswith(ONE_OFF)):
+        own = ("rule", rule.name, rule.version) in self._own
+        if own and (has_options or rule.name.startswith(ONE_OFF)):
             return Rule(rule.name, Definition(version=old.version, checks=({"type": WITHHELD},)), {})
         public = {
             "description": self._prose(old.description),
             "changes": self._notes(old.changes),
             "extract": old.extract and Extract.model_validate(self._check(old.extract.written())),
             "checks": tuple(map(self._check, old.checks)),
-            "examples": tuple(example for example in old.examples if not self._gives_away(example)),
+            "examples": tuple(example for example in old.examples if not (own or self._gives_away(example))),
         }
         files = {
             path: b"" if self._repeats(data.decode(errors="replace")) else data
@@ -126,33 +162,60 @@ class Privacy:
     def _repeats(self, text: str) -> bool:
         if not self._lengths:
             return False
-        words = _words(text)
         return any(
             words[at : at + length] in self._secrets
+            for words in {_words(text), _words(_ESCAPE.sub(" ", text))}
             for at, word in enumerate(words)
             for length in self._lengths.get(word, ())
         )
 
-    def _every_test(self) -> Iterator[Test]:
-        """In every version that a build holds."""
-        if self.tests:
-            for build in {build.manifest.snapshot["tests"]: build for build in self._builds}.values():
-                yield from build.snapshot.in_order
+    def _snapshots(self, *parts: str) -> list[Snapshot]:
+        """Those that differ in these parts. None at all where there is nothing to hide."""
+        distinct = {tuple(build.manifest.snapshot[part] for part in parts): build for build in self._builds}
+        return [build.snapshot for build in distinct.values() if self.tests]
 
     @cached_property
-    def _own_rules(self) -> set[str]:
-        rules: dict[bool, set[str]] = {True: set(), False: set()}
-        for test in self._every_test():
-            rules[test.id in self.tests].add(test.rule or "")
-        return rules[True] - rules[False]
+    def _own(self) -> set[tuple[str, str, int]]:
+        """The rules and rubrics that only private tests use, by kind, name and version."""
+        used: dict[bool, set[tuple[str, str, int]]] = {True: set(), False: set()}
+        for snapshot in self._snapshots("settings", "tests", "rules", "rubrics"):
+            for test in snapshot.in_order:
+                if rule := snapshot.rule_of(test):
+                    rubrics = (("rubric", n, snapshot.rubrics[n].version) for n in rubrics_of(snapshot, test))
+                    used[test.id in self.tests].update((("rule", rule.name, rule.version), *rubrics))
+        return used[True] - used[False]
+
+    @cached_property
+    def _own_rubrics(self) -> set[tuple[int, str]]:
+        """By version and meaning, since a rubric does not know its name."""
+        return {
+            (rubric.version, rubric.meaning)
+            for snapshot in self._snapshots("rubrics")
+            for name, rubric in snapshot.rubrics.items()
+            if ("rubric", name, rubric.version) in self._own
+        }
+
+    @cached_property
+    def _hidden_options(self) -> list[str]:
+        """The start of each text in a shared rule's options that repeats a secret. Reasons clip long ones."""
+        rules = (rule for snapshot in self._snapshots("rules") for rule in snapshot.rules.values())
+        shared = (rule.definition for rule in rules if ("rule", rule.name, rule.version) not in self._own)
+        options = (
+            value
+            for each in shared
+            for check in (*each.checks, each.extract.written() if each.extract else {})
+            for option, value in check.items()
+            if option != "type"
+        )
+        return sorted({text[:_QUOTED] for text in set(_texts_in(list(options))) if self._repeats(text)})
 
     @cached_property
     def _secrets(self) -> set[tuple[str, ...]]:
-        """The private tests' texts. One that a public test has too, such as a class label, is no secret."""
+        """The private tests' ids and texts, but none that a public test has too, such as a class label."""
         texts: dict[bool, set[str]] = {True: set(), False: set()}
-        for test in self._every_test():
+        for test in (test for snapshot in self._snapshots("tests") for test in snapshot.in_order):
             lists = test.expected, test.values.values(), test.hints, test.must, test.must_not
-            texts[test.id in self.tests].update((test.prompt, test.description), *lists)
+            texts[test.id in self.tests].update((test.id, test.prompt, test.description), *lists)
         return set(map(_words, texts[True])) - set(map(_words, texts[False])) - {()}
 
     @cached_property
@@ -182,6 +245,14 @@ class Privacy:
             if sum(map(len, secret)) >= _SHORTEST:
                 lengths[secret[0]].add(len(secret))
         return lengths
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            yield from _texts_in(item)
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from rankpress.builds.draft import Draft, draft_board
 from rankpress.builds.history import open_history, recorded_boards
 from rankpress.builds.recording import discard_unfinished, locked, record
 from rankpress.content.board import board_names, no_site
-from rankpress.model.layout import BOARDS, SITE
+from rankpress.model.layout import BOARDS, BUILDS, SITE
 from rankpress.model.problems import Place, Problem, collecting, stop_at
 from rankpress.site.render import Boards, check_site, render_site
 
@@ -28,7 +28,9 @@ def draft_site(scratch: Path) -> list[Draft]:
             if name in edited:
                 drafts.append(draft_board(name, scratch / str(position)))
             else:
-                drafts.append(Draft(name, open_history(name), None, 0, []))
+                what = "this board has no content any more, but its builds stay on the site as they were."
+                note = Problem(Place(str(BUILDS / name)), what, "To take it down, delete this folder too.")
+                drafts.append(Draft(name, open_history(name), None, 0, [note]))
     if problems:
         with collecting(problems):
             check_site(boards_of(drafts), partial=True)
