@@ -169,6 +169,24 @@ def test_equal_snapshots_give_no_cause(site):
     assert changes["flips"] == []
 
 
+def test_a_renamed_rule_takes_no_blame_for_a_new_reference(site):
+    examples = [{"output": output, "expected": "a", "score": int(output == "a")} for output in "ab"]
+    rules = {name: {"checks": [{"type": "text"}], "examples": examples} for name in "pq"}
+    for rule, expected in ("pa", "qb"):
+        site.board(tests=[{"id": "t", "expected": expected}], runs={"m": {"t": "a"}}, rules=rules, rule=rule)
+        told = site.record().out
+    assert "Rule q took the place of rule p. That changed no score." in told
+    assert site.json("diff", "b", 1, 2)["models"][0]["causes"] == {"reference": -1}
+
+
+def test_only_models_that_stay_are_said_to_be_retired_or_described_anew(site):
+    site.board(tests=[{"id": "t"}], runs={"a": {"t": "1"}, "b": {"t": "1"}}, models={"b": {"retired": True}})
+    site.record()
+    site.board(runs={"a": {"t": "1"}}, models={"a": {"name": "A"}})
+    told = site.record().out
+    assert ("retired" in told, "description of the board or of a model changed" in told) == (False, True)
+
+
 def test_a_model_that_was_away_in_between_has_no_causes(site):
     site.board(tests=[{"id": "t", "expected": "1"}], rule="number")
     for runs in ({"a": {"t": "1"}, "b": {"t": "1"}}, {"a": {"t": "0"}}, {"a": {"t": "0"}, "b": {"t": "0"}}):

@@ -185,3 +185,13 @@ def test_the_ranking_names_the_categories_in_which_nothing_counts(site):
     )
     site.run("build")
     assert "counts equally in the score. No test counts in: essays." in text_of(site.root / "site", "b")
+
+
+@pytest.mark.parametrize(("category", "even"), [("y", True), (["y", "x"], False), ([], False)])
+def test_the_legend_says_when_the_score_is_not_the_mean_of_the_columns(site, category, even):
+    tests = [
+        {"id": at, "expected": "1", "category": c} for at, c in zip("abc", ("x", "y", category), strict=True)
+    ]
+    site.board(tests=tests, runs={"m": dict.fromkeys("abc", "1")}, rule="number", average="categories")
+    site.run("build")
+    assert ("Every category counts equally" in text_of(site.root / "site", "b")) == even

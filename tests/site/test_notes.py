@@ -112,7 +112,7 @@ def test_every_problem_is_reported_at_once_with_its_line(two):
         '{{ ranking(top="1") }}': "a whole number",
         "{{ score() }}": "does not fit",
         '{{ cost("a") }}': "has no cost for a",
-        '{{ chart("cost") }}': "no figures for a chart of cost",
+        '{{ chart("cost") }}': "have both a rank and a cost",
         "See {{ ranking() }}": "a line of its own",
         '[x]({{ score("a") }})': "cannot stand in an address",
         '{{ __import__("os").getcwd() }}': "this is no call",

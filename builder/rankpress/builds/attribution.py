@@ -30,7 +30,7 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         previous.manifest.versions,
     )
     new = Method(now.snapshot, {row.test for row in now.coverage if row.quorum}, now.calibration, versions)
-    found = differences(old, new)
+    found = differences(old, new, now.models.keys() & previous.manifest.models.keys())
     walk = _Walk(old, new, found.blame)
     before = {entry.model: entry.effective for entry in previous.ranking.entries}
     causes, answers = {}, {}

@@ -8,8 +8,10 @@ Cause = Literal["tests", "coverage", "rule", "reference", "judge", "engine", "mi
 CAUSES: tuple[Cause, ...] = get_args(Cause)  # in the order in which they are applied
 METHOD_CAUSES = CAUSES[:6]
 # What is recorded anew though it is no cause of any score.
-Aside = Literal["description", "retired", "private", "rule_docs", "run_details", "preferences"]
-JudgeChange = Literal["model", "settings", "prompt", "trust"]
+Aside = Literal[
+    "description", "retired", "private", "rule_docs", "run_details", "preferences", "other_judges"
+]
+JudgeChange = Literal["model", "settings", "prompt", "critical", "bar", "trust"]
 
 
 class ModelChange(Frozen):
@@ -42,6 +44,7 @@ class DefinitionChange(Frozen):
     notes: dict[int, str]  # the author's, for the versions in between
     tests: int
     effect: Effect = Effect()
+    shared: bool = False  # the method of some of its tests changed in another way too, which is in `effect`
 
 
 class AnswerChange(NamedTuple):

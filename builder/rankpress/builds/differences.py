@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rankpress.builds.calibration import Calibration
 from rankpress.builds.changes import Aside, Cause, Changes, DefinitionChange, JudgeChange
 from rankpress.model.board import REFERENCE_FIELDS, Test
-from rankpress.model.judging import Rubric
+from rankpress.model.judging import Rubric, Trust
 from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.compiled import checks_of
@@ -37,7 +37,8 @@ class Differences:
 _Switch = tuple[Literal["rule", "rubric"], str, str]
 
 
-def differences(old: Method, new: Method) -> Differences:
+def differences(old: Method, new: Method, staying: Collection[str]) -> Differences:
+    """`staying` are the models that both builds hold."""
     before, after = old.snapshot, new.snapshot
     both = [(before.tests[name], test) for name, test in after.tests.items() if name in before.tests]
     edited = [(a, b) for a, b in both if a != b]
@@ -48,6 +49,10 @@ def differences(old: Method, new: Method) -> Differences:
         if getattr(before.settings, name) != getattr(after.settings, name)
     }
     judge = _judge_changes(old, new)
+    asks_anew = bool(judge.keys() & {"model", "settings", "prompt"})
+    trust_flips = old.calibration.trusted != new.calibration.trusted
+    if critical := sum(a.critical != b.critical and after.judged(b) for a, b in edited):
+        judge["critical"] = "", str(critical)
     by_language = {
         name
         for name, rule in after.rules.items()
@@ -57,28 +62,38 @@ def differences(old: Method, new: Method) -> Differences:
     switches: dict[_Switch, list[str]] = defaultdict(list)
     blame: dict[str, Blame] = {}
     places: dict[_Switch, int] = {}
+    shared: set[int] = set()
     for a, b in both:
         if a.rule is None or b.rule is None:
             if a.rule != b.rule:
                 blame[b.id] = Blame("coverage")
             continue
-        fitting = []
+        # A score that comes or goes with the trust in the judge owes nothing to a rubric.
+        fitting = [Blame("judge")] if trust_flips and after.judged(b) else []
         for switch in _switches(before, after, a, b):
             switches[switch].append(b.id)
-            cause: Cause = "rule" if switch[0] == "rule" else "judge"
-            fitting.append(Blame(cause, places.setdefault(switch, len(places))))
+            place = places.setdefault(switch, len(places))
+            if switch[0] == "rubric":
+                fitting.append(Blame("judge", place))
+            elif before.rules[a.rule].meaning != after.rules[b.rule].meaning:
+                fitting.append(Blame("rule", place))
         if b.rule in by_language:
             fitting.append(Blame("rule"))
         if b.id in references:
             fitting.append(Blame("reference"))
-        if after.judged(b) and (judge or _changed(a, b, ("category", "critical"))):
+        if after.judged(b) and (asks_anew or _changed(a, b, ("category", "critical"))):
             fitting.append(Blame("judge"))
         if fitting:
             blame[b.id] = min(fitting, key=lambda each: ("rule", "reference", "judge").index(each.cause))
+        if len(fitting) > 1:
+            shared.add(blame[b.id].definition)
 
     changes = Changes(
         definitions=tuple(
-            _definition(before, after, *switch, len(tests)) for switch, tests in switches.items()
+            _definition(before, after, *switch, len(tests)).model_copy(
+                update={"shared": places[switch] in shared}
+            )
+            for switch, tests in switches.items()
         ),
         tests_added=tuple(name for name in after.tests if name not in before.tests),
         tests_removed=tuple(name for name in before.tests if name not in after.tests),
@@ -95,21 +110,25 @@ def differences(old: Method, new: Method) -> Differences:
             for name, version in new.versions.items()
             if old.versions.get(name, version) != version
         },
-        asides=tuple(_asides(before, after, edited)),
+        asides=tuple(_asides(before, after, edited, staying)),
         labels=(len(before.labels), len(after.labels)) if before.labels != after.labels else None,
     )
     return Differences(changes, blame)
 
 
-def _asides(before: Snapshot, after: Snapshot, edited: Sequence[tuple[Test, Test]]) -> Iterator[Aside]:
+def _asides(
+    before: Snapshot, after: Snapshot, edited: Sequence[tuple[Test, Test]], staying: Collection[str]
+) -> Iterator[Aside]:
     a, b = before.settings, after.settings
-    models = [(a.info(model), b.info(model)) for model in a.models.keys() & b.models.keys()]
+    models = [(a.info(model), b.info(model)) for model in staying]
     if (a.title, a.description) != (b.title, b.description) or any(
         old.model_copy(update={"retired": new.retired}) != new for old, new in models
     ):
         yield "description"
-    if any(a.info(model).retired != b.info(model).retired for model in a.models | b.models):
+    if any(old.retired != new.retired for old, new in models):
         yield "retired"
+    if a.judge and b.judge and a.judge.compare != b.judge.compare:
+        yield "other_judges"
     if any(old.private != new.private for old, new in edited):
         yield "private"
     for earlier, later in ((before.rules, after.rules), (before.rubrics, after.rubrics)):
@@ -158,6 +177,10 @@ def _definition(
     )
 
 
+def _bar(trust: Trust) -> str:
+    return f"labels: {trust.labels}, each: {trust.each}, kappa: {trust.kappa:g}"
+
+
 def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str]]:
     a, b = old.snapshot.settings.judge, new.snapshot.settings.judge
     if not (b and new.calibration.judges):
@@ -171,6 +194,8 @@ def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str
         found["settings"] = "", ""
     if prompt_of(old.snapshot, a) != prompt_of(new.snapshot, b):
         found["prompt"] = str(a.prompt_version), str(b.prompt_version)
+    if a.trust != b.trust:
+        found["bar"] = _bar(a.trust), _bar(b.trust)
     if old.calibration.standing != new.calibration.standing:
         found["trust"] = old.calibration.standing, new.calibration.standing
     return found

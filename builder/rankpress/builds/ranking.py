@@ -111,8 +111,8 @@ class _Table:
             failure_rate=_plain_mean(tally.failed[own]),
             format_rate=_plain_mean(tally.followed[own]),
             judged_share=(shares * self._judged).sum() / shares.sum() if known.any() else 0,
-            deterministic=weighting.mean(np.where(self._judged, np.nan, scores)),
-            judged=weighting.mean(np.where(self._judged, scores, np.nan)),
+            deterministic=_part(scores, shares * ~self._judged),
+            judged=_part(scores, shares * self._judged),
             cost=_plain_mean(tally.cost[own]),
             latency_s=float(np.median(latencies)) if len(latencies) else None,
         )
@@ -143,6 +143,11 @@ class _Table:
         return tuple(
             Pair._make((*row, float(f"{p:.6g}"), p < ALPHA)) for row, p in zip(rows, corrected, strict=True)
         )
+
+
+def _part(scores: Floats, shares: Floats) -> float | None:
+    """By the tests' shares of the whole score, so that the parts add up to it under any averaging."""
+    return float(np.nansum(scores * shares) / shares.sum()) if shares.any() else None
 
 
 def _plain_mean(values: Floats) -> float | None:

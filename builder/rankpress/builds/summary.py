@@ -13,6 +13,7 @@ _ASIDES: dict[Aside, Message] = {
     "private": say("Tests became private, or public."),
     "rule_docs": say("The description or the examples of a rule or rubric changed."),
     "run_details": say("Dates, latencies, token counts or costs of runs changed."),
+    "other_judges": say("The judges that are set beside the board's own changed."),
     "preferences": say("The judge's comparisons between two models changed."),
 }
 
@@ -110,6 +111,8 @@ def _definitions(changes: Changes) -> Iterator[Message]:
     ordered = sorted(changes.definitions, key=lambda change: -sum(map(abs, change.effect.points.values())))
     for change in ordered[:_MOST]:
         yield from _definition(change)
+        if change.shared and change.effect != Effect():
+            yield say("Other changes to the same tests may have a part in that.")
     more = max(len(ordered) - _MOST, 0)
     yield from _counted(
         more, say("One more rule or rubric changed."), say("{count} more rules or rubrics changed.")
@@ -205,6 +208,15 @@ def _judge(changes: Changes) -> Iterator[Message]:
         yield say("The judge's settings changed.")
     if "prompt" in judge:
         yield say("The judge's prompt changed.")
+    if "critical" in judge:
+        yield from _counted(
+            int(judge["critical"][1]),
+            say("One test became critical, or ceased to be."),
+            say("{count} tests became critical, or ceased to be."),
+        )
+    if "bar" in judge:
+        old, new = judge["bar"]
+        yield say("The bar for the judge's check went from ({old}) to ({new}).", old=old, new=new)
     if changes.labels:
         yield say(
             "The reference labels changed: {count} before, {total} now.",
@@ -227,10 +239,20 @@ def _judge(changes: Changes) -> Iterator[Message]:
         say("One test counts now that did not."),
         say("{count} tests count now that did not."),
     )
-    if "judge" in changes.effects and not any(change.kind == "rubric" for change in changes.definitions):
+    if (effect := _beside_rubrics(changes)) != Effect():
         if not (judge or changes.labels):
             yield say("The judge gave new verdicts on the same answers.")
-        yield from _effect(changes.effects["judge"])
+        yield from _effect(effect)
+
+
+def _beside_rubrics(changes: Changes) -> Effect:
+    """The answers that the judge moved, without those that a rubric's own sentence has counted."""
+    whole = changes.effects.get("judge", Effect())
+    rubrics = [change.effect for change in changes.definitions if change.kind == "rubric"]
+    kinds = Effect.model_fields.keys() - {"points"}
+    return Effect(
+        **{kind: getattr(whole, kind) - sum(getattr(each, kind) for each in rubrics) for kind in kinds}
+    )
 
 
 def _ranks(build: Build) -> Iterator[Message]:

@@ -104,10 +104,13 @@ def _request(inputs: Inputs, scorer: Scorer, recorded: _Recorded) -> Request | N
     snapshot, test = inputs.snapshot, inputs.snapshot.tests[recorded.test]
     if snapshot.judged(test):
         requests = inputs.score(scorer, recorded.judge, Run(test.id, output=recorded.output)).requests
-        return requests[recorded.repeat - 1] if recorded.repeat <= len(requests) else None
+        # Where the judge is asked once, a repeat can only be that of the run.
+        turn = recorded.repeat if len(requests) > 1 else 1
+        return requests[turn - 1] if turn <= len(requests) else None
     # As the ready-made rule would ask, for a board that has yet to switch to it.
     judge, rubric = _settings_of(inputs, recorded.judge), pair_rubric(snapshot, test)
-    return grading_request(snapshot, judge, test, rubric, clean(recorded.output), recorded.repeat)
+    turn = recorded.repeat if test.critical else 1
+    return grading_request(snapshot, judge, test, rubric, clean(recorded.output), turn)
 
 
 def _verdict(request: Request, recorded: _Recorded, source: Source) -> Verdict:

@@ -65,8 +65,9 @@ class Wording:
         return self.gettext(one if count == 1 else several, count=self.number(count), **args)
 
     def worded(self, message: Message) -> str:
-        counts = {name: self.number(int(message.args[name])) for name in _COUNTS & message.args.keys()}
-        return message._replace(args=message.args | counts).worded(self.translate)
+        args = message.args
+        counts = {name: self.number(int(args[name])) for name in _COUNTS if args.get(name, "").isdecimal()}
+        return message._replace(args=args | counts).worded(self.translate)
 
     def number(self, value: float | None, digits: int = 0) -> str:
         return NONE if value is None else f"{value:z,.{digits}f}".translate(self._symbols)

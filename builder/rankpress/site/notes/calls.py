@@ -174,6 +174,9 @@ def _chart(
         raise CallError(f"the chart {kind} is one of the whole board.", "Remove category.")
     page = pin.at(build)
     drawn = _CHARTS[kind](page, _entries(page, category, models, top))
+    if drawn is None and kind in ("cost", "latency"):
+        what = f"fewer than two of these models have both a rank and a {kind} in build {page.build.number}."
+        raise CallError(what, "Remove the call, or name other models or another build.")
     return _captioned(page, _present(drawn, page, f"figures for a chart of {kind}"), category)
 
 

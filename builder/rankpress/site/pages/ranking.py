@@ -55,6 +55,8 @@ def _write(page: BuildPage, category: str | None = None) -> None:
         new_method=method_changed(page.build),
         matrix=matrix,
         uncounted=_uncounted(page.build) if matrix else [],
+        uneven=bool(matrix)
+        and any(test.rule and len(test.category) != 1 for test in page.build.snapshot.in_order),
         charts=list(filter(None, charts)),
     )
 

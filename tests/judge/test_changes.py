@@ -1,0 +1,68 @@
+"""What a build says and computes where the judge changes together with other things."""
+
+import pytest
+
+from tests.judge.server import verdict
+from tests.judge.test_calibration import labels
+
+
+def record(site, server, tests, answer="good", parts=None, **judge):
+    runs = {"m": {test["id"]: answer for test in tests}}
+    site.board(tests=tests, runs=runs, rule="judge", judge=server.settings(**judge), **(parts or {}))
+    site.run("judge", "b")
+    return site.record().out
+
+
+def test_the_judged_and_the_deterministic_part_add_up_to_the_score(site, server):
+    tests = [
+        {"id": "a", "category": "x", "rule": "text", "expected": "good"},
+        {"id": "b", "category": "y", "rule": "text", "expected": "other"},
+        {"id": "c", "category": "y", "weight": 3},
+    ]
+    record(site, server, tests, parts={"average": "categories"})
+    entry = site.ranking()["m"]
+    parts = entry["deterministic"], entry["judged"], entry["judged_share"], entry["effective"]
+    assert parts == pytest.approx((0.8, 1, 0.375, 0.875))
+
+
+def test_a_lower_bar_is_named_where_it_lets_the_judge_pass(site, server):
+    server.decide = lambda body: verdict()
+    record(site, server, [{"id": "open"}], parts={"labels": labels(15, 15)})
+    told = record(site, server, [{"id": "open"}], trust={"kappa": 0})
+    assert "went from (labels: 30, each: 10, kappa: 0.6) to (labels: 30, each: 10, kappa: 0)" in told
+
+
+def test_a_rubric_is_not_given_all_of_a_new_judges_effect(site, server):
+    tests = [{"id": "a", "rubric": "r"}, {"id": "b"}, {"id": "c"}]
+    record(site, server, tests, "bad", {"rubrics": {"r": {"criteria": "Be right."}}})
+    server.decide = lambda body: verdict()
+    rubric = {"version": 2, "changes": {2: "Louder."}, "criteria": "Be right!"}
+    told = record(site, server, tests, "bad", {"rubrics": {"r": rubric}}, model="lenient")
+    assert "turned one answer from wrong to right. Other changes to the same tests may have a part" in told
+    assert "instead of the-judge. That turned 2 answers from wrong to right." in told
+
+
+def test_scores_that_go_with_the_trust_are_not_blamed_on_a_rubric(site, server):
+    tests = [{"id": "open", "rubric": "r"}]
+    server.decide = lambda body: verdict()
+    record(site, server, tests, parts={"rubrics": {"r": {"criteria": "Be right."}}})
+    rubric = {"version": 2, "changes": {2: "Louder."}, "criteria": "Be right!"}
+    told = record(site, server, tests, parts={"rubrics": {"r": rubric}, "labels": labels(15, 15)})
+    assert "Rubric r went from version 1 to 2. That changed no score." in told
+    assert "One answer gained or lost its score by that." in told
+
+
+def test_a_critical_test_and_a_second_judge_are_named(site, server):
+    record(site, server, [{"id": "t"}])
+    told = record(site, server, [{"id": "t", "critical": True}], compare=[server.settings(model="other")])
+    assert "One test became critical" in told
+    assert "The judges that are set beside the board's own changed." in told
+
+
+def test_an_imported_verdict_on_a_runs_second_repeat_counts(site):
+    runs = [{"model": "m", "test": "t", "repeat": 2, "output": "x"}]
+    site.board(tests=[{"id": "t"}], runs=runs, rule="judge", judge={"model": "j"})
+    path = site.write("verdicts.csv", "test,model,repeat,label\nt,m,2,yes\n")
+    site.run("import", "verdicts", path, "--board", "b", "--judge", "j")
+    site.record()
+    assert site.ranking()["m"]["effective"] == 1
