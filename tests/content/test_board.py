@@ -52,7 +52,10 @@ def run_of(**cells):
         ("status", "Rate limit", "status", "rate_limit"),
         ("error", "Request timed out", "status", "timeout"),
         ("error", {"code": "500"}, "status", "api_error"),
-        *(("error", cell, "status", "ok") for cell in ("", "None", "FALSE", False, "0.0", {})),
+        *(
+            ("error", cell, "status", "ok")
+            for cell in ("", "None", "FALSE", False, "0.0", {}, "—", "No error")
+        ),
         ("return_code", "137", "status", "non_success_return_code"),
         *(("return_code", cell, "status", "ok") for cell in ("0", "200", "nan")),
         ("done_reason", "FinishReason.STOP", "done_reason", "STOP"),

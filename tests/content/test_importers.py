@@ -337,6 +337,55 @@ def test_another_question_under_the_same_id_is_another_test_and_as_private():
     assert all(test.private for test in tests.values())
 
 
+def test_the_report_says_when_the_logs_runs_are_not_the_ones_that_count():
+    imported("anthropic", write("1.jsonl", claude("a", "1")), "--date", "2027-02-01")
+    report = imported("anthropic", write("2.jsonl", claude("a", "2")))
+    assert ("Runs that do not count" in report, "The newest count" in report) == (True, False)
+
+
+def test_a_newer_batchs_failure_is_as_new_as_its_answers():
+    imported("openai", write("1.jsonl", chat("a", "x")), "--date", "2026-01-01")
+    imported("openai", write("2.jsonl", {"custom_id": "a", "error": {"code": "expired"}}, chat("b", "y")))
+    assert [run.status for run in board()[1].values()] == ["api_error", "ok"]
+
+
+def test_a_reference_that_was_corrected_on_both_sides_is_the_same_test():
+    imported("lm-eval", write("samples_t.jsonl", sample(0, "7")), "--model", "m")
+    tests = next(BOARD.glob("tests/*"))
+    write(tests, jsonl(tests)[0] | {"expected": "8"})
+    imported("lm-eval", write("samples_t.jsonl", sample(0, "8", target="8")), "--model", "n")
+    assert list(board()[0]) == ["t/0"]
+
+
+def test_deleted_tests_come_back_for_the_runs_that_need_them():
+    imported("anthropic", log := write("1.jsonl", claude("a", "1")))
+    next(BOARD.glob("tests/*")).unlink()
+    assert "Added 1 test and 0 runs" in imported("anthropic", log)
+    assert list(board()[0]) == ["a"]
+
+
+def test_checkpoints_of_one_model_stay_apart():
+    for step in ("step1", "step2"):
+        config = {"model_args": f"pretrained=p,revision={step}"}
+        write(f"logs/{step}/results.json", {"results": {}, "model_name": "p", "config": config})
+        write(f"logs/{step}/samples_t.jsonl", sample(0, step))
+    imported("lm-eval", "logs")
+    assert [model for model, _, _ in board()[1]] == ["p@step1", "p@step2"]
+
+
+def test_ollama_errors_take_their_folders_model_and_a_later_reply_is_a_new_run():
+    replies = [
+        {"id": "q1", "done": True, "response": m, "created_at": f"2027-{m}-01T10:00:00Z"}
+        for m in ("01", "06")
+    ]
+    for model in "ab":
+        write(f"o/{model}/q1.jsonl", *(reply | {"model": model} for reply in replies))
+    write("o/a/q2.json", {"error": "timeout"})
+    imported("ollama", "o")
+    found = [(model, test, run.output) for (model, test, _), run in board()[1].items()]
+    assert found == [("a", "q1", "06"), ("a", "q2", ""), ("b", "q1", "06")]
+
+
 def test_model_renames_but_never_merges():
     log = LOGS / "promptfoo/results.json"
     for option, message in (("one", "would make one model"), ("mock-c=x", "no model mock-c")):

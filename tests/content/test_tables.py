@@ -3,7 +3,7 @@
 import csv
 import json
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 import duckdb
 import openpyxl
@@ -215,6 +215,16 @@ def test_xlsx_cells_are_what_was_typed(tmp_path):
     rows, lines, problems = read(tmp_path / "a.xlsx", shape=TESTS)
     texts = "7 1.1 007 true 2027-01-31 2027-01-31T09:30:00 0.3 0.0000001 1000000000000000"
     assert (" ".join(row["expected"] for row in rows), lines[0], problems) == (texts, 4, [])
+
+
+def test_an_xlsx_time_has_seconds_only_where_it_needs_them(tmp_path):
+    workbook(tmp_path / "a.xlsx", data=[["id", "expected"], ["a", time(10, 30)], ["b", time(10, 30, 5)]])
+    assert [row["expected"] for row in read(tmp_path / "a.xlsx", shape=TESTS)[0]] == ["10:30", "10:30:05"]
+
+
+def test_files_with_a_byte_order_mark_may_be_joined(tmp_path):
+    rows, _, problems = read(tmp_path / "a.csv", f"\ufeff{CSV}" * 2)
+    assert (rows, problems) == (CLEAN * 2, [])
 
 
 def test_xlsx_sheets_merged_cells_and_cells_without_a_value(tmp_path):

@@ -74,6 +74,11 @@ def test_one_table_becomes_tests_and_runs_with_every_text_as_typed(site):
     assert "this board exists" in site.run("init", ".", "--from", "My answers (2).csv", code=1).err
 
 
+def test_a_table_that_is_named_like_a_part_of_the_site_builds(site):
+    site.run("init", ".", "--from", site.write("notes.csv", TABLE))
+    assert "notes-board: recorded build 1" in site.run("build").out
+
+
 def test_odd_prompts_survive_the_split(site):
     prompts = [
         "a\x85b\u2028c",
@@ -108,6 +113,10 @@ def test_a_table_may_have_its_own_column_names(site):
         ("model,test,gold,output\nm,1,a,a\n", [], 1, "--column expected=reference"),
         ("model,test,expected,privat,output\nm,1,a,true,a\n", [], 1, "Did you mean private?"),
         ("model,test,expected,output\n", [], 1, "no rows"),
+        ("model,test,expected,output\nm,1,a,a\nm,1,a,b\n", [], 1, "t.csv:3: m already has a run"),
+        ("model,test,expected,output,date\nm,1,a,a,1/2/2027\n", [], 1, "t.csv:2:"),
+        (TABLE, ["--column", "category=topic"], 1, "Correct --column category=topic"),
+        (TABLE, ["--board", "notes"], 1, "the site needs the address notes"),
         (TABLE, ["--column", "answer=output"], 1, "output: answer"),
         (TABLE, ["--column", "answer"], 2, "--column output=answer"),
         (TABLE, ["--board", "../x"], 1, "no name for a board"),

@@ -77,7 +77,8 @@ def _board_name(given: str | None, table: Path) -> str:
     from rankpress.content.board import name_problems
 
     if given is None:
-        return "-".join(re.findall(r"\w+", table.stem.lower())) or "board"
+        name = "-".join(re.findall(r"\w+", table.stem.lower())) or "board"
+        return f"{name}-board" if name_problems(name) else name
     stop_at(name_problems(given))
     return given
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
-from rankpress.content.runs import Spool, read_runs, runs_shape
+from rankpress.content.runs import Spool, run_rows, runs_shape, spool_runs
 from rankpress.content.tables import column_problems, files_in
 from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdicts import read_verdicts
 from rankpress.content.yaml_files import read_yaml
 from rankpress.model.board import Settings
 from rankpress.model.judging import Label, Rubric, Verdict
-from rankpress.model.layout import BOARDS
+from rankpress.model.layout import BOARDS, RESERVED
 from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting, suggest
 from rankpress.model.rules import Definition
 from rankpress.model.schema import validate
@@ -97,7 +97,8 @@ def read_board(name: str, scratch: Path) -> BoardContent:
     tests = read_tests(folder / "tests", settings, problems)
     unsure = len(problems) > before
     run_problems: list[Problem] = []
-    runs = read_runs(folder / "runs", settings, tests.sources, scratch, run_problems)
+    rows = run_rows(folder / "runs", runs_shape(settings), run_problems)
+    runs = spool_runs(rows, tests.sources, scratch, run_problems)
     # A file of tests that cannot be read would make every run on them look wrong as well.
     if unsure and len(run_problems) > 20:
         run_problems = [
@@ -160,6 +161,9 @@ def _column_problems(settings: Settings, source: Source) -> list[Problem]:
 
 
 def name_problems(name: str) -> list[Problem]:
+    if name.casefold() in RESERVED:
+        what = f"the site needs the address {name} for itself."
+        return [Problem(Place(f"{BOARDS}/{name}"), what, "Give the board another name.")]
     if re.fullmatch(r"\w[\w.-]*", name):
         return []
     mend = "It is part of every address: name it with letters, digits, dots and dashes only."

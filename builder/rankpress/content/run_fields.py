@@ -26,9 +26,12 @@ _NO_FAILURE = re.compile(
     r"|scored|graded|answered|(no|without)_errors?|ok_.*|.*_ok|success.*|[01]|2\d\d"
     r"|erfolg(reich)?|fertig|erledigt|abgeschlossen|bestanden|richtig|falsch|wahr|ja|nein"
 )
+_NO_ERROR = re.compile(
+    r"false|falsch|no|nein|ok|0|0\.0|\{\}|\[\]|no[ _]errors?\.?|keine?r?( fehler)?|success"
+)
 _TIMEOUT = re.compile(r"timeout|timed?[ _-]out|deadline[ _]exceeded", re.IGNORECASE)
 _CUT_SHORT = re.compile("length|max|limit|filter|safety|refus|error|tool", re.IGNORECASE)
-_NOTHING = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-"}  # how exports spell an empty cell
+_NOTHING = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-", "–", "—"}  # an empty cell in exports
 _DAY_FIRST = re.compile(r"^(\d\d?)\.(\d\d?)\.(\d{4})")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ](.+?)(?: ?UTC)?)?")
 
@@ -120,7 +123,7 @@ def _status(value: Any) -> str:
 
 def _error_status(value: Any) -> str | None:
     text = str(value or "").strip().lower()
-    if text in _NOTHING or text in ("false", "falsch", "no", "ok", "0", "0.0", "{}", "[]"):
+    if text in _NOTHING or _NO_ERROR.fullmatch(text):
         return None
     return "timeout" if _TIMEOUT.search(text) else "api_error"
 

@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -94,13 +94,13 @@ def run_rows(folder: Path, shape: Shape, problems: list[Problem]) -> Iterator[Ro
                 yield row, source
 
 
-def read_runs(
-    folder: Path, settings: Settings, tests: Collection[str], scratch: Path, problems: list[Problem]
+def spool_runs(
+    rows: Iterable[Row], tests: Collection[str], scratch: Path, problems: list[Problem]
 ) -> dict[str, Spool]:
     spools: dict[str, Spool] = {}
     buffers: dict[str, list[_Spooled]] = defaultdict(list)
     buffered = 0
-    for row, source in run_rows(folder, runs_shape(settings), problems):
+    for row, source in rows:
         try:
             model, fields = run_fields(row, source)
         except ContentError as error:

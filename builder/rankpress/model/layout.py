@@ -9,3 +9,9 @@ ERRATA = CONTENT / "errata"
 BUILDS = Path("builds")
 SITE = Path("site")
 WORK = Path(".rankpress")  # the lock, and what a running command has not finished yet
+
+# Addresses at the site's root that no board can have.
+RESERVED = {
+    *("assets", "search", "notes", "templates", "feed.xml", "sitemap.xml"),
+    *("index.html", "index.md", "404.html", "cname", "robots.txt"),
+}

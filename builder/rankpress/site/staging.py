@@ -21,10 +21,6 @@ from rankpress.site.shell import shell_markdown
 
 HOME = "index.md"
 _NOT_PAGES = (BOARDS.name, "errata")
-_RESERVED = {
-    *("assets", "search", "notes", "templates", "feed.xml", "sitemap.xml"),
-    *("index.html", HOME, "404.html", "cname", "robots.txt"),
-}
 _REFERENCE = re.compile(
     r"""(?:\]\(\s*|\]:[ \t]*|\burl\(\s*|\b(?:src|href|poster|data)=|@import\s+"""
     r"""|\b(?:from|import)\s+(?=["']))"""
@@ -113,9 +109,7 @@ def _collisions(site: Site, files: Sequence[str]) -> Iterator[Problem]:
             Place(str(BOARDS / name)),
             "Rename the board's folder, and its folder under builds/ if any.",
         )
-        if name.casefold() in _RESERVED:
-            yield Problem(place, f"the site needs the address {name} for itself.", mend)
-        elif (other := boards.setdefault(name.casefold(), name)) != name:
+        if (other := boards.setdefault(name.casefold(), name)) != name:
             yield Problem(
                 place, f"the names of the boards {other} and {name} differ only in letter case.", mend
             )

@@ -82,14 +82,15 @@ class _Batch:
                     yield Answer("", name, {"prompt": prompt}, found[0], prompt, found[1], line)
 
     def read(self, path: Path) -> Log:
-        """A failed request names no model, so it waits until the others have named theirs."""
-        failed, models = [], set()
+        """A failed request names no model and no date, so it waits until the others have named theirs."""
+        failed, models, date = [], set(), None
         for found in self._answers(path):
             if isinstance(found, Answer):
                 if not found.run["model"]:
                     failed.append(found)
                     continue
                 models.add(found.run["model"])
+                date = date or found.run.get("date")
             yield found
         for answer in failed:
             fitting = models or self.models
@@ -102,7 +103,10 @@ class _Batch:
             if len(fitting) > 1 and models:
                 yield LeftOut("failed requests that may be any model's; put the request file beside them")
             else:
-                yield answer._replace(run=answer.run | {"model": min(fitting) if len(fitting) == 1 else None})
+                model = min(fitting) if len(fitting) == 1 else None
+                yield answer._replace(
+                    run=answer.run | {"model": model, "date": answer.run.get("date") or date}
+                )
 
 
 def _is_snapshot(model: str, alias: str) -> bool:

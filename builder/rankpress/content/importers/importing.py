@@ -46,6 +46,11 @@ def _remarks(merged: Merged) -> Iterator[str]:
             "Runs on a test that their model also ran at another time: {}. The newest count.",
         ),
         (
+            merged.superseded,
+            "Runs that do not count, being undated or older than one that the board has: {}. If they are"
+            " the newer, delete the new files and import with a later --date.",
+        ),
+        (
             merged.further_repeats,
             "Runs that became further repeats, since no date tells them from earlier ones: {}. If that is"
             " wrong, delete the new files and import with --date (newer answers) or --task (other tests).",

@@ -75,6 +75,8 @@ def _results(path: Path, _changed: int) -> tuple[str | None, dict[str, str | Non
     if isinstance(arguments, str):
         arguments = dict(pair.strip().partition("=")[::2] for pair in arguments.split(","))
     model = results.get("model_name") or arguments.get("pretrained") or arguments.get("model")
+    if model and (revision := arguments.get("revision") or "main") != "main":
+        model = f"{model}@{revision}"
     return model, {task: config.get("output_type") for task, config in (results.get("configs") or {}).items()}
 
 

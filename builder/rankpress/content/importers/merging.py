@@ -39,6 +39,7 @@ class Merged:
     known: int = 0  # runs that the board has, or had
     further_repeats: int = 0
     other_dates: int = 0
+    superseded: int = 0  # runs that are older than one which the board had, or undated beside it
     set_apart: int = 0  # tests whose id stood for another question
     own_runs: int = 0  # runs whose place one of the owner's holds, with another answer
     own_expected: set[str] = field(default_factory=set)  # the owner's tests that expect something else
@@ -56,6 +57,9 @@ class _Board:
     slots: dict[_Slot, str] = field(default_factory=dict)  # to the mark of its log; "" for the owner's
     own_outputs: dict[_Slot, int] = field(default_factory=dict)
     dates: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    newest: dict[tuple[str, str, int], str] = field(default_factory=dict)  # before this import
+    questions: dict[str, int] = field(default_factory=dict)  # from id to what the test asks and expects now
+    answered: set[str] = field(default_factory=set)  # the ids that runs name
     run_marks: set[str] = field(default_factory=set)
     earlier_logs: set[str] = field(default_factory=set)
 
@@ -75,6 +79,9 @@ def merge(entries: Iterable[Entry], folder: Path, staging: Staging) -> Merged:
     for entry in entries:
         if entry.run_mark in board.run_marks or entry.log_mark in board.earlier_logs:
             merged.known += 1
+            if (name := _test_id(entry, board)) in board.answered and name not in board.tests:
+                _add_test(name, entry, board, staging)  # its runs are there, and need it
+                merged.tests += 1
         else:
             _add(entry, board, staging, merged)
     return merged
@@ -95,8 +102,18 @@ def _read_tests(
         merged.has_rule |= "rule" in row
         if mark:
             board.ids.setdefault(mark, name)
-        elif expected := row.get("expected"):
-            board.expected[name] = expected if isinstance(expected, list) else [expected]
+            board.questions[name] = _question(row)
+        elif expected := _expected(row):
+            board.expected[name] = expected
+
+
+def _expected(test: dict[str, Any]) -> list[Any]:
+    expected = test.get("expected") or []
+    return expected if isinstance(expected, list) else [expected]
+
+
+def _question(test: dict[str, Any]) -> int:
+    return hash(repr((test.get("prompt"), _expected(test))))
 
 
 def _read_runs(folder: Path, settings: Settings, board: _Board, problems: list[Problem]) -> None:
@@ -108,6 +125,8 @@ def _read_runs(folder: Path, settings: Settings, board: _Board, problems: list[P
             slot = model, run.test, run.repeat, run.date
             board.slots[slot] = log_mark
             board.dates[model, run.test] = run.date
+            board.newest[slot[:3]] = max(run.date or "", board.newest.get(slot[:3], ""))
+            board.answered.add(run.test)
             board.earlier_logs.add(log_mark)
             board.run_marks.add(run_mark)
             if not log_mark:
@@ -134,9 +153,11 @@ def _add(entry: Entry, board: _Board, staging: Staging, merged: Merged) -> None:
         merged.own_expected.add(name)
     board.slots[slot] = entry.log_mark
     board.run_marks.add(entry.run_mark)
-    merged.other_dates += board.dates.setdefault((model, name), run.date) != run.date
+    superseded = (run.date or "") < board.newest.get((model, name, run.repeat), "")
+    merged.superseded += superseded
+    merged.other_dates += board.dates.setdefault((model, name), run.date) != run.date and not superseded
     merged.runs[model] += 1
-    merged.failed += run.status != "ok"
+    merged.failed += run.status != "ok" and not superseded
     row = {"model": model, **run._asdict(), "test": name, "repeat": slot[2], "error": entry.error}
     if run.status == "ok":
         del row["status"]
@@ -148,7 +169,11 @@ def _test_id(entry: Entry, board: _Board) -> str:
     name, mark = entry.run.test, entry.test_mark
     if mark is None:
         return name
-    return board.ids.get(mark) or (f"{name}~{mark[:6]}" if board.tests.get(name) else name)
+    if mark in board.ids:
+        return board.ids[mark]
+    # A reference may have been corrected on the board and in the log alike.
+    corrected = entry.test.get("prompt") and board.questions.get(name) == _question(entry.test)
+    return f"{name}~{mark[:6]}" if board.tests.get(name) and not corrected else name
 
 
 def _add_test(name: str, entry: Entry, board: _Board, staging: Staging) -> None:

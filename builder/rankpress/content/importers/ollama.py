@@ -1,6 +1,9 @@
 """Ollama: saved replies of /api/generate and /api/chat, whole or streamed. They do not name their test."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +15,7 @@ from rankpress.content.importers.logs import (
     Log,
     NotALogError,
     error_text,
+    first_record,
     prompt_text,
     records,
 )
@@ -20,7 +24,7 @@ _REQUEST = ".request"
 _ID_KEYS = ("test", "id", "custom_id")  # which the script that saved a reply may have added
 
 
-def read(path: Path, _: object) -> Log:
+def read(path: Path, model_in: Callable[[Path], str | None]) -> Log:
     if path.stem.endswith(_REQUEST):
         return
     requests = _requests(path)
@@ -36,13 +40,16 @@ def read(path: Path, _: object) -> Log:
         task, item = ("", path.stem) if len(head) == 1 else (path.stem, str(number))
         if key := next((key for key in _ID_KEYS if reply.get(key) is not None), None):
             task, item = "", str(reply[key])
-        # An error names no model: it is taken for that of its request, or of the reply before it.
+        # An error names no model: it is taken for that of its request, the replies beside it, or its folder.
         model = reply.get("model") or request.get("model") or model or head[-1][0].get("model")
+        model = model or model_in(path.parent)
+        when = dates[model or "", item] = _shared_date(
+            dates.get((model or "", item)), reply.get("created_at")
+        )
         error = reply.get("error") or (not reply.get("done") and "the stream ends before the answer does")
         run = {
             "model": model,
-            # Repeats share a date, or those from before midnight would not count.
-            "date": dates.setdefault((model or "", item), reply.get("created_at")),
+            "date": when,
             "output": text,
             "error": error_text(error) if error else None,
             "done_reason": reply.get("done_reason"),
@@ -52,6 +59,26 @@ def read(path: Path, _: object) -> Log:
         }
         prompt = prompt_text(request.get("messages") or request.get("prompt"), request.get("system")) or None
         yield Answer(task, item, {"prompt": prompt}, run, prompt, line=line)
+
+
+def _shared_date(first: str | None, own: str | None) -> str | None:
+    """Repeats share a date, or those from before midnight would not count. Days later it is a new run."""
+    later = first and own and (date.fromisoformat(own[:10]) - date.fromisoformat(first[:10])).days > 1
+    return own if later else first or own
+
+
+def _survey(files: Sequence[Path]) -> Callable[[Path], str | None]:
+    @cache
+    def model_in(folder: Path) -> str | None:
+        """If the files that are imported from this folder name only one."""
+        models = set()
+        for path in (path for path in files if path.parent == folder):
+            with suppress(NotALogError):
+                models.add(first_record(path).get("model"))
+        models.discard(None)
+        return models.pop() if len(models) == 1 else None
+
+    return model_in
 
 
 def _requests(path: Path) -> Iterator[dict[str, Any]]:
@@ -85,4 +112,5 @@ IMPORTER = Importer(
     "Name a file with the JSON that /api/generate or /api/chat returned, or a folder of them.",
     (".json", ".jsonl", ".ndjson"),
     read,
+    _survey,
 )

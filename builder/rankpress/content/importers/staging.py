@@ -42,9 +42,9 @@ class Staging:
 
     def commit(self) -> list[Path]:
         """Returns the new files. A model's runs arrive all at once, and after the tests that they need."""
-        if not self._runs:
-            return []
         self._flush()
+        if not (self._runs or self._tests.exists()):
+            return []
         # A new board is put together aside too, since a folder without board.yml would stop every build.
         root = self._folder if self._folder.exists() else self._scratch / "board"
         moves = []

@@ -48,8 +48,7 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
             yield found
             continue
         number, cells = found
-        # The header comes again where files were joined end to end.
-        if not cells or (not cells[0].strip() and is_blank(cells)) or cells == names:
+        if not cells or (not cells[0].strip() and is_blank(cells)) or _repeats(cells, names):
             continue
         if width is None:  # some exports end every row but the header with a separator, or the reverse
             width = len(cells) if named <= len(cells) <= len(names) + 1 and is_blank(cells[named:]) else named
@@ -60,6 +59,11 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
             yield Problem(Place(file, number), what, mend)
         else:
             yield grid_row(header, cells), Source(file, number)
+
+
+def _repeats(cells: list[str], names: list[str]) -> bool:
+    """The header comes again where files were joined end to end, with the next one's byte order mark."""
+    return cells[-1] == names[-1] and [cells[0].removeprefix("\ufeff").strip('"'), *cells[1:]] == names
 
 
 def _separators(lines: list[str]) -> str:

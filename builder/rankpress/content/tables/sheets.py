@@ -72,7 +72,9 @@ def _text(cell: Any) -> str:
         return number_text(cell)
     if isinstance(cell, datetime):
         return cell.isoformat().removesuffix("T00:00:00")
-    if isinstance(cell, date | time | timedelta):
+    if isinstance(cell, time):
+        return cell.isoformat("auto" if cell.second or cell.microsecond else "minutes")
+    if isinstance(cell, date | timedelta):
         return str(cell)
     return ""
 
