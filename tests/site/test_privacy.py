@@ -172,6 +172,14 @@ def test_what_names_a_private_test_is_left_out(site):
     assert canaries(site) == set()
 
 
+def test_a_public_id_does_not_make_the_same_word_as_a_private_reference_public(site):
+    tests = [{"id": "lisbon", "expected": "ab"}, {"id": "closed", "expected": "Lisbon", "private": True}]
+    rule = shared_rule(description="CANARY: Lisbon counts.")
+    site.board(tests=tests, runs={"m": {"lisbon": "ab"}}, rules={"r": rule}, rule="r")
+    site.run("build")
+    assert canaries(site) == set()
+
+
 def test_a_version_or_a_rubric_that_only_private_tests_use_is_withheld(site, server):
     judged = {"id": "j", "rule": "judge", "rubric": "own", "private": True}
     tests = [{"id": "p", "private": True}, judged]
