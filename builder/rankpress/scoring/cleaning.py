@@ -4,7 +4,9 @@ import re
 
 from rankpress.model.board import Run
 
-_REASONING_TAG = re.compile(r"(?i:</?think(?:ing)?>)|\[/?THINK\]")  # the second is Mistral's
+_REASONING_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+# Not part of the pattern above: with two first characters, the search of every answer is ten times as slow.
+_MISTRALS_TAG = re.compile(r"\[(/?)THINK\]")
 # All of Unicode's white space, which ends at U+3000, and the invisible characters that it leaves out.
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 _NORMAL_ENDS = frozenset(
@@ -20,8 +22,9 @@ def clean(output: str) -> str:
     """
     kept: list[str] = []
     start, inside = 0, False
-    for tag in _REASONING_TAG.finditer(output):
-        if "/" in tag[0]:
+    tags = _MISTRALS_TAG if "[" in output and "THINK]" in output else _REASONING_TAG
+    for tag in tags.finditer(output):
+        if tag[1]:
             if not inside:
                 kept.clear()
             start, inside = tag.end(), False
