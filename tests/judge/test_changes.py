@@ -42,6 +42,13 @@ def test_a_rubric_is_not_given_all_of_a_new_judges_effect(site, server):
     assert "instead of the-judge. That turned 2 answers from wrong to right." in told
 
 
+def test_the_last_of_several_changes_is_not_given_their_effect(site, server):
+    record(site, server, [{"id": "t"}], "bad")
+    server.decide = lambda body: verdict()
+    told = record(site, server, [{"id": "t"}], "bad", max_tokens=900, trust={"kappa": 0.4})
+    assert "kappa: 0.4). So the judging changed in several ways. That turned one answer" in told
+
+
 def test_scores_that_go_with_the_trust_are_not_blamed_on_a_rubric(site, server):
     tests = [{"id": "open", "rubric": "r"}]
     server.decide = lambda body: verdict()

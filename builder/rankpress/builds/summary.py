@@ -240,8 +240,11 @@ def _judge(changes: Changes) -> Iterator[Message]:
         say("{count} tests count now that did not."),
     )
     if (effect := _beside_rubrics(changes)) != Effect():
-        if not (judge or changes.labels):
+        # The effect's "That" must not seem to mean the last of several changes, or an idle bar.
+        if not (judge.keys() - {"bar"} or changes.labels):
             yield say("The judge gave new verdicts on the same answers.")
+        elif len(judge) + bool(changes.labels) > 1:
+            yield say("So the judging changed in several ways.")
         yield from _effect(effect)
 
 
