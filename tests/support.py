@@ -39,6 +39,11 @@ def jsonl(path):
         return [json.loads(line) for line in lines]
 
 
+def a_test(id="t", **fields):
+    """Its fields may be written as in a file of tests."""
+    return validate(Test, {"id": id, **fields}, Source("tests.yml"))
+
+
 def scorer_for(rule, folder=Path(), language="en"):
     """A function from an output and a test's fields to its Result, without the gate on examples."""
     source = Source("rule.yml")
@@ -47,7 +52,7 @@ def scorer_for(rule, folder=Path(), language="en"):
     scorer = Scorer(Snapshot(Settings(title="Board", language=language), tests, {"rule": frozen}))
 
     def score(output, **fields):
-        tests["t"] = Test(id="t", rule="rule", **{k: v for k, v in fields.items() if v is not None})
+        tests["t"] = a_test(rule="rule", **{k: v for k, v in fields.items() if v is not None})
         return scorer.score(Run("t", output=output))
 
     return score

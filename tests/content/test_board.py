@@ -96,7 +96,7 @@ def test_own_column_names_and_the_model_from_the_file(board):
     assert content.problems == []
     assert content.tests.valid["01"].written() == {
         "id": "01",
-        "expected": ["1,5", "x"],
+        "expected": ("1,5", "x"),
         "values": {"city": "Ulm"},
         "weight": 0.5,
         "private": True,

@@ -143,10 +143,8 @@ def test_other_columns_do_not_look_private(board):
 def test_only_true_or_false_says_anything_about_privacy(board):
     rows = [{"id": "null", "private": None}, {"id": "blank", "private": " "}, {"id": "no", "private": False}]
     content = board({"tests/t.csv": "id,private\nempty,\nyes,TRUE\n", "tests/u.json": json.dumps(rows)})
-    assert [name for name, test in content.tests.valid.items() if "private" in test.model_fields_set] == [
-        "no",
-        "yes",
-    ]
+    assert [name for name, test in content.tests.valid.items() if test.private] == ["yes"]
+    assert content.tests.released == {"no"}
 
 
 def test_a_prompt_may_be_messages_and_a_reference_an_object(board):

@@ -2,11 +2,10 @@
 
 import pytest
 
-from rankpress.model.board import Test
 from rankpress.scoring.checks.answer import AnswerCheck
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.final_answer.marked import marked_answer
-from tests.support import scorer_for
+from tests.support import a_test, scorer_for
 
 WHO = "Who wrote the book?"
 GAS = "Which gas makes up most of the air?\nOptions:\n(A) Oxygen\n(B) Nitrogen\n(C) Argon"
@@ -218,14 +217,14 @@ def test_what_a_reader_is_told(score, reply, bare, match, reason):
     ids=lambda expected: expected[:12],
 )  # fmt: skip
 def test_any_reference_is_right_as_its_own_answer(language, expected):
-    AnswerCheck(type="answer").admit(Test(id="t", expected=expected), language)
+    AnswerCheck(type="answer").admit(a_test(expected=expected), language)
     result = scorer_for({"checks": [{"type": "answer"}]}, language=language)(expected, expected=expected)
     assert result.content == 1, result.reason()
 
 
 def test_a_missing_reference_is_refused():
     with pytest.raises(RuleError, match="needs an expected value"):
-        AnswerCheck(type="answer").admit(Test(id="t", expected=" "), "en")
+        AnswerCheck(type="answer").admit(a_test(expected=" "), "en")
 
 
 @pytest.mark.parametrize(

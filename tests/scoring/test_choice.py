@@ -1,10 +1,9 @@
 import pytest
 
-from rankpress.model.board import Test
 from rankpress.model.problems import ContentError
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.checks.choice import ChoiceCheck
-from tests.support import scorer_for
+from tests.support import a_test, scorer_for
 
 
 def choice(**options):
@@ -226,7 +225,7 @@ def test_what_a_reader_is_told(output, extracted, bare, match, reason):
 )
 def test_unusable_expected_is_refused(options, expected, fix):
     with pytest.raises(RuleError) as refusal:
-        ChoiceCheck(type="choice", options=options).admit(Test(id="t", expected=expected), "en")
+        ChoiceCheck(type="choice", options=options).admit(a_test(expected=expected), "en")
     assert fix in refusal.value.fix
 
 

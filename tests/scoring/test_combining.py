@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from rankpress.model.board import Run, Test
+from rankpress.model.board import Run
 from rankpress.model.messages import because
 from rankpress.model.problems import ContentError
 from rankpress.model.rules import Definition, Rule
@@ -13,7 +13,7 @@ from rankpress.scoring.checks.judged import JudgeCheck
 from rankpress.scoring.checks.number import NumberCheck
 from rankpress.scoring.combining import part_score
 from rankpress.scoring.compiled import BrokenRuleError
-from tests.support import ROOT, scorer_for
+from tests.support import ROOT, a_test, scorer_for
 
 NUMBER = {"type": "number"}
 UNIT = {"type": "patterns", "all": ["kg"]}
@@ -147,7 +147,7 @@ def test_the_judge_is_asked_only_about_what_is_not_settled():
         return Finding(1, because("example.assumed_verdict", label="correct"))
 
     score = compiled.CompiledRule(Rule("rule", definition, {}), "en", ask).score
-    right, rejected = (score(Run("t", output=each), Test(id="t", expected="3")) for each in ("3", "a trio"))
+    right, rejected = (score(Run("t", output=each), a_test(expected="3")) for each in ("3", "a trio"))
     assert (asked, right.content, rejected.content) == (["a trio"], 1, 1)
     parts = [part_score(checks, each.steps, judged=j) for each in (right, rejected) for j in (False, True)]
     assert parts == [1, None, 0, 1]

@@ -1,10 +1,9 @@
 import pytest
 
-from rankpress.model.board import Test
 from rankpress.model.problems import ContentError
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.checks.number import NumberCheck
-from tests.support import scorer_for
+from tests.support import a_test, scorer_for
 
 
 def number(language="en", **options):
@@ -296,13 +295,13 @@ def test_what_a_reader_is_told(output, extracted, bare, match, reason):
 )
 def test_unusable_expected_is_refused(language, expected, fix):
     with pytest.raises(RuleError) as refusal:
-        NumberCheck(type="number").admit(Test(id="t", expected=expected), language)
+        NumberCheck(type="number").admit(a_test(expected=expected), language)
     assert fix in refusal.value.fix
 
 
 @pytest.mark.parametrize("expected", ["1000.5", "0.125", "1.25", "3.1420", "1250.125", "3/4", "1.250e3"])
 def test_a_german_board_admits_what_is_unambiguous(expected):
-    NumberCheck(type="number").admit(Test(id="t", expected=expected), "de")
+    NumberCheck(type="number").admit(a_test(expected=expected), "de")
     assert number("de", locale="en")(expected, expected=expected).content == 1
 
 

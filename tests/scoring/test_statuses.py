@@ -2,16 +2,17 @@ import json
 
 import pytest
 
-from rankpress.model.board import Run, Settings, Test
+from rankpress.model.board import Run, Settings
 from rankpress.model.rules import Definition, Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.cleaning import answer_span, clean
 from rankpress.scoring.scorer import Scorer
+from tests.support import a_test
 
 
 def score(run, rule="rule"):
     rules = {"rule": Rule("rule", Definition(checks=({"type": "number"},)), {})}
-    tests = {"t": Test(id="t", expected="7", rule=rule)}
+    tests = {"t": a_test(expected="7", rule=rule)}
     return Scorer(Snapshot(Settings(title="Board"), tests, rules)).score(run)
 
 

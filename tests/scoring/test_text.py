@@ -1,9 +1,8 @@
 import pytest
 
-from rankpress.model.board import Test
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.checks.text import TextCheck
-from tests.support import scorer_for
+from tests.support import a_test, scorer_for
 
 
 def text(**options):
@@ -79,4 +78,4 @@ def test_what_a_reader_is_told(contained, output, bare, match, reason):
 @pytest.mark.parametrize("expected", [[], "", ["Paris", " "]])
 def test_a_missing_expected_text_is_refused(expected):
     with pytest.raises(RuleError, match="needs an expected text"):
-        TextCheck(type="text").admit(Test(id="t", expected=expected), "en")
+        TextCheck(type="text").admit(a_test(expected=expected), "en")

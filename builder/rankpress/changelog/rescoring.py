@@ -102,8 +102,8 @@ class Stage:
             for name in ("rubric", "critical", "category")
         }
         if self.cause != "reference" and takes_reference(self.new.snapshot, new, old):
-            return old.model_copy(update={**judging, "rule": new.rule})
-        return new.model_copy(update=judging)
+            return old._replace(**judging, rule=new.rule)
+        return new._replace(**judging)
 
     @cached_property
     def _untrusted(self) -> frozenset[str]:

@@ -1,6 +1,10 @@
 """A board's tests, each with the name of its rule."""
 
+import pickle
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +13,16 @@ from rankpress.content.decoding.cells import FixableError, name_text, read_numbe
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.definitions import Definitions
 from rankpress.content.listed_references import listed_items
-from rankpress.content.tables import Shape, read_rows
+from rankpress.content.tables import Shape, files_in, read_rows
 from rankpress.model.board import Settings, Test
+from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.conversations import transcript
 from rankpress.model.problems import Problem, Source, collecting, stop_at
 from rankpress.model.rules import ONE_OFF, Definition
 from rankpress.model.schema import validate
 
 NO_RULE = "none"
+_BATCH = 10_000
 _LISTS = ("category", "expected", "hints", "must", "must_not")
 
 
@@ -27,6 +33,15 @@ class Tests:
     sources: dict[str, Source] = field(default_factory=dict)
     one_off: dict[str, tuple[Definition, Source]] = field(default_factory=dict)
     listed: set[str] = field(default_factory=set)  # the tests whose `expected` is a list written as one text
+    released: set[str] = field(default_factory=set)  # the tests that say `private: false`
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"valid": _packed(self.valid), "sources": _packed(self.sources)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.valid = dict(_unpacked(Test, state["valid"]))
+        self.sources = dict(_unpacked(Source, state["sources"]))
 
     def checks(self, rules: Definitions[Definition]) -> dict[str | None, tuple[dict[str, Any], ...]]:
         """As they are written, for each rule in use. An unknown or faulty rule has none."""
@@ -35,8 +50,18 @@ class Tests:
         return {name: found[0].checks if found else () for name, found in written.items()}
 
 
+def _packed(rows: Mapping[str, tuple[Any, ...]]) -> list[bytes]:
+    """Plain tuples pickle several times as fast as named ones, and in batches with little memory."""
+    items = zip(rows, map(tuple, rows.values()), strict=True)
+    return [pickle.dumps(list(islice(items, _BATCH))) for _ in range(0, len(rows), _BATCH)]
+
+
+def _unpacked(kind: Any, batches: list[bytes]) -> Iterator[tuple[str, Any]]:
+    return ((name, tuple.__new__(kind, row)) for batch in batches for name, row in pickle.loads(batch))
+
+
 def tests_shape(settings: Settings) -> Shape:
-    return Shape((*Test.model_fields, "expected_list"), ("id",), settings.columns.tests, _LISTS, ("values",))
+    return Shape((*Test._fields, "expected_list"), ("id",), settings.columns.tests, _LISTS, ("values",))
 
 
 def id_of(row: dict[str, Any]) -> str:
@@ -44,7 +69,24 @@ def id_of(row: dict[str, Any]) -> str:
     return name_text(written) if isinstance(written, str) else str(written).lower()
 
 
-def read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Tests:
+def read_tests(folder: Path, settings: Settings, problems: list[Problem], cache: Cache = Cache()) -> Tests:
+    def key() -> list[object]:
+        with collecting([]), suppress(OSError):  # reported when they are read
+            files = files_in(folder)
+            return ["tests", ascii(files), tree_digest(files), settings.columns.tests, settings.rule]
+        return []
+
+    before = key() if cache.folder else []
+    tests: Tests | None = cache.get(before)
+    if tests is None:
+        known_problems = len(problems)
+        tests = _read_tests(folder, settings, problems)
+        if before and len(problems) == known_problems and key() == before:
+            cache.put(before, tests)
+    return tests
+
+
+def _read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Tests:
     tests = Tests()
     for written, source in read_rows(folder, tests_shape(settings), problems):
         row = _tidied(written, source, problems)
@@ -66,6 +108,8 @@ def read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Tes
         with collecting(problems):
             test = validate(Test, {**row, "rule": None if str(rule).lower() == NO_RULE else rule}, source)
             tests.valid[test.id] = test
+            if "private" in row and not test.private:
+                tests.released.add(test.id)
     tests.valid = dict(sorted(tests.valid.items()))
     return tests
 

@@ -1,6 +1,6 @@
 """What the next build takes over from a board's history: privacy, what counts, and which runs are stale."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rankpress.evaluation.judge_inputs import distrusted
@@ -11,15 +11,16 @@ from rankpress.record.build import Build, private_tests
 from rankpress.record.packs import RunSource
 
 
-def with_history(snapshot: Snapshot, history: Sequence[Build]) -> Snapshot:
+def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collection[str]) -> Snapshot:
+    """`released` are the tests that say `private: false`."""
     if not history:
         return snapshot
     previous, tests = history[-1], dict(snapshot.tests)
     previous.share_tests(snapshot)
     for name in private_tests(history) & tests.keys():
         # Only `private: false` publishes a private test. A missing column or an empty cell does not.
-        if "private" not in tests[name].model_fields_set:
-            tests[name] = tests[name].model_copy(update={"private": True})
+        if name not in released:
+            tests[name] = tests[name]._replace(private=True)
     before: Mapping[str, Test] = previous.part("tests")
     replaced = tuple(name for name, test in tests.items() if name in before and _is_new(before[name], test))
     counted = (row.test for row in previous.coverage() if row.quorum and row.state != "no_rule")

@@ -40,7 +40,7 @@ def freeze_board(
             with collecting(problems):
                 spool.load()
     stop_at(problems)
-    snapshot = with_history(snapshot, history)
+    snapshot = with_history(snapshot, history, content.tests.released)
     runs = current_runs(content.runs, snapshot.carried)
     return Inputs(name, snapshot, runs, content.verdicts, sources, content.notes)
 

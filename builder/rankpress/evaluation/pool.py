@@ -19,13 +19,16 @@ from rankpress.scoring.compiled import checks_of
 
 _WORTH_A_FORK = 2.0  # seconds of work; each worker first warms up its own rules and tables
 _BYTES_FOR_WORKERS = 1_400_000_000
+_MOST_SHARED_TESTS = 100_000
 _worker: Worker
 
 
 def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Slice | Failed]:
     """In the order of the jobs."""
     # A fork starts at once, but hangs where another thread was at work: such as that of `serve`.
-    fork = len(list(Path("/proc/self/task").glob("*"))) == 1
+    # It also copies every test that it looks at. So where they are many, a job brings its own.
+    many = len(worker.snapshot.tests) > _MOST_SHARED_TESTS and all(job.slices > 1 for job in jobs)
+    fork = not many and len(list(Path("/proc/self/task").glob("*"))) == 1
     processes = _affordable(jobs)
     if processes < 2 or _seconds(worker.snapshot, jobs) < (_WORTH_A_FORK if fork else 1.5 * _WORTH_A_FORK):
         yield from map(worker, jobs)
@@ -33,12 +36,13 @@ def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Slice | Failed]:
     if fork and worker.store:
         database()  # loaded once, and not in every worker
     context = multiprocessing.get_context("fork" if fork else "spawn")
+    shared, own = None if many else worker, (worker.within(job.tests) for job in jobs)
     with (
         tempfile.TemporaryDirectory(prefix="rankpress-") as folder,
-        ProcessPoolExecutor(processes, context, _start, (worker, folder, gc.get_threshold())) as pool,
+        ProcessPoolExecutor(processes, context, _start, (shared, folder, gc.get_threshold())) as pool,
     ):
         try:
-            yield from pool.map(_work, jobs)
+            yield from pool.map(Worker.__call__, own, jobs) if many else pool.map(_work, jobs)
         except BrokenProcessPool:
             fix = "See that there is enough memory, and that no Python rule ends its process."
             raise ContentError(Problem(Place("rankpress"), "a process died while it scored.", fix)) from None
@@ -66,9 +70,10 @@ def _cost(rule: Rule) -> int:
     return 1 if rule.definition.extracts else 5
 
 
-def _start(worker: Worker, folder: str, thresholds: tuple[int, int, int]) -> None:
+def _start(worker: Worker | None, folder: str, thresholds: tuple[int, int, int]) -> None:
     global _worker
-    _worker = worker
+    if worker:
+        _worker = worker
     tempfile.tempdir = folder  # a forked process ends without tidying up
     gc.set_threshold(*thresholds)
     threading.Thread(target=_die_with_parent, daemon=True).start()

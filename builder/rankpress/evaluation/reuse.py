@@ -10,8 +10,9 @@ from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics import metric_libraries
 from rankpress.record.build import Build
-from rankpress.record.format2 import read_document, read_results, verdicts_from
+from rankpress.record.format2 import by_run, read_results
 from rankpress.record.manifest import FORMAT, ModelFiles
+from rankpress.record.packs import VERDICT_PACKS
 from rankpress.record.store import Store
 from rankpress.scoring.libraries import libraries_of
 from rankpress.scoring.revision import REVISION
@@ -69,10 +70,10 @@ def recorded_results(
     verdicts: Mapping[str, Verdict],
 ) -> dict[tuple[str, object], Result]:
     """By test and `Run.answer`. `runs` are the recorded ones, and `verdicts` are today's."""
-    then = verdicts_from(read_document(store, files.verdicts)) if files.verdicts else {}
-    revised = {key for key, verdict in then.items() if verdicts.get(key) != verdict}
+    then = by_run(VERDICT_PACKS.load(store, files.verdict_packs, within))
+    revised = {each.key for own in then.values() for each in own if verdicts.get(each.key) != each}
     return {
         (run.test, run.answer): result
-        for run, result in zip(runs, read_results(store.paths(files.results), within), strict=True)
+        for run, result in zip(runs, read_results(store.paths(files.results), then, within), strict=True)
         if run.test in tests and revised.isdisjoint(result.verdicts)
     }

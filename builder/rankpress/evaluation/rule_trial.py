@@ -40,7 +40,7 @@ def try_rule(board: str, name: str, only: list[str], limit: int, scratch: Path) 
         )
     all_tests = dict(content.tests.valid)
     wanted = {
-        test.id: test.model_copy(update={"rule": name})
+        test.id: test._replace(rule=name)
         for test in all_tests.values()
         if (not {test.id, *test.category}.isdisjoint(only) if only else test.rule == name)
     }

@@ -7,20 +7,19 @@ from rankpress.evaluation.workers import Job, Scored, Slice, Worker
 from rankpress.model.board import TestRange
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.tally import joined
-from rankpress.record.format2 import put_verdicts
 from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RunSource
-from rankpress.record.store import NOWHERE
+from rankpress.record.store import NOWHERE, Store
 
-_SLICE_RUNS, _SLICE_CHARS = 60_000, 40_000_000
+_SLICE_RUNS, _SLICE_CHARS = 20_000, 14_000_000
+_WORTH_SLICING = 3  # times those
+_Packed = tuple[str | None, tuple[str, ...]]  # the hash of some rows, and the packs that hold them
 
 
 def slices_for(runs: RunSource, snapshot: Snapshot) -> int:
     """A power of two, so that it seldom changes while a model's runs grow."""
-    count = 1
-    while (
-        2 * count <= len(snapshot.tests) and max(runs.count / _SLICE_RUNS, runs.chars / _SLICE_CHARS) > count
-    ):
+    count, needed = 1, max(runs.count / _SLICE_RUNS, runs.chars / _SLICE_CHARS)
+    while needed > max(count, _WORTH_SLICING) and 2 * count <= len(snapshot.tests):
         count *= 2
     return count
 
@@ -35,12 +34,11 @@ def whole(job: Job, slices: Sequence[Slice], worker: Worker) -> Scored:
     def union(sets: Iterable[frozenset[str]]) -> frozenset[str]:
         return frozenset().union(*sets)
 
-    keys = tuple(sorted(union(each.verdicts for each in slices)))
     return Scored(
-        files=_files(job, slices, keys, worker),
+        files=_files(job, slices, worker.store or NOWHERE),
         tally=joined([each.tally for each in slices]),
         judged=[answer for each in slices for answer in each.judged],
-        verdicts=keys,
+        verdicts=tuple(sorted(union(each.verdicts for each in slices))),
         missing=union(each.missing for each in slices),
         pending=union(each.pending for each in slices),
         rerun=union(each.rerun for each in slices),
@@ -49,32 +47,40 @@ def whole(job: Job, slices: Sequence[Slice], worker: Worker) -> Scored:
     )
 
 
-def _files(job: Job, slices: Sequence[Slice], keys: Sequence[str], worker: Worker) -> ModelFiles:
+def _files(job: Job, slices: Sequence[Slice], store: Store) -> ModelFiles:
     def names(kind: str) -> list[str]:
         return [name for each in slices for name in getattr(each.parts, kind)]
 
     if slices[0].parts.same_results:
         return job.earlier[-1].model_copy(update={"superseded": slices[0].parts.superseded})
-    store = worker.store or NOWHERE
-    runs = (NOWHERE if job.earlier else store).joined(names("runs"))
-    packs: tuple[str, ...]
-    if not job.earlier:
-        packs = (runs,)
-    elif not names("difference"):
-        runs, packs = job.earlier[-1].runs, job.earlier[-1].packs
-    else:
-        known = next((files.packs for files in reversed(job.earlier) if files.runs == runs), None)
-        packs = known or (*job.earlier[-1].packs, store.joined(names("difference")))
+    earlier_runs = [(files.runs, files.packs) for files in job.earlier]
+    runs, packs = _packed(store, earlier_runs, names("runs"), names("difference" if job.earlier else "runs"))
+    earlier = [(files.verdicts, files.verdict_packs) for files in job.earlier]
+    verdicts, verdict_packs = _packed(store, earlier, names("verdicts"), names("new_verdicts"))
     return ModelFiles(
-        runs=runs,
+        runs=runs or "",
         count=sum(each.parts.count for each in slices),
         chars=sum(each.parts.chars for each in slices),
         packs=packs,
         results=store.joined(names("results")),
         scores=NOWHERE.joined(names("scores")),
-        verdicts=put_verdicts(store, map(worker.verdicts.__getitem__, keys))
-        if keys and worker.store
-        else None,
+        verdicts=verdicts,
+        verdict_packs=verdict_packs,
         slices=job.slices,
         superseded=sum(each.parts.superseded for each in slices),
     )
+
+
+def _packed(
+    store: Store, earlier: Sequence[_Packed], parts: Sequence[str], difference: Sequence[str]
+) -> _Packed:
+    """`parts` name all rows. `difference` has been written, and holds what differs from the last packs."""
+    if not parts:
+        return None, ()
+    if not difference:
+        return earlier[-1]
+    name = NOWHERE.joined(parts)
+    if known := next((packs for each, packs in reversed(earlier) if each == name and packs), None):
+        return name, known
+    kept = earlier[-1][1] if earlier and difference != parts else ()
+    return name, (*kept, store.joined(difference))

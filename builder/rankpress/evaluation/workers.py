@@ -1,9 +1,10 @@
 """Scoring and storing one slice: a model's runs on a range of tests, which for most models is all of them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -12,12 +13,12 @@ from rankpress.model.board import ALL_TESTS, Run, TestRange
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import ContentError, Problem
 from rankpress.model.results import Result
-from rankpress.model.snapshot import Snapshot
+from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, tally_of
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, result_values, values_of
+from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, result_values, values_of, verdict_rows
 from rankpress.record.manifest import ModelFiles
-from rankpress.record.packs import RunSource, StoredRuns, put_difference
+from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
 from rankpress.record.store import NOWHERE, Store
 from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer
@@ -49,6 +50,8 @@ class Parts:
     difference: Sequence[str] = ()  # from its last recorded runs
     results: Sequence[str] = ()
     scores: Sequence[str] = ()  # never written
+    verdicts: Sequence[str] = ()  # never written
+    new_verdicts: Sequence[str] = ()  # their difference from its last recorded ones
     same_results: bool = False  # all are those of the previous build, so there are no parts
 
 
@@ -99,6 +102,12 @@ class Worker:
         """Made on first use, since compiled rules cannot be sent to another process."""
         return Scorer(self.snapshot, self.verdicts, self.untrusted)
 
+    def within(self, tests: TestRange) -> "Worker":
+        """One that knows no other tests."""
+        own = _within(self.snapshot, tests)
+        untrusted, unchanged = (names.intersection(own.tests) for names in (self.untrusted, self.unchanged))
+        return Worker(replace(own, carried=Carried()), self.verdicts, untrusted, self.store, unchanged)
+
     def __call__(self, job: Job) -> Slice | Failed:
         try:
             runs = job.runs.load(job.tests)
@@ -117,7 +126,7 @@ class Worker:
         if known and old is runs and len(known) == len(results) and job.earlier[-1].slices == 1:
             parts = replace(parts, same_results=True)
         elif self.store:
-            parts = _with_results(self.store, parts, results)
+            parts = _with_results(self.store, parts, job, results, self.verdicts)
         snapshot = _within(self.snapshot, job.tests)
         keys = frozenset(key for result in results for key in result.verdicts)
         asked = [result for result in results if result.requests]
@@ -160,7 +169,9 @@ class Worker:
 def _within(snapshot: Snapshot, tests: TestRange) -> Snapshot:
     if tests == ALL_TESTS:
         return snapshot
-    return replace(snapshot, tests={name: test for name, test in snapshot.tests.items() if tests.holds(name)})
+    place = partial(bisect_left, snapshot.in_order, key=attrgetter("id"))
+    own = snapshot.in_order[place(tests.start) : None if tests.end is None else place(tests.end)]
+    return replace(snapshot, tests={test.id: test for test in own})
 
 
 def _store_runs(store: Store, job: Job, runs: Sequence[Run]) -> tuple[Parts, Sequence[Run]]:
@@ -174,14 +185,23 @@ def _store_runs(store: Store, job: Job, runs: Sequence[Run]) -> tuple[Parts, Seq
     last = job.earlier[-1]
     if job.slices == 1 and NOWHERE.joined(names) == last.runs:
         return parts, runs
-    old = StoredRuns(store, last.packs, last.count, last.chars).load(job.tests)
-    return replace(parts, difference=put_difference(store, old, runs)), old
+    old = RUN_PACKS.load(store, last.packs, job.tests)
+    return replace(parts, difference=RUN_PACKS.put_difference(store, old, runs)), old
 
 
-def _with_results(store: Store, parts: Parts, results: Sequence[Result]) -> Parts:
-    values = result_values(results)
-    scores = RESULTS.put_parts(NOWHERE, {column: values[column] for column in SCORE_COLUMNS})
-    return replace(parts, results=RESULTS.put_parts(store, values), scores=scores)
+def _with_results(
+    store: Store, parts: Parts, job: Job, results: Sequence[Result], verdicts: Mapping[str, Verdict]
+) -> Parts:
+    values = result_values(results, verdicts)
+    rows = verdict_rows(map(attrgetter("test", "repeat", "verdicts"), results), verdicts)
+    old = VERDICT_PACKS.load(store, job.earlier[-1].verdict_packs, job.tests) if job.earlier else []
+    return replace(
+        parts,
+        results=RESULTS.put_parts(store, values),
+        scores=RESULTS.put_parts(NOWHERE, {column: values[column] for column in SCORE_COLUMNS}),
+        verdicts=VERDICT_PACKS.put(NOWHERE, rows) if rows else (),
+        new_verdicts=VERDICT_PACKS.put_difference(store, old, rows),
+    )
 
 
 def _keys(results: Sequence[Result]) -> frozenset[str]:

@@ -1,6 +1,9 @@
 """A board's settings, its tests and its runs."""
 
-from typing import Annotated, Literal, NamedTuple
+from functools import lru_cache
+from itertools import compress
+from operator import ne
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field, StringConstraints
 
@@ -59,31 +62,48 @@ class Settings(Frozen):
         return self.info(model).name or model
 
 
+class _NoValues(dict[str, str]):
+    def __hash__(self) -> int:  # type: ignore[override]
+        """Pydantic copies a default that has no hash."""
+        return 0
+
+
+# A board may have half a million tests, so they share the values that most of them have in common.
+_NO_VALUES = _NoValues()
+_SHARED = AfterValidator(lru_cache(1024)(lambda value: value))
+
+
 def _by_name(values: dict[str, str]) -> dict[str, str]:
     """The order of a file's columns must decide nothing."""
     return dict(sorted(values.items()))
 
 
-class Test(Frozen):
+class Test(NamedTuple):
     """In a snapshot `rule` is settled: the name of one of its rules, or None."""
 
     id: Annotated[Text, StringConstraints(min_length=1, max_length=500)]
     prompt: Text = ""
-    messages: str = ""
-    """If the prompt was given as messages: those as JSON. `prompt` is then their text."""
+    messages: str = ""  # if the prompt was given as messages: those as JSON. `prompt` is then their text
     description: Text = ""
-    category: Texts = ()
+    category: Annotated[Texts, _SHARED] = ()
     expected: Texts = ()
-    values: Annotated[dict[str, Text], AfterValidator(_by_name)] = Field(default_factory=dict)
-    rule: Text | None = None
-    rubric: Text | None = None
+    values: Annotated[dict[str, Text], AfterValidator(_by_name)] = _NO_VALUES
+    rule: Annotated[Text | None, _SHARED] = None
+    rubric: Annotated[Text | None, _SHARED] = None
     hints: Texts = ()
     must: Texts = ()
     must_not: Texts = ()
-    weight: Annotated[float, Field(ge=1e-6, le=1e6)] = 1
-    group: Text = ""
+    weight: Annotated[float, Field(ge=1e-6, le=1e6, allow_inf_nan=False)] = 1
+    group: Annotated[Text, _SHARED] = ""
     critical: bool = False
     private: bool = False
+
+    def written(self) -> dict[str, Any]:
+        """Without defaults."""
+        return dict(compress(zip(self._fields, self, strict=True), map(ne, self, _DEFAULTS)))
+
+
+_DEFAULTS = Test("")
 
 
 # What a model was asked and what its answer is held against.

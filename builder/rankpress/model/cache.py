@@ -6,6 +6,7 @@ never changes a result, and deleting the folder is always safe.
 
 import os
 import pickle
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,13 +16,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from deflate import crc32
+from xxhash import xxh3_64_digest
 
-from rankpress.model.digests import digest, file_digest
+from rankpress.model.digests import digest, file_checksum
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
-_SEAL_BYTES = 4
+_SEAL_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,27 @@ class Cache:
             with path.open("wb") as file:
                 file.writelines((_seal(path.name, data), data))
 
+    def put_file(self, path: Path) -> str:
+        """Gives the checksum by which `get_file` finds it."""
+        checksum = file_checksum(path)
+        if self.folder and self.writable:
+            with suppress(OSError):
+                _link(path, self.folder / checksum)
+        return checksum
+
+    def get_file(self, checksum: str, path: Path) -> bool:
+        """Puts the file at `path`. False if there is no intact one."""
+        if self.folder is None:
+            return False
+        with suppress(OSError):
+            _link(self.folder / checksum, path)
+            if self.writable:
+                os.utime(self.folder / checksum)
+            if file_checksum(path) == checksum:
+                return True
+        path.unlink(missing_ok=True)
+        return False
+
     def prune(self, before: float) -> None:
         """Delete the entries that have not been used since that time."""
         for path in self.folder.glob("*") if self.folder else ():
@@ -71,13 +93,23 @@ class Cache:
                     path.unlink()
 
 
+def _link(source: Path, target: Path) -> None:
+    """Where the file system has hard links, the cache's files take no room beside those of the site."""
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        target.unlink(missing_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+
+
 def _name(key: Any) -> str:
     return digest([engine_digest(), key])[:40]
 
 
 def _seal(name: str, data: bytes | memoryview) -> bytes:
-    """Against accidents only, and ten times as fast as SHA-256."""
-    return crc32(data, crc32(name.encode())).to_bytes(_SEAL_BYTES)
+    """Against accidents only."""
+    return xxh3_64_digest(data, int(name[:16], 16))
 
 
 @cache
@@ -93,7 +125,7 @@ def tree_digest(tops: Iterable[Path]) -> str:
     for top in tops:
         hashed.update(b"\1")
         for path in _files(str(top)):
-            hashed.update(os.fsencode(path.removeprefix(str(top))) + b"\0" + file_digest(path).encode())
+            hashed.update(os.fsencode(path.removeprefix(str(top))) + b"\0" + file_checksum(path).encode())
     return hashed.hexdigest()
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from xxhash import xxh3_128
+
 _WORTH_REMEMBERING = 100_000  # bytes
 
 
@@ -31,7 +33,7 @@ def rounded(data: Any) -> Any:
     return round(data, 9) if isinstance(data, float) else data
 
 
-_hashed: dict[tuple[int, ...], str] | None = None
+_hashed: dict[tuple[object, ...], str] | None = None
 
 
 @contextmanager
@@ -46,11 +48,21 @@ def hashing_files_once() -> Iterator[None]:
 
 
 def file_digest(path: str | os.PathLike[str]) -> str:
+    return _of_file(path, hashlib.sha256)
+
+
+def file_checksum(path: str | os.PathLike[str]) -> str:
+    """Tells that a file has changed, several times as fast. Unlike a digest it is never put on record."""
+    return _of_file(path, xxh3_128)
+
+
+def _of_file(path: str | os.PathLike[str], algorithm: Any) -> str:
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - pathlib doubles the time for small files
         status = os.fstat(file.fileno())
-        if _hashed is None or status.st_size < _WORTH_REMEMBERING:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-        key = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        if key not in _hashed:
-            _hashed[key] = hashlib.file_digest(file, "sha256").hexdigest()
-        return _hashed[key]
+        if status.st_size < _WORTH_REMEMBERING:
+            return str(algorithm(file.readall()).hexdigest())
+        known = {} if _hashed is None else _hashed
+        key = algorithm, status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if key not in known:
+            known[key] = hashlib.file_digest(file, algorithm).hexdigest()
+        return known[key]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -37,13 +36,12 @@ class ContentError(Exception):
         return "\n".join(map(str, self.problems))
 
 
-@dataclass(slots=True)  # not frozen, which would triple the cost of making one for every row
-class Source:
+class Source(NamedTuple):
     """Where a value was written: its first line and, if known, the lines of its parts."""
 
     file: str
     line: int = 1
-    lines: Mapping[KeyPath, int] = field(default_factory=dict)
+    lines: Mapping[KeyPath, int] = {}
     prefix: KeyPath = ()
 
     def at(self, *path: str | int) -> Place:

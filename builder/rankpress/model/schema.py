@@ -1,9 +1,10 @@
 """The base of every type that an owner writes, and pydantic's errors reworded for that owner."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from rankpress.model.problems import ContentError, KeyPath, Problem, Source, suggest
@@ -38,7 +39,7 @@ Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | flo
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list, json_schema_input_type=Text | list[Text])]
 Share = Annotated[float, Field(ge=0, le=1)]
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M")
 
 _FIXES = {
     "string_type": "Write it as text, in quotes.",
@@ -53,24 +54,31 @@ _FIXES = {
 }
 
 
+@cache
+def adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
 def validate(kind: type[M], data: Any, source: Source) -> M:
     """A validator's own ValueError is read as the fault and, after a line break, its fix."""
+    hashable: Any = kind
     try:
-        return kind.model_validate(data)
+        valid: M = adapter(hashable).validate_python(data)
     except ValidationError as error:
         details = error.errors(include_url=False)
         # pydantic also calls a list too short when its items were refused.
         causes = [detail for detail in details if detail["type"] != "too_short" or not detail["input"]]
         raise ContentError(*(_reword(kind, detail, source) for detail in causes or details)) from None
+    return valid
 
 
-def _reword(kind: type[BaseModel], detail: ErrorDetails, source: Source) -> Problem:
+def _reword(kind: Any, detail: ErrorDetails, source: Source) -> Problem:
     path, fault = detail["loc"], detail["type"]
     key = next((part for part in reversed(path) if isinstance(part, str)), "this")
     place = source.at(*path)
     if fault == "extra_forbidden":
         return Problem(place, f"{key} is not a known key here.", suggest(key, _keys_at(kind, path[:-1])))
-    if fault == "missing":
+    if fault in ("missing", "missing_argument"):
         return Problem(place, f"{key} is missing.", f"Add {key}.")
     if fault == "value_error":
         what, _, fix = str(detail["ctx"]["error"]).partition("\n")

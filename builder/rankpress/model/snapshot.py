@@ -5,14 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic_core import to_json
 
 from rankpress.model.board import Settings, Test
 from rankpress.model.judging import Label, Rubric
 from rankpress.model.rules import Rule
 from rankpress.model.schema import Frozen
-
-_TESTS = TypeAdapter(tuple[Test, ...], config=ConfigDict(defer_build=True))
 
 
 class StaleRun(NamedTuple):
@@ -51,7 +49,7 @@ class Snapshot:
     @cached_property
     def tests_json(self) -> bytes:
         """Without defaults."""
-        return _TESTS.dump_json(self.in_order, exclude_defaults=True)
+        return to_json(map(Test.written, self.in_order))
 
     @cached_property
     def positions(self) -> dict[str, int]:

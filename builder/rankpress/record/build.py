@@ -20,7 +20,7 @@ from rankpress.ranking.graders.calibration import Calibration
 from rankpress.ranking.statistics import Floats, Mask
 from rankpress.record import format2
 from rankpress.record.manifest import Manifest, ModelFiles
-from rankpress.record.packs import StoredRuns
+from rankpress.record.packs import VERDICT_PACKS, StoredRuns
 from rankpress.record.store import NOWHERE, Store
 
 T = TypeVar("T")
@@ -66,9 +66,16 @@ class Build:
 
     def coverage(self) -> Sequence[Covered]:
         """In the order of the snapshot's tests."""
-        key = "coverage", self.manifest.files[f"{self.number}/coverage.parquet"]
         paths = [self.folder / "coverage.parquet"]
-        return self.once(key, lambda: format2.read_rows(format2.COVERAGE, Covered, paths))
+        return self.once(self._coverage_key, lambda: format2.read_rows(format2.COVERAGE, Covered, paths))
+
+    def share_coverage(self, rows: Sequence[Covered]) -> None:
+        """Spares a new build from reading what it has just written."""
+        self.shared.setdefault(self._coverage_key, rows)
+
+    @property
+    def _coverage_key(self) -> Hashable:
+        return "coverage", self.manifest.files[f"{self.number}/coverage.parquet"]
 
     def flips(self) -> list[Flip]:
         return format2.read_rows(format2.FLIPS, Flip, [self.folder / "flips.parquet"])
@@ -82,7 +89,7 @@ class Build:
         return self.store.paths(self.files(model).results)
 
     def results(self, model: str) -> list[Result]:
-        return format2.read_results(self.results_paths(model))
+        return format2.read_results(self.results_paths(model), format2.by_run(self.verdict_rows(model)))
 
     def scores(self, model: str) -> tuple[Floats, Mask]:
         """For each test the model's effective score or NaN, and whether it ran the test."""
@@ -94,8 +101,13 @@ class Build:
 
     def verdicts(self, model: str | None) -> dict[str, Verdict]:
         """Those on a model's answers; for None, those on labelled answers and on pairs."""
-        name = self.manifest.snapshot["verdicts"] if model is None else self.manifest.models[model].verdicts
-        return {} if name is None else format2.verdicts_from(self._stored("verdicts", name))
+        if model is None:
+            return format2.verdicts_from(self.document("verdicts"))
+        stored = (format2.verdicts_in(row.verdicts) for row in self.verdict_rows(model))
+        return {verdict.key: verdict for verdicts in stored for verdict in verdicts}
+
+    def verdict_rows(self, model: str) -> list[format2.VerdictRow]:
+        return VERDICT_PACKS.load(*self.verdict_packs(model))
 
     def part(self, part: str) -> Any:
         """One part of the snapshot."""
@@ -117,6 +129,9 @@ class Build:
     def files(self, model: str) -> ModelFiles:
         """With hashes that can be compared with those of a new build."""
         return self.manifest.models[model]
+
+    def verdict_packs(self, model: str) -> tuple[Store, Sequence[str]]:
+        return self.store, self.manifest.models[model].verdict_packs
 
     def figures(self, name: str) -> Any:
         """ranking.json or changes.json, as data."""

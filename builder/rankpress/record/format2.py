@@ -4,20 +4,21 @@ Everything is stored by name and without its defaults. So a default must never c
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import repeat
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 from rankpress.model.board import ALL_TESTS, Settings, Test, TestRange
 from rankpress.model.digests import canonical
 from rankpress.model.judging import Label, Rubric, Verdict
-from rankpress.model.messages import Message
+from rankpress.model.messages import Message, clip
 from rankpress.model.results import Result, Step
 from rankpress.model.rules import Definition, Rule
+from rankpress.model.schema import adapter
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.record.parquet_files import Column, Table, Values
 from rankpress.record.store import Store
@@ -54,10 +55,11 @@ RESULTS = Table(
         "followed_format": _FLAG,
         "match": _TEXT,
         "extracted": _TEXT,
-        "steps": Column("VARCHAR", "[]"),  # JSON: [{check, state, score, gate, reason, args}, ...]
-        "verdicts": Column("VARCHAR", "[]"),  # JSON: [key, ...]
+        "steps": Column("VARCHAR", "[]"),  # JSON: [{check, state, score, gate, reason, args, verdict}, ...]
     }
 )
+# Apart from the results, so that a change to another check of the rule does not store them again.
+VERDICTS = Table({"test": _TEXT, "repeat": _REPEAT, "verdicts": Column("VARCHAR", "[]")})
 # The part of a result that is a score. The rest explains it.
 SCORE_COLUMNS = "test", "repeat", "status", "outcome", "content", "effective", "followed_format"
 COVERAGE = Table(
@@ -66,6 +68,15 @@ COVERAGE = Table(
 FLIPS = Table({"model": _TEXT, "test": _TEXT, "before": _NUMBER, "after": _NUMBER, "causes": _TEXT})
 _ENCODED_STEPS: dict[int, tuple[str, object]] = {}
 SNAPSHOT_PARTS = "settings", "tests", "rules", "rubrics", "prompts", "labels", "carried"
+_QUOTING = "judge.verdict", "judge.split", "judge.some_unusable"  # their argument `reason` is a rationale
+
+
+class VerdictRow(NamedTuple):
+    """The verdicts that one run's result rests on."""
+
+    test: str
+    repeat: int
+    verdicts: str = "[]"  # JSON
 
 
 def values_of(kind: Any, rows: Sequence[Any]) -> Values:
@@ -80,12 +91,35 @@ def read_rows(table: Table, kind: type[R], paths: Sequence[Path], tests: TestRan
     return list(map(named._make, table.read(paths, *named._fields, tests=tests)))
 
 
-def result_values(results: Sequence[Result]) -> Values:
+def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
     values = values_of(Result, results)
-    return {name: values[name] for name in RESULTS.columns} | {
-        "steps": list(map(_shared_steps_json, values["steps"])),
-        "verdicts": [to_json(keys).decode() if keys else "[]" for keys in values["verdicts"]],
-    }
+    steps = [
+        steps_json(steps, [verdicts[key] for key in keys]) if keys else _shared_steps_json(steps)
+        for steps, keys in zip(values["steps"], values["verdicts"], strict=True)
+    ]
+    return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
+
+
+def verdict_rows(
+    keys: Iterable[tuple[str, int, Sequence[str]]], verdicts: Mapping[str, Verdict]
+) -> list[VerdictRow]:
+    """From each run's test, repeat and the keys of its verdicts."""
+    return [
+        VerdictRow(test, repeat, to_json([by_name(verdicts[key]) for key in own]).decode())
+        for test, repeat, own in keys
+        if own
+    ]
+
+
+def verdicts_in(stored: str) -> list[Verdict]:
+    """Of a `VerdictRow`."""
+    verdicts: list[Verdict] = adapter(list[Verdict]).validate_json(stored)
+    return verdicts
+
+
+def by_run(rows: Iterable[VerdictRow]) -> dict[tuple[str, int], list[Verdict]]:
+    """By test and repeat."""
+    return {(row.test, row.repeat): verdicts_in(row.verdicts) for row in rows}
 
 
 def _shared_steps_json(steps: tuple[Step, ...]) -> str:
@@ -97,17 +131,20 @@ def _shared_steps_json(steps: tuple[Step, ...]) -> str:
     return known[0]
 
 
-def read_results(paths: Sequence[Path], tests: TestRange = ALL_TESTS) -> list[Result]:
-    return results_from(RESULTS.read(paths, tests=tests))
-
-
-def results_from(rows: Sequence[Sequence[Any]]) -> list[Result]:
-    """From rows with all columns of `RESULTS`."""
+def read_results(
+    paths: Sequence[Path], verdicts: Mapping[tuple[str, int], Sequence[Verdict]], tests: TestRange = ALL_TESTS
+) -> list[Result]:
+    """`verdicts` are by test and repeat."""
+    rows = RESULTS.read(paths, tests=tests)
     values: dict[str, Iterable[Any]] = dict(zip(RESULTS.columns, zip(*rows, strict=True), strict=False))
     if not values:
         return []
-    values["steps"] = map(_shared_steps, values["steps"])
-    values["verdicts"] = (tuple(from_json(keys)) if keys != "[]" else () for keys in values["verdicts"])
+    own = [verdicts.get(row[:2], ()) for row in rows] if verdicts else [()] * len(rows)
+    values["steps"] = (
+        steps_from(stored, each) if each else _shared_steps(stored)
+        for stored, each in zip(values["steps"], own, strict=True)
+    )
+    values["verdicts"] = (tuple(verdict.key for verdict in each) if each else () for each in own)
     columns = (values[n] if n in values else repeat(Result._field_defaults[n]) for n in Result._fields)
     return list(map(Result._make, zip(*columns, strict=False)))
 
@@ -118,7 +155,8 @@ def _shared_steps(stored: str) -> tuple[Step, ...]:
     return steps_from(stored)
 
 
-def steps_json(steps: Sequence[Step]) -> str:
+def steps_json(steps: Sequence[Step], verdicts: Sequence[Verdict] = ()) -> str:
+    """A rationale that is in one of the run's `verdicts` is stored as the position of that verdict."""
     stored = []
     for step in steps:
         fields: dict[str, Any] = {"check": step.check, "state": step.state}
@@ -129,12 +167,24 @@ def steps_json(steps: Sequence[Step]) -> str:
         if step.reason:
             fields["reason"] = step.reason.id
             if step.reason.args:
-                fields["args"] = step.reason.args
+                fields["args"] = args = step.reason.args
+                if step.reason.id in _QUOTING and args["reason"] in (said := _rationales(verdicts)):
+                    fields["args"] = {name: text for name, text in args.items() if name != "reason"}
+                    fields["verdict"] = said.index(args["reason"])
         stored.append(fields)
     return to_json(stored).decode()
 
 
-def steps_from(stored: str) -> tuple[Step, ...]:
+def _rationales(verdicts: Sequence[Verdict]) -> list[str]:
+    return [clip(verdict.reason) for verdict in verdicts]
+
+
+def steps_from(stored: str, verdicts: Sequence[Verdict] = ()) -> tuple[Step, ...]:
+    """Without the run's `verdicts`, the rationales are empty."""
+    steps = from_json(stored)
+    for step in steps:
+        if "verdict" in step:
+            step["args"]["reason"] = _rationales(verdicts)[step["verdict"]] if verdicts else ""
     return tuple(
         Step(
             check=step["check"],
@@ -143,7 +193,7 @@ def steps_from(stored: str) -> tuple[Step, ...]:
             gate=step.get("gate", False),
             reason=Message(step["reason"], step.get("args", {})) if "reason" in step else None,
         )
-        for step in from_json(stored)
+        for step in steps
     )
 
 
@@ -161,11 +211,6 @@ def by_name(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): by_name(each) for key, each in value.items()}
     return list(map(by_name, value)) if isinstance(value, list | tuple) else value
-
-
-@cache
-def adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
 
 
 def put_document(store: Store, document: Any) -> str:

@@ -16,7 +16,8 @@ class ModelFiles(Frozen):
     packs: tuple[str, ...]
     results: str  # one row for each run, in the same order
     scores: str  # the hash of the results without their reasons
-    verdicts: str | None = None
+    verdicts: str | None = None  # the hash of those that its results rest on, however they are packed
+    verdict_packs: tuple[str, ...] = ()
     slices: int = 1  # a large model is scored in this many ranges of tests
     superseded: int = 0  # runs in the content that newer ones have replaced
 

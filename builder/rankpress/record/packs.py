@@ -1,18 +1,20 @@
-"""A model's runs in the store. Each pack holds only what differs from the packs before it."""
+"""A model's runs and verdicts in the store. Each pack holds only what differs from the packs before it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
 from rankpress.model.board import ALL_TESTS, Run, TestRange
-from rankpress.model.digests import file_digest
-from rankpress.record.format2 import RUNS, read_rows, values_of
+from rankpress.model.digests import file_checksum
+from rankpress.record.format2 import RUNS, VERDICTS, VerdictRow, read_rows, values_of
+from rankpress.record.parquet_files import Table
 from rankpress.record.store import Store
 
-REMOVED = ""  # as a status: the run of this test and repeat in an earlier pack is gone
+R = TypeVar("R", Run, VerdictRow)
+
 _SMALL_BYTES = 50_000
 _KEY = attrgetter("test", "repeat")
 
@@ -45,29 +47,48 @@ class StoredRuns:
     superseded = 0
 
     def load(self, tests: TestRange = ALL_TESTS) -> list[Run]:
+        return RUN_PACKS.load(self.store, self.packs, tests)
+
+
+@dataclass(frozen=True, eq=False)
+class Packs(Generic[R]):
+    """A row replaces that of the same test and repeat in an earlier pack."""
+
+    table: Table
+    kind: type[R]
+    gone: tuple[str, str]  # a row with this field and value removes it instead
+
+    def load(self, store: Store, packs: Sequence[str], tests: TestRange = ALL_TESTS) -> list[R]:
         """Sorted by test and repeat."""
-        rows = [run for path in self.store.paths(*self.packs) for run in _runs_in(path, tests)]
-        if len(self.packs) == 1:
+        rows = [row for path in store.paths(*packs) for row in self._rows_in(path, tests)]
+        if len(packs) == 1:
             return rows
-        runs = {_KEY(run): run for run in rows}
-        return [runs[key] for key in sorted(runs) if runs[key].status != REMOVED]
+        newest, (field, value) = {_KEY(row): row for row in rows}, self.gone
+        return [newest[key] for key in sorted(newest) if getattr(newest[key], field) != value]
+
+    def put(self, store: Store, rows: Sequence[R]) -> list[str]:
+        """The parts of the pack."""
+        return self.table.put_parts(store, values_of(self.kind, rows))
+
+    def put_difference(self, store: Store, old: Sequence[R], new: Sequence[R]) -> list[str]:
+        """No parts if nothing differs."""
+        before = {_KEY(row): row for row in old}
+        rows = [row for row in new if before.pop(_KEY(row), None) != row]
+        mark: dict[str, Any] = dict([self.gone])
+        rows += [self.kind(*key, **mark) for key in before]
+        return self.put(store, sorted(rows, key=_KEY)) if rows else []
+
+    def _rows_in(self, path: Path, tests: TestRange) -> Sequence[R]:
+        if path.stat().st_size > _SMALL_BYTES:
+            return read_rows(self.table, self.kind, [path], tests)
+        return _small_pack(self, path.absolute(), file_checksum(path), tests)
 
 
-def _runs_in(path: Path, tests: TestRange) -> Sequence[Run]:
-    if path.stat().st_size > _SMALL_BYTES:
-        return read_rows(RUNS, Run, [path], tests)
-    return _small_pack(path.absolute(), file_digest(path), tests)
+RUN_PACKS = Packs(RUNS, Run, ("status", ""))
+VERDICT_PACKS = Packs(VERDICTS, VerdictRow, ("verdicts", "[]"))
 
 
 @lru_cache(256)
-def _small_pack(path: Path, content: str, tests: TestRange) -> Sequence[Run]:
+def _small_pack(packs: Packs[Any], path: Path, content: str, tests: TestRange) -> Sequence[Any]:
     """In a long history most builds have the same packs, and opening one costs more than its rows do."""
-    return read_rows(RUNS, Run, [path], tests)
-
-
-def put_difference(store: Store, old: Sequence[Run], new: Sequence[Run]) -> list[str]:
-    """The parts of the pack. None if nothing differs."""
-    before = {_KEY(run): run for run in old}
-    rows = [run for run in new if before.pop(_KEY(run), None) != run]
-    rows += [Run(run.test, run.repeat, status=REMOVED) for run in before.values()]
-    return RUNS.put_parts(store, values_of(Run, sorted(rows, key=_KEY))) if rows else []
+    return read_rows(packs.table, packs.kind, [path], tests)

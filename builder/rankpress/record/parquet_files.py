@@ -33,7 +33,8 @@ _FROM_FILE = """
 _FILE_BYTES = 200_000  # from here on, a file is the quicker way to hand rows over
 _SELECT = """SELECT {columns} FROM (
     SELECT {empty} WHERE false UNION ALL BY NAME
-    SELECT * FROM read_parquet({files}, union_by_name = true, hive_partitioning = false, filename = 'file')
+    SELECT *, file_index::BIGINT AS place
+    FROM read_parquet({files}, union_by_name = true, hive_partitioning = false, filename = 'file')
 )"""
 
 
@@ -67,7 +68,7 @@ class Table:
     def select(self, *names: str, files: str = "?") -> str:
         """A query of these columns, or of all. `files` is SQL for the list of paths, each made `literally`.
 
-        The name `file` gives each row's path.
+        The name `file` gives each row's path, and `place` its position in the list.
         """
         empty = ", ".join(f'NULL::{column.type} AS "{name}"' for name, column in self.columns.items())
         return _SELECT.format(
@@ -105,7 +106,7 @@ class Table:
         return self.put(NOWHERE, values)
 
     def _read(self, name: str) -> str:
-        default = self.columns[name].default if name != "file" else None
+        default = self.columns[name].default if name in self.columns else None
         return f'"{name}"' if default is None else f'coalesce("{name}", {default!r}) AS "{name}"'
 
     def _parts(self, values: Values) -> Iterator[Values]:

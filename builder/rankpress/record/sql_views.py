@@ -14,10 +14,11 @@ from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import Result
 from rankpress.ranking import columns
 from rankpress.record.build import Build
-from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, steps_from
+from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, VERDICTS, steps_from, verdicts_in
 from rankpress.record.history import open_history, recorded_boards
 from rankpress.record.manifest import SEAL
-from rankpress.record.parquet_files import OFFLINE, literally
+from rankpress.record.parquet_files import OFFLINE, Table, literally
+from rankpress.record.store import Store
 
 Types = Mapping[str, str]  # each column's type in DuckDB
 _TEXT, _TEXTS, _COUNT, _NUMBER, _FLAG = "VARCHAR", "VARCHAR[]", "BIGINT", "DOUBLE", "BOOLEAN"
@@ -41,18 +42,22 @@ _VERDICTS = {
 # One branch for each build, so that a filter on board and build leaves the other builds' files unread.
 _RESULTS_OF_BUILD = """
     SELECT getvariable('board{n}') AS board, {number}::BIGINT AS build, model, results.* EXCLUDE (file),
-           reason(results.steps, coalesce(results.content, 0)) AS reason,
+           coalesce(verdicts.verdicts, '[]') AS verdicts,
+           reason(results.steps, coalesce(results.content, 0), coalesce(verdicts.verdicts, '[]')) AS reason,
            runs.* EXCLUDE (model, test, repeat, status)
     FROM ({results}) AS results JOIN (FROM result_files WHERE n = {n}) USING (file)
-    LEFT JOIN (
-        SELECT model, stored.* EXCLUDE (file)
-        FROM ({runs}) AS stored JOIN (FROM pack_files WHERE n = {n}) AS packs USING (file)
-        WHERE NOT EXISTS (
-            FROM ({later_keys}) AS later JOIN (FROM pack_files WHERE n = {n}) AS later_packs USING (file)
-            WHERE (later_packs.model, later.test, later.repeat) = (packs.model, stored.test, stored.repeat)
-              AND later_packs.position > packs.position)
-    ) AS runs USING (model, test, repeat)
+    LEFT JOIN ({runs}) AS runs USING (model, test, repeat)
+    LEFT JOIN ({verdicts}) AS verdicts USING (model, test, repeat)
 """
+_NEWEST_ROWS = """
+    SELECT model, stored.* EXCLUDE (file)
+    FROM ({rows}) AS stored JOIN (FROM pack_files WHERE list = '{list}') AS packs USING (file)
+    WHERE NOT EXISTS (
+        FROM ({later_keys}) AS later JOIN (FROM pack_files WHERE list = '{list}') AS later_packs USING (file)
+        WHERE (later_packs.model, later.test, later.repeat) = (packs.model, stored.test, stored.repeat)
+          AND later_packs.position > packs.position)
+"""
+_NO_VERDICTS = "SELECT '' AS model, '' AS test, 0 AS repeat, '' AS verdicts WHERE false"
 _TESTS_OF_BUILD = """
     SELECT getvariable('board{n}') AS board, {number}::BIGINT AS build, id AS test, state, mean,
            stored.* EXCLUDE (object)
@@ -122,7 +127,7 @@ class Views:
     def _make_tests(self) -> None:
         distinct = {build.manifest.snapshot["tests"]: build for build in self._builds}
         rows = (
-            {"object": name, **test.__dict__}
+            {"object": name, **test._asdict()}
             for name, build in distinct.items()
             for test in build.part("tests").values()
         )
@@ -142,32 +147,48 @@ class Views:
             if not (models := build.manifest.models):
                 continue
             own = [(model, path) for model in models for path in build.results_paths(model)]
-            packed = [
-                (model, position, path)
-                for model, files in models.items()
-                for position, pack in enumerate(files.packs)
-                for path in build.store.paths(pack)
-            ]
             results += ({"n": n, "model": model, "file": str(path)} for model, path in own)
-            packs += ({"n": n, "model": m, "position": at, "file": str(path)} for m, at, path in packed)
-            later = [path for _, position, path in packed if position] or [packed[0][2]]
+            runs = {model: (build.store, files.packs) for model, files in models.items()}
+            verdicts = {model: build.verdict_packs(model) for model in models}
             branch = _RESULTS_OF_BUILD.format(
                 n=n,
                 number=build.number,
                 results=RESULTS.select(
                     *RESULTS.columns, "file", files=self._files(f"results{n}", (p for _, p in own))
                 ),
-                runs=RUNS.select(
-                    *RUNS.columns, "file", files=self._files(f"packs{n}", (p for *_, p in packed))
-                ),
-                later_keys=RUNS.select("test", "repeat", "file", files=self._files(f"later{n}", later)),
+                runs=self._newest_rows(RUNS, f"runs{n}", runs, packs),
+                verdicts=self._newest_rows(VERDICTS, f"verdicts{n}", verdicts, packs) or _NO_VERDICTS,
             )
             branches.append(branch)
-        files = {"n": _COUNT, "model": _TEXT, "file": _TEXT}
-        self._table("result_files", files, results)
-        self._table("pack_files", files | {"position": _COUNT}, packs)
-        self._db.create_function("reason", _reason, [_TEXT, _NUMBER], _TEXT)
+        files = {"model": _TEXT, "file": _TEXT}
+        self._table("result_files", files | {"n": _COUNT}, results)
+        self._table("pack_files", files | {"list": _TEXT, "position": _COUNT}, packs)
+        self._db.create_function("reason", _reason, [_TEXT, _NUMBER, _TEXT], _TEXT)
         self._view("results", branches or ["SELECT NULL AS board, NULL AS build WHERE false"])
+
+    def _newest_rows(
+        self,
+        table: Table,
+        name: str,
+        by_model: Mapping[str, tuple[Store, Sequence[str]]],
+        pack_files: list[dict[str, Any]],
+    ) -> str:
+        """A query of the models' packs, whose files it adds to `pack_files`. Empty if there are none."""
+        packed = [
+            (model, position, path)
+            for model, (store, packs) in by_model.items()
+            for position, pack in enumerate(packs)
+            for path in store.paths(pack)
+        ]
+        if not packed:
+            return ""
+        pack_files += ({"list": name, "model": m, "position": at, "file": str(p)} for m, at, p in packed)
+        later = [path for _, position, path in packed if position] or [packed[0][2]]
+        return _NEWEST_ROWS.format(
+            list=name,
+            rows=table.select(*table.columns, "file", files=self._files(name, (p for *_, p in packed))),
+            later_keys=table.select("test", "repeat", "file", files=self._files(f"later_{name}", later)),
+        )
 
     def _make_verdicts(self) -> None:
         objects, stored = [], {}
@@ -222,5 +243,6 @@ def _verdict_objects(build: Build) -> Iterator[tuple[str | None, str]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _reason(steps: str, content: float) -> str:
-    return Result("", 1, "ok", "scored", content=content, steps=steps_from(steps)).reason()
+def _reason(steps: str, content: float, verdicts: str) -> str:
+    worded = steps_from(steps, verdicts_in(verdicts))
+    return Result("", 1, "ok", "scored", content=content, steps=worded).reason()

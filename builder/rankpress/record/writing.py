@@ -74,7 +74,7 @@ def write_build(
 
     objects = {*parts.values(), *rule_files}
     for files in contents.models.values():
-        objects.update(filter(None, (*files.packs, files.results, files.verdicts)))
+        objects.update((*files.packs, files.results, *files.verdict_packs))
     objects.update([part for name in objects for part in store.parts(name)])
     known = history[-1].manifest.files if history else {}  # checked when the history was opened
     manifest = Manifest(
@@ -98,6 +98,7 @@ def write_build(
     (folder / SEAL).write_bytes(seal_of(data))
     build = Build(board, folder, manifest, store, history[-1].shared if history else {})
     build.share_tests(contents.snapshot)
+    build.share_coverage(contents.coverage)
     return build
 
 

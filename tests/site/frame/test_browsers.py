@@ -27,7 +27,7 @@ def test_firefox_goes_from_the_ranking_to_an_answer(sums, tmp_path):
         browser.run("document.querySelector('.rp-chart').scrollIntoView()")
         browser.wait_for(".rp-plot svg")
     # Firefox also reports the fetches that leaving a page has cut off.
-    assert [fault for fault in browser.faults if "NetworkError" not in fault] == []
+    assert [fault for fault in browser.faults if not re.search("NetworkError|AbortError", fault)] == []
 
 
 def test_back_from_the_cache_shows_the_pair_that_the_verdict_is_about(playwright, sums):

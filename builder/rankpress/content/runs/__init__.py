@@ -16,6 +16,7 @@ from rankpress.model.cache import Cache
 from rankpress.model.digests import digest
 from rankpress.model.problems import Place, Problem, collecting, stop_at
 
+_BATCH_TESTS = 10_000
 _SLOT = attrgetter("test", "repeat")
 
 
@@ -88,13 +89,15 @@ def read_runs(
     cache: Cache,
 ) -> dict[str, Spool]:
     """By model. `files` has for each file its name on the board, or "" if that is its own."""
-    layout = digest([settings.columns.runs, settings.model_from_file, sorted(tests)])
-    reader = Reader(settings, frozenset(tests), cache, Cache(scratch / "runs", must_keep=True), layout)
+    names = sorted(tests)
+    layout = digest([settings.columns.runs, settings.model_from_file, names])
+    bounds = names[_BATCH_TESTS::_BATCH_TESTS]
+    reader = Reader(settings, cache, Cache(scratch / "runs", must_keep=True), layout, bounds)
     spools: dict[str, Spool] = {}
     for path, name in files.items():
         with collecting(problems):
             file = RunsFile(path, reader, name)
-            for model, share in file.shares(problems).items():
+            for model, share in file.shares(tests, problems).items():
                 spools.setdefault(model, Spool(model, needs)).parts.append((file, share))
     if cache.folder:
         rules = digest(repr((sorted(needs.scales.items()), sorted(needs.without_answer))))

@@ -3,8 +3,9 @@
 The batches are entries of the cache. A file whose bytes, columns and tests are unchanged is not read again.
 """
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -43,13 +44,13 @@ class Share:
 
 @dataclass(frozen=True)
 class Reader:
-    """All that the reading of a file depends on, beside the file."""
+    """What the reading of a file depends on. It goes to the workers, so it does not hold the tests."""
 
     settings: Settings
-    tests: Collection[str]
     cache: Cache
     scratch: Cache  # takes the batches where the cache cannot
     identity: str  # of the settings and the tests
+    bounds: Sequence[str]  # tests that no batch reaches across, so that a range of tests needs few batches
 
 
 @dataclass
@@ -69,12 +70,12 @@ class RunsFile:
                 content = tree_digest([self.path])
         return digest([content, ascii((str(self.path), self.name)), self.reader.identity])
 
-    def shares(self, problems: list[Problem]) -> dict[str, Share]:
+    def shares(self, tests: Collection[str], problems: list[Problem]) -> dict[str, Share]:
         """By model."""
         shares: dict[str, Share] | None = self.reader.cache.get(["runs file", self.key])
         if shares is None:
             known_problems = len(problems)
-            shares = self._read(problems, self.reader.cache if self._can_keep else self.reader.scratch)
+            shares = self._read(tests, problems, self.reader.cache if self._can_keep else self.reader.scratch)
             if len(problems) == known_problems:
                 self.reader.cache.put(["runs file", self.key], shares)
         return shares
@@ -86,7 +87,7 @@ class RunsFile:
             key = ["runs", self.key, model, number]
             batch = self.reader.scratch.get(key) or self.reader.cache.get(key)
             if batch is None:  # the cache was pruned or deleted
-                self._read([], self.reader.scratch)
+                self._read(None, [], self.reader.scratch)
                 batch = self.reader.scratch.get(key)
             yield from batch if tests == ALL_TESTS else (row for row in batch if tests.holds(_test_of(row)))
 
@@ -94,20 +95,21 @@ class RunsFile:
     def _can_keep(self) -> bool:
         return self.reader.cache.folder is not None and self.reader.cache.writable
 
-    def _read(self, problems: list[Problem], store: Cache) -> dict[str, Share]:
+    def _read(self, tests: Collection[str] | None, problems: list[Problem], store: Cache) -> dict[str, Share]:
+        """Without `tests` for a file that has been checked before."""
         shares: dict[str, Share] = defaultdict(Share)
-        buffers: dict[str, list[StoredRow]] = defaultdict(list)
+        buffers: dict[tuple[str, int], list[StoredRow]] = defaultdict(list)
         buffered = 0
 
         def flush() -> None:
-            for model, batch in buffers.items():
+            for (model, _), batch in buffers.items():
                 ids = [fields[_TEST] for fields, _, _, _ in batch]
                 store.put(["runs", self.key, model, len(shares[model].batches)], batch)
                 shares[model].batches.append((min(ids), max(ids)))
                 shares[model].count += len(batch)
             buffers.clear()
 
-        tests, shape = self.reader.tests, runs_shape(self.reader.settings)
+        bounds, shape = self.reader.bounds, runs_shape(self.reader.settings)
         shape = replace(shape, known=(*shape.known, _MARK), synonyms={**shape.synonyms, _MARK: _MARK_NAMES})
         for row, source in file_rows(self.path, shape, problems, self.name):
             mark = row.pop(_MARK, None)
@@ -116,7 +118,7 @@ class RunsFile:
             except ContentError as error:
                 problems.extend(error.problems)
                 continue
-            if run.test not in tests:
+            if tests is not None and run.test not in tests:
                 problems.append(
                     _unknown_test(run.test, source, tests if len(problems) < _SUGGESTIONS else ())
                 )
@@ -126,7 +128,8 @@ class RunsFile:
             if mark and str(mark).strip().lower() in _TRUE:
                 shares[model].marked_private.setdefault(run.test, source.at())
             line = source.at().line if source.lines else source.line
-            buffers[model].append((tuple(run), source.file, line, "output" in row or has_reply(run.messages)))
+            answered = "output" in row or has_reply(run.messages)
+            buffers[model, bisect(bounds, run.test)].append((tuple(run), source.file, line, answered))
             if (buffered := buffered + size + _ROW_CHARS) > _BUFFER_CHARS:
                 flush()
                 buffered = 0

@@ -68,7 +68,7 @@ def _same(checker: Checker | None, test: Test, one: str, other: str) -> bool:
         return False
     for answer, reference in ((one, other), (other, one)):
         with suppress(RuleError):  # the check cannot take this text as a reference
-            wanted = test.model_copy(update={"expected": (reference,)})
+            wanted = test._replace(expected=(reference,))
             return checker(Answer(answer, answer), wanted).score == 1
     return False
 

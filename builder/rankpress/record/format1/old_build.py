@@ -1,7 +1,8 @@
 """A build of format 1, read as if it had format 2."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +17,8 @@ from rankpress.record.build import Build
 from rankpress.record.format1 import old_figures, old_verdicts
 from rankpress.record.format1.old_rows import message
 from rankpress.record.manifest import ModelFiles
-from rankpress.record.store import NOWHERE, Store
+from rankpress.record.packs import VERDICT_PACKS
+from rankpress.record.store import Store
 
 
 class Format1Build(Build):
@@ -31,15 +33,29 @@ class Format1Build(Build):
         def runs() -> str:
             return format2.RUNS.digest(format2.values_of(Run, self.runs(model).load()))
 
-        verdicts = old.verdicts and format2.put_verdicts(NOWHERE, self.verdicts(model).values())
+        _, verdicts = self.verdict_packs(model)
         return old.model_copy(
             update={
                 "runs": self.once(("runs", old.runs), runs),
                 "results": results,
                 "scores": scores,
-                "verdicts": verdicts,
+                "verdicts": verdicts[0] if verdicts else None,
             }
         )
+
+    def verdict_packs(self, model: str) -> tuple[Store, Sequence[str]]:
+        """Its results named their verdicts by key."""
+        old = self.manifest.models[model]
+
+        def convert(name: str) -> str:
+            verdicts = format2.verdicts_from(self._stored("verdicts", name))
+            stored = format2.VERDICTS.read(self.store.paths(old.results))
+            keys = ((test, repeat, from_json(own)) for test, repeat, own in stored)
+            parts = VERDICT_PACKS.put(self._converted, format2.verdict_rows(keys, verdicts))
+            return self._converted.joined(parts)
+
+        key = "verdicts", old.verdicts, old.results
+        return self._converted, [self.once(key, partial(convert, old.verdicts))] if old.verdicts else []
 
     def part(self, part: str) -> Any:
         if part == "carried":

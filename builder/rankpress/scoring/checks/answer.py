@@ -163,11 +163,7 @@ def _is_formula(stated: str | None) -> bool:
 
 def _formula(reply: _Reply, references: Sequence[Reference]) -> Finding:
     expected = tuple(reference.written for reference in references)
-    test = (
-        reply.test
-        if expected == reply.test.expected
-        else reply.test.model_copy(update={"expected": expected})
-    )
+    test = reply.test if expected == reply.test.expected else reply.test._replace(expected=expected)
     try:
         return reply.math(reply.answer, test)
     except RuleError:  # too large for a formula

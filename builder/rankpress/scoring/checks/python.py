@@ -60,7 +60,7 @@ class PythonCheck(Check):
 
         def check(answer: Answer, test: Test) -> Finding:
             # A copy, so that a function which changes its values cannot change the next model's score.
-            own = test.model_copy(update={"values": dict(test.values)}) if test.values else test
+            own = test._replace(values=dict(test.values))
             with copy.entered():
                 returned = function(answer.text, own)
             return self._finding(returned)

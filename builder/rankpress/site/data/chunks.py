@@ -4,15 +4,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic_core import to_json
-
 from rankpress.model.cache import Cache
 from rankpress.model.digests import digest
 from rankpress.model.progress import tracked
-from rankpress.model.results import Result
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS, results_from
-from rankpress.record.parquet_files import database, literally
+from rankpress.record.format2 import RESULTS
 from rankpress.site.data.answer_rows import answer_lines
 from rankpress.site.data.hashed_files import Chunk, HashedFiles
 from rankpress.site.data.privacy import Privacy
@@ -101,17 +97,6 @@ class DataFolder(HashedFiles):
             return self._cached(key, lambda: self._chunks(lines, "answers", _ANSWER_BYTES))
 
         return self.once(("pack", model, pack), publish)
-
-    def results_on(self, build: Build, model: str, tests: tuple[str, ...]) -> list[Result]:
-        """Redacted."""
-
-        def make() -> list[Result]:
-            query = f"""{RESULTS.select()} WHERE test IN (SELECT unnest(from_json(?, '["VARCHAR"]')))"""
-            files = list(map(literally, build.results_paths(model)))
-            rows = database().execute(query, [files, to_json(tests).decode()]).fetchall()
-            return [self._privacy.redact(result, model) for result in results_from(rows)]
-
-        return self.once(("on", model, build.manifest.models[model].results, tests), make)
 
     def parquet(self, build: Build, /, **constants: object) -> str | None:
         """Every result of a build in one file, if it has any. Each keyword adds a column of one text."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from deflate import gzip_compress
 from pydantic_core import from_json, to_json
+from xxhash import xxh32_intdigest
 
 from rankpress.model.cache import Cache
 from rankpress.model.digests import digest, digest_bytes
@@ -33,7 +34,7 @@ class HashedFiles:
         self._folder, self._cache, self._language = folder, cache, language
         self._known: dict[Hashable, tuple[Any, set[str]]] = {}  # a value, and the files that it names
         self._files: dict[str, tuple[str, int]] = {}  # by name: kind and bytes
-        self._kept: set[str] = set()  # those of them that the cache holds too
+        self._kept: dict[str, str] = {}  # the checksums of those that the cache holds too
         self._written: set[str] = set()  # the files of the value that is being made
 
     @property
@@ -94,27 +95,27 @@ class HashedFiles:
         def reuse() -> T:
             value: T
             if stored := self._cache.get(whole):
-                value, kinds = stored
-                if all(self._restore(name, kind) for name, kind in kinds.items()):
+                value, files = stored
+                if all(self._restore(*file) for file in files):
                     return value
             value = make()
             if self._cache.folder and self._cache.writable:
-                # Each file has an entry of its own, since the pages of many builds name it.
-                for name in self._written - self._kept:
-                    self._cache.put(["site file", name], (self._folder / name).read_bytes())
-                    self._kept.add(name)
-                self._cache.put(whole, (value, {name: self._files[name][0] for name in self._written}))
+                for name in self._written - self._kept.keys():
+                    self._kept[name] = self._cache.put_file(self._folder / name)
+                files = [(name, *self._files[name], self._kept[name]) for name in self._written]
+                self._cache.put(whole, (value, files))
             return value
 
         return self.once(digest(key), reuse)
 
-    def _restore(self, name: str, kind: str) -> bool:
+    def _restore(self, name: str, kind: str, size: int, checksum: str) -> bool:
         """False if the cache has lost the file."""
-        if name not in self._kept:
-            if (data := self._cache.get(["site file", name])) is None:
+        if name not in self._files:
+            if not self._cache.get_file(checksum, self._folder / name):
                 return False
-            self._write(name, kind, lambda: data)
-            self._kept.add(name)
+            self._files[name], self._kept[name] = (kind, size), checksum
+        elif name not in self._kept:
+            self._kept[name] = self._cache.put_file(self._folder / name)
         self._written.add(name)
         return True
 
@@ -139,14 +140,20 @@ class HashedFiles:
 
 
 def _batches(lines: Iterable[tuple[str, bytes]], size: int) -> Iterator[tuple[str, str, list[bytes]]]:
-    """Each with its first and its last test."""
+    """Each with its first and its last test, and of about `size` bytes.
+
+    A test's id decides whether a batch ends there. So a new row does not move all later ends.
+    """
     batch: list[bytes] = []
-    first, test, filled = "", "", 0
+    first, test, filled, least = "", "", 0, size * 3 // 4
     for test, line in lines:
         if not batch:
             first, filled = test, 0
         batch.append(line)
-        if (filled := filled + len(line)) >= size:
+        filled += len(line)
+        if filled >= least and (
+            filled >= 2 * least or xxh32_intdigest(test.encode()) % (size // 3) < len(line)
+        ):
             yield first, test, batch
             batch = []
     if batch:

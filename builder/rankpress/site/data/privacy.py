@@ -139,9 +139,9 @@ class Privacy:
     def _redacted(self, value: object, models: Sequence[str]) -> object:
         match value:
             case Test() if self.is_private(value):
-                return public_part(value).model_copy(update={"private": True})
+                return public_part(value)._replace(private=True)
             case Test():
-                return value.model_copy(update={"private": False}) if value.private else value
+                return value._replace(private=False) if value.private else value
             case Run() | Result() | Verdict() | Duel() if self.hidden(value.test, *models):
                 return public_part(value)
             case Result():

@@ -9,6 +9,8 @@ from rankpress.site.data.hashed_files import Row
 from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
 
+_LEFT_OUT = "messages", "prompt", "expected"
+
 
 def question_rows(tests: Iterable[Test], words: Wording) -> Iterator[Row]:
     """`prompt` and `expected` are the texts for a table's cells."""
@@ -20,7 +22,7 @@ def question_rows(tests: Iterable[Test], words: Wording) -> Iterator[Row]:
             "expected": " | ".join(test.expected),
             "references": len(test.expected) > 1 and test.expected,
         }
-        fields = test.model_dump(exclude_defaults=True, exclude={"messages", *cells})
+        fields = {name: value for name, value in test.written().items() if name not in _LEFT_OUT}
         yield fields | {name: value for name, value in cells.items() if value}
 
 

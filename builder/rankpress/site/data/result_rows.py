@@ -1,11 +1,12 @@
 """Results as published rows, with their reasons in the reader's language."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
 
+from rankpress.model.judging import Verdict
 from rankpress.model.messages import Message
 from rankpress.model.results import Result, Step
 from rankpress.record.format2 import steps_from
@@ -29,7 +30,7 @@ class Explainer:
     def __init__(self, words: Wording, privacy: Privacy) -> None:
         self._words, self._privacy, self.terms = words, privacy, terms(words)
         self.fields = lru_cache(_REMEMBERED)(self._fields)
-        self.reason = lru_cache(_REMEMBERED)(self._reason)
+        self._plain_reason = lru_cache(_REMEMBERED)(self._reason)
 
     def status(self, status: str) -> str:
         return status_term(self._words, status)
@@ -58,9 +59,12 @@ class Explainer:
                 row["formula"] = formula
         return to_json(row | self._explained(result["steps"], result["effective"]))[1:]
 
-    def _reason(self, stored: str, score: float | None = None) -> str:
+    def reason(self, stored: str, score: float | None, verdicts: Sequence[Verdict]) -> str:
         """With the judge's rationale."""
-        return " ".join(map(self._worded, _telling(self._privacy.steps(steps_from(stored)), score)))
+        return self._reason(stored, score, verdicts) if verdicts else self._plain_reason(stored, score)
+
+    def _reason(self, stored: str, score: float | None, verdicts: Sequence[Verdict] = ()) -> str:
+        return " ".join(map(self._worded, _telling(self._privacy.steps(steps_from(stored, verdicts)), score)))
 
     def _explained(self, stored: str, score: float | None) -> Row:
         """Without the judge's rationale, which scripts take from the verdict: builds share those files."""

@@ -19,19 +19,22 @@ _COPY = f"""
                CASE WHEN hidden IS NULL THEN coalesce(redacted, steps) END AS steps,
                hidden, basis, source {{constants}}
         FROM (
-            SELECT *, coalesce(private, withheld) AS hidden
-            FROM ({RESULTS.select("file", *RESULTS.columns, files="$files")})
-            JOIN {{models}} USING (file)
-            JOIN {{tests}} USING (test)
+            SELECT *, coalesce(private, withheld) AS hidden,
+                   if(unusual IS NULL, $basis::VARCHAR, own_basis) AS basis,
+                   if(unusual IS NULL, $source::VARCHAR, own_source) AS source
+            FROM (
+                SELECT *, $models[place + 1] AS model
+                FROM ({RESULTS.select("place", *RESULTS.columns, files="$files")})
+            )
+            LEFT JOIN {{tests}} USING (test)
             LEFT JOIN {{withheld}} USING (model, test)
             LEFT JOIN {{steps}} USING (steps)
         )
-        ORDER BY model, test, repeat
-    ) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)
+        {{order}}
+    ) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 5000)
 """
 _COLUMNS = {
-    "models": ("file", "model"),
-    "tests": ("test", "private", "basis", "source"),
+    "tests": ("test", "unusual", "private", "own_basis", "own_source"),
     "withheld": ("model", "test", "withheld"),
     "steps": ("steps", "redacted"),
 }
@@ -40,26 +43,30 @@ _COLUMNS = {
 def results_parquet(
     build: Build, privacy: Privacy, constants: Mapping[str, str | None], spool: Path
 ) -> bytes:
+    """The stored rows are in order. Only the exceptions are joined to them, and most builds have none."""
     import duckdb
 
-    models = [(path, model) for model in build.manifest.models for path in build.results_paths(model)]
-    files = list(dict.fromkeys(literally(path) for path, _ in models))
+    parts = [(model, path) for model in sorted(build.manifest.models) for path in build.results_paths(model)]
+    files = [literally(path) for _, path in parts]
     private, rules = privacy.tests_in(build), build.snapshot.rules
     bases = {name: (rule.basis, privacy.prose(rule.source) or None) for name, rule in rules.items()}
+    usual = next(iter(bases.values()), (None, None))
     tables = {
-        "models": [(str(path), model) for path, model in models],
         "tests": [
-            (test.id, "private" if test.id in private else None, *bases.get(test.rule or "", (None, None)))
+            (test.id, "yes", "private" if test.id in private else None, *basis)
             for test in build.snapshot.in_order
+            if (basis := bases.get(test.rule or "", (None, None))) != usual or test.id in private
         ],
         "withheld": [(m, test, "withheld") for m in build.manifest.models for test in privacy.withheld_of(m)],
         "steps": _redacted_steps(files, privacy),
     }
     query = _COPY.format(
         constants="".join(f', $constant{at}::VARCHAR AS "{name}"' for at, name in enumerate(constants)),
+        order="ORDER BY model, test, repeat" if any(tables.values()) else "",
         **{name: _table(name) for name in tables},
     )
-    values = {name: to_json(rows).decode() for name, rows in tables.items()}
+    values: dict[str, object] = {name: to_json(rows).decode() for name, rows in tables.items()}
+    values |= {"models": [model for model, _ in parts], "basis": usual[0], "source": usual[1]}
     texts = {f"constant{at}": text for at, text in enumerate(constants.values())}
     try:
         database().execute(query, {"files": files, "target": str(spool), **values, **texts})

@@ -1,16 +1,15 @@
 """A model's verdicts as published rows, made once for all the builds that share them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from json import loads
 from typing import NamedTuple
 
 from rankpress.model.digests import digest
 from rankpress.model.judging import Verdict
 from rankpress.model.messages import because
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS
+from rankpress.record.format2 import RESULTS, by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.data.privacy import Hidden
@@ -23,11 +22,8 @@ _COUNTED_IF_FILLED = "split", "imported", "turn", "quote", "found", "missing", "
 
 
 class _Asked(NamedTuple):
-    test: str
-    repeat: int
     outcome: str
-    effective: float | None
-    verdicts: str  # their keys, as JSON
+    has_score: bool
 
 
 class Part(NamedTuple):
@@ -53,9 +49,10 @@ def model_verdicts(page: BuildPage, model: str) -> ModelVerdicts | None:
 
     def make() -> ModelVerdicts:
         # A change to another rule gives the model new results, but leaves this part of them as it was.
-        rows = map(_Asked._make, RESULTS.read(build.results_paths(model), *_Asked._fields))
-        asked = [row for row in rows if row.verdicts != "[]"]
-        key = ["verdicts", model, files.verdicts, digest(asked), _repeats(build)]
+        rows = RESULTS.read(build.results_paths(model), "test", "repeat", "outcome", "effective")
+        asked = {(test, repeat): _Asked(outcome, score is not None) for test, repeat, outcome, score in rows}
+        unusual = [each for each in asked.items() if each[1].outcome != "scored"]
+        key = ["verdicts", model, files.verdicts, digest(unusual), _repeats(build)]
         return data.cached(key, lambda: _publish(page, model, asked))
 
     return data.once(("verdicts", model, files.verdicts, files.results), make)
@@ -140,16 +137,16 @@ def _repeats(build: Build) -> dict[str, int]:
     return build.once(("critical", parts["tests"], parts["settings"]), make)
 
 
-def _publish(page: BuildPage, model: str, asked: Sequence[_Asked]) -> ModelVerdicts:
+def _publish(page: BuildPage, model: str, asked: Mapping[tuple[str, int], _Asked]) -> ModelVerdicts:
     rows: list[Row] = []
     identities: list[str] = []
-    stored, repeats = page.build.verdicts(model), _repeats(page.build)
-    for result in asked:
+    repeats = _repeats(page.build)
+    for run, verdicts in by_run(page.build.verdict_rows(model)).items():
         # A rule may have several judge checks, and on a critical test each has several verdicts.
-        verdicts, size = [stored[key] for key in loads(result.verdicts)], repeats.get(result.test, 1)
+        size = repeats.get(run[0], 1)
         identities += map(_identity, verdicts)
         for at in range(0, len(verdicts), size):
-            rows += _rows(page, model, result, verdicts[at : at + size])
+            rows += _rows(page, model, *run, asked[run], verdicts[at : at + size])
     usable = [(at, row) for at, row in enumerate(rows) if "fault" not in row]
     faulty = [(at, row) for at, row in enumerate(rows) if "fault" in row]
     chunks = page.board.data.put_sorted(rows, "verdicts", "test")
@@ -170,21 +167,23 @@ def _part(numbered: Sequence[tuple[int, Row]]) -> Part:
     return Part(numbered[:PAGE_ROWS], counts)
 
 
-def _rows(page: BuildPage, model: str, result: _Asked, verdicts: Sequence[Verdict]) -> Iterator[Row]:
+def _rows(
+    page: BuildPage, model: str, test: str, repeat: int, result: _Asked, verdicts: Sequence[Verdict]
+) -> Iterator[Row]:
     """`status` is a key of "verdict" in terms.py."""
     privacy, labels = page.board.privacy, {verdict.label for verdict in verdicts if not verdict.fault}
-    hidden = privacy.hidden(result.test, model)
+    hidden = privacy.hidden(test, model)
     for turn, verdict in enumerate(verdicts, 1):
         if result.outcome == "untrusted":
             status = "untrusted"
         elif result.outcome != "scored":
-            status = "unscored" if result.effective is None else "refused"
+            status = "refused" if result.has_score else "unscored"
         elif verdict.fault:
             status = "replaced" if labels else "settled"
         else:
             status = "counted"
         row = verdict_row(page, privacy.redact(verdict, model), hidden)
-        row |= {"repeat": result.repeat, "status": status}
+        row |= {"repeat": repeat, "status": status}
         if len(verdicts) > 1:
             row["turn"] = f"{turn}/{len(verdicts)}"
         if len(labels) > 1:

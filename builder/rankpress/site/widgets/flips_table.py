@@ -10,7 +10,7 @@ from markupsafe import Markup
 from rankpress.model.changes import CAUSES
 from rankpress.model.digests import file_digest
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS
+from rankpress.record.format2 import RESULTS, by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
@@ -63,7 +63,7 @@ def published_flips(page: BuildPage) -> tuple[int, Sequence[Chunk]]:
         [
             end.number,
             end.manifest.snapshot["tests"],
-            {m: files.results for m, files in end.manifest.models.items()},
+            {m: (files.results, files.verdicts) for m, files in end.manifest.models.items()},
         ]
         for end in (earlier, build)
     ]
@@ -98,8 +98,11 @@ def _reasons(page: BuildPage, build: Build, model: str, tests: set[str]) -> dict
         privacy.tests_in(build), "private"
     )
     found: dict[str, dict[str, None]] = defaultdict(dict)
-    for test, steps, score in RESULTS.read(build.results_paths(model), "test", "steps", "effective"):
-        if test in tests:
-            reason = terms["hidden"][hidden[test]] if test in hidden else explainer.reason(steps, score)
-            found[test][reason] = None
+    verdicts = by_run(row for row in build.verdict_rows(model) if row.test in tests)
+    rows = RESULTS.read(build.results_paths(model), "test", "repeat", "steps", "effective")
+    for test, repeat, steps, score in rows:
+        if test in hidden:
+            found[test][terms["hidden"][hidden[test]]] = None
+        elif test in tests:
+            found[test][explainer.reason(steps, score, verdicts.get((test, repeat), ()))] = None
     return {test: " ".join(found[test]) or terms["outcome"]["missing"] for test in tests}

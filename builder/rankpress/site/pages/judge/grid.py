@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import groupby, takewhile
+from operator import itemgetter
 from statistics import fmean
 
 from markupsafe import Markup
@@ -48,12 +50,21 @@ def _table(page: BuildPage) -> Markup:
     mixed = states != ["scored"]
     state_of = {each.test: each.state for each in build.coverage()} if mixed else {}
     in_html = lines[: first_page_rows(page)] if len(models) <= _MOST_MODELS_IN_HTML else []
-    first = tuple(dict.fromkeys(test.id for test, _part in in_html))
+
+    @cache
+    def first_scores(model: str) -> Mapping[str, float | None]:
+        chunks, last = data.results(build, model), in_html[-1][0].id
+
+        def make() -> Mapping[str, float | None]:
+            rows = takewhile(lambda row: row["test"] <= last, data.all_rows(chunks))
+            return {t: _mean(row["score"] for row in own) for t, own in groupby(rows, itemgetter("test"))}
+
+        return data.once(("first scores", *chunks, last), make)
 
     def cell(model: str, test: str, part: str) -> float | None:
         if test in (scores := by_part[model][0]):
             return scores[test][part]
-        return _mean(each.effective for each in data.results_on(build, model, first) if each.test == test)
+        return first_scores(model).get(test)
 
     rows = [
         (
