@@ -11,6 +11,7 @@ from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, Rul
 from rankpress.scoring.checks.choice import compare_options
 from rankpress.scoring.checks.maths import MathCheck
 from rankpress.scoring.checks.number import NumberCheck
+from rankpress.scoring.final_answer.asserting import asserted, looks_unasserted
 from rankpress.scoring.final_answer.final import MAX_PROSE, marked
 from rankpress.scoring.final_answer.kinds import Kind, Reference, references_of
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
@@ -88,8 +89,15 @@ class _Reply:
         return own_text(self.text, self.test.prompt, self.words)
 
     @cached_property
+    def said(self) -> str:
+        said = asserted(self.own, self.test.prompt, self.words)
+        if said != self.own and any(looks_unasserted(each, self.words) for each in self.test.expected):
+            return self.own
+        return said
+
+    @cached_property
     def stated(self) -> str | None:
-        return statement(self.own, self.words)
+        return statement(self.said, self.words)
 
 
 def _best(reply: _Reply, by_kind: dict[Kind, list[Reference]]) -> Finding:
@@ -145,6 +153,7 @@ def _number(reply: _Reply, references: Sequence[Reference]) -> Finding:
     if found.reason.id in ("number.unreadable", "number.several") and _NOTATION.search(text):
         as_formula = _formula(reply, references)
         return as_formula if as_formula.score else found
+    text = asserted(text, reader.prompt, reader.words)
     if not is_recalled(text, reader) or marked(text, reader):
         return found
     if any(YEAR.fullmatch(amount.written) for amount in amounts):
@@ -190,7 +199,7 @@ def _list(reply: _Reply, references: Sequence[Reference]) -> Finding:
         wanted = items(reference.written)
         # A list with an item on each line goes on after the line that is marked.
         stated = reply.stated if reply.stated and len(items(reply.stated)) > 1 else None
-        given = listed_last(stated or reply.own[-MAX_PROSE:], wanted, bool(stated), reply.words)
+        given = listed_last(stated or reply.said[-MAX_PROSE:], wanted, bool(stated), reply.words)
         if given == wanted:
             bare = len(reply.text) < 2 * len(reference.written) + 20 and items(reply.text) == wanted
             return Finding(1, because("answer.right", found=" ".join(given)), " ".join(given), bare, "exact")
@@ -198,7 +207,7 @@ def _list(reply: _Reply, references: Sequence[Reference]) -> Finding:
 
 
 def _text(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    text = stated_phrase(reply.own, reply.stated, reply.words) or reply.own[-MAX_PROSE:]
+    text = stated_phrase(reply.said, reply.stated, reply.words) or reply.said[-MAX_PROSE:]
     found = verdict(text, [reference.written for reference in references], reply.test.prompt, reply.words)
     if not found:
         return _wrong(text, reply)
@@ -214,7 +223,7 @@ def _text(reply: _Reply, references: Sequence[Reference]) -> Finding:
 def _wrong(given: str, reply: _Reply) -> Finding:
     """Whether a wrong answer is bare is known only if it is marked, or too long to be a name."""
     expected = " | ".join(reply.test.expected)
-    if reply.stated or len(given.split(maxsplit=12)) <= 12:
+    if reply.stated or 0 < len(given.split(maxsplit=12)) <= 12:
         reason = because("text.wrong", found=clip(unspaced(given), 80), expected=expected)
         return Finding(0, reason, unspaced(given), False if reply.stated else None)
     return Finding(0, because("answer.missing", expected=expected), bare=False)

@@ -114,6 +114,8 @@ def compare_options(text: str, reader: OptionReader, targets: Sequence[Options])
         reason = because("choice.several", found=shown)
     elif found.fault == "negated":
         reason = because("choice.only_denied", found=shown)
+    elif found.fault == "mentioned":
+        reason = because("answer.echoed", found=shown)
     else:
         expected = " | ".join(", ".join(sorted(target)) for target in targets)
         reason = because("choice.wrong", found=shown, expected=expected)

@@ -17,6 +17,7 @@ from rankpress.scoring.algebra.scalars import Tolerance
 from rankpress.scoring.algebra.trees import TooLargeError
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.number import NumberCheck
+from rankpress.scoring.final_answer.asserting import asserted
 from rankpress.scoring.final_answer.languages.detection import Languages
 from rankpress.scoring.final_answer.marked import own_text
 from rankpress.scoring.final_answer.normalising import plain, spaced, unspaced
@@ -52,7 +53,7 @@ class _Grader:
         kinds = {tree.kind for reference in references for tree in reference.readings[:1]}
         reply = spaced(answer.text)
         words = self.languages.of(reply, test.prompt)
-        reply = own_text(reply, test.prompt, words).strip()
+        reply = asserted(own_text(reply, test.prompt, words), test.prompt, words).strip()
         texts, bare = stated_answer(reply, test.prompt, words, in_words=kinds == {"text"})
         if not texts:
             return Finding(0, because("math.none"), bare=False)

@@ -182,6 +182,8 @@ def _fault(found: Reading, shown: str) -> Message:
         return because("number.several", found=shown)
     if found.fault == "negated":
         return because("choice.only_denied", found=shown)
+    if found.fault == "mentioned":
+        return because("answer.echoed", found=shown)
     if found.fault == "too_large":
         return because("number.too_long", limit=MAX_DIGITS)
     return because("number.unreadable", found=shown)

@@ -6,11 +6,13 @@ from typing import ClassVar, Literal, NamedTuple
 
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
 
+Fault = Literal["several", "negated", "mentioned", "unreadable", "too_large"]
+
 
 class Reading(NamedTuple):
     shown: str  # what readers of the site see as the extracted answer
     value: int | Fraction | str | frozenset[str] | None
-    fault: Literal["several", "negated", "unreadable", "too_large"] | None = None  # why there is no value
+    fault: Fault | None = None  # why there is no value
     other_value: int | Fraction | None = None  # of a number such as 1.250, whose separator is ambiguous
     following: str = ""  # the text after a number, which may begin with its unit
 

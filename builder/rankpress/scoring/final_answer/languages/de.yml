@@ -23,6 +23,9 @@ asking: [Was, Welche, Welcher, Welches, Wer, Wie]
 pondering: [ich, wir, aber, das, es]
 given: [gegeben, kontext]
 
+inverting: [ist, sind, war, kann, könnte, soll, meinst du, meinen sie, möchtest du, möchten sie, warum]
+tag: [oder, richtig, nicht wahr]
+
 or: [oder, bzw.]
 maybe: [vielleicht, eventuell]
 could_be: [es könnte auch, es könnten auch]

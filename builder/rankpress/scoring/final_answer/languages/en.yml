@@ -42,6 +42,14 @@ asking: [What, Which, Who, When, Where, How]
 pondering: [i, we, wait, but, hmm, if, about, that, this, it]  # in a question that the model asks itself
 given: [given, context]
 
+# --- Not asserting: "INVERTING it 7?", "It is 7, TAG?", "7 QUESTION_PARTICLE?"
+inverting: [is, are, was, were, do, does, did, has, have, can, could, will, would, shall, should, might, may,
+  "*n't", want, why, what, how]  # opens a question
+tag: [right, correct, ok, okay, "no", isn't it, wasn't it, is it not]
+question_particle: []
+aside:  # opens a closing sentence that gives no answer
+  [let me know, feel free, if you'd like, if you would like, "if you want, i", a common mistake, a common error]
+
 # --- Hedges: "4 OR 5", "BETWEEN 4 AND 5", "4, BUT COULD_BE 5"
 or: [or, and/or]
 maybe: [maybe, perhaps, possibly, alternatively]

@@ -23,6 +23,9 @@ asking: [Quel, Quelle, Quels, Quelles, Combien, Qui, Où, Quand]
 pondering: [je, nous, mais, si, cela]
 given: [données, contexte]
 
+inverting: [est-ce, serait-ce, était-ce, "s'agit-il", voulez-vous, veux-tu, souhaitez-vous, pourquoi]
+tag: ["n'est-ce pas", non]
+
 or: [ou, ou bien]
 maybe: [peut-être, éventuellement]
 could_be: [cela pourrait être, cela pourrait aussi être, ça pourrait être]

@@ -15,6 +15,8 @@ it_is: [正しくは]
 question: [問題, 質問, 問, ユーザー]
 next: [次の]
 
+question_particle: [か]
+
 or: [か, または, 又は, あるいは, もしくは]
 and: [と, および, 及び]
 to: [から, 〜]

@@ -14,6 +14,8 @@ hesitation: [아니, 잠깐]
 question: [문제, 질문, 사용자]
 next: [다음]
 
+question_particle: [까, 까요, 나요, 가요]
+
 or: [또는, 혹은, 이나, 아니면]
 and: [와, 과, 및, 그리고]
 to: [에서]

@@ -18,6 +18,10 @@ question: [问题, 問題, 题目, 題目, 用户]
 next: [下一个, 新]
 given: [已知]
 
+inverting: [是不是, 是否, 难道]
+tag: [对吗, 對嗎, 对吧, 是吗]
+question_particle: [吗, 嗎, 呢]
+
 or: [或, 或者, 或是, 还是, 還是]
 maybe: [也可能是, 也许是]
 and: [和, 与, 與, 及, 以及]
