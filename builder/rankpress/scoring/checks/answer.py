@@ -18,6 +18,7 @@ from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
 from rankpress.scoring.final_answer.marked import own_text, stated_phrase, statement
 from rankpress.scoring.final_answer.normalising import spaced, unspaced, without_latex_spacing
 from rankpress.scoring.final_answer.numbers.amounts import amount_in
+from rankpress.scoring.final_answer.numbers.characters import counts_in_digits
 from rankpress.scoring.final_answer.numbers.conclusions import YEAR
 from rankpress.scoring.final_answer.numbers.in_sentences import first_numbers, is_recalled, years
 from rankpress.scoring.final_answer.options.letters import LetterReader
@@ -139,8 +140,9 @@ def _yes_no(reply: _Reply, references: Sequence[Reference]) -> Finding:
 
 
 def _number(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    check, text = reply.check, without_latex_spacing(reply.text)
+    check = reply.check
     reader = check.reader(reply.answer, reply.test, reply.words, reply.point)
+    text = counts_in_digits(without_latex_spacing(reply.text), reply.words, reader.prompt)
     amounts = [reference.amount for reference in references if reference.amount]
     found = check.compare(text, reader, amounts)
     if found.bare:

@@ -17,6 +17,7 @@ from rankpress.scoring.final_answer.languages.detection import built_in_language
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
 from rankpress.scoring.final_answer.normalising import spaced, unspaced, without_latex_spacing
 from rankpress.scoring.final_answer.numbers.amounts import Amount, amount_in
+from rankpress.scoring.final_answer.numbers.characters import counts_in_digits
 from rankpress.scoring.final_answer.numbers.numerals import MAX_DIGITS
 from rankpress.scoring.final_answer.numbers.quantities import NumberReader
 from rankpress.scoring.final_answer.numbers.units import PERCENT, converted, unit_in, with_parts_added
@@ -73,6 +74,7 @@ class NumberCheck(WordedCheck):
         def check(answer: Answer, test: Test) -> Finding:
             text = without_latex_spacing(spaced(answer.text))
             reader = self.reader(answer, test, languages.of(text, test.prompt), point)
+            text = counts_in_digits(text, reader.words, reader.prompt)
             return self.compare(text, reader, _targets(test.expected))
 
         return check
@@ -94,7 +96,7 @@ class NumberCheck(WordedCheck):
         else:
             has_comma = words.decimal_comma
         is_foreign = has_comma and point == "." and self.locale is None
-        return NumberReader(words, test.prompt, ".," if is_foreign else point)
+        return NumberReader(words, counts_in_digits(test.prompt, words), ".," if is_foreign else point)
 
     def compare(self, text: str, reader: NumberReader, targets: Sequence[Amount]) -> Finding:
         if targets[0].unit:

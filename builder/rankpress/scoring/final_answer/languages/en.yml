@@ -132,6 +132,9 @@ ordinal_suffix: [st, nd, rd, th]
 ordinal_lead: []  # before "3." where that is an ordinal
 fraction: [of, that, which, half, halves, third, thirds, quarter, quarters, "*th", "*ths", point]  # "one THIRD"
 parts_of: []  # between denominator and numerator, in that order
+counter: []  # after a number in Chinese characters, which it marks as a count
+uncounted: []  # beside such a number, it makes a name, an ordinal or a rough figure
+merely: []  # before the character for one, where that is no article
 minus: [minus, negative]
 approximately: [about, approximately, approx., around, roughly, exactly, equal to]
 up_to: [up to]
