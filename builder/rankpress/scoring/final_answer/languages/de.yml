@@ -96,6 +96,7 @@ units: {prozent: percent, grad celsius: degC, grad: degree, sekunde: s, sekunden
 
 who: [wer, wen, wem]
 title: [herr, frau, könig, königin, papst, kaiser]
+capitals: nouns
 simply_not: [nicht]
 which_year: [welchem jahr, welches jahr]
 also_called: [genannt, bekannt als]

@@ -159,10 +159,16 @@ units:  # names that pint does not know, and what it calls them
   {per cent: percent, degrees celsius: degC, degrees c: degC, degrees fahrenheit: degF, degrees f: degF}
 
 # --- Short texts
-who: [who, whom, whose, which team, what team]
+who: [who, whom, whose, which team, what team, which person, which president, which king, which queen,
+  which author, which scientist, which actor, which actress, which singer]
+which_work: [which film, what film, which movie, what movie, which game, what game, which album, what album]
+capitals: names  # or nouns, if all of them have one
 where: [where, which city, what city, which town, what town]
 title: [sir, dame, dr, mr, mrs, ms, lord, lady, president, king, queen, prince, princess, pope, saint, st,
-  general, captain, professor, obe, cbe, mbe, jr, sr]  # may be left out of a name of several words
+  general, captain, professor]  # may be left out at the start of a name of several words
+name_suffix: [jr, sr, obe, cbe, mbe]  # and these at its end
+body: [city, college, school, party, army, navy, government, company, group, band, team, club, orchestra, council,
+  assembly, committee, department, institute, foundation]  # after a name, it is no further surname
 particle: [von, van, de, da, di, del, der, la, le, du]  # in a name
 generic: [river, ocean, sea, lake, mountain, mountains, desert, island, islands, state, county, province, dynasty,
   empire, language, university, canal, strait]  # may be left out of a name if the question has it
@@ -171,7 +177,7 @@ negative_prefix: [in, im, un, non]  # "invalid" may be given as "SIMPLY_NOT vali
 simply_not: [not, isn't]
 which_year: [what year, which year]
 rank: [rank, ranking, position]  # in a question that "fifth" may answer
-distinguishing: [new, north, south, east, west, equatorial]  # makes another name: New York is not York
+distinguishing: [new, north, south, east, west, equatorial, little]  # makes another name: New York is not York
 also_called: [known as, called, referred to as, abbreviated, means, meaning]
 hedge_free: [so, more, later, earlier, simply, just, also]  # "or SO" offers no second answer
 overall: [overall, in summary, in conclusion, in short]

@@ -19,6 +19,7 @@ from rankpress.scoring.final_answer.sentences import (
 )
 from rankpress.scoring.final_answer.texts.alternatives import chosen_alternative
 from rankpress.scoring.final_answer.texts.mentions import Span, mentions
+from rankpress.scoring.final_answer.texts.namesakes import is_namesake
 from rankpress.scoring.final_answer.texts.passing import is_disowned, settles_elsewhere
 from rankpress.scoring.final_answer.texts.references import Form, forms_of, is_small
 from rankpress.scoring.final_answer.texts.tokens import Token, month_key, tokens, tokens_near
@@ -67,6 +68,7 @@ def verdict(text: str, references: Sequence[str], prompt: str, words: Vocabulary
         for reference, form in forms
         for span in islice(mentions(text, found, form, words), _MAX_MENTIONS)
         if not _is_other_name(text, span, form, words)
+        and not is_namesake(text, span, form, reference, prompt, words)
     ]
     spans = [span for *_, span in named]
     first = None

@@ -10,7 +10,7 @@ from rankpress.scoring.final_answer.normalising import has_unspaced, spaced
 from rankpress.scoring.final_answer.texts.tokens import Token, keys, month_key, tokens
 
 _SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "and", "approximately", "between", "to")
-_TITLES = entries_of("title")
+_TITLES, _NAME_SUFFIXES = entries_of("title"), entries_of("name_suffix")
 _BRACKETS = re.compile(r" ?\([^()]*\)|\[\d+\]")
 # "the English author Rudyard Kipling", but not "Ariel Winter as Sara Lavrof"
 _DESCRIBED_NAME = phrase(
@@ -103,7 +103,9 @@ def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form
     every = tokens(text, words)
     opens_with_initial = text[1:2] == "."
     content = [t for t in every if not is_small(t, words, t is every[0] and not opens_with_initial)] or every
-    untitled = [token for token in content if not is_title(token, words)]
+    named = [token for token in content if token.written.lower() not in _NAME_SUFFIXES[words]]
+    # At the end, "King" is a surname.
+    untitled = [token for token in named if token is named[-1] or not is_title(token, words)]
     kept = untitled if len(untitled) > 1 else content
     if not kept:
         return Form((), frozenset())
