@@ -105,6 +105,20 @@ def test_the_question_repeated_is_no_answer(prompt, expected, answer, right):
 
 
 @pytest.mark.parametrize(
+    ("reply", "extracted"),
+    [
+        ("We get 35.\nThis is the number of ways to draw 4 of the 7 balls.", "35"),
+        ("So $x = 9$.\nThis satisfies $x > 2$.", "x = 9"),
+        ("So $x = 9$.\nChecking: $9 > 2$, as required.", "x = 9"),
+        ("We get 35.\nThis is the same as 70/2.", "70/2"),
+        ("We get 35.\nThis is the total, and the largest is 7.", "7"),
+    ],
+)
+def test_a_sentence_about_the_result_does_not_replace_it(reply, extracted):
+    assert score(reply, expected="1", prompt="Draw 4 of 7 balls, with $x > 2$.").extracted == extracted
+
+
+@pytest.mark.parametrize(
     ("answer", "limit"),
     [
         ("9^{9^{9^9}}", "20000 digits"),

@@ -25,6 +25,8 @@ _CONCLUDES = phrase(r"@so|\bwhich (?:is|equals|simplifies|gives)\b")
 _UNFINISHED = re.compile(r"\b(?:need|have|want) to (?:find|solve|calculate|compute|evaluate|simplify)\b")
 _AFTERWORD = phrase(r"(?<=\S)\s{0,9}\n[ #*]{0,8}@afterword\**:(?!(?s:.*)@so)")
 _REMARK = phrase(r"[\s*(]*(?:@remark|(?:This|That) (?:follows|is because|uses|comes)|Note|Here,? we)")
+# "This is the chance that 4 of 7 succeed"
+_DESCRIBES = phrase(r"\s*(?:This|That) (?:@be @the [a-z]|satisfies|represents|matches|agrees)")
 _COPULA = phrase(r"@be|\bhas\b|\bhave\b|:")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _BOX = re.compile(r"\\(?:boxed|fbox)")
@@ -61,7 +63,7 @@ def boxes(text: str) -> list[str]:
 
 
 def _unmarked(text: str, prompt: str, words: Vocabulary, in_words: bool, whole: bool) -> Stated:
-    concluding = _concluding_sentence(text, words)
+    concluding = _concluding_sentence(text, prompt, words)
     if len(concluding) == 1 and concluding[0].text.strip(". *") == text.strip(". *"):
         return Stated((concluding[0].text,), True) if whole else Stated(())
     last = _SENTENCE_BREAK.split(text)[-1]
@@ -84,14 +86,26 @@ def _said(sentence: str, prompt: str, words: Vocabulary) -> str:
     return said
 
 
-def _concluding_sentence(text: str, words: Vocabulary) -> list[Piece]:
+def _concluding_sentence(text: str, prompt: str, words: Vocabulary) -> list[Piece]:
     """Remarks may follow the conclusion, but a reply that works on after it has not concluded."""
     if afterword := _AFTERWORD[words].search(text):
         text = text[: afterword.start()]
     found = sentences(text)
-    while len(found) > 1 and found[-1] and _REMARK[words].match(found[-1][0].before):
+    while len(found) > 1 and found[-1] and _is_remark(found[-1], prompt, words):
         found.pop()
     return next(filter(None, reversed(found[-2:])), [])
+
+
+def _is_remark(sentence: list[Piece], prompt: str, words: Vocabulary) -> bool:
+    """Also a sentence that says what the result means, with no values but those of the question."""
+    if _REMARK[words].match(sentence[0].before):
+        return True
+    if not _DESCRIBES[words].match(sentence[0].before):
+        return False
+    given = with_digits(prompt[-MAX_PROSE:], words).replace("$", "")
+    return all(
+        piece.text.strip("$") in given and not _STATES[words].search(piece.before[-40:]) for piece in sentence
+    )
 
 
 def _is_asserted(piece: Piece, text: str, words: Vocabulary) -> bool:
