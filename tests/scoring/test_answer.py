@@ -14,6 +14,8 @@ PLANETS = "Which is bigger, Venus or Mars?"
 MOOD = "Is this review positive, negative or neutral?\nThe film was long."
 ARGUMENT = "Is the argument deductively valid or invalid?\nOptions:\n- valid\n- invalid"
 SORT = "Sort the following words alphabetically: List: cat ant it&t bee"
+CAPITAL = "What is the capital of Norway?"
+LEGS, WALL = "How many legs does a spider have?", "When did the wall fall?"
 EGGS = "Ann has 16 eggs and eats 3. How many are left?"
 CODE = "def f(x):\n    return x\nassert f(a) == ??"
 
@@ -70,10 +72,16 @@ RIGHT = {
         ("George Washington", "President George Washington", WHO), ("Donna", "Donna Pinciotti", WHO),
         ("George Washington", "They elected George Washington President in 1789.", WHO),
         ("George Washington", "Not George Washington Carver, but George Washington.", WHO),
-        ("Texas Tech", "The Texas Tech Red Raiders", "Who won?"), ("Prince Harry", "Prince Harry Windsor", WHO),
+        ("Texas Tech", "The Texas Tech Red Raiders", "Who won?"),
+        ("Prince Harry", "Prince Harry Windsor", WHO),
         ("Robert Downey", "Robert Downey Jr.", WHO), ("John F. Kennedy", "John Fitzgerald Kennedy", WHO),
         ("Martin Luther King Jr.", "Dr. Martin Luther King", WHO), ("New York", "New York City", "Where?"),
         ("Helmut Kohl", "Damals war Helmut Kohl Bundeskanzler.", "Wer war Kanzler?"),
+        ("Oslo", "Not Bergen, but Oslo.", CAPITAL), ("Oslo", "Sure, with pleasure. It is Oslo.", CAPITAL),
+        ("Oslo", "Although Oslo is the capital, the wettest city is Bergen.", CAPITAL),
+        ("Oslo", "Although Bergen is older, the capital is Oslo.", CAPITAL),
+        ("Oklahoma City", "Oklahoma City Thunder", "Who won?"),
+        ("Manchester United", "Manchester United Football Club", "Who won?"),
         ("Nebuchadnezzar", "Nebuchadnezzar II", WHO), ("Windows", "Windows 7", "Which system?"),
     ],
     "number": [
@@ -81,6 +89,10 @@ RIGHT = {
         ("13", "She has 16 - 3 = 13 eggs.", EGGS), ("1,000", "one thousand"), ("$18", "18 dollars"),
         ("5 km", "5,000 m"), ("35%", "about 35 percent"), ("18 apples", "The answer is 18."),
         ("1972", "The last landing was on December 14, 1972, with Apollo 17.", "When was the last landing?"),
+        ("1969", "**Apollo 11** landed in 1969 with 3 men.", "When did they land?"),
+        ("8", "Many think they have 6 legs, but they have 8, in 4 pairs.", LEGS),
+        ("8", "A spider has 8 legs, arranged in **4 pairs**.", LEGS),
+        ("1989", "**The Berlin Wall (1961)** fell in 1989.", WALL),
         ("1972", "It was in 1972, with Apollo 17."), ("32", "\\boxed{2^5}"),
         ("0.5", "\\boxed{\\frac{1}{2}}"),
         ("26", "The season has 26 episodes of 11 minutes each.", "How many episodes are in season 1?"),
@@ -158,7 +170,17 @@ WRONG = [
     ("South Atlantic Ocean", "South Pacific Ocean"), ("man bites dog", "dog bites man"),
     ("guilty", "not guilty"), ("July 4, 1976", "July 14, 1976"), ("July 4, 1976", "1976"),
     ("12 Angry Men", "12"), ("John Adams", "John Smith and Amy Adams"), ("Adams", "Adam Smith"),
-    ("atypical", "a typical case"),
+    ("atypical", "a typical case"), ("Oslo", "It's Bergen, not, as some assume, Oslo."),
+    ("Oslo", "Great question! The capital of Norway is **Bergen**. **Oslo** lies further east.", CAPITAL),
+    ("Oslo", "While Oslo has many embassies, the capital is Bergen.", CAPITAL),
+    ("Oslo", "Bergen has the most rain (2250), followed by Oslo.", "Which has the most rain?"),
+    ("Oslo", "I'm torn between Oslo and Bergen."), ("Oslo", "There is no evidence that Oslo is the capital."),
+    ("B", "My first instinct is B, but on reflection A fits better.", GAS),
+    ("yes", "You might think yes, but 91 = 7 × 13.", "Is 91 prime?"),
+    ("8", "Many people think spiders have 8 legs, but they have 6.", LEGS),
+    ("8", "An octopus has 8 arms, and a spider has **6 legs**.", LEGS),
+    ("1989", "It fell on **May 9, 1990**, after protests in 1989.", WALL),
+    ("[1, 2]", "The output is `[2, 1]`, not `[1, 2]`.", CODE),
     ("George Washington", "George Washington Carver", WHO), ("Martin Luther", "Martin Luther King Jr.", WHO),
     ("George Washington", "It was **George Washington Carver**, a botanist.", "Which president came first?"),
     ("Martin Luther King Jr.", "Martin Luther", WHO), ("Ken Griffey Jr.", "Ken Griffey Sr.", WHO),

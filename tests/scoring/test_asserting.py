@@ -49,6 +49,11 @@ def test_every_kind_of_answer(score, expected, right, wrong, prompt, forms, cont
     ("expected", "reply", "prompt", "content"),
     [
         ("42", "42?", "", 1),
+        ("42", "6 × 7 = 42, would you like another?", "", 1),
+        ("42", "If one is 42, is the other larger?", "", 0),
+        ("42", "Easy. If you'd like the exact value, it is 42.", "", 1),
+        ("Paris", "Paris 🇫🇷 Would you like more?", "", 1),
+        ("B", "B: Why did he go?", "Pick one.\nA) Who is it?\nB) Why did he go?", 1),
         ("42", "Is it forty-two?", "", 0),
         ("42", "Answer: 42?", "", 1),
         ("42", "What is 42?", "This number is the answer to everything.", 1),
@@ -70,7 +75,13 @@ def test_questions_and_what_looks_like_them(score, expected, reply, prompt, cont
     assert result.content == content, result.reason()
 
 
-@pytest.mark.parametrize(("check", "value"), [("number", "42"), ("choice", "B")])
+@pytest.mark.parametrize(("check", "value"), [("number", "42"), ("choice", "B"), ("answer", "Oslo")])
 def test_the_reason_names_the_value_that_is_only_asked_about(check, value):
     result = scorer_for({"checks": [{"type": check}]})(f"Could it be ({value})?", expected=value)
     assert result.reason() == f"“{value}” is mentioned, but it is not given as the answer."
+
+
+@pytest.mark.parametrize("check", ["answer", "number", "math"])
+def test_a_value_with_a_question_is_not_bare(check):
+    result = scorer_for({"checks": [{"type": check}]})("42\n\nWould you like more?", expected="42")
+    assert (result.content, result.followed_format) == (1, False)

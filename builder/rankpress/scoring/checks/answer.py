@@ -20,7 +20,12 @@ from rankpress.scoring.final_answer.normalising import spaced, unspaced, without
 from rankpress.scoring.final_answer.numbers.amounts import amount_in
 from rankpress.scoring.final_answer.numbers.characters import counts_in_digits
 from rankpress.scoring.final_answer.numbers.conclusions import YEAR
-from rankpress.scoring.final_answer.numbers.in_sentences import first_numbers, is_recalled, years
+from rankpress.scoring.final_answer.numbers.in_sentences import (
+    first_numbers,
+    is_recalled,
+    stressed_number,
+    years,
+)
 from rankpress.scoring.final_answer.options.letters import LetterReader
 from rankpress.scoring.final_answer.options.numbered import (
     NumberedReader,
@@ -149,16 +154,21 @@ def _number(reply: _Reply, references: Sequence[Reference]) -> Finding:
         return found
     if "\\boxed" in text and _is_formula(reply.stated):
         return _formula(reply, references)
-    if found.score:
-        return found
     # 2^5 is no number, but it is 32.
     if found.reason.id in ("number.unreadable", "number.several") and _NOTATION.search(text):
         as_formula = _formula(reply, references)
         return as_formula if as_formula.score else found
-    text = asserted(text, reader.prompt, reader.words)
-    if not is_recalled(text, reader) or marked(text, reader):
+    if (found.score and "**" not in text) or not is_recalled(text, reader):
         return found
-    if any(YEAR.fullmatch(amount.written) for amount in amounts):
+    text = asserted(text, reader.prompt, reader.words)
+    if marked(text, reader):
+        return found
+    is_year = any(YEAR.fullmatch(amount.written) for amount in amounts)
+    if stressed := stressed_number(text, reader, is_year):
+        return check.finding(stressed, False, reader, amounts)
+    if found.score:
+        return found
+    if is_year:
         readings = list(years(text, reader))
     else:
         readings = list(first_numbers(text, reader)) if reader.prompt else []
@@ -188,7 +198,7 @@ def _formula(reply: _Reply, references: Sequence[Reference]) -> Finding:
 def _literal(reply: _Reply, references: Sequence[Reference]) -> Finding:
     text = reply.answer.text if reply.stated is None else reply.stated
     for reference in references:
-        if (given := literal_given(text, reference.written, reply.test.prompt)) is not None:
+        if (given := literal_given(text, reference.written, reply.test.prompt, reply.words)) is not None:
             return Finding(
                 1, because("answer.right", found=given), given, given == reply.answer.text, "exact"
             )
@@ -210,7 +220,12 @@ def _list(reply: _Reply, references: Sequence[Reference]) -> Finding:
 
 def _text(reply: _Reply, references: Sequence[Reference]) -> Finding:
     text = stated_phrase(reply.said, reply.stated, reply.words) or reply.said[-MAX_PROSE:]
-    found = verdict(text, [reference.written for reference in references], reply.test.prompt, reply.words)
+    names = [reference.written for reference in references]
+    found = verdict(text, names, reply.test.prompt, reply.words)
+    if not (found or reply.stated or reply.said == reply.own):  # the reason then quotes the whole reply
+        text = reply.own[-MAX_PROSE:]
+        mentioned = verdict(text, names, reply.test.prompt, reply.words)
+        found = mentioned and mentioned._replace(stance="echoed")
     if not found:
         return _wrong(text, reply)
     shown = unspaced(text[slice(*found.span)])
@@ -225,7 +240,7 @@ def _text(reply: _Reply, references: Sequence[Reference]) -> Finding:
 def _wrong(given: str, reply: _Reply) -> Finding:
     """Whether a wrong answer is bare is known only if it is marked, or too long to be a name."""
     expected = " | ".join(reply.test.expected)
-    if reply.stated or 0 < len(given.split(maxsplit=12)) <= 12:
+    if reply.stated or len(given.split(maxsplit=12)) <= 12:
         reason = because("text.wrong", found=clip(unspaced(given), 80), expected=expected)
         return Finding(0, reason, unspaced(given), False if reply.stated else None)
     return Finding(0, because("answer.missing", expected=expected), bare=False)

@@ -53,8 +53,10 @@ class _Grader:
         kinds = {tree.kind for reference in references for tree in reference.readings[:1]}
         reply = spaced(answer.text)
         words = self.languages.of(reply, test.prompt)
-        reply = asserted(own_text(reply, test.prompt, words), test.prompt, words).strip()
+        own = own_text(reply, test.prompt, words).strip()
+        reply = asserted(own, test.prompt, words)
         texts, bare = stated_answer(reply, test.prompt, words, in_words=kinds == {"text"})
+        bare = bare and reply == own
         if not texts:
             return Finding(0, because("math.none"), bare=False)
         candidates = [*reversed(texts), *(_all_boxes(reply, texts[0]) if kinds & {"list", "set"} else ())]

@@ -2,7 +2,7 @@
 
 import re
 
-from rankpress.scoring.final_answer.asserting import asserted
+from rankpress.scoring.final_answer.asserting import standing, without_asides
 from rankpress.scoring.final_answer.markers import AFTERWORD, box_content, markers, retractions
 from rankpress.scoring.final_answer.readings import Reader, Reading
 from rankpress.scoring.final_answer.sentences import sentence_end
@@ -19,11 +19,14 @@ def final_answer(text: str, reader: Reader) -> tuple[Reading | None, bool]:
     if found := reader.whole(text):
         return found, True
     text = own_reply(text, reader)
-    said = asserted(text, reader.prompt, reader.words)
-    found = marked(said, reader) or _unmarked(said, reader)
-    if not found and said != text and (mentioned := _unmarked(text, reader)):
-        found = Reading(mentioned.shown, None, "mentioned")
-    return found, False
+    said = standing(text, reader.prompt, reader.words)
+    if found := marked(said, reader):
+        return found, False
+    said = without_asides(said, reader.words)
+    if found := _unmarked(said, reader):
+        return found, False
+    mentioned = _unmarked(text, reader) if said != text else None
+    return mentioned and Reading(mentioned.shown, None, "mentioned"), False
 
 
 def own_reply(text: str, reader: Reader) -> str:

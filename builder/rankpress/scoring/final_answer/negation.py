@@ -9,8 +9,8 @@ _MAX_HITS = 10_000
 
 _JUST_NEGATED = phrase(
     r"(?:(?:@not|@excluding)(?! @not_negating)(?: ?@link)?(?: ?(?:@the|@a))?(?: ?@option)?"
-    r"|@disbelief(?: [\w']++){0,4})"
-    r"[- *_\"'(\[$]{0,5}\Z"
+    r"|@disbelief(?: [\w']++){0,4}|@not, [a-z ]{2,30},)"
+    r"[- *_`\"'(\[$]{0,5}\Z"
 )
 _NEGATED_CLAUSE = phrase(
     r"(?:@not|@without)(?! @not_negating)"
@@ -26,6 +26,8 @@ _DENIED = phrase(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_HEARSAY = phrase(r"@hearsay(?:(?!@but)[^\n.;])*\Z")
+_BUT = phrase(r"[^\n.]{0,40}\.? ?@but")
 _REFUSAL = phrase("@refusal")
 _TURN = phrase(r"@but|[;:]")
 
@@ -43,6 +45,13 @@ def negated(text: str, start: int, end: int, words: Vocabulary) -> bool:
 def negated_in_clause(text: str, start: int, end: int, words: Vocabulary) -> bool:
     """Also "no sign of anything malignant"."""
     return negated(text, start, end, words) or bool(before(_NEGATED_CLAUSE[words], text, start, 70))
+
+
+def is_hearsay(text: str, start: int, end: int, words: Vocabulary) -> bool:
+    """The 5 of "Many think that it is 5, but it is 6"."""
+    return start > len("some say") and bool(
+        _BUT[words].match(text, end) and before(_HEARSAY[words], text, start, 60)
+    )
 
 
 def in_refusal(text: str, start: int, end: int, words: Vocabulary, across_commas: bool = False) -> bool:

@@ -19,7 +19,7 @@ disowning:  # right before the word for answer: it is not the model's own
   not think the, not believe the, "*n't think the", "*n't believe the",
   step-by-step, step by step, people think the, students think the, many think the, might think the, may think the]
 vague: [simple, clear, complicated, complex, unclear, easy, obvious, straightforward, subjective]  # "The answer is VAGUE"
-afterword: [explanation, reasoning, reason, note, check, verification]  # a heading after the answer
+afterword: [explanation, reasoning, reason, note, check, checking, verification]  # a heading after the answer
 
 # --- Taking it back: "7. HESITATION, IT_IS 9"
 retraction: ["no, wait", scratch that, i made a mistake, i was wrong]
@@ -67,7 +67,8 @@ excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude,
 without: ["no", without, unlikely, hardly]  # negates the rest of its clause
 not_negating: [only, just, doubt]  # "not only"
 link: [be, in, equal to, "*ly", the * of]
-disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt]
+disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt,
+  no evidence that]
 be: [is, are, was, seems, would be, can be]
 are: [are]
 is_not: [is not, isn't, cannot be, can't be]
@@ -167,8 +168,8 @@ where: [where, which city, what city, which town, what town]
 title: [sir, dame, dr, mr, mrs, ms, lord, lady, president, king, queen, prince, princess, pope, saint, st,
   general, captain, professor]  # may be left out at the start of a name of several words
 name_suffix: [jr, sr, obe, cbe, mbe]  # and these at its end
-body: [city, college, school, party, army, navy, government, company, group, band, team, club, orchestra, council,
-  assembly, committee, department, institute, foundation]  # after a name, it is no further surname
+body: [city, bay, college, school, party, army, navy, government, company, group, band, team, club, orchestra, council,
+  assembly, committee, department, institute, foundation]  # in a name, it is no surname
 particle: [von, van, de, da, di, del, der, la, le, du]  # in a name
 generic: [river, ocean, sea, lake, mountain, mountains, desert, island, islands, state, county, province, dynasty,
   empire, language, university, canal, strait]  # may be left out of a name if the question has it
@@ -183,9 +184,12 @@ hedge_free: [so, more, later, earlier, simply, just, also]  # "or SO" offers no 
 overall: [overall, in summary, in conclusion, in short]
 compared: [compared with, compared to, unlike,
   confused with, mistaken for, wrongly attributed to, mistakenly attributed to, ahead of]
-candidates: [candidates include, candidates are, possible answers, possibilities]
+candidates: [candidates include, candidates are, possible answers, possibilities, torn between]
 hearsay: [many think, many believe, many assume, some think, some believe, some say, people think,
-  people believe, people assume, might think, often thought, often assumed, commonly believed, commonly thought]  # "HEARSAY it is X, BUT"
+  people believe, people assume, might think, often thought, often assumed, commonly believed, commonly thought,
+  first instinct is, first instinct was, tempting to say]  # "HEARSAY it is X, BUT"
+conceding: [while, although, though, even though]
+followed: [followed by]  # "X is the largest, FOLLOWED Y"
 whereas: [while, whereas, versus, vs, despite]
 beats: [against, beat, defeated, over]  # "Who WON?" "The Packers BEATS the Bears."
 won: [won, win, wins, winner]

@@ -2,7 +2,7 @@
 
 import re
 
-from rankpress.scoring.final_answer.languages.vocabulary import PerLanguage, Vocabulary, phrase
+from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, phrase
 from rankpress.scoring.final_answer.normalising import has_unspaced, spaced
 from rankpress.scoring.final_answer.numbers.conclusions import DIGITS
 from rankpress.scoring.final_answer.numbers.spelling import spelled_at
@@ -16,23 +16,15 @@ _FOLLOWS_LEAD = phrase(r"(?:@is|@equals|@parts_of|@minus|@approximately)\*{0,2}\
 _CLAUSE_ENDS, _COUNT_ENDS = phrase(_ENDS), phrase(rf"\*{{0,2}}(?:@counter|@units){_ENDS}")
 _UNCOUNTED = phrase(r"@uncounted\Z")
 _ONLY = phrase(r"(?:@merely|@parts_of)\*{0,2}\Z")
-
-
-def _numeral(words: Vocabulary) -> re.Pattern[str]:
-    digit, scale = (
-        "".join(each for each in words.entries[key] if len(each) == 1) for key in ("numbers", "scales")
-    )
-    return re.compile(
-        rf"(?!百分)(?P<whole>(?:(?!{words.any_of('units')})[{digit}{scale}]){{1,24}})"
-        rf"(?:点(?P<decimals>[{digit}]{{1,12}}+)(?![{scale}]))?"
-    )
-
-
-_NUMERAL = PerLanguage(_numeral)
+# 百分之 is per cent, and 千克 a kilogram.
+_NUMERAL = phrase(
+    r"(?!百分)(?P<whole>(?:(?=[\u3007\u4e00-\u9fff])(?!@units)(?:@numbers|@scales)){1,24})"
+    r"(?:点(?P<decimals>(?:(?=[\u3007\u4e00-\u9fff])@numbers){1,12})(?!@numbers|@scales))?"
+)
 
 
 def counts_in_digits(text: str, words: Vocabulary, prompt: str = "") -> str:
-    """还剩十三个 as 还剩 13 个, in a `spaced` text. One with digits of its own gives its answer in digits too."""
+    """还剩十三个 as 还剩 13 个, in a `spaced` text. A reply with digits of its own answers in digits."""
     if not (words.entries["counter"] and len(text) <= _MAX_REPLY and has_unspaced(text)):
         return text
     if not set(DIGITS.findall(text)) <= set(DIGITS.findall(prompt)):
@@ -49,7 +41,7 @@ def _in_digits(match: re.Match[str], words: Vocabulary) -> str | None:
     value, end = spelled_at(whole, 0, words) or (0, 0)
     if end < len(whole):  # 三四 is "three or four"
         return None
-    decimals = "".join(digits[each] for each in match["decimals"] or "")
+    decimals = "".join(digits.get(each, "") for each in match["decimals"] or "")
     return f"{value}.{decimals}" if decimals else str(value)
 
 

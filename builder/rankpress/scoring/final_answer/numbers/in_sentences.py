@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, phrase
-from rankpress.scoring.final_answer.negation import in_refusal, negated
+from rankpress.scoring.final_answer.negation import in_refusal, is_hearsay, negated
 from rankpress.scoring.final_answer.numbers.conclusions import DIGITS, YEAR, is_label
-from rankpress.scoring.final_answer.numbers.counts import WORKING
+from rankpress.scoring.final_answer.numbers.counts import WORKING, things_asked
 from rankpress.scoring.final_answer.numbers.numerals import numerals
 from rankpress.scoring.final_answer.numbers.quantities import NumberReader
 from rankpress.scoring.final_answer.numbers.spelling import spelled_numbers
 from rankpress.scoring.final_answer.readings import Reading
-from rankpress.scoring.final_answer.sentences import before
+from rankpress.scoring.final_answer.sentences import BOLD, before
 
 _MAX_REPLY = 3000
 _MAX_OPENING = 500  # characters in which the first number is looked for
@@ -35,6 +35,26 @@ def is_recalled(text: str, reader: NumberReader) -> bool:
 def _numbers_given(prompt: str, words: Vocabulary) -> int:
     in_digits = sum(not YEAR.fullmatch(number) for number in DIGITS.findall(prompt))
     return in_digits if in_digits > 1 else in_digits + len(list(spelled_numbers(prompt[-_MAX_REPLY:], words)))
+
+
+def stressed_number(text: str, reader: NumberReader, is_year: bool) -> Reading | None:
+    """The only new year in bold, or the only such count of the things asked for. The rest is background."""
+    given, asked = DIGITS.findall(reader.prompt), things_asked(reader.prompt, reader.words)
+    stressed = [
+        match
+        for bold in BOLD.finditer(text)
+        for match in numerals(text, *bold.span(), reader.words)
+        if match[0] not in given
+        and "(" not in bold[0]
+        and (YEAR.fullmatch(match[0]) if is_year else _next_word(text, match.end()) in asked)
+    ]
+    if len(stressed) == 1 and _is_stated(text, stressed[0], reader):
+        return reader.in_context(text, stressed[0], None)
+    return None
+
+
+def _next_word(text: str, position: int) -> str:
+    return text[position : position + 40].lstrip("* ").partition(" ")[0].rstrip("*.,!").lower()
 
 
 def years(text: str, reader: NumberReader) -> Iterator[Reading]:
@@ -75,4 +95,6 @@ def first_numbers(text: str, reader: NumberReader) -> Iterator[Reading]:
 def _is_stated(text: str, match: re.Match[str], reader: NumberReader) -> bool:
     start, end = match.span()
     is_refused = in_refusal(text, start, end, reader.words, across_commas=bool(YEAR.fullmatch(match[0])))
-    return not (is_refused or negated(text, start, end, reader.words))
+    return not (
+        is_refused or negated(text, start, end, reader.words) or is_hearsay(text, start, end, reader.words)
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rankpress.scoring.final_answer.languages.vocabulary import phrase
 from rankpress.scoring.final_answer.markers import box_content
-from rankpress.scoring.final_answer.negation import in_refusal, negated, negated_in_clause
+from rankpress.scoring.final_answer.negation import in_refusal, is_hearsay, negated, negated_in_clause
 from rankpress.scoring.final_answer.options.listed import ITEM, listed_options, named_by_text, option_key
 from rankpress.scoring.final_answer.options.restating import restated_options
 from rankpress.scoring.final_answer.options.rivals import (
@@ -178,6 +178,7 @@ class LetterReader(OptionReader):
             if (not offered or match[0].upper() in offered)
             and (mention := self.option_at(text, match.start()))
             and self._is_option(text, mention, items)
+            and not is_hearsay(text, mention.start, mention.end, self.words)
         ]
         if not (meant := [each for each in mentions if not negated(text, each.start, each.end, self.words)]):
             return Reading(mentions[-1].option, None, "negated") if mentions else None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rankpress.scoring.final_answer.languages.vocabulary import PerLanguage, Vocabulary, entries_of, phrase
-from rankpress.scoring.final_answer.negation import in_refusal, negated
+from rankpress.scoring.final_answer.negation import in_refusal, is_hearsay, negated
 from rankpress.scoring.final_answer.options.class_names import LabelReader, Labels
 from rankpress.scoring.final_answer.options.rivals import JOINT, Mention
 from rankpress.scoring.final_answer.readings import Reading
@@ -116,4 +116,5 @@ class YesNoReader(LabelReader):
             and not is_asked(text, end, self.words)
             and not before(_SUPPOSED[self.words], text, start, 90)
             and not in_refusal(text, start, end, self.words)
+            and not is_hearsay(text, start, end, self.words)
         )

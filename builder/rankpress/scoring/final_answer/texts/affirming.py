@@ -149,8 +149,16 @@ def _stance(text: str, span: Span, right: Sequence[Span], words: Vocabulary) -> 
         return "echoed"
     if in_refusal(text, start, end, words) or before(_COMPARED[words], text, start, 30):
         return "echoed"
-    return (
-        "hedged" if _has_rival(text, span, right, words) and not _explains(text, span, words) else "affirmed"
+    if not _has_rival(text, span, right, words):
+        return "affirmed"
+    return "affirmed" if _is_alias(text, span, words) or _explains(text, span, words) else "hedged"
+
+
+def _is_alias(text: str, span: Span, words: Vocabulary) -> bool:
+    """As in "known as table salt or halite"."""
+    start, end = span
+    return bool(
+        before(_ALSO_CALLED[words], text, start, 60) or _ALSO_CALLED[words].search(text, end, end + 20)
     )
 
 
@@ -162,10 +170,8 @@ def _explains(text: str, span: Span, words: Vocabulary) -> bool:
 
 
 def _has_rival(text: str, span: Span, right: Sequence[Span], words: Vocabulary) -> bool:
-    """An alternative beside the span, which is neither another right answer nor another name for it."""
+    """An alternative beside the span, which is not another right answer."""
     start, end = span
-    if before(_ALSO_CALLED[words], text, start, 60) or _ALSO_CALLED[words].search(text, end, end + 20):
-        return False
     if _TWO_NAMES.fullmatch(text):
         return not any(s < text.index("/") for s, _ in right) or not any(
             e > text.index("/") for _, e in right

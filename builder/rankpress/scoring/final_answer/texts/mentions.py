@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, phrase
 from rankpress.scoring.final_answer.sentences import sentence_end
-from rankpress.scoring.final_answer.texts.references import Form, is_small, is_title
+from rankpress.scoring.final_answer.texts.references import Form, is_small, is_title, without_small
 from rankpress.scoring.final_answer.texts.tokens import Token
 
 Span = tuple[int, int]
@@ -20,7 +20,7 @@ _PARTICLE = phrase("@particle")
 
 def mentions(text: str, found: Sequence[Token], form: Form, words: Vocabulary) -> Iterator[Span]:
     """The closest kinds of match first."""
-    content = [token for token in found if token.key in form.keys or not is_small(token, words)]
+    content = without_small(found, form.keys, words)
     yield from _verbatim(content, form)
     if len(form.keys) > 1 and not form.is_exact:
         yield from _scattered(text, found, form, words)

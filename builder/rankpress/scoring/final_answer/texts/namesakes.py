@@ -14,14 +14,16 @@ from rankpress.scoring.final_answer.texts.tokens import tokens
 _MAX_GIVEN_NAMES = 25  # characters
 
 _SURNAME = phrase(
-    r"""\ (?!@name_suffix|@generic|@body|@months|@title\ (?:@preposition|(?!@name_suffix)[A-Z]))
+    r"""\ (?!@name_suffix|(?:[A-Z][a-z]+\ )?(?:@generic|@body)|@months)
+    (?!@title\ (?:@preposition|(?!@name_suffix)[A-Z]))
     (?!(?:[A-Z][a-z]+\ )?[A-Z][a-z]+s\b)  # a team: Texas Tech Red Raiders
     [A-Z][a-z]{2}""",
     re.VERBOSE,
 )
 _NO_GIVEN_NAMES = entries_of("distinguishing", "title")
+_NO_SURNAMES = entries_of("generic", "body")
 _GENERATION = phrase(r",? ([JS]r)\b")
-_SEQUEL, _ASKS_FOR_WORK = phrase(r' (?:[IV]{2,4}|[2-9])\b(?![.,]\d| times)'), phrase("@which_work")
+_SEQUEL, _ASKS_FOR_WORK = phrase(r" (?:[IV]{2,4}|[2-9])\b(?![.,]\d| times)"), phrase("@which_work")
 
 
 def is_namesake(text: str, span: Span, form: Form, reference: str, prompt: str, words: Vocabulary) -> bool:
@@ -40,8 +42,8 @@ def _has_further_surname(text: str, span: Span, words: Vocabulary) -> bool:
     """ "George Washington Carver" for George Washington."""
     if "nouns" in words.entries["capitals"] or not _SURNAME[words].match(text, span[1]):
         return False
-    first, *others = text[slice(*span)].split()
-    return bool(others) and first.lower() not in _NO_GIVEN_NAMES[words]
+    name = text[slice(*span)].lower().split()
+    return len(name) > 1 and name[0] not in _NO_GIVEN_NAMES[words] and name[-1] not in _NO_SURNAMES[words]
 
 
 def _has_other_initial(text: str, span: Span, form: Form, words: Vocabulary) -> bool:
@@ -60,6 +62,6 @@ def _has_other_initial(text: str, span: Span, form: Form, words: Vocabulary) -> 
 
 def _is_other_generation(text: str, end: int, reference: str, words: Vocabulary) -> bool:
     """Sr. for Jr."""
-    wanted = "r" in reference[-2:] and _GENERATION[words].search(reference)
-    given = wanted and _GENERATION[words].match(text, end)
+    given = "r" in text[end : end + 4] and _GENERATION[words].match(text, end)
+    wanted = given and _GENERATION[words].search(reference)
     return bool(wanted and given and wanted[1] != given[1])

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, phrase
 from rankpress.scoring.final_answer.markers import retractions
+from rankpress.scoring.final_answer.negation import is_hearsay
 from rankpress.scoring.final_answer.normalising import spaced
-from rankpress.scoring.final_answer.sentences import BOLD, before, concludes, sentence_end, sentence_start
+from rankpress.scoring.final_answer.sentences import BOLD, concludes, sentence_end, sentence_start
 from rankpress.scoring.final_answer.texts.mentions import Span
 from rankpress.scoring.final_answer.texts.references import Form, is_small
 from rankpress.scoring.final_answer.texts.tokens import keys, tokens
@@ -18,13 +19,16 @@ _MAX_CLAUSE = 200
 _LAST_NAME = r"(?: @qualifier)?(?: @the)? [A-Z][\w'-]*(?: [A-Z][\w'-]*){0,3}\.?\Z"
 _NAMES_ONE = phrase(rf"(?:@is|@it_is|@may_be){_LAST_NAME}")
 _ENDS_WITH_CHOICE = phrase(rf"(?:@choose|@but,? @it_is){_LAST_NAME}")
-_STOP = r"(?<=[a-z]{2})\.(?= )|, (?=@but|@a )| @whereas"
+_STOP = r"(?<=[a-z]{2})\*{0,2}(?: \(\d+\))?(?:\.(?=\s)|, (?=@but|@a |@followed|@preposition \d))| @whereas"
 _CLAUSE_ENDS, _CLAUSE_OR_WINNER_ENDS = phrase(_STOP), phrase(rf"{_STOP}| @beats")
 _ASKS_WINNER = phrase("@won")
 _ANOTHER_NAME = phrase(r"@also_called|@and|@or|@qualifier|\(")
 _ASKS_WHERE = phrase("@where")
-_HEARSAY = phrase(r"@hearsay(?:(?!@but)[^\n.;])*\Z")
-_BUT = phrase(r"[^\n.]{0,40}\.? ?@but")
+_CONCEDES = phrase(
+    r"\A@conceding [^\n.,]{1,80}, (?P<subject>[^\n.,]{1,80}?) @is(?: @qualifier)? \*{0,2}[A-Z]"
+)
+_NOT = phrase("@not")
+_PLEASANTRY = phrase(r"[A-Z][a-z ]{2,30}!\s+")
 _PAUSE = phrase(r"[*.,! ]{1,6}(?:@hesitation,? )?")
 _CANDIDATES = phrase("@candidates")
 _MANY_NAMES = re.compile(r"(?:[A-Z][\w '-]{1,30}, ){3,}[A-Z][\w '-]{1,30}\.?")
@@ -34,7 +38,7 @@ _ASKS_FOR_ONE = phrase(r"(?:@asking|@who) (?!@are)@be @the")
 def is_disowned(text: str, span: Span, prompt: str, words: Vocabulary) -> bool:
     """Whether this mention is what others think, one of several candidates, or taken back."""
     start, end = span
-    if start > len("some say") and before(_HEARSAY[words], text, start, 60) and _BUT[words].match(text, end):
+    if is_hearsay(text, start, end, words):
         return True
     if len(text) > _MAX_SHORT_REPLY:
         return False
@@ -56,8 +60,10 @@ def settles_elsewhere(text: str, right: Sequence[Span], form: Form, prompt: str,
     first_mention = min(right)[0]
     if form.is_name and first_mention > 4 and _opens_with_another(text, first_mention, prompt, words):
         return True
-    ending = _ENDS_WITH_CHOICE[words].search(text, max(0, len(text) - 80))
-    if ending and form.is_name and all(end <= ending.start() for _, end in right):
+    if form.is_name and first_mention > 4 and _only_concedes(text, max(right)[1], prompt, words):
+        return True
+    ending = form.is_name and _ENDS_WITH_CHOICE[words].search(text, max(0, len(text) - 80))
+    if ending and all(end <= ending.start() for _, end in right):
         return True
     stressed = [bold for bold in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, bold.start())]
     new = [bold for bold in stressed if bold[0].strip("*").lower() not in prompt.lower()]
@@ -71,11 +77,22 @@ def settles_elsewhere(text: str, right: Sequence[Span], form: Form, prompt: str,
     return not any(first <= start <= last or text.endswith("**", 0, start) for start, _ in right)
 
 
+def _only_concedes(text: str, end: int, prompt: str, words: Vocabulary) -> bool:
+    """ "While Oslo is large, the capital is Bergen", if the question asks for the capital."""
+    conceded = text.find(", ", end) >= 0 and _CONCEDES[words].match(text)
+    if not conceded or conceded.start("subject") < end:
+        return False
+    subject = {each.key for each in tokens(conceded["subject"], words) if not is_small(each, words)}
+    return bool(subject) and subject <= keys(spaced(prompt[-_MAX_QUESTION:]), words)
+
+
 def _opens_with_another(text: str, position: int, prompt: str, words: Vocabulary) -> bool:
     """ "The capital of Australia is Sydney": the question's words and one new name, before this position."""
     question = spaced(prompt[-_MAX_QUESTION:])
     question = question[sentence_start(question, len(question.rstrip()) - 1, words) :]
     ends = _CLAUSE_OR_WINNER_ENDS if _ASKS_WINNER[words].search(question) else _CLAUSE_ENDS
+    if pleasantry := "!" in text and _PLEASANTRY[words].match(text, 0, position):
+        text, position = text[pleasantry.end() :], position - pleasantry.end()
     if not (question and (stop := ends[words].search(text, 0, min(position, _MAX_CLAUSE)))):
         return False
     asked = keys(question, words)
@@ -83,6 +100,8 @@ def _opens_with_another(text: str, position: int, prompt: str, words: Vocabulary
     new = [token for token in clause if token.key not in asked]
     name = text[new[0].start : new[-1].end].split() if new else []
     if not name or not all(word[0].isupper() for word in name) or _ASKS_WHERE[words].search(question):
+        return False
+    if _NOT[words].search(text, 0, stop.start()):  # "Not Bergen, but Oslo"
         return False
     if len(clause) == len(new):  # a name alone, unlike "Certainly." or "Good Question."
         if clause[0].start == 0 and not stop[0].startswith(","):

@@ -1,7 +1,7 @@
 """The forms in which a reply may give a reference: its words that matter, and shorter ways to say it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -52,6 +52,12 @@ def is_small(token: Token, words: Vocabulary, first: bool = False) -> bool:
     """An article or the like. A capital makes it a name, as in "vitamin A", except at the start."""
     written = token.written.lower() if first else token.written
     return written in _SMALL_WORDS[words] or token.key == "and"
+
+
+def without_small(found: Iterable[Token], kept: Container[str], words: Vocabulary) -> list[Token]:
+    """All tokens that are not `is_small`, and those with a key that is to be kept."""
+    small = _SMALL_WORDS[words]
+    return [each for each in found if (each.written not in small and each.key != "and") or each.key in kept]
 
 
 def is_title(token: Token, words: Vocabulary) -> bool:

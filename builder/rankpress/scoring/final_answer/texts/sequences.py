@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.negation import negated
 from rankpress.scoring.final_answer.normalising import folded, layers, plain
 
 _MAX_LITERAL = 10_000
@@ -75,13 +76,13 @@ def is_literal(reference: str, prompt: str) -> bool:
     return not isinstance(_value(reference), _Unreadable | int | float)
 
 
-def literal_given(text: str, reference: str, prompt: str) -> str | None:
+def literal_given(text: str, reference: str, prompt: str, words: Vocabulary) -> str | None:
     """The part of the text that equals the reference, if it gives that and nothing else."""
     wanted = _value(reference)
     # Where brackets are to be closed, a reply may repeat the open ones.
     opened = _OPENED.search(prompt, max(0, len(prompt) - _MAX_LITERAL // 10))
     spellings = {_compact(reference), _compact((opened[1] if opened else "") + reference)}
-    for candidate in _candidates(text, wanted):
+    for candidate in _candidates(text, wanted, words):
         if not isinstance(wanted, _Unreadable) and wanted in (candidate, _value(candidate)):
             return candidate
         if "'" not in reference and '"' not in reference and _compact(candidate) in spellings:
@@ -93,7 +94,7 @@ def _compact(text: str) -> str:
     return "".join(text.split())
 
 
-def _candidates(text: str, wanted: object) -> Iterator[str]:
+def _candidates(text: str, wanted: object, words: Vocabulary) -> Iterator[str]:
     """The whole text without its markup, and then the end of its last line."""
     yield text
     unwrapped = list(layers(text))
@@ -109,7 +110,8 @@ def _candidates(text: str, wanted: object) -> Iterator[str]:
             yield blocks[0].strip()
         return
     for opening in islice(_OPENING.finditer(line), _MAX_OPENINGS):
-        yield line[opening.start() :]
+        if not negated(line, opening.start(), len(line), words):
+            yield line[opening.start() :]
 
 
 class _Unreadable:
