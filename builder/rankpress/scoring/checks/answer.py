@@ -11,14 +11,21 @@ from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, Rul
 from rankpress.scoring.checks.choice import compare_options
 from rankpress.scoring.checks.maths import MathCheck
 from rankpress.scoring.checks.number import NumberCheck
+from rankpress.scoring.final_answer.asserting import asserted, looks_unasserted
 from rankpress.scoring.final_answer.final import MAX_PROSE, marked
 from rankpress.scoring.final_answer.kinds import Kind, Reference, references_of
 from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
 from rankpress.scoring.final_answer.marked import own_text, stated_phrase, statement
 from rankpress.scoring.final_answer.normalising import spaced, unspaced, without_latex_spacing
 from rankpress.scoring.final_answer.numbers.amounts import amount_in
+from rankpress.scoring.final_answer.numbers.characters import counts_in_digits
 from rankpress.scoring.final_answer.numbers.conclusions import YEAR
-from rankpress.scoring.final_answer.numbers.in_sentences import first_numbers, is_recalled, years
+from rankpress.scoring.final_answer.numbers.in_sentences import (
+    first_numbers,
+    is_recalled,
+    stressed_number,
+    years,
+)
 from rankpress.scoring.final_answer.options.letters import LetterReader
 from rankpress.scoring.final_answer.options.numbered import (
     NumberedReader,
@@ -88,8 +95,15 @@ class _Reply:
         return own_text(self.text, self.test.prompt, self.words)
 
     @cached_property
+    def said(self) -> str:
+        said = asserted(self.own, self.test.prompt, self.words)
+        if said != self.own and any(looks_unasserted(each, self.words) for each in self.test.expected):
+            return self.own
+        return said
+
+    @cached_property
     def stated(self) -> str | None:
-        return statement(self.own, self.words)
+        return statement(self.said, self.words)
 
 
 def _best(reply: _Reply, by_kind: dict[Kind, list[Reference]]) -> Finding:
@@ -131,23 +145,30 @@ def _yes_no(reply: _Reply, references: Sequence[Reference]) -> Finding:
 
 
 def _number(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    check, text = reply.check, without_latex_spacing(reply.text)
+    check = reply.check
     reader = check.reader(reply.answer, reply.test, reply.words, reply.point)
+    text = counts_in_digits(without_latex_spacing(reply.text), reply.words, reader.prompt)
     amounts = [reference.amount for reference in references if reference.amount]
     found = check.compare(text, reader, amounts)
     if found.bare:
         return found
     if "\\boxed" in text and _is_formula(reply.stated):
         return _formula(reply, references)
-    if found.score:
-        return found
     # 2^5 is no number, but it is 32.
     if found.reason.id in ("number.unreadable", "number.several") and _NOTATION.search(text):
         as_formula = _formula(reply, references)
         return as_formula if as_formula.score else found
-    if not is_recalled(text, reader) or marked(text, reader):
+    if (found.score and "**" not in text) or not is_recalled(text, reader):
         return found
-    if any(YEAR.fullmatch(amount.written) for amount in amounts):
+    text = asserted(text, reader.prompt, reader.words)
+    if marked(text, reader):
+        return found
+    is_year = any(YEAR.fullmatch(amount.written) for amount in amounts)
+    if stressed := stressed_number(text, reader, is_year):
+        return check.finding(stressed, False, reader, amounts)
+    if found.score:
+        return found
+    if is_year:
         readings = list(years(text, reader))
     else:
         readings = list(first_numbers(text, reader)) if reader.prompt else []
@@ -173,7 +194,7 @@ def _formula(reply: _Reply, references: Sequence[Reference]) -> Finding:
 def _literal(reply: _Reply, references: Sequence[Reference]) -> Finding:
     text = reply.answer.text if reply.stated is None else reply.stated
     for reference in references:
-        if (given := literal_given(text, reference.written, reply.test.prompt)) is not None:
+        if (given := literal_given(text, reference.written, reply.test.prompt, reply.words)) is not None:
             return Finding(
                 1, because("answer.right", found=given), given, given == reply.answer.text, "exact"
             )
@@ -186,7 +207,7 @@ def _list(reply: _Reply, references: Sequence[Reference]) -> Finding:
         wanted = items(reference.written)
         # A list with an item on each line goes on after the line that is marked.
         stated = reply.stated if reply.stated and len(items(reply.stated)) > 1 else None
-        given = listed_last(stated or reply.own[-MAX_PROSE:], wanted, bool(stated), reply.words)
+        given = listed_last(stated or reply.said[-MAX_PROSE:], wanted, bool(stated), reply.words)
         if given == wanted:
             bare = len(reply.text) < 2 * len(reference.written) + 20 and items(reply.text) == wanted
             return Finding(1, because("answer.right", found=" ".join(given)), " ".join(given), bare, "exact")
@@ -194,8 +215,13 @@ def _list(reply: _Reply, references: Sequence[Reference]) -> Finding:
 
 
 def _text(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    text = stated_phrase(reply.own, reply.stated, reply.words) or reply.own[-MAX_PROSE:]
-    found = verdict(text, [reference.written for reference in references], reply.test.prompt, reply.words)
+    text = stated_phrase(reply.said, reply.stated, reply.words) or reply.said[-MAX_PROSE:]
+    names = [reference.written for reference in references]
+    found = verdict(text, names, reply.test.prompt, reply.words)
+    if not (found or reply.stated or reply.said == reply.own):  # the reason then quotes the whole reply
+        text = reply.own[-MAX_PROSE:]
+        mentioned = verdict(text, names, reply.test.prompt, reply.words)
+        found = mentioned and mentioned._replace(stance="echoed")
     if not found:
         return _wrong(text, reply)
     shown = unspaced(text[slice(*found.span)])

@@ -2,6 +2,7 @@
 
 import re
 
+from rankpress.scoring.final_answer.asserting import standing, without_asides
 from rankpress.scoring.final_answer.markers import AFTERWORD, box_content, markers, retractions
 from rankpress.scoring.final_answer.readings import Reader, Reading
 from rankpress.scoring.final_answer.sentences import sentence_end
@@ -18,7 +19,14 @@ def final_answer(text: str, reader: Reader) -> tuple[Reading | None, bool]:
     if found := reader.whole(text):
         return found, True
     text = own_reply(text, reader)
-    return marked(text, reader) or _unmarked(text, reader), False
+    said = standing(text, reader.prompt, reader.words)
+    if found := marked(said, reader):
+        return found, False
+    said = without_asides(said, reader.words)
+    if found := _unmarked(said, reader):
+        return found, False
+    mentioned = _unmarked(text, reader) if said != text else None
+    return mentioned and Reading(mentioned.shown, None, "mentioned"), False
 
 
 def own_reply(text: str, reader: Reader) -> str:

@@ -23,6 +23,9 @@ asking: [Was, Welche, Welcher, Welches, Wer, Wie]
 pondering: [ich, wir, aber, das, es]
 given: [gegeben, kontext]
 
+inverting: [ist, sind, war, kann, könnte, soll, meinst du, meinen sie, möchtest du, möchten sie, warum]
+tag: [oder, richtig, nicht wahr]
+
 or: [oder, bzw.]
 maybe: [vielleicht, eventuell]
 could_be: [es könnte auch, es könnten auch]
@@ -93,6 +96,7 @@ units: {prozent: percent, grad celsius: degC, grad: degree, sekunde: s, sekunden
 
 who: [wer, wen, wem]
 title: [herr, frau, könig, königin, papst, kaiser]
+capitals: nouns
 simply_not: [nicht]
 which_year: [welchem jahr, welches jahr]
 also_called: [genannt, bekannt als]

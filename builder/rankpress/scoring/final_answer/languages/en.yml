@@ -19,7 +19,7 @@ disowning:  # right before the word for answer: it is not the model's own
   not think the, not believe the, "*n't think the", "*n't believe the",
   step-by-step, step by step, people think the, students think the, many think the, might think the, may think the]
 vague: [simple, clear, complicated, complex, unclear, easy, obvious, straightforward, subjective]  # "The answer is VAGUE"
-afterword: [explanation, reasoning, reason, note, check, verification]  # a heading after the answer
+afterword: [explanation, reasoning, reason, note, check, checking, verification]  # a heading after the answer
 
 # --- Taking it back: "7. HESITATION, IT_IS 9"
 retraction: ["no, wait", scratch that, i made a mistake, i was wrong]
@@ -42,6 +42,14 @@ asking: [What, Which, Who, When, Where, How]
 pondering: [i, we, wait, but, hmm, if, about, that, this, it]  # in a question that the model asks itself
 given: [given, context]
 
+# --- Not asserting: "INVERTING it 7?", "It is 7, TAG?", "7 QUESTION_PARTICLE?"
+inverting: [is, are, was, were, do, does, did, has, have, can, could, will, would, shall, should, might, may,
+  "*n't", want, why, what, how]  # opens a question
+tag: [right, correct, ok, okay, "no", isn't it, wasn't it, is it not]
+question_particle: []
+aside:  # opens a closing sentence that gives no answer
+  [let me know, feel free, if you'd like, if you would like, "if you want, i", a common mistake, a common error]
+
 # --- Hedges: "4 OR 5", "BETWEEN 4 AND 5", "4, BUT COULD_BE 5"
 or: [or, and/or]
 maybe: [maybe, perhaps, possibly, alternatively]
@@ -59,7 +67,8 @@ excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude,
 without: ["no", without, unlikely, hardly]  # negates the rest of its clause
 not_negating: [only, just, doubt]  # "not only"
 link: [be, in, equal to, "*ly", the * of]
-disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt]
+disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt,
+  no evidence that]
 be: [is, are, was, seems, would be, can be]
 are: [are]
 is_not: [is not, isn't, cannot be, can't be]
@@ -124,6 +133,9 @@ ordinal_suffix: [st, nd, rd, th]
 ordinal_lead: []  # before "3." where that is an ordinal
 fraction: [of, that, which, half, halves, third, thirds, quarter, quarters, "*th", "*ths", point]  # "one THIRD"
 parts_of: []  # between denominator and numerator, in that order
+counter: []  # after a number in Chinese characters, which it marks as a count
+uncounted: []  # beside such a number, it makes a name, an ordinal or a rough figure
+merely: []  # before the character for one, where that is no article
 minus: [minus, negative]
 approximately: [about, approximately, approx., around, roughly, exactly, equal to]
 up_to: [up to]
@@ -148,10 +160,16 @@ units:  # names that pint does not know, and what it calls them
   {per cent: percent, degrees celsius: degC, degrees c: degC, degrees fahrenheit: degF, degrees f: degF}
 
 # --- Short texts
-who: [who, whom, whose, which team, what team]
+who: [who, whom, whose, which team, what team, which person, which president, which king, which queen,
+  which author, which scientist, which actor, which actress, which singer]
+which_work: [which film, what film, which movie, what movie, which game, what game, which album, what album]
+capitals: names  # or nouns, if all of them have one
 where: [where, which city, what city, which town, what town]
 title: [sir, dame, dr, mr, mrs, ms, lord, lady, president, king, queen, prince, princess, pope, saint, st,
-  general, captain, professor, obe, cbe, mbe, jr, sr]  # may be left out of a name of several words
+  general, captain, professor]  # may be left out at the start of a name of several words
+name_suffix: [jr, sr, obe, cbe, mbe]  # and these at its end
+body: [city, bay, college, school, party, army, navy, government, company, group, band, team, club, orchestra, council,
+  assembly, committee, department, institute, foundation]  # in a name, it is no surname
 particle: [von, van, de, da, di, del, der, la, le, du]  # in a name
 generic: [river, ocean, sea, lake, mountain, mountains, desert, island, islands, state, county, province, dynasty,
   empire, language, university, canal, strait]  # may be left out of a name if the question has it
@@ -160,15 +178,18 @@ negative_prefix: [in, im, un, non]  # "invalid" may be given as "SIMPLY_NOT vali
 simply_not: [not, isn't]
 which_year: [what year, which year]
 rank: [rank, ranking, position]  # in a question that "fifth" may answer
-distinguishing: [new, north, south, east, west, equatorial]  # makes another name: New York is not York
+distinguishing: [new, north, south, east, west, equatorial, little]  # makes another name: New York is not York
 also_called: [known as, called, referred to as, abbreviated, means, meaning]
 hedge_free: [so, more, later, earlier, simply, just, also]  # "or SO" offers no second answer
 overall: [overall, in summary, in conclusion, in short]
 compared: [compared with, compared to, unlike,
   confused with, mistaken for, wrongly attributed to, mistakenly attributed to, ahead of]
-candidates: [candidates include, candidates are, possible answers, possibilities]
+candidates: [candidates include, candidates are, possible answers, possibilities, torn between]
 hearsay: [many think, many believe, many assume, some think, some believe, some say, people think,
-  people believe, people assume, might think, often thought, often assumed, commonly believed, commonly thought]  # "HEARSAY it is X, BUT"
+  people believe, people assume, might think, often thought, often assumed, commonly believed, commonly thought,
+  first instinct is, first instinct was, tempting to say]  # "HEARSAY it is X, BUT"
+conceding: [while, although, though, even though]
+followed: [followed by]  # "X is the largest, FOLLOWED Y"
 whereas: [while, whereas, versus, vs, despite]
 beats: [against, beat, defeated, over]  # "Who WON?" "The Packers BEATS the Bears."
 won: [won, win, wins, winner]

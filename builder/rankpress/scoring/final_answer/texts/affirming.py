@@ -19,6 +19,7 @@ from rankpress.scoring.final_answer.sentences import (
 )
 from rankpress.scoring.final_answer.texts.alternatives import chosen_alternative
 from rankpress.scoring.final_answer.texts.mentions import Span, mentions
+from rankpress.scoring.final_answer.texts.namesakes import is_namesake
 from rankpress.scoring.final_answer.texts.passing import is_disowned, settles_elsewhere
 from rankpress.scoring.final_answer.texts.references import Form, forms_of, is_small
 from rankpress.scoring.final_answer.texts.tokens import Token, month_key, tokens, tokens_near
@@ -67,6 +68,7 @@ def verdict(text: str, references: Sequence[str], prompt: str, words: Vocabulary
         for reference, form in forms
         for span in islice(mentions(text, found, form, words), _MAX_MENTIONS)
         if not _is_other_name(text, span, form, words)
+        and not is_namesake(text, span, form, reference, prompt, words)
     ]
     spans = [span for *_, span in named]
     first = None
@@ -147,8 +149,16 @@ def _stance(text: str, span: Span, right: Sequence[Span], words: Vocabulary) -> 
         return "echoed"
     if in_refusal(text, start, end, words) or before(_COMPARED[words], text, start, 30):
         return "echoed"
-    return (
-        "hedged" if _has_rival(text, span, right, words) and not _explains(text, span, words) else "affirmed"
+    if not _has_rival(text, span, right, words):
+        return "affirmed"
+    return "affirmed" if _is_alias(text, span, words) or _explains(text, span, words) else "hedged"
+
+
+def _is_alias(text: str, span: Span, words: Vocabulary) -> bool:
+    """As in "known as table salt or halite"."""
+    start, end = span
+    return bool(
+        before(_ALSO_CALLED[words], text, start, 60) or _ALSO_CALLED[words].search(text, end, end + 20)
     )
 
 
@@ -160,10 +170,8 @@ def _explains(text: str, span: Span, words: Vocabulary) -> bool:
 
 
 def _has_rival(text: str, span: Span, right: Sequence[Span], words: Vocabulary) -> bool:
-    """An alternative beside the span, which is neither another right answer nor another name for it."""
+    """An alternative beside the span, which is not another right answer."""
     start, end = span
-    if before(_ALSO_CALLED[words], text, start, 60) or _ALSO_CALLED[words].search(text, end, end + 20):
-        return False
     if _TWO_NAMES.fullmatch(text):
         return not any(s < text.index("/") for s, _ in right) or not any(
             e > text.index("/") for _, e in right

@@ -1,7 +1,7 @@
 """The forms in which a reply may give a reference: its words that matter, and shorter ways to say it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from rankpress.scoring.final_answer.normalising import has_unspaced, spaced
 from rankpress.scoring.final_answer.texts.tokens import Token, keys, month_key, tokens
 
 _SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "and", "approximately", "between", "to")
-_TITLES = entries_of("title")
+_TITLES, _NAME_SUFFIXES = entries_of("title"), entries_of("name_suffix")
 _BRACKETS = re.compile(r" ?\([^()]*\)|\[\d+\]")
 # "the English author Rudyard Kipling", but not "Ariel Winter as Sara Lavrof"
 _DESCRIBED_NAME = phrase(
@@ -52,6 +52,12 @@ def is_small(token: Token, words: Vocabulary, first: bool = False) -> bool:
     """An article or the like. A capital makes it a name, as in "vitamin A", except at the start."""
     written = token.written.lower() if first else token.written
     return written in _SMALL_WORDS[words] or token.key == "and"
+
+
+def without_small(found: Iterable[Token], kept: Container[str], words: Vocabulary) -> list[Token]:
+    """All tokens that are not `is_small`, and those with a key that is to be kept."""
+    small = _SMALL_WORDS[words]
+    return [each for each in found if (each.written not in small and each.key != "and") or each.key in kept]
 
 
 def is_title(token: Token, words: Vocabulary) -> bool:
@@ -103,7 +109,9 @@ def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form
     every = tokens(text, words)
     opens_with_initial = text[1:2] == "."
     content = [t for t in every if not is_small(t, words, t is every[0] and not opens_with_initial)] or every
-    untitled = [token for token in content if not is_title(token, words)]
+    named = [token for token in content if token.written.lower() not in _NAME_SUFFIXES[words]]
+    # At the end, "King" is a surname.
+    untitled = [token for token in named if token is named[-1] or not is_title(token, words)]
     kept = untitled if len(untitled) > 1 else content
     if not kept:
         return Form((), frozenset())
