@@ -20,6 +20,7 @@ from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import column_problems, files_in
 from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdict_files import read_verdicts
+from rankpress.content.worked_solutions import reduce_to_results
 from rankpress.model.board import Columns, Settings
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Label, Rubric, Verdict
@@ -145,6 +146,7 @@ def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent
         runs.values(), {name for name, test in tests.valid.items() if not test.private}
     )
     problems += settle_lists(tests, checks, runs.values(), settings.columns.tests.get("expected", "expected"))
+    reduce_to_results(tests, checks)
     for model in sorted(settings.models.keys() - runs.keys()):
         notes.append(Problem(source.at("models", model), f"{model} has no runs.", suggest(model, runs)))
     notes += _warnings(folder, tests, runs)

@@ -44,7 +44,7 @@ def settle_lists(
             problems.append(_ambiguous(tests, found, column))
             continue
         for name, items in found.items():
-            tests.valid[name] = tests.valid[name].model_copy(update={"expected": tuple(items)})
+            tests.set_expected(name, tuple(items))
     return problems
 
 

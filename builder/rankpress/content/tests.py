@@ -28,6 +28,9 @@ class Tests:
     one_off: dict[str, tuple[Definition, Source]] = field(default_factory=dict)
     listed: set[str] = field(default_factory=set)  # the tests whose `expected` is a list written as one text
 
+    def set_expected(self, name: str, expected: tuple[str, ...]) -> None:
+        self.valid[name] = self.valid[name].model_copy(update={"expected": expected})
+
     def checks(self, rules: Definitions[Definition]) -> dict[str | None, tuple[dict[str, Any], ...]]:
         """As they are written, for each rule in use. An unknown or faulty rule has none."""
         names = {test.rule for test in self.valid.values()}

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from rankpress.content.importers.logs import as_text, with_options
 from rankpress.content.listed_references import listed_items
+from rankpress.content.worked_solutions import marked_result
 
 _LABEL = re.compile(r"\(?[A-Z0-9]\)?")
-_WORKED_SOLUTION = re.compile(r"\n#### *(\S+)\s*\Z")  # GSM8K's targets, whose result follows the working
 
 
 class Sample(NamedTuple):
@@ -82,7 +82,7 @@ def _expected(sample: dict[str, Any], choices: list[Any] | None) -> list[str]:
     ]
     if choices is not None and all(text.isdecimal() for text in targets):
         targets = [as_text(choices[int(text)]) for text in targets if int(text) < len(choices)]
-    return [found[1] if (found := _WORKED_SOLUTION.search(text)) else text.strip() for text in targets]
+    return [marked_result(text) or text.strip() for text in targets]
 
 
 def _lists_in(document: Any) -> Iterator[list[Any]]:
