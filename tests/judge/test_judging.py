@@ -216,7 +216,7 @@ def test_no_edit_reuses_a_stale_verdict(site, server, edit, stale):
     board(site, server, ["good"])
     site.run("judge", "b")
     board(site, server, ["good"], **edit)
-    assert f"{int(stale)} verdicts are missing" in site.run("judge", "b", "--dry-run").out
+    assert ("1 verdict is" if stale else "0 verdicts are") in site.run("judge", "b", "--dry-run").out
 
 
 def test_of_two_usable_verdicts_the_earlier_wins_and_a_torn_line_is_passed_over(site, server):

@@ -65,7 +65,7 @@ def test_a_board_keeps_its_prompt_until_its_owner_asks(site, server):
 
     board(site, server, ["good"], builtin_prompt=2)
     server.decide = lambda body: verdict("wrong")
-    assert "1 verdicts are missing" in site.run("judge", "b").out
+    assert "1 verdict is missing" in site.run("judge", "b").out
     site.record()
     assert site.json("diff", "b", 1, 2)["models"][0]["causes"] == {"judge": -1}
     assert [build.snapshot.rubrics["default"].version for build in open_history("b")] == [1, 2]
@@ -77,7 +77,7 @@ def test_rewording_the_prompt_leaves_a_recorded_build_alone(site, server, monkey
     site.record()
     reworded = builtin_prompt(2).model_copy(update={"instructions": "Judge."})
     monkeypatch.setattr("rankpress.evaluation.judge_inputs.builtin_prompt", lambda version: reworded)
-    assert "1 verdicts are missing" in site.run("judge", "b", "--dry-run").out
+    assert "1 verdict is missing" in site.run("judge", "b", "--dry-run").out
     site.run("verify")
 
 

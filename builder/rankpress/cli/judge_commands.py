@@ -85,8 +85,8 @@ def board_inputs(board: str, pairs: bool = False) -> "Iterator[Inputs]":
 def review(
     board: Board,
     by: Annotated[
-        str, typer.Option(prompt="Who gives the labels", help="Who gives the labels. Readers see it.")
-    ],
+        str | None, typer.Option(help="Who gives the labels. Readers see it. Default: you are asked.")
+    ] = None,
     kind: Annotated[
         Literal["person", "model"], typer.Option(help="Whether a person or a model gives them.")
     ] = "person",
@@ -106,6 +106,7 @@ def review(
 
     if sheet and (sheet.exists() or not sheet.parent.is_dir() or sheet.suffix.lower() != ".csv"):
         raise typer.BadParameter("--sheet takes the name of a new .csv file, in a folder that exists.")
+    by = str(typer.prompt("Who gives the labels")) if by is None else by
     if not by[:1].isalnum():
         raise typer.BadParameter("--by takes a name that starts with a letter or a digit.")
     seed = secrets.randbelow(1_000_000) if seed is None else seed

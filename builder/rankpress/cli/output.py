@@ -2,14 +2,15 @@
 
 import re
 import sys
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from rankpress.model.problems import Problem
 from rankpress.model.progress import clear_progress
 
 NOTE = "note: "
 _MOST_FROM_A_FILE = 100
+_FEWEST_REPEATS = 3
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -26,13 +27,28 @@ def tell(text: str) -> None:
 
 def print_problems(problems: Iterable[Problem], prefix: str = "") -> None:
     seen = Counter[str]()
-    for problem in sorted(problems, key=lambda each: each.place):
+    for problem in sorted(_without_repeats(problems), key=lambda each: each.place):
         seen[problem.place.file] += 1
         if seen[problem.place.file] <= _MOST_FROM_A_FILE:
             tell(f"{prefix}{problem}")
     for file, count in seen.items():
         if count > _MOST_FROM_A_FILE:
             tell(f"{prefix}{file}: and {count - _MOST_FROM_A_FILE:,} more.")
+
+
+def _without_repeats(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """A message that many lines of a file share is given once, with their numbers."""
+    alike = defaultdict(list)
+    for problem in problems:
+        alike[problem.place.file, problem.what, problem.fix].append(problem)
+    for first, *others in map(sorted, alike.values()):
+        if len(others) < _FEWEST_REPEATS:
+            yield from (first, *others)
+            continue
+        lines = [str(each.place.line) for each in others]
+        if len(lines) > _MOST_FROM_A_FILE:
+            lines[_MOST_FROM_A_FILE:] = ["..."]
+        yield first._replace(fix=f"{first.fix}\n  The same in {len(others):,} more lines: {', '.join(lines)}")
 
 
 def percent(share: float | None) -> str:

@@ -82,9 +82,8 @@ def _round(
     work = [each for each in limited(_without(missing, out), options.limit) if each.requests]
 
     count, calls = (sum(len(each.requests) for each in plan) for plan in (missing, work))
-    tell(
-        f"{inputs.board}: {count} verdicts are missing." + (f" {len(out)} are out in a batch." if out else "")
-    )
+    verdicts = "1 verdict is" if count == 1 else f"{count} verdicts are"
+    tell(f"{inputs.board}: {verdicts} missing." + (f" Out in a batch: {len(out)}." if out else ""))
     for each in work:
         tell(_cost(each, options.batch and each.judge.backend == "anthropic"))
     if options.dry_run or not (work or out):
@@ -155,8 +154,9 @@ def _cost(work: Work, batch: bool) -> str:
         if guess.cost is None
         else f"That should cost about {guess.cost:.2f}."
     )
+    calls = "1 call" if len(work.requests) == 1 else f"{len(work.requests)} calls"
     return (
-        f"{len(work.requests)} calls to {work.judge.title}: about {guess.input_tokens:,} tokens in "
+        f"{calls} to {work.judge.title}: about {guess.input_tokens:,} tokens in "
         f"and {guess.output_tokens:,} out. {cost}"
     )
 
