@@ -64,7 +64,7 @@ def test_tau_bench_gives_its_published_reliability(site):
 @pytest.mark.parametrize(
     ("name", "report"),
     [
-        ("translation", "Rule: chrf.\nIt ranks by chrf."),
+        ("translation", "such as translations.\nIt ranks by chrf."),
         ("tool-calls", "Tests: 600. Rule: tool_calls"),
     ],
 )

@@ -7,9 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rankpress.content.new_board.default_rule import Evidence, default_rule, is_prose
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.new_board.default_rule import Evidence, as_data, default_rule, has_prose
+from rankpress.content.new_board.questions import PARTS
+from rankpress.content.new_board.runs_files import runs_files
 from rankpress.content.new_board.sources import Sources, find_sources
-from rankpress.content.new_board.splitting import as_yaml, gather_tests, tests_file
+from rankpress.content.new_board.splitting import Gathered, as_yaml, gather_tests, tests_file
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs import read_runs
 from rankpress.content.runs.recorded_scores import Scale, ScoreNeeds
@@ -35,6 +38,17 @@ examples:
   - {output: The train is here., expected: The train is late., score: 0.63}
   - {output: Why?, expected: Yes., score: 0}
 """
+_JSON_RULE = """\
+description: The answer's JSON has the same keys and values as the reference, in any order of keys.
+checks:
+  - {type: json, values: {expected: $}}
+examples:
+  - {output: '{"b": 2, "a": 1}', expected: '{"a": 1, "b": 2}', score: 1}
+  - {output: '{"a": 1, "b": 3}', expected: '{"a": 1, "b": 2}', score: 0}
+"""
+_OWN_RULES = {"chrf": _CHRF_RULE, "json": _JSON_RULE}
+_MAX_LISTED = 30
+_ENDS_ARRAY = re.compile(r"\}\s*\](?!\s*[,}])")
 
 
 @dataclass(frozen=True)
@@ -56,7 +70,7 @@ class NewBoard:
 
 
 def board_from_tables(paths: Sequence[Path], choices: Choices) -> NewBoard:
-    """The tables of answers become the runs unchanged, so that the next one can be put beside them."""
+    """The board keeps the names of the runs' columns, so that the next table can be put beside these."""
     try:
         return _new_board(find_sources(paths, choices.columns), choices)
     except ContentError as error:
@@ -64,23 +78,42 @@ def board_from_tables(paths: Sequence[Path], choices: Choices) -> NewBoard:
 
 
 def _new_board(sources: Sources, choices: Choices) -> NewBoard:
-    tests, evidence = gather_tests(sources)
-    place = Place(str(next(iter(sources.answers.values()))))
-    rule = choices.rule or ("recorded" if choices.scale else default_rule(tests, evidence))
+    gathered = gather_tests(sources)
+    tests = list(gathered.tests.values())
+    if given := choices.rule or (choices.scale and "recorded"):
+        rule, reason = given, ""
+    else:
+        rule, reason = default_rule(tests, gathered.evidence, gathered.reference_place)
+    _spell_lists(tests, rule, gathered.evidence)
     if rule not in _WITHOUT_REFERENCE:
-        _set_aside_unscorable(tests, place)
-    settings = _settings(rule, choices, sources, is_prose(tests))
-    _check_runs(sources, Settings.model_validate(settings), tests, choices.scale or (0, 1))
-    files = tests_file(tests)
+        _set_aside_unscorable(tests, Place(str(next(iter(sources.answers.values())))))
+    settings = _settings(rule, choices, sources, rule == "overlap" and has_prose(tests))
+    layout = Settings.model_validate(settings)
+    _check_runs(sources, layout, tests, choices.scale or (0, 1))
+    files = tests_file(tests) | runs_files(sources.answers, gathered.with_tests, layout)
     if rule == "overlap" and not choices.rule and settings.get("rank_by") in ("chrf", "bleu"):
         settings["rule"] = "chrf"
-        files["rules/chrf.yml"] = _CHRF_RULE.encode()
-    files["board.yml"] = (_MODELINE + as_yaml(settings)).encode()
-    files |= {f"runs/{name}": path.read_bytes() for name, path in sources.answers.items()}
+    if own_rule := _OWN_RULES.get(settings["rule"]):
+        files[f"rules/{settings['rule']}.yml"] = own_rule.encode()
     if choices.scale:
         recorded = {"format": "free", "checks": [{"type": "recorded", "scale": list(choices.scale)}]}
         files["rules/recorded.yml"] = as_yaml(recorded).encode()
-    return NewBoard(files, _report(sources, settings, tests, evidence))
+    files["board.yml"] = (_MODELINE + as_yaml(settings)).encode()
+    return NewBoard(files, [*_column_report(sources, gathered), *_rule_report(settings, reason, gathered)])
+
+
+def _spell_lists(tests: list[dict[str, Any]], rule: str, evidence: Evidence) -> None:
+    """Under `expected` a list means "any of these". No calls, and a JSON array, are one reference each."""
+    if rule == "tool_calls":
+        for test in tests:
+            if test.get("expected") == []:
+                test["expected"] = "[]"
+    elif rule == "json":
+        lists = [test for test in tests if isinstance(as_data(test.get("expected")), list)]
+        outputs = (output for test in lists for output in evidence.outputs.get(test["id"], ()))
+        are_arrays = any(map(_ENDS_ARRAY.search, outputs))
+        for test in lists:
+            test["expected"] = as_text(test["expected"]) if are_arrays else as_data(test["expected"]) or "[]"
 
 
 def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
@@ -97,7 +130,7 @@ def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
 
 def _settings(rule: str, choices: Choices, sources: Sources, prose: bool) -> dict[str, Any]:
     metrics, rank_by = list(choices.metrics), choices.rank_by
-    if rule == "overlap" and prose and not (metrics or rank_by):
+    if prose and not (metrics or rank_by):
         metrics, rank_by = ["chrf", "bleu"], "chrf"  # a mean of sentence scores can reverse a corpus ranking
     if rank_by not in (None, "effective", *metrics):
         metrics.append(str(rank_by))
@@ -142,18 +175,35 @@ def _for_command_line(problem: Problem) -> Problem:
     return problem._replace(fix=fix.replace("under columns in board.yml", "with --column"))
 
 
-def _report(
-    sources: Sources, settings: dict[str, Any], tests: list[dict[str, Any]], evidence: Evidence
-) -> list[str]:
+def _column_report(sources: Sources, gathered: Gathered) -> list[str]:
     lines = [f"Read the column {theirs} as {ours}." for ours, theirs in sources.guessed.items()]
+    if parts := [written for written, ours in gathered.columns.items() if ours in PARTS]:
+        lines.append(f"Columns read into the prompt: {_listed(parts)}.")
+    if unread := [written for written, ours in gathered.columns.items() if not ours]:
+        lines.append(f"Columns not read: {_listed(unread)}. To read one, name it with --column OURS=YOURS.")
     lines += [f"Left out {path}: it was not taken for tests or answers." for path in sources.left_out]
     if sources.model_from_file:
         lines.append("Runs that name no model belong to the model that their file is named after.")
-    lines.append(f"Tests: {len(tests):,}. Rule: {settings['rule']}.")
-    if settings["rule"] == "judge":
-        lines.append("Before you build, name a judge in board.yml, as in: judge: {model: NAME}")
+    if gathered.with_tests:
+        lines.append("Prompts and references are in tests/, and runs/ has only the answers.")
+    return lines
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(name.strip()[:40] for name in names[:_MAX_LISTED])
+    return f"{shown} and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else shown
+
+
+def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> list[str]:
+    because = f", because {reason}" if reason else ""
+    lines = [f"Tests: {len(gathered.tests):,}. Rule: {settings['rule']}{because}."]
     if "rank_by" in settings:
         lines.append(f"It ranks by {settings['rank_by']}.")
-    if evidence.scores and settings["rule"] != "recorded":
+    if reason:
+        also = ", and remove rank_by" if "rank_by" in settings else ""
+        lines.append(f"For another rule, give init --rule NAME. Or change rule in board.yml{also}.")
+    if settings["rule"] == "judge":
+        lines.append("Before you build, name a judge in board.yml, as in: judge: {model: NAME}")
+    if gathered.evidence.has_scores and settings["rule"] != "recorded":
         lines.append("To rank by the scores in your files instead, set rule: recorded in board.yml.")
     return lines

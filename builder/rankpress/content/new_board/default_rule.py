@@ -1,55 +1,174 @@
-"""The ready-made rule that fits a table's references and answers, where the owner names none."""
+"""The rule that fits a table's references and answers, where the owner names none."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+import json
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.worked_solutions import result_of
+from rankpress.model.problems import ContentError, Place, Problem
 
 _SENTENCE_ENDS = tuple(".?!…。？！।؟")
-_SENTENCE_CHARS = 30
+_SENTENCE_BYTES = 30
+_SENTENCE_WORDS = 8  # where no mark ends it, as in a transcript
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_CODE = re.compile(
+    r"""\A\s*(?:SELECT|select(?=.*\ from\ ))\s | \A```\w
+      | ^\s*(?:def\ \w+\(|class\ \w+[:(]|function\ \w+\(|\#include\ ?<|diff\ --git\ ) | ^\s+return\b""",
+    re.VERBOSE | re.MULTILINE,
+)
+_WRITTEN_CALL = re.compile(r"\[?[\w.]{3,}\(\w+ ?=.*\)\]?", re.DOTALL)  # weather(city="Oslo")
+_KEPT_TESTS, _KEPT_OUTPUTS, _KEPT_CHARS = 2000, 10, 2000
 
 
 @dataclass
 class Evidence:
-    """How many rows have what."""
+    """What the tables of answers hold."""
 
-    outputs: int = 0
-    scores: int = 0
+    has_scores: bool = False
+    outputs: dict[str, list[str]] = field(default_factory=dict)  # the ends of a few, by test
+
+    def add(self, test: str, row: dict[str, Any]) -> None:
+        self.has_scores |= "score" in row
+        output = row.get("output") or row.get("messages")
+        if output and (test in self.outputs or len(self.outputs) < _KEPT_TESTS):
+            kept = self.outputs.setdefault(test, [])
+            if len(kept) < _KEPT_OUTPUTS:
+                kept.append(as_text(output)[-_KEPT_CHARS:])
 
 
-def default_rule(tests: Sequence[dict[str, Any]], evidence: Evidence) -> str:
+class Chosen(NamedTuple):
+    rule: str
+    reason: str = ""  # follows "because"
+
+
+class _Reference(NamedTuple):
+    value: Any  # a text, or the object that it spells
+    prompt: str
+    outputs: Sequence[str]
+
+
+def default_rule(tests: Sequence[dict[str, Any]], evidence: Evidence, place: Place) -> Chosen:
     """Answers that can be scored here are, so that each score leads to its reason."""
-    references = _references(tests)
-    if evidence.scores and not (references and evidence.outputs):
-        return "recorded"
-    if references and all(map(_is_call, references)):
-        return "tool_calls"
-    if evidence.scores and (is_prose(tests) or any(isinstance(each, dict) for each in references)):
-        return "recorded"
-    return "overlap" if is_prose(tests) else "answer"
+    references = _references(tests, evidence)
+
+    def most(fits: Callable[[_Reference], bool]) -> bool:
+        return sum(map(fits, references)) * 2 > len(references)
+
+    if evidence.has_scores and not (references and evidence.outputs):
+        return Chosen("recorded", "the files have scores, and no answers with references")
+    if _are_calls(references):
+        return Chosen("tool_calls", "the references are tool calls")
+    are_objects = bool(references) and all(isinstance(each.value, dict) for each in references)
+    if evidence.has_scores and (are_objects or most(lambda each: _is_code(each) or _is_prose(each))):
+        return Chosen("recorded", "the files have scores, and the references are not short answers")
+    if are_objects:
+        return Chosen("json", "the references are JSON objects")
+    if most(_is_code):
+        what = "the references are code, which a right answer need not repeat."
+        fix = (
+            "Run your tests and name the column of their results, as in: --column score=passed. "
+            "Or add --rule judge, or --rule text if only the same code is right."
+        )
+        raise ContentError(Problem(place, what, fix))
+    if most(_answers_in_prose):
+        what = "the references answer questions in whole sentences, and mark no final answer."
+        fix = (
+            'Give only the short answer, or end each reference with "The answer is ...". '
+            "Or add --rule judge to compare the meaning, or --rule overlap to compare the wording."
+        )
+        raise ContentError(Problem(place, what, fix))
+    if most(_is_prose):
+        return Chosen("overlap", "most references are whole sentences, such as translations")
+    if most(_is_solution):
+        return Chosen("answer", "most references are worked solutions, of which the final answer counts")
+    return Chosen("answer", "most references are short answers")
 
 
-def is_prose(tests: Sequence[dict[str, Any]]) -> bool:
-    """Whether most references are whole sentences, such as translations, which no answer repeats exactly."""
-    references = _references(tests)
-    sentences = [
-        text
-        for text in references
-        if isinstance(text, str) and len(text.encode()) >= _SENTENCE_CHARS and "\\boxed" not in text
-        if text.rstrip("\"'”» \n").endswith(_SENTENCE_ENDS)
-    ]
-    return len(sentences) * 2 > len(references)
+def has_prose(tests: Sequence[dict[str, Any]]) -> bool:
+    references = _references(tests, Evidence())
+    return sum(map(_is_prose, references)) * 2 > len(references)
 
 
-def _references(tests: Sequence[dict[str, Any]]) -> list[Any]:
-    written = (test["expected"] for test in tests if test.get("expected") and not test.get("rule"))
-    return [item for each in written for item in (each if isinstance(each, list) else [each])]
+def as_data(reference: Any) -> Any:
+    """A table's cell holds an object or a list as JSON text."""
+    if isinstance(reference, str) and reference.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(reference)
+    return reference
 
 
-def _is_call(reference: Any) -> bool:
-    """{"name": ..., "arguments": ...}, OpenAI's {"function": {...}}, or {NAME: {PARAMETER: ...}}."""
-    if not isinstance(reference, dict):
+def _references(tests: Sequence[dict[str, Any]], evidence: Evidence) -> list[_Reference]:
+    references = []
+    for test in tests:
+        if test.get("expected") and not test.get("rule"):
+            prompt, outputs = as_text(test.get("prompt", "")), evidence.outputs.get(test["id"], ())
+            data = as_data(test["expected"])
+            values = data if isinstance(data, list) else [data]
+            references += [_Reference(as_data(value), prompt, outputs) for value in values]
+    return references
+
+
+def _is_solution(reference: _Reference) -> bool:
+    return isinstance(reference.value, str) and bool(result_of(reference.value, reference.prompt))
+
+
+def _is_code(reference: _Reference) -> bool:
+    is_code = isinstance(reference.value, str) and _CODE.search(reference.value)
+    return bool(is_code) and not _is_solution(reference)
+
+
+def _is_prose(reference: _Reference) -> bool:
+    """A sentence, such as a translation, which no answer repeats exactly."""
+    text = reference.value
+    if not isinstance(text, str) or len(text.encode()) < _SENTENCE_BYTES or _is_solution(reference):
         return False
-    is_named = "name" in reference and not reference.keys().isdisjoint(
-        ("arguments", "parameters", "args", "input")
-    )
-    return is_named or "function" in reference or all(isinstance(each, dict) for each in reference.values())
+    if text.rstrip("\"'”» \n").endswith(_SENTENCE_ENDS):
+        return not re.search(rf"(?<!\w)\w[).:] ?{re.escape(text[:200])}", reference.prompt)  # an option
+    words = _WORD.findall(text.casefold())
+    is_from_prompt = set(words) <= set(_WORD.findall(reference.prompt.casefold()))  # as words to be sorted
+    return len(words) >= _SENTENCE_WORDS and "\\" not in text and not is_from_prompt
+
+
+def _answers_in_prose(reference: _Reference) -> bool:
+    """The translation of a question is a question too."""
+    is_asked = reference.prompt.rstrip().endswith(("?", "？", "؟"))
+    return is_asked and _is_prose(reference) and reference.value.rstrip().endswith((".", "。"))
+
+
+def _are_calls(references: Sequence[_Reference]) -> bool:
+    """{NAME: {PARAMETER: ...}} may be a call or any nested object, so there the answers decide."""
+    unnamed = [each for each in references if not _names_its_function(each.value)]
+    if not references or not all(_is_nested(each.value) for each in unnamed):
+        return False
+    if len(unnamed) < len(references) or any(map(_is_called, unnamed)):
+        return True
+    # The Berkeley Function Calling Leaderboard lists each argument's possible values.
+    arguments = [value for each in unnamed for call in each.value.values() for value in call.values()]
+    is_repeated = any(as_data(output) == each.value for each in unnamed for output in each.outputs)
+    return all(isinstance(value, list) for value in arguments) and not is_repeated
+
+
+def _names_its_function(value: Any) -> bool:
+    match value:
+        case str():
+            return bool(_WRITTEN_CALL.fullmatch(value))
+        case {"function": {"name": str()}}:
+            return True
+        case {"name": str()}:
+            return not value.keys().isdisjoint(("arguments", "parameters", "args", "input"))
+    return False
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(each, dict) for each in value.values())
+
+
+def _is_called(reference: _Reference) -> bool:
+    """Whether an answer has one of the object's keys as the name of a function."""
+    names = "|".join(map(re.escape, reference.value))
+    call = re.compile(rf"""\b(?:{names})\(|\b(?:name|function)["']?[:=] ?["']?(?:{names})["'>]""")
+    return bool(names) and any(map(call.search, reference.outputs))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -10,6 +11,7 @@ from rankpress.content.decoding.json_text import Unquoted, json_text
 from rankpress.content.decoding.yaml_files import MAX_BYTES
 from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.default_rule import Evidence
+from rankpress.content.new_board.questions import INPUT, PARTS, complete_tests
 from rankpress.content.new_board.sources import Sources
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.rows import runs_shape
@@ -17,17 +19,22 @@ from rankpress.content.tables import Shape, column_problems, read_file
 from rankpress.content.tables.headers import OBJECTS, UNREAD
 from rankpress.content.tests import id_of, read_test, tests_shape
 from rankpress.model.board import Settings
-from rankpress.model.problems import Place, Problem, Source, collecting, stop_at
+from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
 
 _MAX_YAML_TESTS = 2000  # nobody edits more by hand, and JSONL is read much faster
 
 
 @dataclass
-class _Gathered:
+class Gathered:
     """What one row leaves empty, another row of the same test may say."""
 
     tests: dict[str, dict[str, Any]] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=Evidence)
+    with_tests: set[Path] = field(default_factory=set)  # the tables of answers that describe tests too
+    columns: dict[str, str | None] = field(default_factory=dict)  # from each written name to ours, if read
     sources: dict[tuple[str, str], Source] = field(default_factory=dict)  # by test and column
+    parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test
+    varying: set[str] = field(default_factory=set)  # parts that differ within a test, and so belong to runs
     problems: list[Problem] = field(default_factory=list)
 
     def add(self, name: str, cells: dict[str, Any], source: Source) -> None:
@@ -38,15 +45,29 @@ class _Gathered:
             return
         test = self.tests.setdefault(name, {"id": name})
         for column, value in ({"id": name} | cells).items():
+            if column in PARTS:
+                if self.parts.setdefault(name, {}).setdefault(column, value) != value:
+                    self.varying.add(column)
+                continue
             first = self.sources.setdefault((name, column), source)
             if test.setdefault(column, value) != value:
                 what = f"test {name} has another {column} at {first.at(column)}."
                 self.problems.append(Problem(source.at(column), what, "Make them equal, or use two ids."))
 
+    def note_column(self, written: str, ours: str | None) -> None:
+        if written.strip():
+            self.columns[written] = self.columns.get(written) or ours
 
-def gather_tests(sources: Sources) -> tuple[list[dict[str, Any]], Evidence]:
-    gathered, evidence = _Gathered(), Evidence()
-    of_tests, joint = _shapes(sources)
+    @property
+    def reference_place(self) -> Place:
+        """Of the first reference, or else of the first test."""
+        found = (source for (_, column), source in self.sources.items() if column == "expected")
+        return next(found, next(iter(self.sources.values()))).at("expected")
+
+
+def gather_tests(sources: Sources) -> Gathered:
+    gathered = Gathered()
+    of_tests, joint = (_with_parts(shape, sources, gathered) for shape in _shapes(sources))
     filled: set[str] = set()
     for path in sources.tests:
         for row, source in read_file(path, of_tests, gathered.problems):
@@ -55,26 +76,53 @@ def gather_tests(sources: Sources) -> tuple[list[dict[str, Any]], Evidence]:
     for path in sources.answers.values():
         for row, source in read_file(path, joint, gathered.problems):
             filled.update(row)
-            evidence.outputs += bool(row.get("output") or row.get("messages"))
-            evidence.scores += "score" in row
             name = id_of({"id": row.get("test", "")})
+            gathered.evidence.add(name, row)
+            cells = {column: row[column] for column in row if column not in COLUMNS}
+            if cells.keys() - PARTS.keys():
+                gathered.with_tests.add(path)
             if name in gathered.tests or not sources.tests:  # else it is a run on an unknown test
-                gathered.add(name, {column: row[column] for column in row if column not in COLUMNS}, source)
+                gathered.add(name, cells, source)
     place = Place(str(next(iter(sources.answers.values()))))
     stop_at(gathered.problems)
     if not gathered.tests:
-        gathered.problems.append(Problem(place, "this file has no rows.", "Give it one answer a row."))
-    for ours, theirs in sources.columns.items() if gathered.tests else ():
+        raise ContentError(Problem(place, "this file has no rows.", "Give it one answer a row."))
+    for ours, theirs in sources.columns.items():
         if theirs != UNREAD and not any(ours.startswith(column) for column in filled):
             fix = f"Correct --column {ours}={theirs}, or leave it out."
             gathered.problems.append(Problem(place, f"no row has anything in a column {theirs}.", fix))
+    _complete(gathered)
+    stop_at(gathered.problems)
+    return gathered
+
+
+def _complete(gathered: Gathered) -> None:
+    parts = {
+        name: {part: value for part, value in own.items() if part not in gathered.varying}
+        for name, own in gathered.parts.items()
+    }
+    used = complete_tests(gathered.tests, parts, gathered.evidence.outputs, gathered.reference_place)
+    for written, ours in gathered.columns.items():
+        if ours in PARTS and ours not in used:
+            gathered.columns[written] = None
     for name, test in gathered.tests.items():
         if listed := test.pop("expected_list", None):
             test["expected"] = (isinstance(listed, str) and listed_items(listed)) or listed
         with collecting(gathered.problems):
             read_test(test | {"rule": None}, gathered.sources[name, "id"])
-    stop_at(gathered.problems)
-    return list(gathered.tests.values()), evidence
+
+
+def _with_parts(shape: Shape, sources: Sources, gathered: Gathered) -> Shape:
+    """An owner who names the prompt's column, or none, gets no input beside it."""
+    parts = {} if sources.columns.get("prompt") == UNREAD else dict(PARTS)
+    if "prompt" in sources.columns.keys() - sources.guessed.keys():
+        parts.pop(INPUT, None)
+    return replace(
+        shape,
+        known=(*shape.known, *parts),
+        synonyms={**shape.synonyms, **parts},
+        on_column=gathered.note_column,
+    )
 
 
 def _shapes(sources: Sources) -> tuple[Shape, Shape]:

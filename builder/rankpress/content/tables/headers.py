@@ -40,6 +40,7 @@ class Shape:
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for a required column
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # read where the column is absent
     rest: str = ""  # one of `mappings`, which takes the columns of all other names
+    on_column: Callable[[str, str | None], None] | None = None  # is told each written name, and ours for it
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -174,6 +175,10 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
     for position, name in enumerate(names if shape.rest else ()):
         if position not in used and name.strip():
             columns.setdefault((shape.rest, name.strip()), Column(position, shape.rest, name.strip()))
+    if shape.on_column:
+        ours = {column.position: column.name for column in found}
+        for position, name in enumerate(names):
+            shape.on_column(name, ours.get(position))
     return Header(tuple(columns.values()), shape.missing(present), tuple(faults))
 
 
