@@ -77,6 +77,8 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     """The model and its run. A score that cannot be read is NaN: only some rules need one."""
     problems = []
     slots: list[Any] = _EMPTY.copy()
+    if type(row.get("output")) is dict:
+        row = _from_response(row)
     for name, value in row.items():
         slot, read, fix = _READ[name]
         try:
@@ -107,6 +109,24 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     if problems:
         raise ContentError(*problems)
     return model, Run._make(slots[:_MODEL])
+
+
+def _from_response(row: dict[str, Any]) -> dict[str, Any]:
+    """Of a provider's whole response, only the message is the answer, and not its token counts."""
+    match row["output"]:
+        case {"choices": [{"message": {"role": "assistant"} as message} as ending]}:  # OpenAI
+            pass
+        case {"message": {"role": "assistant"} as message} as ending:  # Ollama
+            pass
+        case {"role": "assistant", "content": _} as ending:  # Anthropic
+            message = ending
+        case {"choices": [{"text": str(text), "finish_reason": _} as ending]}:
+            message = {"role": "assistant", "content": text}
+        case _:
+            return row
+    row = row | {"metadata": ending} if _nested_cut_off(ending) else row
+    chat = read_chat([message])
+    return {"messages": [message]} | row | {"output": well_formed(final_text(chat))} if chat else row
 
 
 def _was_graded(slots: list[Any], error: Any) -> bool:
