@@ -51,6 +51,9 @@ SHAPES = {
     ],
     "terms of a sum": [({"question": "Add them.", "a": 3, "b": 4, "answer": 7}, "7", "B")],
     "any of two objects": [({"expected": [{"a": 1}, {"a": 2}]}, '{"a": 2}', '{"a": 3}')],
+    "winogrande": [
+        ({"sentence": "_ is big.", "option1": "cup", "option2": "box", "answer": "2"}, "box", "cup")
+    ],
     "aqua": [({"question": PRIME, "options": ["A)four", "B)five"], "correct": "B"}, "five", "A")],
     "option's text": [
         ({"question": "Why?", "choices": ["The sun goes out.", SENTENCE], "answer": SENTENCE}, "B", "A")
@@ -127,6 +130,41 @@ def test_a_transcript_is_prose_without_a_full_stop(site):
     init(site, write(site, rows_of(({"reference": said}, said.replace("stew", "stu"), "he hopped"))))
     found = scores(site)
     assert found["right"] > 0.8 > found["wrong"]
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        lambda text, end: {
+            "choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": end}]
+        },
+        lambda text, end: {"choices": [{"text": text, "finish_reason": end}]},
+        lambda text, end: {
+            "role": "assistant",
+            "content": [{"type": "text", "text": text}],
+            "stop_reason": end,
+        },
+        lambda text, end: {"message": {"role": "assistant", "content": text}, "done_reason": end},
+    ],
+)
+def test_of_a_whole_response_only_the_message_is_the_answer(site, response):
+    answers = {"right": ("It is 4.", "stop", 9), "wrong": ("It is 5.", "stop", 4), "cut": ("4", "length", 4)}
+    rows = [
+        {
+            "model": model,
+            "id": 1,
+            "target": "4",
+            "response": response(text, end) | {"usage": {"tokens": tokens}},
+        }
+        for model, (text, end, tokens) in answers.items()
+    ]
+    init(site, write(site, rows))
+    assert scores(site) == {"right": 1, "wrong": 0, "cut": 0}
+
+
+def test_numbers_of_classes_are_not_compared_with_their_names(site):
+    rows = rows_of(({"label": 1}, "positive", "negative"), ({"label": 0}, "negative", "positive"))
+    assert "t.jsonl:1: the references are numbers of classes" in init(site, write(site, rows), code=1).err
 
 
 def test_a_system_prompt_is_no_model(site):

@@ -45,6 +45,7 @@ checks:
 examples:
   - {output: '{"b": 2, "a": 1}', expected: '{"a": 1, "b": 2}', score: 1}
   - {output: '{"a": 1, "b": 3}', expected: '{"a": 1, "b": 2}', score: 0}
+  - {output: '{"a": 1,', expected: '{"a": 1, "b": 2}', score: 0}
 """
 _OWN_RULES = {"chrf": _CHRF_RULE, "json": _JSON_RULE}
 _MAX_LISTED = 30

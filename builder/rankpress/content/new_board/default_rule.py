@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from string import digits
 from typing import Any, NamedTuple
 
 from rankpress.content.decoding.json_text import as_text
@@ -21,6 +22,9 @@ _CODE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _WRITTEN_CALL = re.compile(r"\[?[\w.]{3,}\(\w+ ?=.*\)\]?", re.DOTALL)  # weather(city="Oslo")
+_CLASS_NAME = re.compile(
+    r"(?!.*\b(?:zero|one|two|three|four|five|six|seven|eight|nine)\b)\D{1,30}", re.IGNORECASE
+)
 _KEPT_TESTS, _KEPT_OUTPUTS, _KEPT_CHARS = 2000, 10, 2000
 
 
@@ -67,6 +71,12 @@ def default_rule(tests: Sequence[dict[str, Any]], evidence: Evidence, place: Pla
         return Chosen("recorded", "the files have scores, and the references are not short answers")
     if are_objects:
         return Chosen("json", "the references are JSON objects")
+    if _are_class_numbers(references):
+        if evidence.has_scores:
+            return Chosen("recorded", "the files have scores, and the references are numbers of classes")
+        what = "the references are numbers of classes or options, but the answers give names or letters."
+        fix = "Write the names or letters in place of the numbers. If they are amounts, add --rule answer."
+        raise ContentError(Problem(place, what, fix))
     if most(_is_code):
         what = "the references are code, which a right answer need not repeat."
         fix = (
@@ -137,6 +147,20 @@ def _answers_in_prose(reference: _Reference) -> bool:
     """The translation of a question is a question too."""
     is_asked = reference.prompt.rstrip().endswith(("?", "？", "؟"))
     return is_asked and _is_prose(reference) and reference.value.rstrip().endswith((".", "。"))
+
+
+def _are_class_numbers(references: Sequence[_Reference]) -> bool:
+    """As with the labels 0 and 1 beside the answers "negative" and "positive"."""
+    values = {str(each.value) for each in references}
+    if len(values) < 2 or not values <= set(digits):
+        return False
+    are_names = [
+        bool(_CLASS_NAME.fullmatch(output.strip()))
+        and not re.search(rf"\d[).:] ?{re.escape(output.strip())}", each.prompt)  # a numbered option
+        for each in references
+        for output in each.outputs
+    ]
+    return any(are_names) and sum(are_names) * 2 >= len(are_names)
 
 
 def _are_calls(references: Sequence[_Reference]) -> bool:

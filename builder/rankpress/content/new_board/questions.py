@@ -13,14 +13,16 @@ from rankpress.model.problems import ContentError, Place, Problem
 
 INPUT, _OPTIONS = "part: input", "part: options"
 _LETTERED = {f"part: option {letter}": letter for letter in "abcdefghij"}
+_NUMBERED = {f"part: option {number}": number for number in range(10)}
 # For each part, the names of its column.
 PARTS = {
-    INPUT: ("input", "inputs", "input_text"),
+    INPUT: ("input", "inputs", "input_text", "sentence"),
     _OPTIONS: ("choices", "options", "answer_choices", "endings"),
     **{
         part: (letter, f"option_{letter}", f"choice_{letter}", f"answer_{letter}", f"op{letter}")
         for part, letter in _LETTERED.items()
     },
+    **{part: (f"option{n}", f"choice{n}", f"ending{n}") for part, n in _NUMBERED.items()},
 }
 _POSITION = re.compile(r"\d\d?")
 
@@ -76,6 +78,7 @@ def _options(parts: Row) -> list[str]:
         written = list(written.values()) if is_lettered else written.get("text")
     if written is None:
         written = [parts.get(part) for part in list(_LETTERED)[: len(parts.keys() & _LETTERED.keys())]]
+        written = written or [parts[part] for part in _NUMBERED if part in parts]
     if not isinstance(written, list) or not 1 < len(written) <= len(ascii_uppercase):
         return []
     if not all(isinstance(text, str) for text in written):
