@@ -43,6 +43,9 @@ class Tests:
         self.valid = dict(_unpacked(Test, state["valid"]))
         self.sources = dict(_unpacked(Source, state["sources"]))
 
+    def set_expected(self, name: str, expected: tuple[str, ...]) -> None:
+        self.valid[name] = self.valid[name]._replace(expected=expected)
+
     def checks(self, rules: Definitions[Definition]) -> dict[str | None, tuple[dict[str, Any], ...]]:
         """As they are written, for each rule in use. An unknown or faulty rule has none."""
         names = {test.rule for test in self.valid.values()}
