@@ -27,6 +27,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt $(PROJECT)
+	$(BIN)/python -m compileall -q builder
 	touch $@
 
 # Run this on the oldest Python that is supported, so that the pins install on all of them.

@@ -1,11 +1,15 @@
 """Timing a whole command, start-up and worker processes included. Linux only."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+# As pip does. Under PYTHONDONTWRITEBYTECODE, every command would else compile the checkout anew.
+compileall.compile_dir(Path(__file__).parent.parent / "builder", quiet=1)
 
 
 class Cost(NamedTuple):

@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from operator import attrgetter
-from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from rankpress.model.board import ALL_TESTS, Run, TestRange
-from rankpress.model.digests import file_checksum
 from rankpress.record.format2 import RUNS, VERDICTS, VerdictRow, read_rows, values_of
 from rankpress.record.parquet_files import Table
 from rankpress.record.store import Store
 
 R = TypeVar("R", Run, VerdictRow)
 
-_SMALL_BYTES = 50_000
 _KEY = attrgetter("test", "repeat")
 
 
@@ -50,7 +46,7 @@ class StoredRuns:
         return RUN_PACKS.load(self.store, self.packs, tests)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Packs(Generic[R]):
     """A row replaces that of the same test and repeat in an earlier pack."""
 
@@ -60,7 +56,7 @@ class Packs(Generic[R]):
 
     def load(self, store: Store, packs: Sequence[str], tests: TestRange = ALL_TESTS) -> list[R]:
         """Sorted by test and repeat."""
-        rows = [row for path in store.paths(*packs) for row in self._rows_in(path, tests)]
+        rows = read_rows(self.table, self.kind, store.paths(*packs), tests)
         if len(packs) == 1:
             return rows
         newest, (field, value) = {_KEY(row): row for row in rows}, self.gone
@@ -78,17 +74,6 @@ class Packs(Generic[R]):
         rows += [self.kind(*key, **mark) for key in before]
         return self.put(store, sorted(rows, key=_KEY)) if rows else []
 
-    def _rows_in(self, path: Path, tests: TestRange) -> Sequence[R]:
-        if path.stat().st_size > _SMALL_BYTES:
-            return read_rows(self.table, self.kind, [path], tests)
-        return _small_pack(self, path.absolute(), file_checksum(path), tests)
-
 
 RUN_PACKS = Packs(RUNS, Run, ("status", ""))
 VERDICT_PACKS = Packs(VERDICTS, VerdictRow, ("verdicts", "[]"))
-
-
-@lru_cache(256)
-def _small_pack(packs: Packs[Any], path: Path, content: str, tests: TestRange) -> Sequence[Any]:
-    """In a long history most builds have the same packs, and opening one costs more than its rows do."""
-    return read_rows(packs.table, packs.kind, [path], tests)

@@ -6,13 +6,14 @@ reads as its default. So a new optional column changes no old hash and needs no 
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic_core import to_json
 
 from rankpress.model.board import ALL_TESTS, TestRange
+from rankpress.model.digests import file_checksum
 from rankpress.record.store import NOWHERE, PART_BYTES, Store
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ _FROM_FILE = """
               maximum_object_size = {size})
 """
 _FILE_BYTES = 200_000  # from here on, a file is the quicker way to hand rows over
+_SMALL_BYTES = 20_000
 _SELECT = """SELECT {columns} FROM (
     SELECT {empty} WHERE false UNION ALL BY NAME
     SELECT *, file_index::BIGINT AS place
@@ -56,12 +58,18 @@ def database() -> "duckdb.DuckDBPyConnection":
     return duckdb.connect(config=OFFLINE | {"threads": 1, "async_threads": 0})
 
 
+@cache
+def for_scans() -> "duckdb.DuckDBPyConnection":
+    """For queries without a filter or a join. On a small file, optimising takes longer than reading."""
+    return database().cursor().execute("PRAGMA disable_optimizer")
+
+
 def literally(path: Path) -> str:
     """DuckDB takes every path for a glob."""
     return "".join(f"[{char}]" if char in "*?[" else char for char in str(path))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     columns: Mapping[str, Column]  # the first is always written
 
@@ -84,10 +92,20 @@ class Table:
     def read_values(self, path: Path, *names: str, tests: TestRange = ALL_TESTS) -> Values:
         """The named columns of one file, or all."""
         names = names or tuple(self.columns)
+        if tests == ALL_TESTS and path.stat().st_size <= _SMALL_BYTES:
+            whole = _small_file(self, path.absolute(), file_checksum(path))
+            return {name: whole[name] for name in names}
+        return self._read_values(path, names, tests)
+
+    def _read_values(self, path: Path, names: Sequence[str], tests: TestRange) -> Values:
         bounds = {} if tests == ALL_TESTS else tests._asdict()
         where = "WHERE test >= $start AND (test < $end OR $end IS NULL)" if bounds else ""
         query = _READ.format(columns="|".join([next(iter(self.columns)), *names]), where=where)
-        found = database().execute(query, {"path": literally(path), **bounds}).fetchnumpy()
+        found = (
+            (database() if bounds else for_scans())
+            .execute(query, {"path": literally(path), **bounds})
+            .fetchnumpy()
+        )
         count = len(next(iter(found.values())))
         return {n: found[n].tolist() if n in found else [self.columns[n].default] * count for n in names}
 
@@ -141,7 +159,7 @@ class Table:
             else:
                 file.write_bytes(rows)
                 origin, source = _FROM_FILE.format(size=min(len(rows) + 1024, 400_000_000)), literally(file)
-            database().execute(
+            for_scans().execute(
                 _COPY.format(columns=select, rows=origin), {"source": source, "target": str(path)}
             )
         except duckdb.IOException as error:
@@ -150,3 +168,9 @@ class Table:
             raise MemoryError from None
         finally:
             file.unlink(missing_ok=True)
+
+
+@lru_cache(128)
+def _small_file(table: Table, path: Path, content: str) -> Values:
+    """In a long history most builds have the same files, and opening one costs more than its rows do."""
+    return table._read_values(path, tuple(table.columns), ALL_TESTS)

@@ -1,6 +1,5 @@
 """What a page is rendered from: the site, one of its boards, one of that board's builds."""
 
-import posixpath
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -113,6 +112,7 @@ class Site:
         self.embeds: list[str] = []
         self.sitemap: list[str] = []
         self.held: list[File | Article] | None = None  # while it is a list, pages go here and not to the disk
+        self._folders: set[str] = set()
         self._made: dict[Hashable, Any] = {}
 
     @cached_property
@@ -162,7 +162,9 @@ class Site:
             self.held.append(File(path, content))
             return
         file = self.target / path
-        file.parent.mkdir(parents=True, exist_ok=True)
+        if (folder := path.rpartition("/")[0]) not in self._folders:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            self._folders.add(folder)
         file.write_bytes(content.encode(errors="replace"))
 
     def absolute(self, path: str) -> str | None:
@@ -216,7 +218,7 @@ class BuildPage(Page):
     board: Board
     build: Build
 
-    @property
+    @cached_property
     def folder(self) -> str:
         return f"{self.board.name}/{self.build.number}/"
 
@@ -247,6 +249,8 @@ class BuildPage(Page):
         return self.url(f"{self.board.name}/{path}", **query)
 
     def build_url(self, path: str = "", build: Build | None = None, /, **query: object) -> str:
+        if build is None and not query and self.path.startswith(folder := self.folder):
+            return _relative(self.path.removeprefix(folder), path)  # the same in every build
         return self.board_url(f"{(build or self.build).number}/{path}", **query)
 
     def data_url(self, name: str) -> str:
@@ -307,7 +311,12 @@ def slug(name: str) -> str:
     return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40].strip('-') or 'x'}_{digest(name)[:10]}"
 
 
-@lru_cache(maxsize=1024)
+_quoted = lru_cache(maxsize=8192)(quote)
+
+
+@lru_cache(maxsize=8192)
 def _relative(start: str, path: str) -> str:
-    common = posixpath.commonprefix([start, path]).rfind("/") + 1
-    return "../" * start.count("/", common) + quote(path[common:]) or "./"
+    common = 0
+    while (end := start.find("/", common) + 1) and path.startswith(start[:end]):
+        common = end
+    return "../" * start.count("/", common) + _quoted(path[common:]) or "./"

@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from rankpress.model.digests import digest_bytes
 from rankpress.site.i18n.wording import Wording
+from rankpress.site.widgets.cells import cell_filters
 
 _TEMPLATES = Path(__file__).parent / "templates"  # names are unique across its folders
 _FILTERS = ("worded", "number", "score", "percent", "points", "interval", "measure", "date")
@@ -68,6 +69,7 @@ def environment(words: Wording, terms: Mapping[str, Mapping[str, str]]) -> Envir
         auto_reload=False,
         bytecode_cache=compiled_templates(),
     )
-    templates.globals.update(_=gettext, ngettext=ngettext, terms=terms)
+    templates.globals = {"_": gettext, "ngettext": ngettext, "terms": terms, "range": range}
     templates.filters.update({name: getattr(words, name) for name in _FILTERS})
+    templates.filters.update(cell_filters(words))
     return templates

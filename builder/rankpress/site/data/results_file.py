@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from rankpress.model.results import Result
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS, steps_from, steps_json
-from rankpress.record.parquet_files import database, literally
+from rankpress.record.parquet_files import database, for_scans, literally
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 
 _PUBLIC = ", ".join(f'"{name}"' for name in RESULTS.columns if name in PUBLIC_FIELDS[Result])
@@ -18,20 +18,25 @@ _COPY = f"""
                CASE WHEN hidden IS NULL THEN extracted END AS extracted,
                CASE WHEN hidden IS NULL THEN coalesce(redacted, steps) END AS steps,
                hidden, basis, source {{constants}}
-        FROM (
-            SELECT *, coalesce(private, withheld) AS hidden,
-                   if(unusual IS NULL, $basis::VARCHAR, own_basis) AS basis,
-                   if(unusual IS NULL, $source::VARCHAR, own_source) AS source
-            FROM (
-                SELECT *, $models[place + 1] AS model
-                FROM ({RESULTS.select("place", *RESULTS.columns, files="$files")})
-            )
-            LEFT JOIN {{tests}} USING (test)
-            LEFT JOIN {{withheld}} USING (model, test)
-            LEFT JOIN {{steps}} USING (steps)
-        )
-        {{order}}
-    ) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 5000)
+        FROM ({{rows}})
+    ) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 1000)
+"""
+_STORED = f"""(
+    SELECT *, $models[place + 1] AS model FROM ({RESULTS.select("place", *RESULTS.columns, files="$files")})
+)"""
+_PLAIN = f"""
+    SELECT *, NULL::VARCHAR AS hidden, NULL AS redacted, $basis::VARCHAR AS basis, $source::VARCHAR AS source
+    FROM {_STORED}
+"""
+_WITH_EXCEPTIONS = f"""
+    SELECT *, coalesce(private, withheld) AS hidden,
+           if(unusual IS NULL, $basis::VARCHAR, own_basis) AS basis,
+           if(unusual IS NULL, $source::VARCHAR, own_source) AS source
+    FROM {_STORED}
+    LEFT JOIN {{tests}} USING (test)
+    LEFT JOIN {{withheld}} USING (model, test)
+    LEFT JOIN {{steps}} USING (steps)
+    ORDER BY model, test, repeat
 """
 _COLUMNS = {
     "tests": ("test", "unusual", "private", "own_basis", "own_source"),
@@ -60,19 +65,22 @@ def results_parquet(
         "withheld": [(m, test, "withheld") for m in build.manifest.models for test in privacy.withheld_of(m)],
         "steps": _redacted_steps(files, privacy),
     }
-    query = _COPY.format(
-        constants="".join(f', $constant{at}::VARCHAR AS "{name}"' for at, name in enumerate(constants)),
-        order="ORDER BY model, test, repeat" if any(tables.values()) else "",
-        **{name: _table(name) for name in tables},
-    )
-    values: dict[str, object] = {name: to_json(rows).decode() for name, rows in tables.items()}
-    values |= {"models": [model for model, _ in parts], "basis": usual[0], "source": usual[1]}
+    values: dict[str, object] = {"models": [m for m, _ in parts], "basis": usual[0], "source": usual[1]}
+    rows, connection = _PLAIN, for_scans()
+    if any(tables.values()):
+        connection = database()
+        rows = _WITH_EXCEPTIONS.format_map({name: _table(name) for name in tables})
+        values |= {name: to_json(table).decode() for name, table in tables.items()}
+    added = "".join(f', $constant{at}::VARCHAR AS "{name}"' for at, name in enumerate(constants))
+    query = _COPY.format(rows=rows, constants=added)
     texts = {f"constant{at}": text for at, text in enumerate(constants.values())}
     try:
-        database().execute(query, {"files": files, "target": str(spool), **values, **texts})
+        connection.execute(query, {"files": files, "target": str(spool), **values, **texts})
     except duckdb.IOException as error:
         raise OSError(str(error)) from None
-    return spool.read_bytes()
+    data = spool.read_bytes()
+    spool.unlink()
+    return data
 
 
 def _table(name: str) -> str:

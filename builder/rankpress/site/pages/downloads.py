@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -62,9 +63,14 @@ def _described(page: BuildPage, model: str) -> dict[str, object]:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
-    return json.dumps(value) if isinstance(value, bool) else value
+    return _text_cell(value) if isinstance(value, (str, bool)) else value
+
+
+@lru_cache(4096)
+def _text_cell(value: str | bool) -> str:
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return f"'{value}" if _FORMULA.match(value) else value
 
 
 def _badge(page: BuildPage) -> str:

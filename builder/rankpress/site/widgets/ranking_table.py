@@ -76,12 +76,6 @@ def ranking_table(
         figures=figures,
         needed_coverage=needed_coverage(build.part("settings")),
         sort_keys=_SORT_KEYS,
-        formats={
-            "score": words.score,
-            "percent": words.percent,
-            "measure": words.measure,
-            "count": words.number,
-        },
         boards=board_columns,
         moved=bool(before) and not brief,
         new_method=method_changed(build),
