@@ -17,7 +17,7 @@ def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
         file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
-def write_rule(site: Path, name: str, version: int = 1) -> None:
+def write_rule(site: Path, name: str, version: int = 1, judged: bool = False) -> None:
     """Every version has another tolerance, so that it changes many results."""
     rule = {
         "version": version,
@@ -29,6 +29,11 @@ def write_rule(site: Path, name: str, version: int = 1) -> None:
             {"output": "No idea.", "expected": "5", "score": 0},
         ],
     }
+    if judged:  # the judge sees every answer, and the tolerance decides the other half of the score
+        del rule["extract"]
+        rule["checks"] = [*rule["checks"], {"type": "judge"}]
+        verdicts = "correct", "wrong"
+        rule["examples"] = [each | {"verdict": v} for each, v in zip(rule["examples"], verdicts, strict=True)]
     write_rows(site / BOARD / "rules" / f"{name}.yml", [rule])
 
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
@@ -79,15 +79,20 @@ def start_up(site: Path) -> None:
     rankpress(site / "new", "build", label="  first build")
 
 
-def history(site: Path) -> None:
+def history(site: Path, judged: bool = False) -> None:
     """30 builds that in turn change the rule of every test, or add a model."""
-    write_board(site, 20, 5000)
+    write_board(site, 20, 5000, **({"judge": {"model": "recorded"}} if judged else {}))
+    write_rule(site, "rule-0", judged=judged)
+    if judged:
+        import_verdicts(site, range(20))
     first = rankpress(site, "build", label="  first build")
     for step in range(1, 30):
         if step % 2:
-            write_rule(site, "rule-0", 2 + step // 2)
+            write_rule(site, "rule-0", 2 + step // 2, judged)
         else:
             write_model(site, 19 + step // 2, 5000)
+            if judged:
+                import_verdicts(site, [19 + step // 2])
         rankpress(site, "build")
     for folder in (".rankpress", "site"):
         shutil.rmtree(site / folder)
@@ -101,32 +106,22 @@ def history(site: Path) -> None:
         rankpress(site, "query", query, label=f"  {query}")
 
 
-def verdicts(site: Path) -> None:
-    write_board(site, 20, 5000, rule="judge", judge={"model": "recorded"})
-    runs = (json.loads(line) for path in (site / BOARD / "runs").iterdir() for line in path.open())
-    reason = (
-        "The answer ends with {}, which is held against the expected number; the prose before it is idle."
-    )
+def import_verdicts(site: Path, models: Iterable[int], label: str | None = None) -> None:
+    """Each rationale has about 200 characters of generated words."""
+    paths = (site / BOARD / "runs" / f"model-{number}.jsonl" for number in models)
+    runs = (json.loads(line) for path in paths for line in path.read_text().splitlines())
     rows = (
-        {
-            **run,
-            "label": run["output"].endswith(f" {run['test'][1:]}"),
-            "reason": reason.format(run["output"][-20:]),
-        }
+        run | {"label": run["output"].endswith(f" {run['test'][1:]}"), "reason": run["output"][:200]}
         for run in runs
     )
     write_rows(site / "verdicts.jsonl", rows)
-    rankpress(
-        site,
-        "import",
-        "verdicts",
-        "verdicts.jsonl",
-        "--board",
-        "bench",
-        "--judge",
-        "recorded",
-        label="  import",
-    )
+    options = "--board", "bench", "--judge", "recorded"
+    rankpress(site, "import", "verdicts", "verdicts.jsonl", *options, label=label)
+
+
+def verdicts(site: Path) -> None:
+    write_board(site, 20, 5000, rule="judge", judge={"model": "recorded"})
+    import_verdicts(site, range(20), "  import")
     rankpress(site, "judge", "bench", "--dry-run", label="  judge --dry-run")
     rankpress(site, "review", "bench", "--by", "nobody", "--sheet", "sheet.csv", label="  review")
     rankpress(site, "build", label="  first build")
@@ -148,6 +143,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "200-builds": many_builds,
     "verdicts": verdicts,
     "history": history,
+    "judged-history": partial(history, judged=True),
 }
 
 if __name__ == "__main__":

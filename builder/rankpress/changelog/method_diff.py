@@ -34,6 +34,9 @@ class Blame(NamedTuple):
     definition: int = -1  # its place in Changes.definitions, if it is one of those
 
 
+_ENGINE = Blame("engine")
+
+
 @dataclass(frozen=True)
 class Differences:
     changes: Changes  # without what only the scores can tell
@@ -133,7 +136,7 @@ class _Blamer:
         # A test that gains one of the board's rules takes its old version first, as in a series of builds.
         old_rule = a.rule or (b.rule if b.rule in self._before.rules else None)
         if a.rule:
-            self.blame["engine"][b.id] = Blame("engine")
+            self.blame["engine"][b.id] = _ENGINE
         if old_rule:
             self._add_rule(a, b, old_rule, b.rule)
         # A Python rule may read any field.

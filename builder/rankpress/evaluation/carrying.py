@@ -15,12 +15,15 @@ def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collect
     """`released` are the tests that say `private: false`."""
     if not history:
         return snapshot
-    previous, tests = history[-1], dict(snapshot.tests)
+    previous, tests = history[-1], snapshot.tests
     previous.share_tests(snapshot)
-    for name in private_tests(history) & tests.keys():
-        # Only `private: false` publishes a private test. A missing column or an empty cell does not.
-        if name not in released:
-            tests[name] = tests[name]._replace(private=True)
+    # Only `private: false` publishes a private test. A missing column or an empty cell does not.
+    if hidden := {name for name in private_tests(history) if name in tests and not tests[name].private}:
+        hidden.difference_update(released)
+        tests = {
+            name: test._replace(private=True) if name in hidden else test for name, test in tests.items()
+        }
+        snapshot = replace(snapshot, tests=tests)
     before: Mapping[str, Test] = previous.part("tests")
     replaced = tuple(name for name, test in tests.items() if name in before and _is_new(before[name], test))
     counted = (row.test for row in previous.coverage() if row.quorum and row.state != "no_rule")
@@ -30,7 +33,7 @@ def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collect
         distrusted=distrusted(history),
         stale=tuple(sorted({*_still_stale(previous, tests), *_newly_stale(previous, replaced)})),
     )
-    return replace(snapshot, tests=tests, carried=carried)
+    return snapshot.carrying(carried)
 
 
 def _is_new(old: Test, new: Test) -> bool:

@@ -108,7 +108,8 @@ def _score_models(
     work = [each for model, job in jobs.items() if model not in models for each in sliced(job, snapshot)]
     done: dict[str, list[Slice]] = defaultdict(list)
     problems, crashed = list[Problem](), dict[str, Problem]()
-    outcomes = tracked(run_jobs(worker, work), f"Scoring {inputs.board}", len(work))
+    # The workers end, and free their memory, before the slices are joined.
+    outcomes = list(tracked(run_jobs(worker, work), f"Scoring {inputs.board}", len(work)))
     for job, outcome in zip(work, outcomes, strict=True):
         if isinstance(outcome, Failed):
             problems += outcome.problems

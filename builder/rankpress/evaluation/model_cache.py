@@ -8,7 +8,8 @@ from pydantic_core import to_json
 from rankpress.evaluation.workers import Job, Scored, Worker
 from rankpress.model.cache import Cache
 from rankpress.model.digests import digest_bytes
-from rankpress.record.format2 import snapshot_documents
+from rankpress.record.format2 import put_tests, snapshot_documents
+from rankpress.record.store import NOWHERE
 
 
 class ModelCache:
@@ -48,7 +49,7 @@ def _method(worker: Worker) -> str:
     documents = snapshot_documents(worker.snapshot, digest_bytes)
     documents["settings"].pop("models", None)
     del documents["carried"]
-    return digest_bytes(to_json([documents, sorted(worker.untrusted)]) + worker.snapshot.tests_json)
+    return digest_bytes(to_json([documents, sorted(worker.untrusted), put_tests(NOWHERE, worker.snapshot)]))
 
 
 def _digest_of(scored: Scored, verdicts: Mapping[str, object]) -> str:

@@ -11,8 +11,8 @@ from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RunSource
 from rankpress.record.store import NOWHERE, Store
 
-_SLICE_RUNS, _SLICE_CHARS = 20_000, 14_000_000
-_WORTH_SLICING = 3  # times those
+_SLICE_RUNS, _SLICE_CHARS = 15_000, 10_000_000
+_WORTH_SLICING = 4  # times those
 _Packed = tuple[str | None, tuple[str, ...]]  # the hash of some rows, and the packs that hold them
 
 

@@ -16,7 +16,7 @@ from rankpress.model.results import Result
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, tally_of
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, result_values, values_of, verdict_rows
+from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, ResultEncoder, values_of, verdict_rows
 from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
 from rankpress.record.store import NOWHERE, Store
@@ -102,6 +102,10 @@ class Worker:
         """Made on first use, since compiled rules cannot be sent to another process."""
         return Scorer(self.snapshot, self.verdicts, self.untrusted)
 
+    @cached_property
+    def _encoder(self) -> ResultEncoder:
+        return ResultEncoder(self.verdicts)
+
     def within(self, tests: TestRange) -> "Worker":
         """One that knows no other tests."""
         own = _within(self.snapshot, tests)
@@ -126,7 +130,7 @@ class Worker:
         if known and old is runs and len(known) == len(results) and job.earlier[-1].slices == 1:
             parts = replace(parts, same_results=True)
         elif self.store:
-            parts = _with_results(self.store, parts, job, results, self.verdicts)
+            parts = self._with_results(self.store, parts, job, results)
         snapshot = _within(self.snapshot, job.tests)
         keys = frozenset(key for result in results for key in result.verdicts)
         asked = [result for result in results if result.requests]
@@ -149,6 +153,18 @@ class Worker:
             rerun=frozenset(rerun),
             changed=frozenset(test for test in rerun if _answers(before[test]) != _answers(after[test])),
             score_rows=() if self.store else list(map(attrgetter(*SCORE_COLUMNS), results)),
+        )
+
+    def _with_results(self, store: Store, parts: Parts, job: Job, results: Sequence[Result]) -> Parts:
+        values = self._encoder.values(results)
+        rows = verdict_rows(map(attrgetter("test", "repeat", "verdicts"), results), self.verdicts)
+        old = VERDICT_PACKS.load(store, job.earlier[-1].verdict_packs, job.tests) if job.earlier else []
+        return replace(
+            parts,
+            results=RESULTS.put_parts(store, values),
+            scores=RESULTS.put_parts(NOWHERE, {column: values[column] for column in SCORE_COLUMNS}),
+            verdicts=VERDICT_PACKS.put(NOWHERE, rows) if rows else (),
+            new_verdicts=VERDICT_PACKS.put_difference(store, old, rows),
         )
 
     def _score(
@@ -187,21 +203,6 @@ def _store_runs(store: Store, job: Job, runs: Sequence[Run]) -> tuple[Parts, Seq
         return parts, runs
     old = RUN_PACKS.load(store, last.packs, job.tests)
     return replace(parts, difference=RUN_PACKS.put_difference(store, old, runs)), old
-
-
-def _with_results(
-    store: Store, parts: Parts, job: Job, results: Sequence[Result], verdicts: Mapping[str, Verdict]
-) -> Parts:
-    values = result_values(results, verdicts)
-    rows = verdict_rows(map(attrgetter("test", "repeat", "verdicts"), results), verdicts)
-    old = VERDICT_PACKS.load(store, job.earlier[-1].verdict_packs, job.tests) if job.earlier else []
-    return replace(
-        parts,
-        results=RESULTS.put_parts(store, values),
-        scores=RESULTS.put_parts(NOWHERE, {column: values[column] for column in SCORE_COLUMNS}),
-        verdicts=VERDICT_PACKS.put(NOWHERE, rows) if rows else (),
-        new_verdicts=VERDICT_PACKS.put_difference(store, old, rows),
-    )
 
 
 def _keys(results: Sequence[Result]) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """What becomes of a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from rankpress.model.judging import Request
@@ -19,6 +19,13 @@ class Step(NamedTuple):
     reason: Message | None
 
 
+def reasons_of(steps: Sequence[Step], content: float | None) -> tuple[Message, ...]:
+    """Why the score is not higher or, at full marks, what was found."""
+    # A check that settles may follow one that failed.
+    telling = [step.reason for step in steps if step.reason and (step.state == "passed") == (content == 1)]
+    return tuple(telling if telling or content == 1 else [step.reason for step in steps if step.reason])
+
+
 class Result(NamedTuple):
     test: str
     repeat: int
@@ -34,11 +41,7 @@ class Result(NamedTuple):
     verdicts: tuple[str, ...] = ()  # the keys of the verdicts that were found
 
     def reasons(self) -> tuple[Message, ...]:
-        """Why the score is not higher or, at full marks, what was found."""
-        if self.content == 1:  # a check that settles may follow one that failed
-            return tuple(step.reason for step in self.steps if step.reason and step.state == "passed")
-        telling = tuple(step.reason for step in self.steps if step.reason and step.state != "passed")
-        return telling or tuple(step.reason for step in self.steps if step.reason)
+        return reasons_of(self.steps, self.content)
 
     def reason(self, translate: Callable[[str], str] = str) -> str:
         return " ".join(reason.worded(translate) for reason in self.reasons())

@@ -1,11 +1,10 @@
 """Everything but the runs and verdicts that scoring depends on. Those come a model at a time."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
-
-from pydantic_core import to_json
 
 from rankpress.model.board import Settings, Test
 from rankpress.model.judging import Label, Rubric
@@ -47,13 +46,24 @@ class Snapshot:
         return tuple(self.tests.values())
 
     @cached_property
-    def tests_json(self) -> bytes:
-        """Without defaults."""
-        return to_json(map(Test.written, self.in_order))
+    def stored_names(self) -> dict[str, str]:
+        """By part, for the record: those that it has worked out."""
+        return {}
 
     @cached_property
     def positions(self) -> dict[str, int]:
         return {test: position for position, test in enumerate(self.tests)}
+
+    def carrying(self, carried: Carried) -> "Snapshot":
+        """Unlike `replace`, this keeps what has been worked out about the tests."""
+        twin = copy(self)
+        vars(twin)["carried"] = carried
+        return twin
+
+    @cached_property
+    def judged_tests(self) -> list[Test]:
+        rules = {name for name, rule in self.rules.items() if rule.judged}
+        return [test for test in self.in_order if test.rule in rules] if rules else []
 
     def rule_of(self, test: Test) -> Rule | None:
         return None if test.rule is None else self.rules[test.rule]

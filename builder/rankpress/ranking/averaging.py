@@ -23,6 +23,11 @@ def means_by(index: Ints, values: Floats, length: int) -> Floats:
     return means
 
 
+def _sums_by(index: Ints, values: Floats) -> Floats:
+    """Most boards have one stratum, and a plain sum is five times as fast."""
+    return np.bincount(index, values).astype(float) if index.any() else values.sum(keepdims=True)
+
+
 @dataclass(frozen=True)
 class Weighting:
     """A mean by weight within each stratum, then the plain mean of the strata that have a score."""
@@ -34,7 +39,9 @@ class Weighting:
     def of(cls, tests: Sequence[Test | None], by_category: bool) -> "Weighting":
         """None holds the place of a test that does not count."""
         weights = np.array([test.weight if test else 0 for test in tests], dtype=float)
-        return cls(weights, numbered(test.category[:1] if test and by_category else () for test in tests))
+        if not by_category:
+            return cls(weights, np.zeros(len(tests), dtype=np.intp))
+        return cls(weights, numbered(test.category[:1] if test else () for test in tests))
 
     def only(self, tests: Mask) -> "Weighting":
         return Weighting(self.weights * tests, self.strata)
@@ -50,18 +57,19 @@ class Weighting:
             yield tests, self.weights[tests] / self.weights[tests].mean()
 
     def mean(self, scores: Floats) -> float | None:
-        known = ~np.isnan(scores)
-        weights, strata = self.weights[known], self.strata[known]
-        totals = np.bincount(strata, weights)
+        weights, strata = self.weights, self.strata
+        if not (known := ~np.isnan(scores)).all():
+            weights, strata, scores = weights[known], strata[known], scores[known]
+        totals = _sums_by(strata, weights)
         if not totals.any():
             return None
-        sums = np.bincount(strata, weights * scores[known])
+        sums = _sums_by(strata, weights * scores)
         return float((sums[totals > 0] / totals[totals > 0]).mean())
 
     def shares(self, known: Mask) -> Floats:
         """How much of the mean each test makes up."""
         weights = self.weights * known
-        totals = np.bincount(self.strata, weights)
+        totals = _sums_by(self.strata, weights)
         divisor = totals[self.strata] * np.count_nonzero(totals)
         shares: Floats = np.divide(weights, divisor, out=np.zeros(len(weights)), where=divisor > 0)
         return shares

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
 
 from rankpress.model.board import Settings
+from rankpress.model.rules import Basis
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.averaging import Weighting, numbered
 from rankpress.ranking.figures import EFFECTIVE, Interval
@@ -13,6 +15,8 @@ from rankpress.ranking.metrics import metric, needed_coverage
 from rankpress.ranking.metrics.metric_types import Corpus, Measured, Metric, known
 from rankpress.ranking.statistics import TIE, Floats, Ints, Mask
 from rankpress.ranking.tally import Tally
+
+_BASES = get_args(Basis)
 
 
 def coverage(kind: Metric, weighting: Weighting, rows: Floats, runs: Ints) -> float:
@@ -39,11 +43,12 @@ class Selection:
 
     def __init__(self, snapshot: Snapshot, positions: Sequence[int], by_category: bool) -> None:
         tests = [snapshot.in_order[position] for position in positions]
+        bases = {name: _BASES.index(rule.basis) for name, rule in snapshot.rules.items()}
         self.settings = snapshot.settings
         self.positions: Ints = np.array(positions, dtype=np.intp)
         self.weighting = Weighting.of(tests, by_category)
         self.groups = numbered((test.group,) if test.group else test.id for test in tests)
-        self.basis = np.array([snapshot.rules[test.rule or ""].basis for test in tests], dtype=str)
+        self.basis = np.array([bases[test.rule or ""] for test in tests], dtype=np.int8)  # places in _BASES
 
     def cut(self, measured: Measured) -> Measured:
         return Measured(*(rows[self.positions] for rows in measured))
@@ -89,11 +94,11 @@ class Scorecard:
     def share(self, basis: str) -> float:
         """How much of the effective score's weight is on tests with this basis."""
         total = self._shares.sum()
-        return float(self._shares[self._tests.basis == basis].sum() / total) if total else 0
+        return float(self._shares[self._tests.basis == _BASES.index(basis)].sum() / total) if total else 0
 
     def part(self, *bases: str) -> float | None:
         """The effective score on such tests, weighted so that the parts add up under any averaging."""
-        shares = self._shares * np.isin(self._tests.basis, bases)
+        shares = self._shares * np.array([basis in bases for basis in _BASES])[self._tests.basis]
         return float(np.nansum(self._effective * shares) / shares.sum()) if shares.any() else None
 
     @cached_property

@@ -29,6 +29,8 @@ def ranking_json(build: Build) -> dict[str, Any]:
 def tests_by_basis(build: Build) -> dict[str, int]:
     """How many of the counted tests are scored by a rule, by a judge, and by a record from elsewhere."""
     snapshot = build.snapshot
-    counted = (snapshot.tests[row.test] for row in build.coverage() if row.state == "scored")
-    counts = Counter(snapshot.rules[test.rule or ""].basis for test in counted)
-    return {basis: counts[basis] for basis in get_args(Basis)}
+    rows = zip(snapshot.in_order, build.coverage(), strict=True)
+    counts = dict.fromkeys(get_args(Basis), 0)
+    for rule, count in Counter(test.rule for test, row in rows if row.state == "scored").items():
+        counts[snapshot.rules[rule or ""].basis] += count
+    return counts

@@ -3,7 +3,7 @@
 Everything is stored by name and without its defaults. So a default must never change once it is released.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from pathlib import Path
@@ -21,7 +21,7 @@ from rankpress.model.rules import Definition, Rule
 from rankpress.model.schema import adapter
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.record.parquet_files import Column, Table, Values
-from rankpress.record.store import Store
+from rankpress.record.store import NOWHERE, Store
 
 R = TypeVar("R")
 
@@ -66,7 +66,7 @@ COVERAGE = Table(
     {"test": _TEXT, "state": _TEXT, "quorum": _FLAG, "models": _COUNT, "mean": _NUMBER, "doubt": _TEXT}
 )
 FLIPS = Table({"model": _TEXT, "test": _TEXT, "before": _NUMBER, "after": _NUMBER, "causes": _TEXT})
-_ENCODED_STEPS: dict[int, tuple[str, object]] = {}
+_BATCH_TESTS = 50_000
 SNAPSHOT_PARTS = "settings", "tests", "rules", "rubrics", "prompts", "labels", "carried"
 _QUOTING = "judge.verdict", "judge.split", "judge.some_unusable"  # their argument `reason` is a rationale
 
@@ -91,13 +91,26 @@ def read_rows(table: Table, kind: type[R], paths: Sequence[Path], tests: TestRan
     return list(map(named._make, table.read(paths, *named._fields, tests=tests)))
 
 
-def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
-    values = values_of(Result, results)
-    steps = [
-        steps_json(steps, [verdicts[key] for key in keys]) if keys else _shared_steps_json(steps)
-        for steps, keys in zip(values["steps"], values["verdicts"], strict=True)
-    ]
-    return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
+class ResultEncoder:
+    def __init__(self, verdicts: Mapping[str, Verdict]) -> None:
+        self._verdicts = verdicts
+        self._known: dict[int, tuple[str, object]] = {}
+
+    def values(self, results: Sequence[Result]) -> Values:
+        values = values_of(Result, results)
+        steps = [
+            steps_json(steps, [self._verdicts[key] for key in keys]) if keys else self._shared(steps)
+            for steps, keys in zip(values["steps"], values["verdicts"], strict=True)
+        ]
+        return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
+
+    def _shared(self, steps: tuple[Step, ...]) -> str:
+        """Equal answers of any model share one tuple of steps. An entry keeps its tuple, and so its id."""
+        if (known := self._known.get(id(steps))) is None:
+            if len(self._known) > 50_000:
+                self._known.clear()
+            known = self._known[id(steps)] = steps_json(steps), steps
+        return known[0]
 
 
 def verdict_rows(
@@ -120,15 +133,6 @@ def verdicts_in(stored: str) -> list[Verdict]:
 def by_run(rows: Iterable[VerdictRow]) -> dict[tuple[str, int], list[Verdict]]:
     """By test and repeat."""
     return {(row.test, row.repeat): verdicts_in(row.verdicts) for row in rows}
-
-
-def _shared_steps_json(steps: tuple[Step, ...]) -> str:
-    """Equal answers, of any model, share one tuple of steps. Each entry keeps its tuple, and so its id."""
-    if (known := _ENCODED_STEPS.get(id(steps))) is None:
-        if len(_ENCODED_STEPS) > 50_000:
-            _ENCODED_STEPS.clear()
-        known = _ENCODED_STEPS[id(steps)] = steps_json(steps), steps
-    return known[0]
 
 
 def read_results(
@@ -181,24 +185,19 @@ def _rationales(verdicts: Sequence[Verdict]) -> list[str]:
 
 def steps_from(stored: str, verdicts: Sequence[Verdict] = ()) -> tuple[Step, ...]:
     """Without the run's `verdicts`, the rationales are empty."""
-    steps = from_json(stored)
-    for step in steps:
+    steps = []
+    for step in from_json(stored):
         if "verdict" in step:
             step["args"]["reason"] = _rationales(verdicts)[step["verdict"]] if verdicts else ""
-    return tuple(
-        Step(
-            check=step["check"],
-            state=step["state"],
-            score=step.get("score"),
-            gate=step.get("gate", False),
-            reason=Message(step["reason"], step.get("args", {})) if "reason" in step else None,
-        )
-        for step in steps
-    )
+        reason = Message(step["reason"], step.get("args", {})) if "reason" in step else None
+        steps.append(Step(step["check"], step["state"], step.get("score"), "gate" in step, reason))
+    return tuple(steps)
 
 
 def by_name(value: Any) -> Any:
     """As JSON data, with every model and named tuple as an object without its defaults."""
+    if type(value) in (str, int, float, bool):
+        return value
     if isinstance(value, BaseModel):
         return {
             field.alias or name: by_name(getattr(value, name))
@@ -256,7 +255,17 @@ def put_snapshot(store: Store, snapshot: Snapshot) -> tuple[dict[str, str], set[
 
 
 def put_tests(store: Store, snapshot: Snapshot) -> str:
-    return store.put(snapshot.tests_json, ".json")
+    """Without defaults, and in batches, since all of a large board's JSON would take much memory."""
+    name = snapshot.stored_names.get("tests")
+    if not (name and (store is NOWHERE or store.path(name).exists())):
+        name = snapshot.stored_names["tests"] = store.put_pieces(_tests_json(snapshot.in_order), ".json")
+    return name
+
+
+def _tests_json(tests: Sequence[Test]) -> Iterator[bytes]:
+    for start in range(0, len(tests) or 1, _BATCH_TESTS):
+        items = to_json(map(Test.written, tests[start : start + _BATCH_TESTS]))[1:-1]
+        yield b"%b%b%b" % (b"," if start else b"[", items, b"" if start + _BATCH_TESTS < len(tests) else b"]")
 
 
 def snapshot_part(part: str, document: Any, store: Store) -> Any:

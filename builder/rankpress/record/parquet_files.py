@@ -55,7 +55,9 @@ def database() -> "duckdb.DuckDBPyConnection":
     """No threads of its own: so a file's bytes do not depend on the machine, and the process can fork."""
     import duckdb
 
-    return duckdb.connect(config=OFFLINE | {"threads": 1, "async_threads": 0})
+    return duckdb.connect(
+        config=OFFLINE | {"threads": 1, "async_threads": 0, "enable_external_file_cache": False}
+    )
 
 
 @cache

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem
-from rankpress.model.results import Result
+from rankpress.model.results import reasons_of
 from rankpress.ranking import columns
 from rankpress.record.build import Build
 from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, VERDICTS, steps_from, verdicts_in
@@ -244,5 +244,4 @@ def _verdict_objects(build: Build) -> Iterator[tuple[str | None, str]]:
 
 @lru_cache(maxsize=1 << 16)
 def _reason(steps: str, content: float, verdicts: str) -> str:
-    worded = steps_from(steps, verdicts_in(verdicts))
-    return Result("", 1, "ok", "scored", content=content, steps=worded).reason()
+    return " ".join(each.worded() for each in reasons_of(steps_from(steps, verdicts_in(verdicts)), content))

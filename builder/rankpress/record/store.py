@@ -5,9 +5,11 @@ A large object is stored in parts, since git hosts refuse large files. It is the
 
 import gzip
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from deflate import gzip_compress
 
 from rankpress.model.digests import digest_bytes
 from rankpress.model.problems import ContentError, Place, Problem
@@ -37,8 +39,12 @@ class Store:
         return b"".join(gzip.decompress(path.read_bytes()) for path in self.paths(name))
 
     def put(self, data: bytes, suffix: str = "") -> str:
-        pieces = [data[at : at + PART_BYTES] for at in range(0, len(data) or 1, PART_BYTES)]
-        return self.joined([self._put_gzipped(piece, suffix) for piece in pieces])
+        return self.put_pieces([data], suffix)
+
+    def put_pieces(self, pieces: Iterable[bytes], suffix: str) -> str:
+        """One object, whose content is the pieces one after the other."""
+        parts = (data[at : at + PART_BYTES] for data in pieces for at in range(0, len(data) or 1, PART_BYTES))
+        return self.joined([self._put_gzipped(part, suffix) for part in parts])
 
     def joined(self, parts: Sequence[str]) -> str:
         if len(parts) == 1:
@@ -59,9 +65,7 @@ class Store:
         return name
 
     def _put_gzipped(self, data: bytes, suffix: str) -> str:
-        return self.put_part(
-            data, f"{suffix}.gz", lambda path: path.write_bytes(gzip.compress(data, 6, mtime=0))
-        )
+        return self.put_part(data, f"{suffix}.gz", lambda path: path.write_bytes(gzip_compress(data, 6)))
 
 
 class _Nowhere(Store):

@@ -101,7 +101,7 @@ class Calibration(Frozen):
     by_length: tuple[LengthBin, ...] = ()
 
     def untrusted_tests(self, snapshot: Snapshot) -> frozenset[str]:
-        judged = (test for test in snapshot.in_order if snapshot.judged(test))
+        judged = snapshot.judged_tests
         if not self.trusted:
             return frozenset(test.id for test in judged)
         bad = set(self.untrusted_rubrics)
@@ -193,7 +193,7 @@ def calibrate(snapshot: Snapshot, verdicts: Mapping[str, Verdict]) -> tuple[Cali
 
 
 def _rubrics_in_use(snapshot: Snapshot) -> list[str]:
-    return sorted({name for test in snapshot.in_order for name in rubrics_of(snapshot, test)})
+    return sorted({name for test in snapshot.judged_tests for name in rubrics_of(snapshot, test)})
 
 
 def _trusted(rubric: str, state: JudgeState, snapshot: Snapshot) -> bool:

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from rankpress.model.judging import Verdict
 from rankpress.model.messages import Message
-from rankpress.model.results import Result, Step
+from rankpress.model.results import Step, reasons_of
 from rankpress.record.format2 import steps_from
 from rankpress.record.parquet_files import Values
 from rankpress.site.data.formulas import typeset_value
@@ -64,18 +64,21 @@ class Explainer:
         return self._reason(stored, score, verdicts) if verdicts else self._plain_reason(stored, score)
 
     def _reason(self, stored: str, score: float | None, verdicts: Sequence[Verdict] = ()) -> str:
-        return " ".join(map(self._worded, _telling(self._privacy.steps(steps_from(stored, verdicts)), score)))
+        return " ".join(
+            map(self._worded, reasons_of(self._privacy.steps(steps_from(stored, verdicts)), score))
+        )
 
     def _explained(self, stored: str, score: float | None) -> Row:
         """Without the judge's rationale, which scripts take from the verdict: builds share those files."""
         steps = self._privacy.steps(steps_from(stored))
-        texts = {id(step.reason): self._brief(step.reason) for step in steps if step.reason}
-        telling = _telling(steps, score)
-        row: Row = {
-            "reason": " ".join([texts[id(reason)] for reason in telling]),
-            "steps": [self._step(step, texts.get(id(step.reason))) for step in steps],
-        }
-        if any(step.check == "judge" and step.state != "not_reached" for step in steps):
+        texts, rows, judged = {}, [], False
+        for step in steps:
+            texts[id(step.reason)] = text = step.reason and self._brief(step.reason)
+            rows.append(self._step(step, text))
+            judged |= step.check == "judge" and step.state != "not_reached"
+        telling = reasons_of(steps, score)
+        row: Row = {"reason": " ".join([texts[id(reason)] or "" for reason in telling]), "steps": rows}
+        if judged:
             row["judged"] = True
             if any(map(_has_rationale, telling)):
                 row["rationale"] = True
@@ -116,10 +119,6 @@ class Explainer:
         elif reason.id == "run.unfinished":
             args = args | {"reason": self.status(f"done_reason_{args['reason']}")}
         return Message(reason.id, args).worded(self._words.translate)
-
-
-def _telling(steps: tuple[Step, ...], score: float | None) -> tuple[Message, ...]:
-    return Result("", 1, "ok", "scored", content=score, steps=steps).reasons()
 
 
 def _has_rationale(reason: Message) -> bool:
