@@ -9,7 +9,7 @@ from typing import Any
 
 from xxhash import xxh3_128
 
-_WORTH_REMEMBERING = 100_000  # bytes
+_WORTH_REMEMBERING = 20_000  # bytes
 
 
 def canonical(data: Any) -> bytes:

@@ -1,8 +1,8 @@
 """Every model on every test, with what the deterministic checks gave apart from what the judge gave."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
 from itertools import groupby, takewhile
 from operator import itemgetter
 from statistics import fmean
@@ -10,6 +10,8 @@ from statistics import fmean
 from markupsafe import Markup
 
 from rankpress.model.messages import say
+from rankpress.model.results import Step
+from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS, steps_from
 from rankpress.scoring.combining import part_score
 from rankpress.scoring.compiled import checks_of
@@ -20,6 +22,7 @@ from rankpress.site.widgets.long_table import Column, Source, first_page_rows, t
 
 Parts = Mapping[str, tuple[str, ...]]  # by test: the bases of its rows
 Scores = dict[str, dict[str, float | None]]  # by test and basis
+_Scorer = Callable[[str | None, str], Mapping[str, float | None]]  # from a rule and stored steps; by basis
 
 _MOST_MODELS_IN_HTML = 50  # the script draws the first page of a wider table
 
@@ -39,7 +42,8 @@ def _table(page: BuildPage) -> Markup:
     _, build, data = page.words.gettext, page.build, page.board.data
     snapshot, models = build.snapshot, [entry.model for entry in build.ranking.entries]
     special = _special_tests(page)
-    by_part = {model: _part_scores(page, model, special) for model in models}
+    score_of = _part_scorer(build)
+    by_part = {model: _part_scores(page, model, special, score_of) for model in models}
     lines = [
         (test, part)
         for test in snapshot.in_order
@@ -126,12 +130,11 @@ def _special_tests(page: BuildPage) -> Parts:
     return special
 
 
-def _part_scores(page: BuildPage, model: str, special: Parts) -> tuple[Scores, str | None]:
+def _part_scores(page: BuildPage, model: str, special: Parts, score_of: _Scorer) -> tuple[Scores, str | None]:
     """Also gives the file that holds them."""
     build, data = page.build, page.board.data
     if not special:
         return {}, None
-    checks = cache(lambda rule: checks_of(build.snapshot.rules[rule]))
 
     def make() -> tuple[Scores, str]:
         found: dict[tuple[str, str], list[float | None]] = defaultdict(list)
@@ -140,8 +143,7 @@ def _part_scores(page: BuildPage, model: str, special: Parts) -> tuple[Scores, s
                 if part == "both":  # the steps of a private test are not published
                     score = effective
                 else:
-                    rule = build.snapshot.tests[test].rule
-                    score = part_score(checks(rule), steps_from(stored), judged=part == "judge")
+                    score = score_of(build.snapshot.tests[test].rule, stored)[part]
                 found[test, part].append(score)
         scores: Scores = {}
         for (test, part), repeats in found.items():
@@ -150,6 +152,21 @@ def _part_scores(page: BuildPage, model: str, special: Parts) -> tuple[Scores, s
 
     parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
     return data.cached(["grid", build.manifest.models[model].results, parts], make)
+
+
+def _part_scorer(build: Build) -> _Scorer:
+    """Most results share their steps with others."""
+    checks = cache(lambda rule: checks_of(build.snapshot.rules[rule]))
+
+    @cache
+    def of_scores(rule: str | None, steps: tuple[Step, ...]) -> Mapping[str, float | None]:
+        return {part: part_score(checks(rule), steps, judged=part == "judge") for part in ("rule", "judge")}
+
+    @lru_cache(50_000)
+    def of_stored(rule: str | None, stored: str) -> Mapping[str, float | None]:
+        return of_scores(rule, tuple(step._replace(reason=None) for step in steps_from(stored)))
+
+    return of_stored
 
 
 def _mean(scores: Iterable[float | None]) -> float | None:
