@@ -1,10 +1,12 @@
-"""A first build of large boards of each kind: python -m benchmarks.features [NAME ...]
+"""Large boards of each kind, by command line, Python and browser: python -m benchmarks.features [NAME ...]
 
 The answers are generated, and belong to no real model.
 """
 
 import json
 import random
+import re
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +14,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.boards import BOARD, write_rows
-from benchmarks.measuring import folder_size, rankpress
+from benchmarks.measuring import folder_size, rankpress, timed
+from benchmarks.pages import time_pages
+from rankpress import Site, score
 
 Row = dict[str, Any]
 _PROSE = "we the so first then sum term value check step gives each side both since with of is a to and"
@@ -113,11 +117,41 @@ def bootstrap(site: Path) -> None:
     write(site, 200, tests, reply, rule="overlap", metrics=["chrf"], rank_by="chrf")
 
 
+def through_python(root: Path) -> None:
+    for folder in ("builds", "site", ".rankpress"):
+        shutil.rmtree(root / folder)
+    site = Site(root)
+    with timed("  Site.build"):
+        site.build()
+    with timed("  all results"):
+        list(site.board("bench").build().results())
+    with timed("  sql"):
+        site.sql("select model, avg(effective), count(distinct reason) from results group by 1").fetchall()
+    query = """
+        select rule, output, expected, prompt, results.score
+        from results join tests using (board, build, test) where model = 'm0'
+    """
+    runs = site.sql(query).fetchall()
+    with timed(f"  score, {len(runs):,} times"):
+        for rule, output, expected, prompt, recorded in runs:
+            score(rule, output, expected=expected, prompt=prompt, score=recorded or 0)
+
+
+# An address, and text that the page shows only once its data is there.
+PAGES = {
+    "bench/1/": "m19",
+    "bench/1/models/m0/?answers.q=t499": "t499",
+    "bench/1/test/?id=t499": "m19",
+    "bench/1/answer/?model=m0&test=t499": re.compile("Passed|Failed|Partly"),
+    "bench/1/versus/?a=m0&b=m1": "Rows 1 to",
+}
 BOARDS = {write_board.__name__: write_board for write_board in (answer, math, conversations, bootstrap)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BOARDS:
-        with TemporaryDirectory() as folder:
-            BOARDS[name](Path(folder))
-            rankpress(Path(folder), "build", label=name)
-            print(f"  {folder_size(Path(folder, 'builds'))}, {folder_size(Path(folder, 'site'))}")
+        with TemporaryDirectory() as scratch:
+            BOARDS[name](root := Path(scratch))
+            rankpress(root, "build", label=name)
+            print(f"  {folder_size(root / 'builds')}, {folder_size(root / 'site')}")
+            through_python(root)
+            time_pages(root, PAGES)

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +38,13 @@ def rankpress(site: Path, *arguments: object, label: str | None = None) -> Cost:
     if label:
         print(f"{label}: {cost}", flush=True)
     return cost
+
+
+@contextmanager
+def timed(label: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    print(f"{label}: {time.perf_counter() - start:.2f} s", flush=True)
 
 
 def folder_size(folder: Path) -> str:

@@ -1,14 +1,15 @@
 """The heaviest pages of a board of 100,000 answers, in Chromium, from a loopback server."""
 
+import re
 import shutil
-import time
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.boards import write_board, write_rule
-from benchmarks.measuring import rankpress
+from benchmarks.measuring import rankpress, timed
 from tests.site.reading import Reader
 
 # An address, and text that the page shows only once its data is there.
@@ -23,21 +24,25 @@ PAGES = {
     "bench/compare/?from=1&to=2": "+0.",
 }
 
-if __name__ == "__main__":
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        site = Path(folder)
-        write_board(site, 20, 5000)
-        for version in (1, 2):
-            write_rule(site, "rule-0", version)
-            rankpress(site, "build")
+
+def time_pages(site: Path, pages: Mapping[str, str | re.Pattern[str]]) -> None:
+    with sync_playwright() as playwright:
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        reader = Reader(
-            playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline), site / "site"
-        )
-        for address, text in PAGES.items():
-            start = time.perf_counter()
-            page = reader.open(address)
-            page.locator("article").get_by_text(text).locator("visible=true").first.wait_for()
-            print(f"{address}: {time.perf_counter() - start:.1f} s")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
+        reader = Reader(browser, site / "site")
+        for address, text in pages.items():
+            with timed(f"  {address}"):
+                page = reader.open(address)
+                page.locator("article").get_by_text(text).locator("visible=true").first.wait_for()
             page.close()
         reader.close()
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        root = Path(folder)
+        write_board(root, 20, 5000)
+        for version in (1, 2):
+            write_rule(root, "rule-0", version)
+            rankpress(root, "build")
+        time_pages(root, PAGES)

@@ -17,7 +17,8 @@ class Edited:
         self.chance = random.Random(seed)
         self.tests = {f"t{at}": self.question(f"t{at}") for at in range(6)}
         self.runs = {}
-        self.settings = {"rule": "near"}
+        self.settings = {"rule": "near", "judge": {"model": "j"}}
+        self.leniency = 0
         self.version, self.withheld, self.note = 1, [], "First."
         self.add_model()
         self.add_model()
@@ -73,6 +74,22 @@ class Edited:
     def change_rule_of_test(self):
         self.test()["rule"] = self.chance.choice(["near", "number", "text", "none"])
 
+    def judge_test(self):
+        self.test()["rule"] = "judge"
+
+    def change_verdicts(self):
+        self.judge_test()
+        self.leniency += 1
+
+    def verdicts(self):
+        judged = [test for test in self.tests if self.tests[test].get("rule") == "judge"]
+        return [
+            {"model": model, "test": test, "label": (len(output) + self.leniency) % 3 > 0, "reason": output}
+            for model, runs in self.runs.items()
+            for test in judged
+            for output in [runs[test]["output"]]
+        ]
+
     def change_rule(self):
         self.version += 1
 
@@ -94,7 +111,7 @@ class Edited:
     EDITS = (
         *(add_model, add_model, remove_model, change_answer, change_cost, add_test, correct_reference),
         *(replace_question, change_privacy, change_rule_of_test, change_rule, change_settings, withhold),
-        *(change_note, nothing),
+        *(judge_test, change_verdicts, change_note, nothing),
     )
 
     def write(self, site):
@@ -116,6 +133,8 @@ class Edited:
         if self.withheld:
             site.write(folder / "withheld.yml", self.withheld)
         site.write("content/about.md", f"# About\n\n{self.note}\n")
+        if verdicts := self.verdicts():
+            site.run("import", "verdicts", site.write("v.jsonl", verdicts), "--board", "b", "--judge", "j")
         for path in (site.root / "content").rglob("*"):
             os.utime(path, (1_700_000_000, 1_700_000_000))  # no time stamp gives an edit away
 
@@ -123,14 +142,16 @@ class Edited:
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REUSE_SEEDS", 3))))
 def test_random_edits_give_the_same_bytes_with_and_without_reuse(tmp_path, monkeypatch, seed):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
+    monkeypatch.setattr("rankpress.verdicts.replies.now", lambda: "2027-01-01T00:00:00.000000Z")
     board, reusing, fresh = Edited(seed), Site(tmp_path / "reusing"), Site(tmp_path / "fresh")
     edits = [Edited.nothing, *board.chance.sample(Edited.EDITS, len(Edited.EDITS))]
     for edit in edits:
         edit(board)
         printed = []
         for site, options in ((reusing, ()), (fresh, ("--no-cache",))):
-            board.write(site)
+            site.root.mkdir(exist_ok=True)
             monkeypatch.chdir(site.root)
+            board.write(site)
             printed.append(vars(site.run("build", *options)))
         a, b = (site.files("builds", "site") for site in (reusing, fresh))
         assert [name for name in a.keys() | b.keys() if a.get(name) != b.get(name)] == [], edit.__name__
@@ -184,6 +205,14 @@ def test_a_build_without_changes_renders_nothing_unless_the_site_differs(site, s
     page.write_bytes(b"?" * len(written))
     site.run("build")
     assert page.read_bytes() == written
+
+
+def test_a_data_file_that_is_edited_in_the_site_does_not_come_back_from_the_cache(site, scored):
+    written = site.files("site")
+    for path in (site.root / "site/b/data").iterdir():
+        path.write_bytes(b"?" * path.stat().st_size)
+    site.run("build")
+    assert site.files("site") == written
 
 
 def test_a_variable_that_the_settings_name_is_an_input(site, scored, monkeypatch):

@@ -162,6 +162,19 @@ def test_of_a_whole_response_only_the_message_is_the_answer(site, response):
     assert scores(site) == {"right": 1, "wrong": 0, "cut": 0}
 
 
+@pytest.mark.parametrize("as_text", [json.dumps, repr])
+def test_a_whole_response_is_found_in_the_text_of_a_cell(site, as_text):
+    with Path("t.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(("model", "id", "target", "response"))
+        for model, text, tokens in (("right", "It is 4.", 9), ("wrong", "It is 5.", 4)):
+            choice = {"message": {"role": "assistant", "content": text, "refusal": None}}
+            response = {"choices": [choice], "usage": {"prompt_tokens": tokens}}
+            table.writerow((model, 1, 4, as_text(response)))
+    init(site, "t.csv")
+    assert scores(site) == {"right": 1, "wrong": 0}
+
+
 def test_numbers_of_classes_are_not_compared_with_their_names(site):
     rows = rows_of(({"label": 1}, "positive", "negative"), ({"label": 0}, "negative", "positive"))
     assert "t.jsonl:1: the references are numbers of classes" in init(site, write(site, rows), code=1).err

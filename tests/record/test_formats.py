@@ -11,6 +11,7 @@ from rankpress.record.format1 import old_rows
 from rankpress.record.format2 import RUNS, read_rows, values_of
 from rankpress.record.history import open_history
 from rankpress.record.parquet_files import Column, Table
+from rankpress.record.small_files import SmallFiles
 
 
 @pytest.fixture
@@ -85,6 +86,18 @@ def test_a_new_optional_column_changes_no_hash_and_reads_old_files(tmp_path):
     assert grown.digest(values_of(Grown, [Grown(8, *run) for run in runs])) != name
 
 
+def test_a_small_file_is_remembered_as_it_would_be_read(tmp_path, monkeypatch):
+    runs = [
+        Run("a", 2, 'é\x00"\\😀', latency_s=1, input_tokens=2**53 + 1, cost=1e-320, score=-0.0),
+        Run("b", output="null", date="2027-01-01", latency_s=0.1 + 0.2, cost=1e22, messages="[]"),
+    ]
+    RUNS.write(path := tmp_path / "runs.parquet", values_of(Run, runs))
+    remembered = RUNS.read([path])
+    monkeypatch.setattr(parquet_files, "SMALL_FILES", SmallFiles())
+    assert repr(RUNS.read([path])) == repr(remembered)
+    assert remembered == runs
+
+
 def test_large_objects_are_stored_in_parts(site, monkeypatch):
     for module in (store, parquet_files):
         monkeypatch.setattr(module, "PART_BYTES", 2000)
@@ -124,3 +137,24 @@ def test_a_model_in_slices_gets_the_same_figures(site, tmp_path_factory, monkeyp
         found.append([site.ranking(), site.results(), site.json("diff", "b", 1, 2), site.run("check").out])
     assert open_history("b")[-1].manifest.models["a"].slices == 8
     assert found[0] == found[1]
+
+
+def test_workers_that_hold_only_their_own_tests_record_the_same_bytes(site, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
+    for name in ("evaluation.slicing._SLICE_RUNS", "content.runs._BATCH_TESTS", "content.tests._BATCH"):
+        monkeypatch.setattr(f"rankpress.{name}", 3)
+    monkeypatch.setattr("rankpress.record.format2._BATCH_TESTS", 7)
+    tests = [{"id": f"t{at}", "expected": str(at % 3)} for at in range(21)]
+    records = []
+    for seconds in (1000, 0):
+        monkeypatch.setattr("rankpress.evaluation.pool._WORTH_A_FORK", seconds)
+        monkeypatch.setattr("rankpress.evaluation.pool._MOST_SHARED_TESTS", seconds)
+        site.root = tmp_path_factory.mktemp("site")
+        monkeypatch.chdir(site.root)
+        for last in "01":
+            site.board(tests=tests, runs={"a": {t["id"]: "1" for t in tests} | {"t9": last}}, rule="number")
+            site.record()
+        records.append(site.files("builds"))
+    assert records[0] == records[1]
+    assert site.ranking()["a"]["effective"] == pytest.approx(7 / 21)
+    assert [test.written() for test in open_history("b")[0].snapshot.in_order][-1]["id"] == "t9"

@@ -3,8 +3,10 @@
 from rankpress.model.cache import Cache
 from rankpress.record.history import open_history
 from rankpress.site.data import chunks
+from rankpress.site.data.hashed_files import HashedFiles
 from rankpress.site.data.privacy import privacy_of
 from rankpress.site.i18n.wording import Wording
+from tests.support import read_table
 
 
 def test_one_more_model_reads_only_its_own_answers_and_a_damaged_cache_changes_nothing(site, monkeypatch):
@@ -30,3 +32,20 @@ def test_one_more_model_reads_only_its_own_answers_and_a_damaged_cache_changes_n
     for path in cache.folder.iterdir():
         path.write_bytes(path.read_bytes()[:-1] + b"?")
     assert publish("damaged", cache) == reused
+
+
+def test_one_more_row_leaves_most_chunks_as_they_were(tmp_path):
+    files, rows = HashedFiles(tmp_path, Cache(), "en"), [(f"t{at:05}", "x" * 500) for at in range(8000)]
+    before, after = (files.put_sorted(each, "tests") for each in (rows[1:], rows))
+    assert len(before) > 10
+    assert len(set(after) - set(before)) <= 2
+    assert list(files.all_rows(after)) == list(map(list, rows))
+
+
+def test_models_with_the_same_results_each_have_their_rows_in_the_download(site):
+    tests = [{"id": test, "expected": "x"} for test in "tu"]
+    site.board(tests=tests, runs={model: {"u": "y", "t": "x"} for model in "ba"}, rule="text")
+    site.run("build")
+    (download,) = (site.root / "site/b/data").glob("*.parquet")
+    rows = read_table(download, "model", "test", "effective", "basis")
+    assert rows == [(model, *row, "rule") for model in "ab" for row in (("t", 1), ("u", 0))]

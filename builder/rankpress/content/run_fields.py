@@ -78,7 +78,7 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     problems = []
     slots: list[Any] = _EMPTY.copy()
     if type(row.get("output")) is dict:
-        row = _from_response(row)
+        row = from_response(row)
     for name, value in row.items():
         slot, read, fix = _READ[name]
         try:
@@ -111,7 +111,7 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     return model, Run._make(slots[:_MODEL])
 
 
-def _from_response(row: dict[str, Any]) -> dict[str, Any]:
+def from_response(row: dict[str, Any]) -> dict[str, Any]:
     """Of a provider's whole response, only the message is the answer, and not its token counts."""
     match row["output"]:
         case {"choices": [{"message": {"role": "assistant"} as message} as ending]}:  # OpenAI

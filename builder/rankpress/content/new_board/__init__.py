@@ -91,7 +91,7 @@ def _new_board(sources: Sources, choices: Choices) -> NewBoard:
     settings = _settings(rule, choices, sources, rule == "overlap" and has_prose(tests))
     layout = Settings.model_validate(settings)
     _check_runs(sources, layout, tests, choices.scale or (0, 1))
-    files = tests_file(tests) | runs_files(sources.answers, gathered.with_tests, layout)
+    files = tests_file(tests) | runs_files(sources.answers, gathered.rewritten, layout)
     if rule == "overlap" and not choices.rule and settings.get("rank_by") in ("chrf", "bleu"):
         settings["rule"] = "chrf"
     if own_rule := _OWN_RULES.get(settings["rule"]):
@@ -185,7 +185,7 @@ def _column_report(sources: Sources, gathered: Gathered) -> list[str]:
     lines += [f"Left out {path}: it was not taken for tests or answers." for path in sources.left_out]
     if sources.model_from_file:
         lines.append("Runs that name no model belong to the model that their file is named after.")
-    if gathered.with_tests:
+    if gathered.rewritten:
         lines.append("Prompts and references are in tests/, and runs/ has only the answers.")
     return lines
 

@@ -9,18 +9,19 @@ from typing import Any
 
 from rankpress.content.decoding.json_text import json_text
 from rankpress.content.decoding.text_files import format_suffix
+from rankpress.content.new_board.saved_responses import with_response_decoded
 from rankpress.content.runs.rows import model_of_file, runs_shape
 from rankpress.content.tables import read_file
 from rankpress.model.board import Settings
 
 
 def runs_files(
-    answers: Mapping[str, Path], with_tests: Collection[Path], settings: Settings
+    answers: Mapping[str, Path], rewritten: Collection[Path], settings: Settings
 ) -> dict[str, bytes]:
-    """`with_tests` are written again with only the columns of runs. The others are copied."""
-    files = {name: path.read_bytes() for name, path in answers.items() if path not in with_tests}
+    """`rewritten` keep only the columns of runs. The others are copied."""
+    files = {name: path.read_bytes() for name, path in answers.items() if path not in rewritten}
     for name, path in answers.items():
-        if path in with_tests:
+        if path in rewritten:
             suffix, data = _only_runs(path, settings)
             stem = model_of_file(Path(name))
             while stem + suffix in files:
@@ -31,10 +32,10 @@ def runs_files(
 
 def _only_runs(path: Path, settings: Settings) -> tuple[str, bytes]:
     shape = runs_shape(settings)
-    rows = [
-        {shape.written(name): cell for name, cell in row.items()} for row, _ in read_file(path, shape, [])
-    ]
-    if format_suffix(path) in (".csv", ".tsv", ".txt"):
+    read = [with_response_decoded(row) for row, _ in read_file(path, shape, [])]
+    rows = [{shape.written(name): cell for name, cell in row.items()} for row in read]
+    has_objects = any(isinstance(row.get("output"), dict) for row in read)
+    if format_suffix(path) in (".csv", ".tsv", ".txt") and not has_objects:
         suffix, text = ".csv", _as_csv(rows)
     else:
         suffix, text = ".jsonl", "".join(json_text(row) + "\n" for row in rows)

@@ -12,8 +12,9 @@ from rankpress.content.decoding.yaml_files import MAX_BYTES
 from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.default_rule import Evidence
 from rankpress.content.new_board.questions import INPUT, PARTS, complete_tests
+from rankpress.content.new_board.saved_responses import with_response_decoded
 from rankpress.content.new_board.sources import Sources
-from rankpress.content.run_fields import COLUMNS
+from rankpress.content.run_fields import COLUMNS, from_response
 from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import Shape, column_problems, read_file
 from rankpress.content.tables.headers import OBJECTS, UNREAD
@@ -30,7 +31,7 @@ class Gathered:
 
     tests: dict[str, dict[str, Any]] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
-    with_tests: set[Path] = field(default_factory=set)  # the tables of answers that describe tests too
+    rewritten: set[Path] = field(default_factory=set)  # tables of answers with tests, or with whole responses
     columns: dict[str, str | None] = field(default_factory=dict)  # from each written name to ours, if read
     sources: dict[tuple[str, str], Source] = field(default_factory=dict)  # by test and column
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test
@@ -77,10 +78,11 @@ def gather_tests(sources: Sources) -> Gathered:
         for row, source in read_file(path, joint, gathered.problems):
             filled.update(row)
             name = id_of({"id": row.get("test", "")})
-            gathered.evidence.add(name, row)
+            decoded = with_response_decoded(row)
+            gathered.evidence.add(name, from_response(decoded) if "output" in row else row)
             cells = {column: row[column] for column in row if column not in COLUMNS}
-            if cells.keys() - PARTS.keys():
-                gathered.with_tests.add(path)
+            if cells.keys() - PARTS.keys() or decoded is not row:
+                gathered.rewritten.add(path)
             if name in gathered.tests or not sources.tests:  # else it is a run on an unknown test
                 gathered.add(name, cells, source)
     place = Place(str(next(iter(sources.answers.values()))))

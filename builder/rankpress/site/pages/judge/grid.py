@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import groupby, takewhile
 from operator import itemgetter
 from statistics import fmean
+from typing import Any
 
 from markupsafe import Markup
 
@@ -159,12 +160,14 @@ def _part_scorer(build: Build) -> _Scorer:
     checks = cache(lambda rule: checks_of(build.snapshot.rules[rule]))
 
     @cache
-    def of_scores(rule: str | None, steps: tuple[Step, ...]) -> Mapping[str, float | None]:
+    def of_scores(rule: str | None, scores: tuple[tuple[Any, ...], ...]) -> Mapping[str, float | None]:
+        steps = list(map(Step._make, scores))
         return {part: part_score(checks(rule), steps, judged=part == "judge") for part in ("rule", "judge")}
 
     @lru_cache(50_000)
     def of_stored(rule: str | None, stored: str) -> Mapping[str, float | None]:
-        return of_scores(rule, tuple(step._replace(reason=None) for step in steps_from(stored)))
+        """The reasons are left out, since they differ where the scores do not."""
+        return of_scores(rule, tuple((*step[:-1], None) for step in steps_from(stored)))
 
     return of_stored
 
