@@ -12,8 +12,9 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.boards import BOARD, write_board, write_model, write_rows, write_rule
-from benchmarks.measuring import folder_size, rankpress
+from benchmarks.measuring import folder_size, rankpress, timed
 from rankpress.pipeline.building import build_site
+from rankpress.pipeline.preview import Preview
 
 
 def commands(site: Path, **shape: Any) -> None:
@@ -71,6 +72,22 @@ def many_builds(site: Path) -> None:
     rankpress(site, "build", "--no-cache", label="  render all")
     print(f"  {folder_size(site / 'site')}")
     rankpress(site, "verify", label="  verify")
+
+
+def serve(site: Path) -> None:
+    """From an edit to the new preview, on 10,000 answers. The target is a second."""
+    write_board(site, 20, 500)
+    rankpress(site, "build")
+    (note := site / "content/notes/first.md").parent.mkdir()
+    with chdir(site), TemporaryDirectory() as scratch, Preview(0, Path(scratch)) as preview:
+        preview.rebuild()
+        for version in (2, 3, 4):
+            note.write_text(f"---\ntitle: First\nboard: bench\nbuild: 1\n---\nEdit {version}.\n")
+            with timed("  a note"):
+                assert not preview.rebuild().problems
+            write_rule(site, "rule-0", version)
+            with timed("  a rule"):
+                assert not preview.rebuild().problems
 
 
 def start_up(site: Path) -> None:
@@ -141,6 +158,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "one-large-model": partial(first_build, models=1, tests=500_000),
     "reasoning": partial(first_build, models=1, tests=4000, chars=100_000),
     "200-builds": many_builds,
+    "serve": serve,
     "verdicts": verdicts,
     "history": history,
     "judged-history": partial(history, judged=True),

@@ -180,6 +180,12 @@ def test_numbers_of_classes_are_not_compared_with_their_names(site):
     assert "t.jsonl:1: the references are numbers of classes" in init(site, write(site, rows), code=1).err
 
 
+def test_rows_of_one_test_may_differ_in_spaces_around_a_cell_and_in_composed_accents(site):
+    rows = "m,1,Café?,a,x,a\nn,1,Cafe\u0301?,a , x,b\n"
+    init(site, site.write("t.csv", f"model,test,prompt,expected,category,output\n{rows}"))
+    assert scores(site) == {"m": 1, "n": 0}
+
+
 def test_a_system_prompt_is_no_model(site):
     row = {"id": 1, "system": "You are a helpful assistant.", "target": "4"}
     init(site, *(site.write(f"{name}.jsonl", [row | {"output": name}]) for name in "45"))

@@ -17,6 +17,7 @@ from rankpress.model.changes import (
     OtherChange,
 )
 from rankpress.model.digests import digest
+from rankpress.model.progress import tracked
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.statistics import TIE
 from rankpress.record.build import Build
@@ -34,7 +35,8 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
     staying = sorted(now.models.keys() & before.keys())
     found = differences(old, new, staying)
     walk = Walk(previous, old, new, found, now.available)
-    trails = {model: walk.model(model, before[model], now.models[model]) for model in staying}
+    followed = tracked(staying, "Finding the causes of changes")
+    trails = {model: walk.model(model, before[model], now.models[model]) for model in followed}
 
     effects = _effects(trails, lambda blame: blame.cause)
     by_definition = _effects(trails, lambda blame: blame.definition)

@@ -104,7 +104,7 @@ class Walk:
     def __init__(
         self, previous: Build, old: Method, new: Method, found: Differences, verdicts: Mapping[str, Verdict]
     ) -> None:
-        self._previous, self._old, self._new, self._found = previous, old, new, found
+        self._previous, self._new, self._found = previous, new, found
         self._old_average, self._average = Average(old), Average(new)
         self._tests = list(new.snapshot.tests)
         before, replaced = old.snapshot.positions, set(new.snapshot.carried.replaced)

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from rankpress.model.judge_errors import is_refusal, with_error_id
 from rankpress.model.judging import Ticket, Verdict
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.progress import tracked
 
 
 def read_verdicts(folder: Path, problems: list[Problem]) -> dict[str, Verdict]:
@@ -20,7 +21,7 @@ def read_verdicts(folder: Path, problems: list[Problem]) -> dict[str, Verdict]:
     A refusal stands until a usable verdict follows, so that a later timeout cannot lift its 0.
     """
     chosen: dict[str, Verdict] = {}
-    for verdict in _all_verdicts(folder, problems):
+    for verdict in tracked(_all_verdicts(folder, problems), "Reading verdicts"):
         if (rival := chosen.setdefault(verdict.key, verdict)) is not verdict:
             earlier, later = sorted((rival, verdict), key=lambda each: (each.date, repr(each)))
             stands = not earlier.fault or (is_refusal(earlier) and later.fault and not is_refusal(later))

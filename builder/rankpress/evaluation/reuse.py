@@ -10,9 +10,9 @@ from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics import metric_libraries
 from rankpress.record.build import Build
-from rankpress.record.format2 import by_run, read_results
 from rankpress.record.manifest import FORMAT, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS
+from rankpress.record.result_codec import by_run, read_results
 from rankpress.record.store import Store
 from rankpress.scoring.libraries import libraries_of
 from rankpress.scoring.revision import REVISION

@@ -11,6 +11,7 @@ from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.freezing import frozen_rules, snapshot_of
 from rankpress.model.board import Run
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at, suggest
+from rankpress.model.progress import tracked
 from rankpress.model.results import Result
 from rankpress.model.rules import ONE_OFF
 from rankpress.scoring.examples import Trial, advisable_examples, missing_examples, try_examples
@@ -74,7 +75,7 @@ def _order(answer: _Answer) -> tuple[bool, str, str]:
 
 def _answers(inputs: Inputs, counts: Counter[str]) -> Iterator[_Answer]:
     scorer = Scorer(inputs.snapshot, inputs.verdicts)
-    for model, runs in inputs.runs.items():
+    for model, runs in tracked(inputs.runs.items(), f"Scoring {inputs.board}"):
         for run in runs.load():
             if run.test in inputs.snapshot.tests:
                 result = inputs.score(scorer, model, run)

@@ -16,9 +16,10 @@ from rankpress.model.results import Result
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, tally_of
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, ResultEncoder, values_of, verdict_rows
+from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, values_of
 from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
+from rankpress.record.result_codec import ResultEncoder, verdict_rows
 from rankpress.record.store import NOWHERE, Store
 from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer

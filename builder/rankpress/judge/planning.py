@@ -8,6 +8,7 @@ from rankpress.model.board import Test
 from rankpress.model.judging import Judge, JudgeSettings, Request, Shown
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import ContentError, Place, Problem, suggest
+from rankpress.model.progress import tracked
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.graders.calibration import labelled_results
 from rankpress.ranking.graders.preferences import meetings
@@ -43,7 +44,7 @@ def missing_verdicts(inputs: Inputs, settings: JudgeSettings) -> list[Work]:
         except BrokenRuleError as error:
             raise ContentError(inputs.fault(error, "a labelled answer")) from None
         labelled = {request.key for request in requests}
-        for model, runs in inputs.runs.items() if judge is settings else ():
+        for model, runs in tracked(inputs.runs.items(), "Looking up verdicts") if judge is settings else ():
             judged = (run for run in runs.load() if snapshot.judged(snapshot.tests[run.test]))
             requests += _lacking(
                 inputs, (each for run in judged for each in inputs.score(scorer, model, run).requests)

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.model.board import Run
 from rankpress.model.digests import digest
+from rankpress.model.progress import tracked
 from rankpress.ranking.graders.calibration import judged
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.judged_answers import run_of, shown, subject
@@ -76,7 +77,7 @@ def answer_fields(run: Run) -> dict[str, Any]:
 def _candidates(inputs: Inputs, by_judge: bool) -> Iterator[_Candidate]:
     snapshot = inputs.snapshot
     scorer = Scorer(snapshot, inputs.verdicts)
-    for model, runs in inputs.runs.items():
+    for model, runs in tracked(inputs.runs.items(), f"Scoring {inputs.board}"):
         for run in runs.load():
             if by_judge and not snapshot.judged(snapshot.tests[run.test]):
                 continue

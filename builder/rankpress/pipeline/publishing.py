@@ -9,6 +9,7 @@ from rankpress.content.suite_files import suite_names
 from rankpress.model.cache import Cache
 from rankpress.model.layout import BOARDS, BUILDS, SITE
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at
+from rankpress.model.progress import tracked
 from rankpress.pipeline.draft import Draft, draft_board
 from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
@@ -48,7 +49,7 @@ def draft_site(scratch: Path, cache: Cache = Cache()) -> list[Draft]:
     problems: list[Problem] = []
     drafts = []
     edited = board_names()
-    for position, name in enumerate(_all_boards()):
+    for position, name in enumerate(tracked(_all_boards(), "Scoring boards")):
         with collecting(problems):
             if name in edited:
                 drafts.append(draft_board(name, scratch / str(position), cache))

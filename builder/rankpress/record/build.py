@@ -18,7 +18,7 @@ from rankpress.ranking.averaging import means_by
 from rankpress.ranking.figures import Covered, Preference, Ranking
 from rankpress.ranking.graders.calibration import Calibration
 from rankpress.ranking.statistics import Floats, Mask
-from rankpress.record import format2
+from rankpress.record import format2, result_codec
 from rankpress.record.manifest import Manifest, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS, StoredRuns
 from rankpress.record.store import NOWHERE, Store
@@ -89,7 +89,9 @@ class Build:
         return self.store.paths(self.files(model).results)
 
     def results(self, model: str) -> list[Result]:
-        return format2.read_results(self.results_paths(model), format2.by_run(self.verdict_rows(model)))
+        return result_codec.read_results(
+            self.results_paths(model), result_codec.by_run(self.verdict_rows(model))
+        )
 
     def scores(self, model: str) -> tuple[Floats, Mask]:
         """For each test the model's effective score or NaN, and whether it ran the test."""
@@ -103,10 +105,10 @@ class Build:
         """Those on a model's answers; for None, those on labelled answers and on pairs."""
         if model is None:
             return format2.verdicts_from(self.document("verdicts"))
-        stored = (format2.verdicts_in(row.verdicts) for row in self.verdict_rows(model))
+        stored = (result_codec.verdicts_in(row.verdicts) for row in self.verdict_rows(model))
         return {verdict.key: verdict for verdicts in stored for verdict in verdicts}
 
-    def verdict_rows(self, model: str) -> list[format2.VerdictRow]:
+    def verdict_rows(self, model: str) -> list[result_codec.VerdictRow]:
         return VERDICT_PACKS.load(*self.verdict_packs(model))
 
     def part(self, part: str) -> Any:

@@ -6,8 +6,9 @@ from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar
 
 from rankpress.model.board import ALL_TESTS, Run, TestRange
-from rankpress.record.format2 import RUNS, VERDICTS, VerdictRow, read_rows, values_of
+from rankpress.record.format2 import RUNS, VERDICTS, read_rows, values_of
 from rankpress.record.parquet_files import Table
+from rankpress.record.result_codec import VerdictRow
 from rankpress.record.store import Store
 
 R = TypeVar("R", Run, VerdictRow)

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from rankpress.model.layout import BUILDS, WORK
+from rankpress.model.progress import tracked
 from rankpress.record.build import Build
 from rankpress.record.history import (
     ATTRIBUTES,
@@ -62,7 +63,7 @@ def discard_unfinished() -> None:
 def record(drafts: Sequence[Build]) -> None:
     """Everything that needs room comes first. Then each build appears by one rename."""
     try:
-        for draft in drafts:
+        for draft in tracked(drafts, "Recording"):
             _move_in(draft)
     except BaseException:
         discard_unfinished()

@@ -13,6 +13,7 @@ from rankpress.content.importers.merging import Merged, merge
 from rankpress.content.importers.new_files import Staging
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import stop_at
+from rankpress.model.progress import tracked
 
 
 def import_logs(kind: str, path: Path, board: str, options: Options, scratch: Path) -> list[str]:
@@ -21,7 +22,8 @@ def import_logs(kind: str, path: Path, board: str, options: Options, scratch: Pa
     folder = BOARDS / board
     importer, findings, staging = importer_of(kind), Findings(), Staging(folder, scratch, kind)
     is_new = not (folder / "board.yml").exists()
-    merged = merge(read_logs(importer, path, options, findings), folder, staging, findings.variants)
+    entries = tracked(read_logs(importer, path, options, findings), "Importing answers")
+    merged = merge(entries, folder, staging, findings.variants)
     if is_new:
         _check_scale(path, options, findings)
     files = staging.commit(_new_board(board, importer, options, findings))

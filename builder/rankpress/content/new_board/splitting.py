@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from rankpress.content.decoding.cells import name_text
 from rankpress.content.decoding.json_text import Unquoted, json_text
 from rankpress.content.decoding.yaml_files import MAX_BYTES
 from rankpress.content.listed_references import listed_items
@@ -51,7 +52,7 @@ class Gathered:
                     self.varying.add(column)
                 continue
             first = self.sources.setdefault((name, column), source)
-            if test.setdefault(column, value) != value:
+            if _plain(test.setdefault(column, value)) != _plain(value):
                 what = f"test {name} has another {column} at {first.at(column)}."
                 self.problems.append(Problem(source.at(column), what, "Make them equal, or use two ids."))
 
@@ -64,6 +65,11 @@ class Gathered:
         """Of the first reference, or else of the first test."""
         found = (source for (_, column), source in self.sources.items() if column == "expected")
         return next(found, next(iter(self.sources.values()))).at("expected")
+
+
+def _plain(cell: Any) -> Any:
+    """Cells that look equal are equal."""
+    return name_text(cell) if isinstance(cell, str) else cell
 
 
 def gather_tests(sources: Sources) -> Gathered:

@@ -11,6 +11,7 @@ from rankpress.content.tables.parquet import parquet_rows
 from rankpress.content.tables.records import json_rows, yaml_rows
 from rankpress.content.tables.sheets import sheet_rows
 from rankpress.model.problems import Place, Problem, collecting
+from rankpress.model.progress import tracked
 
 __all__ = [
     "Row",
@@ -102,7 +103,7 @@ def read_file(path: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row
         limit = len(problems) + MAX_PROBLEMS
         with collecting(problems), reading(path):
             refuse_lfs_pointer(path)
-            for found in reader(path, shape):
+            for found in tracked(reader(path, shape), f"Reading {path.name!a}"):
                 if isinstance(found, Problem):
                     problems.append(found)
                 else:

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 from rankpress.model.board import Run
 from rankpress.model.results import Step
 from rankpress.model.snapshot import Carried
-from rankpress.record import format2
+from rankpress.record import format2, result_codec
 from rankpress.record.build import Build
 from rankpress.record.format1 import old_figures, old_verdicts
 from rankpress.record.format1.old_rows import message
@@ -51,7 +51,7 @@ class Format1Build(Build):
             verdicts = format2.verdicts_from(self._stored("verdicts", name))
             stored = format2.VERDICTS.read(self.store.paths(old.results))
             keys = ((test, repeat, from_json(own)) for test, repeat, own in stored)
-            parts = VERDICT_PACKS.put(self._converted, format2.verdict_rows(keys, verdicts))
+            parts = VERDICT_PACKS.put(self._converted, result_codec.verdict_rows(keys, verdicts))
             return self._converted.joined(parts)
 
         key = "verdicts", old.verdicts, old.results
@@ -105,7 +105,7 @@ def _folder() -> "TemporaryDirectory[str]":
 
 
 def _steps(stored: str) -> str:
-    return format2.steps_json(
+    return result_codec.steps_json(
         [
             Step(check=check, state=state, score=score, gate=gate, reason=reason and message(reason))
             for check, state, score, gate, reason in from_json(stored)

@@ -1,6 +1,6 @@
 """Runs as published rows: their public fields and, unless it is hidden, their text."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -14,7 +14,7 @@ from rankpress.site.data.privacy import PUBLIC_FIELDS
 _ALWAYS = "test", "repeat", "status"
 
 
-def answer_lines(paths: Sequence[Path], hidden: Collection[str]) -> Iterator[tuple[str, bytes]]:
+def answer_lines(paths: Iterable[Path], hidden: Collection[str]) -> Iterator[tuple[str, bytes]]:
     """Each with its test. `before` and `after` are the parts of the output that were not scored."""
     for values in map(RUNS.read_values, paths):
         public = (name for name in RUNS.columns if name in PUBLIC_FIELDS[Run])

@@ -1,6 +1,6 @@
 """site/<board>/data/: the tests, results and answers of its builds, redacted and in chunks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +23,11 @@ DATA = "data"
 # Before compression. A test's page loads one chunk of answers and one of results for each model.
 _ANSWER_BYTES = 160_000
 _CHUNK_BYTES = 400_000
+
+
+def _counted(parts: Sequence[Path], kind: str) -> Iterable[Path]:
+    """A large model shows its own progress."""
+    return tracked(parts, f"Writing a model's {kind}") if len(parts) > 1 else parts
 
 
 class DataFolder(HashedFiles):
@@ -72,7 +77,7 @@ class DataFolder(HashedFiles):
 
         def make() -> tuple[list[Chunk], bool]:
             chunks, repeats = [], set[int]()
-            for values in map(RESULTS.read_values, build.results_paths(model)):
+            for values in map(RESULTS.read_values, _counted(build.results_paths(model), "results")):
                 lines = result_lines(values, self.explainer, private, withheld)
                 chunks += self._chunks(lines, "results", _CHUNK_BYTES)
                 repeats.update(values["repeat"])
@@ -92,7 +97,7 @@ class DataFolder(HashedFiles):
                 b for b in builds if model in b.manifest.models and pack in b.manifest.models[model].packs
             ]
             hidden = self._private_in(users[0])[0] | self._privacy.withheld_of(model).keys()
-            lines = answer_lines(users[0].store.paths(pack), hidden)
+            lines = answer_lines(_counted(users[0].store.paths(pack), "answers"), hidden)
             key = ["answers", pack, sorted(hidden)]
             return self._cached(key, lambda: self._chunks(lines, "answers", _ANSWER_BYTES))
 

@@ -9,8 +9,8 @@ from pydantic_core import to_json
 from rankpress.model.judging import Verdict
 from rankpress.model.messages import Message
 from rankpress.model.results import Step, reasons_of
-from rankpress.record.format2 import steps_from
 from rankpress.record.parquet_files import Values
+from rankpress.record.result_codec import steps_from
 from rankpress.site.data.formulas import typeset_value
 from rankpress.site.data.hashed_files import Row
 from rankpress.site.data.privacy import Privacy

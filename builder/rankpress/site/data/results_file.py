@@ -7,8 +7,9 @@ from pydantic_core import to_json
 
 from rankpress.model.results import Result
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS, steps_from, steps_json
+from rankpress.record.format2 import RESULTS
 from rankpress.record.parquet_files import database, for_scans, literally
+from rankpress.record.result_codec import steps_from, steps_json
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 
 _PUBLIC = ", ".join(f'"{name}"' for name in RESULTS.columns if name in PUBLIC_FIELDS[Result])

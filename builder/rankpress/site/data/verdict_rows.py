@@ -9,7 +9,8 @@ from rankpress.model.digests import digest
 from rankpress.model.judging import Verdict
 from rankpress.model.messages import because
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS, by_run
+from rankpress.record.format2 import RESULTS
+from rankpress.record.result_codec import by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.data.privacy import Hidden

@@ -54,7 +54,7 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
     def bar(score: float, interval: Interval) -> str:
         low, high = interval
         return (
-            f'<b>{words.score(score)}</b></a><span class="rp-bar" aria-hidden="true">'
+            '<span class="rp-bar" aria-hidden="true">'
             f'<i style="width:{along(score)}"></i><u style="left:{along(low)};width:{along(high - low)}"></u>'
             f"</span><small>{words.interval(interval)}</small>"
         )
@@ -62,7 +62,8 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
     def score_bar(entry: Entry, url: str) -> str:
         if entry.score is None or not entry.interval:
             return NONE
-        return Markup(f'<div><a href="{escape(url)}">{bar(entry.score, entry.interval)}</div>')
+        link = f'<a href="{escape(url)}"><b>{words.score(entry.score)}</b></a>'
+        return Markup(f"<div>{link}{bar(entry.score, entry.interval)}</div>")
 
     @lru_cache(_REMEMBERED)
     def figure_cell(kind: str, number: float | None, unchecked: bool) -> str:

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from rankpress.model.changes import CAUSES
 from rankpress.model.digests import file_digest
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS, by_run
+from rankpress.record.format2 import RESULTS
+from rankpress.record.result_codec import by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table

@@ -13,7 +13,8 @@ from markupsafe import Markup
 from rankpress.model.messages import say
 from rankpress.model.results import Step
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS, steps_from
+from rankpress.record.format2 import RESULTS
+from rankpress.record.result_codec import steps_from
 from rankpress.scoring.combining import part_score
 from rankpress.scoring.compiled import checks_of
 from rankpress.site.context import BuildPage, Section, Tab

@@ -1,0 +1,130 @@
+"""Results and their verdicts as format 2 stores them. A rationale is stored with its verdict alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from rankpress.model.board import ALL_TESTS, TestRange
+from rankpress.model.judging import Verdict
+from rankpress.model.messages import Message, clip
+from rankpress.model.results import Result, Step
+from rankpress.model.schema import adapter
+from rankpress.record.format2 import RESULTS, by_name, values_of
+from rankpress.record.parquet_files import Values
+
+_QUOTING = "judge.verdict", "judge.split", "judge.some_unusable"  # their argument `reason` is a rationale
+
+
+class VerdictRow(NamedTuple):
+    """The verdicts that one run's result rests on."""
+
+    test: str
+    repeat: int
+    verdicts: str = "[]"  # JSON
+
+
+class ResultEncoder:
+    def __init__(self, verdicts: Mapping[str, Verdict]) -> None:
+        self._verdicts = verdicts
+        self._known: dict[int, tuple[str, object]] = {}
+
+    def values(self, results: Sequence[Result]) -> Values:
+        values = values_of(Result, results)
+        steps = [
+            steps_json(steps, [self._verdicts[key] for key in keys]) if keys else self._shared(steps)
+            for steps, keys in zip(values["steps"], values["verdicts"], strict=True)
+        ]
+        return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
+
+    def _shared(self, steps: tuple[Step, ...]) -> str:
+        """Equal answers of any model share one tuple of steps. An entry keeps its tuple, and so its id."""
+        if (known := self._known.get(id(steps))) is None:
+            if len(self._known) > 50_000:
+                self._known.clear()
+            known = self._known[id(steps)] = steps_json(steps), steps
+        return known[0]
+
+
+def verdict_rows(
+    keys: Iterable[tuple[str, int, Sequence[str]]], verdicts: Mapping[str, Verdict]
+) -> list[VerdictRow]:
+    """From each run's test, repeat and the keys of its verdicts."""
+    return [
+        VerdictRow(test, repeat, to_json([by_name(verdicts[key]) for key in own]).decode())
+        for test, repeat, own in keys
+        if own
+    ]
+
+
+def verdicts_in(stored: str) -> list[Verdict]:
+    """Of a `VerdictRow`."""
+    verdicts: list[Verdict] = adapter(list[Verdict]).validate_json(stored)
+    return verdicts
+
+
+def by_run(rows: Iterable[VerdictRow]) -> dict[tuple[str, int], list[Verdict]]:
+    """By test and repeat."""
+    return {(row.test, row.repeat): verdicts_in(row.verdicts) for row in rows}
+
+
+def read_results(
+    paths: Sequence[Path], verdicts: Mapping[tuple[str, int], Sequence[Verdict]], tests: TestRange = ALL_TESTS
+) -> list[Result]:
+    """`verdicts` are by test and repeat."""
+    rows = RESULTS.read(paths, tests=tests)
+    values: dict[str, Iterable[Any]] = dict(zip(RESULTS.columns, zip(*rows, strict=True), strict=False))
+    if not values:
+        return []
+    own = [verdicts.get(row[:2], ()) for row in rows] if verdicts else [()] * len(rows)
+    values["steps"] = (
+        steps_from(stored, each) if each else _shared_steps(stored)
+        for stored, each in zip(values["steps"], own, strict=True)
+    )
+    values["verdicts"] = (tuple(verdict.key for verdict in each) if each else () for each in own)
+    columns = (values[n] if n in values else repeat(Result._field_defaults[n]) for n in Result._fields)
+    return list(map(Result._make, zip(*columns, strict=False)))
+
+
+@lru_cache(50_000)
+def _shared_steps(stored: str) -> tuple[Step, ...]:
+    """Most answers share their steps with others."""
+    return steps_from(stored)
+
+
+def steps_json(steps: Sequence[Step], verdicts: Sequence[Verdict] = ()) -> str:
+    """A rationale that is in one of the run's `verdicts` is stored as the position of that verdict."""
+    stored = []
+    for step in steps:
+        fields: dict[str, Any] = {"check": step.check, "state": step.state}
+        if step.score is not None:
+            fields["score"] = float(step.score)
+        if step.gate:
+            fields["gate"] = True
+        if step.reason:
+            fields["reason"] = step.reason.id
+            if step.reason.args:
+                fields["args"] = args = step.reason.args
+                if step.reason.id in _QUOTING and args["reason"] in (said := _rationales(verdicts)):
+                    fields["args"] = {name: text for name, text in args.items() if name != "reason"}
+                    fields["verdict"] = said.index(args["reason"])
+        stored.append(fields)
+    return to_json(stored).decode()
+
+
+def _rationales(verdicts: Sequence[Verdict]) -> list[str]:
+    return [clip(verdict.reason) for verdict in verdicts]
+
+
+def steps_from(stored: str, verdicts: Sequence[Verdict] = ()) -> tuple[Step, ...]:
+    """Without the run's `verdicts`, the rationales are empty."""
+    steps = []
+    for step in from_json(stored):
+        if "verdict" in step:
+            step["args"]["reason"] = _rationales(verdicts)[step["verdict"]] if verdicts else ""
+        reason = Message(step["reason"], step.get("args", {})) if "reason" in step else None
+        steps.append(Step(step["check"], step["state"], step.get("score"), "gate" in step, reason))
+    return tuple(steps)
