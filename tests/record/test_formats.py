@@ -1,9 +1,11 @@
 """Every released format opens whole, and format 2 can grow."""
 
+import re
 from collections import namedtuple
 
 import pytest
 
+from rankpress.content.verdict_files import VerdictLog
 from rankpress.model.board import Run
 from rankpress.model.reasons import REASONS
 from rankpress.record import parquet_files, store
@@ -58,6 +60,54 @@ def test_a_history_goes_on_from_format_1(old):
         if change["before"] is not None:
             assert sum(change["causes"].values()) == pytest.approx(change["after"] - change["before"])
     assert "old 3: intact, same scores.\n" in old.run("verify").out
+
+
+def test_builds_of_format_1_with_the_same_verdicts_on_other_repeats_show_their_own(site):
+    site.with_record("1-judged").run("build")
+    pages = ((site.root / f"site/b/{number}/models/m/index.html").read_text() for number in (1, 2))
+    said = [re.findall(r"Judged \w+: Because of (\w+)", page) for page in pages]
+    assert said == [["good", "bad", "good"], ["good", "bad", "bad"]]
+
+
+def test_a_model_that_was_only_checked_against_format_1_is_recorded_whole(site):
+    build = open_history("b", site.with_record("1-judged").root)[-1]
+    runs = [{"model": "m", **run._asdict()} for run in build.runs("m").load()]
+    tests = [test.written() for test in build.snapshot.in_order]
+    folder = site.board(tests=tests, runs=runs, **build.snapshot.settings.written())
+    VerdictLog(folder / "verdicts").add(*build.verdicts("m").values())
+    assert "nothing differs" in site.record().out
+    site.write(folder / "runs/new.jsonl", [run | {"model": "new"} for run in runs])
+    site.record()
+    assert open_history("b")[-1].verdicts("m") == build.verdicts("m")
+    assert "b 3: intact, same scores." in site.run("verify").out
+
+
+def test_a_record_of_format_2_verifies_opens_and_renders(site):
+    assert site.with_record(2).run("verify").out.count("intact, same scores") == 5
+    scores = {board: [e["score"] for e in site.ranking(board).values()] for board in ("old", "both")}
+    assert scores == {"old": pytest.approx([6 / 7, 2.5 / 7]), "both": pytest.approx([19 / 28] * 2)}
+    results = site.results("old")
+    assert results["second", "open", 1]["reason"] == "Judged correct: It says: Air scatters blue light."
+    assert results["first", "sum", 2]["status"] == "timeout"
+    assert ("second", "poem", 1) not in results
+    causes = [each["causes"] for each in site.json("diff", "old", 1, 2)["models"]]
+    assert causes == [{"rule": pytest.approx(1 / 7)}, {"answers": pytest.approx(1 / 7)}]
+    booked = site.json("query", "select output from results where build = 2 and messages is not null")
+    assert booked == [{"output": "It is booked."}]
+    site.run("build")
+    assert "It mirrors the sea." in (site.root / "site/old/1/models/second/index.html").read_text()
+    assert "marzipan" not in (site.root / "site/old/2/models/first/index.html").read_text()
+    assert "67.86" in (site.root / "site/both/2/index.html").read_text()
+
+
+def test_a_history_goes_on_from_format_2(site):
+    before = site.with_record(2).files("builds")
+    tests = [{"id": f"t{at}", "expected": str(at % 2)} for at in range(8)]
+    site.board("small", tests=tests, runs={"first": {test["id"]: "1" for test in tests}}, rule="number")
+    assert "small: recorded build 2. No longer on the board: second." in site.run("build").out
+    assert site.files("builds").items() >= before.items()
+    first, second = (build.manifest.models["first"] for build in open_history("small"))
+    assert first.packs == second.packs
 
 
 def test_format_1_sentences_become_ids_that_can_be_reworded(old, monkeypatch):
@@ -137,6 +187,14 @@ def test_a_model_in_slices_gets_the_same_figures(site, tmp_path_factory, monkeyp
         found.append([site.ranking(), site.results(), site.json("diff", "b", 1, 2), site.run("check").out])
     assert open_history("b")[-1].manifest.models["a"].slices == 8
     assert found[0] == found[1]
+
+
+def test_other_slices_make_no_new_build(site, monkeypatch):
+    tests = [{"id": f"t{at}", "expected": "1"} for at in range(20)]
+    site.board(tests=tests, runs={"a": {test["id"]: test["id"][-1] for test in tests}}, rule="number")
+    site.record()
+    monkeypatch.setattr("rankpress.evaluation.slicing._SLICE_RUNS", 3)
+    assert "nothing differs" in site.record("--no-cache").out
 
 
 def test_workers_that_hold_only_their_own_tests_record_the_same_bytes(site, tmp_path_factory, monkeypatch):

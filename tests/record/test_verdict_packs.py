@@ -4,8 +4,13 @@ import gzip
 
 import pytest
 
+from rankpress.content.verdict_files import VerdictLog
+from rankpress.evaluation.freezing import freeze_board
+from rankpress.model.board import Run
+from rankpress.model.judging import Verdict
 from rankpress.record.format2 import VERDICTS
 from rankpress.record.history import open_history
+from rankpress.scoring.scorer import Scorer
 from tests.support import read_table
 
 TESTS = [{"id": f"t{at}", "expected": str(at)} for at in range(4)]
@@ -69,3 +74,26 @@ def test_a_later_pack_replaces_and_removes(site, outputs):
 def test_packs_that_are_wholly_replaced_are_not_read_any_more(site, outputs):
     assert record(site, dict.fromkeys(outputs, "2")) == [["t0", "t1", "t2", "t3"]]
     assert reasons(site)["t2"] == "Judged wrong: 2 on t2!"
+
+
+def test_each_of_two_judge_checks_keeps_its_own_rationale(site):
+    both = {
+        "checks": [{"type": "judge"}, {"type": "judge", "rubric": "style"}],
+        "examples": [
+            {"output": "a", "verdict": "correct", "score": 1},
+            {"output": "b", "verdict": "wrong", "score": 0},
+        ],
+    }
+    parts = {"rules": {"r": both}, "rubrics": {"style": {"criteria": "Be polite."}}}
+    site.board(tests=[{"id": "t"}], runs={"m": {"t": "x"}}, rule="r", judge={"model": "j"}, **parts)
+    inputs = freeze_board("b", [], site.root / "scratch")
+    requests = Scorer(inputs.snapshot).score(Run("t", output="x")).requests
+    said = ("correct", 1, "The facts are right."), ("wrong", 0, "The tone is rude.")
+    given = (
+        Verdict(r.key, "t", "j", "2027-01-01", *each, prompt=r.prompt)
+        for r, each in zip(requests, said, strict=True)
+    )
+    VerdictLog(site.root / "content/boards/b/verdicts").add(*given)
+    site.run("build")
+    assert reasons(site) == {"t": "Judged wrong: The tone is rude."}
+    assert "Judged Wrong: The tone is rude.<" in (site.root / "site/b/1/models/m/index.html").read_text()

@@ -21,7 +21,7 @@ from rankpress.ranking.figures import Covered, Preference, Ranking
 from rankpress.ranking.graders.calibration import Calibration, calibrate, with_runs
 from rankpress.ranking.standings import rank
 from rankpress.record.build import Build
-from rankpress.record.manifest import ModelFiles
+from rankpress.record.manifest import FORMAT, ModelFiles
 from rankpress.record.packs import RunSource
 from rankpress.record.store import Store
 from rankpress.scoring.compiled import BrokenRuleError
@@ -104,7 +104,9 @@ def _score_models(
         )
         for model, runs in inputs.runs.items()
     }
-    models = {model: scored for model, job in jobs.items() if (scored := kept.get(job))}
+    # A build of an older format lacks the objects that a kept model would name.
+    same_format = bool(history) and history[-1].manifest.format == FORMAT
+    models = {model: scored for model, job in jobs.items() if same_format and (scored := kept.get(job))}
     work = [each for model, job in jobs.items() if model not in models for each in sliced(job, snapshot)]
     done: dict[str, list[Slice]] = defaultdict(list)
     problems, crashed = list[Problem](), dict[str, Problem]()

@@ -7,6 +7,7 @@ from rankpress.evaluation.workers import Job, Scored, Slice, Worker
 from rankpress.model.board import TestRange
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.tally import joined
+from rankpress.record.format2 import sum_digest
 from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RunSource
 from rankpress.record.store import NOWHERE, Store
@@ -54,16 +55,18 @@ def _files(job: Job, slices: Sequence[Slice], store: Store) -> ModelFiles:
     if slices[0].parts.same_results:
         return job.earlier[-1].model_copy(update={"superseded": slices[0].parts.superseded})
     earlier_runs = [(files.runs, files.packs) for files in job.earlier]
-    runs, packs = _packed(store, earlier_runs, names("runs"), names("difference" if job.earlier else "runs"))
+    new_runs = names("difference" if job.earlier else "runs")
+    runs, packs = _packed(store, earlier_runs, NOWHERE.joined(names("runs")), names("runs"), new_runs)
     earlier = [(files.verdicts, files.verdict_packs) for files in job.earlier]
-    verdicts, verdict_packs = _packed(store, earlier, names("verdicts"), names("new_verdicts"))
+    judged = sum_digest(each.parts.verdict_sum for each in slices)
+    verdicts, verdict_packs = _packed(store, earlier, judged, names("verdicts"), names("new_verdicts"))
     return ModelFiles(
         runs=runs or "",
         count=sum(each.parts.count for each in slices),
         chars=sum(each.parts.chars for each in slices),
         packs=packs,
         results=store.joined(names("results")),
-        scores=NOWHERE.joined(names("scores")),
+        scores=sum_digest(each.parts.score_sum for each in slices),
         verdicts=verdicts,
         verdict_packs=verdict_packs,
         slices=job.slices,
@@ -72,14 +75,13 @@ def _files(job: Job, slices: Sequence[Slice], store: Store) -> ModelFiles:
 
 
 def _packed(
-    store: Store, earlier: Sequence[_Packed], parts: Sequence[str], difference: Sequence[str]
+    store: Store, earlier: Sequence[_Packed], name: str, parts: Sequence[str], difference: Sequence[str]
 ) -> _Packed:
-    """`parts` name all rows. `difference` has been written, and holds what differs from the last packs."""
+    """`name` and `parts` are of all rows. `difference`, from the last packs, has been written."""
     if not parts:
         return None, ()
     if not difference:
         return earlier[-1]
-    name = NOWHERE.joined(parts)
     if known := next((packs for each, packs in reversed(earlier) if each == name and packs), None):
         return name, known
     kept = earlier[-1][1] if earlier and difference != parts else ()

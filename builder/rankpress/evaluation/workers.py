@@ -16,7 +16,7 @@ from rankpress.model.results import Result
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, tally_of
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, values_of
+from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, row_sum, values_of
 from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
 from rankpress.record.result_codec import ResultEncoder, verdict_rows
@@ -50,7 +50,8 @@ class Parts:
     runs: Sequence[str] = ()  # written only for a model that has never been recorded
     difference: Sequence[str] = ()  # from its last recorded runs
     results: Sequence[str] = ()
-    scores: Sequence[str] = ()  # never written
+    score_sum: int = 0  # the `row_sum` of the results' SCORE_COLUMNS
+    verdict_sum: int = 0
     verdicts: Sequence[str] = ()  # never written
     new_verdicts: Sequence[str] = ()  # their difference from its last recorded ones
     same_results: bool = False  # all are those of the previous build, so there are no parts
@@ -163,7 +164,8 @@ class Worker:
         return replace(
             parts,
             results=RESULTS.put_parts(store, values),
-            scores=RESULTS.put_parts(NOWHERE, {column: values[column] for column in SCORE_COLUMNS}),
+            score_sum=row_sum(zip(*(values[column] for column in SCORE_COLUMNS), strict=True)),
+            verdict_sum=row_sum(rows),
             verdicts=VERDICT_PACKS.put(NOWHERE, rows) if rows else (),
             new_verdicts=VERDICT_PACKS.put_difference(store, old, rows),
         )

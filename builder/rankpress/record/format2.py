@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
+from xxhash import xxh3_128_intdigest
 
 from rankpress.model.board import ALL_TESTS, Settings, Test, TestRange
 from rankpress.model.digests import canonical
@@ -70,6 +71,16 @@ def values_of(kind: Any, rows: Sequence[Any]) -> Values:
     """The columns of some named tuples of one kind."""
     columns = zip(*rows, strict=True) if rows else [()] * len(kind._fields)
     return dict(zip(kind._fields, columns, strict=True))
+
+
+def row_sum(rows: Iterable[Any]) -> int:
+    """A hash that adds up: that of some rows is the same however they are cut into slices."""
+    return sum(map(xxh3_128_intdigest, map(to_json, rows)))
+
+
+def sum_digest(sums: Iterable[int]) -> str:
+    """From the `row_sum` of each slice."""
+    return f"{sum(sums) % 2**128:032x}"
 
 
 def read_rows(table: Table, kind: type[R], paths: Sequence[Path], tests: TestRange = ALL_TESTS) -> list[R]:

@@ -1,4 +1,4 @@
-"""Results and their verdicts as format 2 stores them. A rationale is stored with its verdict alone."""
+"""Results and their verdicts as format 2 stores them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -17,6 +17,7 @@ from rankpress.record.format2 import RESULTS, by_name, values_of
 from rankpress.record.parquet_files import Values
 
 _QUOTING = "judge.verdict", "judge.split", "judge.some_unusable"  # their argument `reason` is a rationale
+_RATIONALE_CHARS = 300  # that a reason quotes. Old builds are read with this, so it never changes
 
 
 class VerdictRow(NamedTuple):
@@ -96,7 +97,8 @@ def _shared_steps(stored: str) -> tuple[Step, ...]:
 
 
 def steps_json(steps: Sequence[Step], verdicts: Sequence[Verdict] = ()) -> str:
-    """A rationale that is in one of the run's `verdicts` is stored as the position of that verdict."""
+    """The only rationale of a result is stored as a position among the run's `verdicts`. Several stay."""
+    said = _rationales(verdicts) if verdicts and sum(map(quotes_rationale, steps)) == 1 else []
     stored = []
     for step in steps:
         fields: dict[str, Any] = {"check": step.check, "state": step.state}
@@ -108,15 +110,19 @@ def steps_json(steps: Sequence[Step], verdicts: Sequence[Verdict] = ()) -> str:
             fields["reason"] = step.reason.id
             if step.reason.args:
                 fields["args"] = args = step.reason.args
-                if step.reason.id in _QUOTING and args["reason"] in (said := _rationales(verdicts)):
+                if said and quotes_rationale(step) and args["reason"] in said:
                     fields["args"] = {name: text for name, text in args.items() if name != "reason"}
                     fields["verdict"] = said.index(args["reason"])
         stored.append(fields)
     return to_json(stored).decode()
 
 
+def quotes_rationale(step: Step) -> bool:
+    return step.reason is not None and step.reason.id in _QUOTING
+
+
 def _rationales(verdicts: Sequence[Verdict]) -> list[str]:
-    return [clip(verdict.reason) for verdict in verdicts]
+    return [clip(verdict.reason, _RATIONALE_CHARS) for verdict in verdicts]
 
 
 def steps_from(stored: str, verdicts: Sequence[Verdict] = ()) -> tuple[Step, ...]:

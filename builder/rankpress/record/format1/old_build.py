@@ -33,13 +33,15 @@ class Format1Build(Build):
         def runs() -> str:
             return format2.RUNS.digest(format2.values_of(Run, self.runs(model).load()))
 
-        _, verdicts = self.verdict_packs(model)
+        def verdicts() -> str:
+            return format2.sum_digest([format2.row_sum(self.verdict_rows(model))])
+
         return old.model_copy(
             update={
                 "runs": self.once(("runs", old.runs), runs),
                 "results": results,
                 "scores": scores,
-                "verdicts": verdicts[0] if verdicts else None,
+                "verdicts": old.verdicts and self.once(("verdict hash", old.verdicts, old.results), verdicts),
             }
         )
 
@@ -94,8 +96,8 @@ class Format1Build(Build):
         rows = format2.RESULTS.read(self.store.paths(name))
         values = {column: [row[at] for row in rows] for at, column in enumerate(format2.RESULTS.columns)}
         values["steps"] = list(map(cache(_steps), values["steps"]))
-        scores = {column: values[column] for column in format2.SCORE_COLUMNS}
-        return format2.RESULTS.put(self._converted, values), format2.RESULTS.digest(scores)
+        scores = format2.row_sum(zip(*(values[column] for column in format2.SCORE_COLUMNS), strict=True))
+        return format2.RESULTS.put(self._converted, values), format2.sum_digest([scores])
 
 
 @cache

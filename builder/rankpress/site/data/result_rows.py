@@ -10,7 +10,7 @@ from rankpress.model.judging import Verdict
 from rankpress.model.messages import Message
 from rankpress.model.results import Step, reasons_of
 from rankpress.record.parquet_files import Values
-from rankpress.record.result_codec import steps_from
+from rankpress.record.result_codec import quotes_rationale, steps_from
 from rankpress.site.data.formulas import typeset_value
 from rankpress.site.data.hashed_files import Row
 from rankpress.site.data.privacy import Privacy
@@ -69,25 +69,29 @@ class Explainer:
         )
 
     def _explained(self, stored: str, score: float | None) -> Row:
-        """Without the judge's rationale, which scripts take from the verdict: builds share those files."""
+        """A result's only rationale is left out. Scripts take it from the verdict, which builds share."""
         steps = self._privacy.steps(steps_from(stored))
-        texts, rows, judged = {}, [], False
-        for step in steps:
-            texts[id(step.reason)] = text = step.reason and self._brief(step.reason)
-            rows.append(self._step(step, text))
-            judged |= step.check == "judge" and step.state != "not_reached"
-        telling = reasons_of(steps, score)
-        row: Row = {"reason": " ".join([texts[id(reason)] or "" for reason in telling]), "steps": rows}
-        if judged:
+        asked = [step for step in steps if step.check == "judge" and step.state != "not_reached"]
+        quoting = [step.reason for step in asked if quotes_rationale(step)]
+        shortened = quoting[0] if len(quoting) == 1 else None
+        texts = {
+            id(r): self._brief(r) if r is shortened else self._worded(r) for s in steps if (r := s.reason)
+        }
+        telling: Sequence[Message] = reasons_of(steps, score)
+        if shortened:  # it comes last, since its rationale is added at the end
+            telling = sorted(telling, key=lambda reason: reason is shortened)
+        row: Row = {
+            "reason": " ".join([texts[id(reason)] for reason in telling]),
+            "steps": [self._step(step, texts.get(id(step.reason))) for step in steps],
+        }
+        if asked:
             row["judged"] = True
-            if any(map(_has_rationale, telling)):
+            if telling and telling[-1] is shortened:
                 row["rationale"] = True
         return row
 
     def _brief(self, reason: Message) -> str:
-        if _has_rationale(reason):
-            return self._worded(Message(reason.id, reason.args | {"reason": ""})).rstrip()
-        return self._worded(reason)
+        return self._worded(Message(reason.id, reason.args | {"reason": ""})).rstrip()
 
     def _step(self, step: Step, reason: str | None) -> Row:
         row: Row = {"check": step.check, "state": step.state, "score": step.score}
@@ -119,10 +123,6 @@ class Explainer:
         elif reason.id == "run.unfinished":
             args = args | {"reason": self.status(f"done_reason_{args['reason']}")}
         return Message(reason.id, args).worded(self._words.translate)
-
-
-def _has_rationale(reason: Message) -> bool:
-    return reason.id.startswith("judge.") and "reason" in reason.args
 
 
 def result_lines(

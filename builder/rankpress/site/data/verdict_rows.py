@@ -53,7 +53,7 @@ def model_verdicts(page: BuildPage, model: str) -> ModelVerdicts | None:
         rows = RESULTS.read(build.results_paths(model), "test", "repeat", "outcome", "effective")
         asked = {(test, repeat): _Asked(outcome, score is not None) for test, repeat, outcome, score in rows}
         unusual = [each for each in asked.items() if each[1].outcome != "scored"]
-        key = ["verdicts", model, files.verdicts, digest(unusual), _repeats(build)]
+        key = ["verdicts", model, build.files(model).verdicts, digest(unusual), _repeats(build)]
         return data.cached(key, lambda: _publish(page, model, asked))
 
     return data.once(("verdicts", model, files.verdicts, files.results), make)
