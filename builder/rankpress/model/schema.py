@@ -18,7 +18,6 @@ class Frozen(BaseModel):
         extra="forbid",
         allow_inf_nan=False,
         defer_build=True,
-        use_attribute_docstrings=True,
         serialize_by_alias=True,
     )
 

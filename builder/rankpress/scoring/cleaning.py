@@ -26,6 +26,7 @@ _OTHER_CHANNEL = re.compile(r"<\|channel\|>(?:analysis|commentary)|analysis[A-Z]
 
 # Reasoning between plain lines, as Ollama's command line prints it, or under headings.
 _PLAIN_THINKING = {"Thinking...\n": "\n...done thinking.\n", "## Thinking\n": "\n## Final Response\n"}
+_MARKED_STARTS = ("analysis", *_PLAIN_THINKING)
 
 _START_TOKENS = re.compile(
     r"""(?>(?:\s*+(?:
@@ -103,7 +104,7 @@ def may_have_markers(output: str) -> bool:
         or ("]" in output and "THINK]" in output)
         or "▷" in output
         or "assistantfinal" in output
-        or output.startswith(("analysis", *_PLAIN_THINKING))
+        or output.startswith(_MARKED_STARTS)
     )
 
 

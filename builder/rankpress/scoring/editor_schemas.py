@@ -4,10 +4,12 @@ They describe YAML as an editor reads it: to an editor 007 is a number, while to
 They keep to draft 7, which every YAML editor knows.
 """
 
+import ast
 import json
 import re
-from inspect import getdoc, getmodule
-from typing import Any
+from inspect import cleandoc, getdoc, getmodule, getsource
+from itertools import pairwise
+from typing import Any, cast
 
 from pydantic import BaseModel, RootModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -26,6 +28,13 @@ _SCALAR = ["string", "number", "boolean"]
 class _ForEditors(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        written = super().model_schema(schema)
+        for name, text in _field_docstrings(schema["cls"]).items():
+            field = written["properties"].get(schema["cls"].model_fields[name].alias or name, {})
+            field["description"] = text
+        return written
 
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
         return {**super().str_schema(schema), "type": _SCALAR}
@@ -53,6 +62,18 @@ class _ForEditors(GenerateJsonSchema):
         if "prefixItems" in written:
             written["items"] = written.pop("prefixItems")
         return written
+
+
+def _field_docstrings(model: type[BaseModel]) -> dict[str, str]:
+    """Pydantic can read them too, but would do so for every model whenever any command starts."""
+    found = {}
+    for kind in (kind for kind in reversed(model.__mro__) if kind.__module__.startswith("rankpress.")):
+        body = cast(ast.ClassDef, ast.parse(getsource(kind)).body[0]).body
+        for pair in pairwise(body):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = cleandoc(text)
+    return {name: text for name, text in found.items() if name in model.model_fields}
 
 
 def schema_files() -> dict[str, bytes]:

@@ -64,4 +64,4 @@ def _by_pattern(pattern: Pattern, text: str, _prompt: str) -> Finding:
     part = next(filter(None, match.groups() or (match[0],)), "").strip() if match else ""
     if not match or not part:
         return Finding(0, because("pattern.no_match", pattern=pattern.source), bare=False)
-    return Finding(1, _FOUND, part, bare=len(match[0]) == len(text))
+    return Finding(1, _FOUND, part, len(match[0]) == len(text))

@@ -18,6 +18,7 @@ class Pattern:
                 "Fix it, and put a backslash before characters that are meant literally.",
                 option,
             ) from None
+        self._forwards = not self._compiled.flags & regex.REVERSE
 
     def first(self, text: str) -> regex.Match[str] | None:
         try:
@@ -29,8 +30,11 @@ class Pattern:
         found = None
         try:
             for match in self._compiled.finditer(text, timeout=PATTERN_SECONDS):
-                if match.end() > match.start():
+                start, end = match.span()
+                if end > start:
                     found = match
+                    if end == len(text) and self._forwards:
+                        break
         except TimeoutError:
             raise self._too_slow() from None
         return found

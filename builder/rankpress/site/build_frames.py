@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import partial
 
 import yaml
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rankpress.model.digests import digest
 from rankpress.model.progress import tracked
@@ -23,6 +23,7 @@ Hook = Callable[[BuildPage], None]
 
 _SWITCHER, _AGE = "<!--rp-builds-->", "<!--rp-age-->"  # in base.html
 _START, _END = '<div id="rp-content">', "<!--rp-end-->"
+_CHOICE = '<li><a href="{}" data-keep-query{}>{}</a></li>\n'
 _PACKED_PAGES = 25
 _NEARBY = 4  # builds on either side in the switcher; all of them on every page would grow with the square
 
@@ -116,7 +117,10 @@ def _write(page: BuildPage, held: Outputs, labels: Mapping[Build, Markup], paths
         for other in nearby:
             folder = f"{board.name}/{other.number}/"
             urls[other] = here.url(folder + below if folder + below in paths else folder)
-        switcher = site.render("switcher.html", urls=urls, labels=labels, own=page.build)
+        switcher = "".join(
+            _CHOICE.format(escape(url), ' aria-current="true"' * (other is page.build), labels[other])
+            for other, url in urls.items()
+        )
         age = site.render("old_build.html", url=urls[board.latest], latest=board.latest) if is_old else ""
         body = Markup(
             str(output.body).replace(_SWITCHER, switcher, 1).replace(_AGE, age, 1).replace(_END, "")

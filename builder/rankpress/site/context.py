@@ -286,21 +286,24 @@ class BuildPage(Page):
     ) -> None:
         """`listed`: in the sitemap."""
         inside = self.path.removeprefix(self.folder) if self.path.startswith(self.folder) else None
-        tabs = [
-            each.tab for each in self.site.sections_of(self.board) if each.tab and each.tab.shown(self.build)
-        ]
+        tabs = self.site.once(("tabs", self.build), self._tabs)
         own = max((tab for tab in tabs if (inside or "").startswith(tab.path)), key=lambda tab: len(tab.path))
-        body = self.render(
-            template,
-            title=title,
-            tabs=tabs,
-            own_tab=own if own.path or template in ("ranking.html", "suite.html") else None,
-            **values,
+        own_tab = own if own.path or template in ("ranking.html", "suite.html") else None
+        key = (
+            "tab bar",
+            tuple((tab.path, tab.title.id, self.build_url(tab.path)) for tab in tabs),
+            own_tab and own_tab.path,
         )
+        bar = self.site.once(key, lambda: self.render("tabs.html", tabs=tabs, own_tab=own_tab))
+        body = self.render(template, title=title, tabs=bar, own_tab=own_tab, **values)
         where = self.build.snapshot.settings.title
         if inside is not None:
             where = self.words.gettext("{board}, build {number}", board=where, number=self.build.number)
         self.publish(self.site.shells[self.board.name], f"{title} · {where}", description, body, listed)
+
+    def _tabs(self) -> list[Tab]:
+        sections = self.site.sections_of(self.board)
+        return [each.tab for each in sections if each.tab and each.tab.shown(self.build)]
 
 
 @cache

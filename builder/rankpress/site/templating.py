@@ -1,10 +1,11 @@
 """Jinja, with everything escaped unless it is Markup, and with the reader's language at hand."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
@@ -35,6 +36,12 @@ class _Unindented(FileSystemLoader):
         return re.sub(r"(?m)^ +", "", source), path, is_current
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Every rendering copies them, which is slow for Jinja's own ChainMap."""
+        return {**self.globals, **(d or {})}
+
+
 def compiled_templates() -> BytecodeCache | None:
     """Spares each process the compiling. The code also depends on Jinja, and on the options in this file."""
     made_by = digest_bytes(jinja2.__version__.encode() + Path(__file__).read_bytes())
@@ -60,7 +67,7 @@ def environment(words: Wording, terms: Mapping[str, Mapping[str, str]]) -> Envir
     def ngettext(one: str, several: str, count: int, /, **args: object) -> Markup:
         return gettext(one if count == 1 else several, count=words.number(count), **args)
 
-    templates = Environment(
+    templates = _Templates(
         loader=_Unindented(sorted(_TEMPLATES.iterdir())),
         autoescape=True,
         undefined=StrictUndefined,

@@ -22,7 +22,7 @@ from rankpress.content.tables.headers import (
     missing_columns,
     read_header,
 )
-from rankpress.model.problems import KeyPath, Place, Problem, Source
+from rankpress.model.problems import Place, Problem, Source
 
 MAX_JSON_BYTES = 256_000_000
 _SAME_FAULTS = 20  # a name that is wrong in every row is not listed for every row
@@ -82,13 +82,12 @@ def _rows(
     lacking: dict[str, list[Place]] = defaultdict(list)
     never = set(shape.required)
     keys: tuple[str, ...] = ()
-    no_lines: dict[KeyPath, int] = {}
     for found in records:
         if isinstance(found, Problem):
             yield found
             continue
         record, where = found
-        source = Source(file, where, no_lines) if isinstance(where, int) else where
+        source = Source(file, where) if isinstance(where, int) else where
         if not record or not isinstance(record, dict):
             if record:
                 fix = f"Write each row with keys and values, such as {shape.written(shape.known[0])}."

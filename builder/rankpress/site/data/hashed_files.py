@@ -60,7 +60,13 @@ class HashedFiles:
         return made
 
     def put_file(self, data: bytes, suffix: str, kind: str) -> str:
-        return self._write(digest_bytes(data)[:_NAME_LENGTH] + suffix, kind, lambda: data)
+        name = digest_bytes(data)[:_NAME_LENGTH] + suffix
+        if name not in self._files:
+            if not self._files:
+                self._folder.mkdir(parents=True, exist_ok=True)
+            self._files[name] = kind, (self._folder / name).write_bytes(data)
+        self._written.add(name)
+        return name
 
     def put(self, document: Any, kind: str = "tables") -> str:
         """One JSON value, already redacted. Returns its file's name."""
@@ -126,17 +132,7 @@ class HashedFiles:
         ]
 
     def _put(self, data: bytes, kind: str, level: int) -> str:
-        # The level is part of the name, or else a file's bytes would depend on who wrote it first.
-        name = f"{digest_bytes(data)[: _NAME_LENGTH - 1]}{level}.jsonl.gz"
-        return self._write(name, kind, lambda: bytes(gzip_compress(data, level)))
-
-    def _write(self, name: str, kind: str, content: Callable[[], bytes]) -> str:
-        if name not in self._files:
-            if not self._files:
-                self._folder.mkdir(parents=True, exist_ok=True)
-            self._files[name] = kind, (self._folder / name).write_bytes(content())
-        self._written.add(name)
-        return name
+        return self.put_file(bytes(gzip_compress(data, level)), ".jsonl.gz", kind)
 
 
 def _batches(lines: Iterable[tuple[str, bytes]], size: int) -> Iterator[tuple[str, str, list[bytes]]]:

@@ -1,7 +1,7 @@
 """Sentences, numbers and dates in the reader's language. static/words.js does the same in the browser."""
 
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +49,6 @@ class Wording:
             self.locale = Locale("en")
         self.catalogue, self.for_scripts = read_catalogue(self.locale.language)
         self.decimal, self.group = get_decimal_symbol(self.locale), get_group_symbol(self.locale)
-        self._symbols = str.maketrans({".": self.decimal, ",": self.group, "-": "−"})
         pattern = self.locale.percent_formats[None]
         self.percent_signs = pattern.prefix[0], pattern.suffix[0]  # before and after the number
 
@@ -69,7 +68,7 @@ class Wording:
         return message._replace(args=args | counts).worded(self.translate)
 
     def number(self, value: float | None, digits: int = 0) -> str:
-        return NONE if value is None else f"{value:z,.{digits}f}".translate(self._symbols)
+        return NONE if value is None else _number(value, digits, self.decimal, self.group)
 
     def score(self, share: float | None, digits: int = 2) -> str:
         """In points from 0 to 100. Only nothing reads as 0, and only everything as 100."""
@@ -100,6 +99,11 @@ class Wording:
 
     def date(self, iso: str) -> str:
         return _long_date(iso[:10], self.locale)
+
+
+@lru_cache(8192)
+def _number(value: float, digits: int, decimal: str, group: str) -> str:
+    return f"{value:z_.{digits}f}".replace(".", decimal).replace("_", group).replace("-", "−")
 
 
 @cache

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from functools import lru_cache
+from collections.abc import Mapping
 
 from markupsafe import Markup
 
@@ -38,16 +38,16 @@ def _write_with_categories(page: BuildPage) -> None:
 
 def _csv(page: BuildPage, category: str | None) -> str:
     ranking = page.build.ranking
-    about = {"rank_by": ranking.rank_by, "category": category, **provenance(page)}
+    about = _cells({"rank_by": ranking.rank_by, "category": category, **provenance(page)})
     rows = []
     for entry in ranking.entries if category is None else ranking.categories[category]:
-        names = {"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)}
-        rows.append({**names, **columns.row(entry), **_described(page, entry.model), **about})
+        names = _cells({"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)})
+        rows.append({**names, **columns.row(entry), **_cells(_described(page, entry.model)), **about})
     text = io.StringIO()
     # static/csv.js tells numbers from texts by the quotes.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, rows[0] if rows else ("rank", "model", "name", *about)))
-    writer.writerows(map(_cell, row.values()) for row in rows)
+    writer.writerows(row.values() for row in rows)
     return text.getvalue()
 
 
@@ -62,15 +62,14 @@ def _described(page: BuildPage, model: str) -> dict[str, object]:
     }
 
 
+def _cells(row: Mapping[str, object]) -> dict[str, object]:
+    return {name: _cell(value) for name, value in row.items()}
+
+
 def _cell(value: object) -> object:
-    return _text_cell(value) if isinstance(value, (str, bool)) else value
-
-
-@lru_cache(4096)
-def _text_cell(value: str | bool) -> str:
-    if isinstance(value, bool):
-        return json.dumps(value)
-    return f"'{value}" if _FORMULA.match(value) else value
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return json.dumps(value) if isinstance(value, bool) else value
 
 
 def _badge(page: BuildPage) -> str:

@@ -44,6 +44,8 @@ def frontier(points: Sequence[Point]) -> list[Point]:
 def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> Markup | None:
     """None unless ranked models differ in the field."""
     _ = page.words.gettext
+    if field in ("parameters", "released") and not page.site.catalog.models:
+        return None
     ranked = [entry for entry in entries if entry.rank]
     points = [point for entry in ranked if (point := _point(page, entry, field))]
     if len({point.x for point in points}) < 2:
