@@ -1,5 +1,7 @@
 import json
+import re
 from functools import cache
+from inspect import getsource
 
 import jsonschema_rs
 import pytest
@@ -45,8 +47,13 @@ def test_our_own_files_are_valid(kind, path):
 def test_each_check_offers_its_options_with_their_descriptions(kind):
     offered = schema("rule")["definitions"][f"check-{kind}"]["properties"]
     fields = check_class(kind).model_fields
-    wanted = {field.alias or name: field.description for name, field in fields.items()}
-    assert {name: option.get("description") for name, option in offered.items()} == wanted
+    assert set(offered) == {field.alias or name for name, field in fields.items()}
+    assert offered["gate"]["description"].startswith("If this check scores less than 1")
+    described = {
+        option["description"].splitlines()[0] for option in offered.values() if "description" in option
+    }
+    docstrings = re.findall(r'(?m)^    \w+: .*\n    """(.+?)(?:""")?$', getsource(check_class(kind)))
+    assert described >= set(docstrings)
 
 
 @pytest.mark.parametrize(
