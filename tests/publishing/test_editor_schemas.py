@@ -48,7 +48,7 @@ def test_each_check_offers_its_options_with_their_descriptions(kind):
     offered = schema("rule")["definitions"][f"check-{kind}"]["properties"]
     fields = check_class(kind).model_fields
     assert set(offered) == {field.alias or name for name, field in fields.items()}
-    assert offered["gate"]["description"].startswith("If this check scores less than 1")
+    assert offered["settles"]["description"].startswith("A score of 1 ends the rule with 1.")
     described = {
         option["description"].splitlines()[0] for option in offered.values() if "description" in option
     }
