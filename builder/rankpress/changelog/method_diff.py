@@ -56,7 +56,7 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
     before, after = old.snapshot, new.snapshot
     replaced = set(after.carried.replaced)
     both = [(before.tests[t.id], t) for t in after.in_order if t.id in before.tests and t.id not in replaced]
-    edited = [(a, b) for a, b in both if a is not b and a != b]
+    edited = [(a, b) for a, b in both if a != b]
     ruled = [b.id for a, b in both if a.rule and b.rule]
     judge = _judge_changes(old, new)
     if critical := sum(a.critical != b.critical and after.judged(b) for a, b in edited):

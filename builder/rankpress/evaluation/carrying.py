@@ -18,8 +18,8 @@ def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collect
     previous, tests = history[-1], snapshot.tests
     previous.share_tests(snapshot)
     # Only `private: false` publishes a private test. A missing column or an empty cell does not.
-    if hidden := {name for name in private_tests(history) if name in tests and not tests[name].private}:
-        hidden.difference_update(released)
+    unreleased = private_tests(history).difference(released)
+    if hidden := {name for name in unreleased if name in tests and not tests[name].private}:
         tests = {
             name: test._replace(private=True) if name in hidden else test for name, test in tests.items()
         }
@@ -38,11 +38,7 @@ def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collect
 
 def _is_new(old: Test, new: Test) -> bool:
     """Whether both the prompt and the reference changed. Filling in an empty one is no change."""
-    return (
-        old is not new
-        and old != new
-        and all(any(part(old)) and part(old) != part(new) for part in (_prompt, _reference))
-    )
+    return old != new and all(any(part(old)) and part(old) != part(new) for part in (_prompt, _reference))
 
 
 def _prompt(test: Test) -> list[str]:

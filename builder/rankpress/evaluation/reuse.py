@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
 from rankpress import __version__
-from rankpress.model.board import Run, Test, TestRange
+from rankpress.model.board import Run, TestRange
 from rankpress.model.judging import Verdict
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
@@ -46,14 +46,8 @@ def unchanged_tests(previous: Build, snapshot: Snapshot, untrusted: frozenset[st
     return frozenset(
         name
         for name, test in snapshot.tests.items()
-        if (test.rule is None or test.rule in rules)
-        and name not in unsure
-        and _is_same(old.tests.get(name), test)
+        if (test.rule is None or test.rule in rules) and name not in unsure and old.tests.get(name) == test
     )
-
-
-def _is_same(old: Test | None, new: Test) -> bool:
-    return old is new or old == new
 
 
 def _judging(snapshot: Snapshot) -> tuple[object, ...]:

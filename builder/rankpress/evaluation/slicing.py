@@ -13,7 +13,7 @@ from rankpress.record.packs import RunSource
 from rankpress.record.store import NOWHERE, Store
 
 _SLICE_RUNS, _SLICE_CHARS = 15_000, 10_000_000
-_WORTH_SLICING = 4  # times those
+_WORTH_SLICING = 4  # a model that needs no more slices than this stays whole
 _Packed = tuple[str | None, tuple[str, ...]]  # the hash of some rows, and the packs that hold them
 
 
