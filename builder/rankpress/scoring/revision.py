@@ -4,4 +4,4 @@ It goes up with every released change of a score or a figure, so that `verify` c
 tampering. tests/record/test_revision.py ties it to a digest of golden results.
 """
 
-REVISION = 2
+REVISION = 3
