@@ -72,8 +72,8 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
         lost_rule=tuple(b.id for a, b in edited if a.rule and not b.rule),
         references={b.id: fields for a, b in edited if (fields := _changed(a, b, _references(after, b)))},
         settings={
-            name: (str(getattr(before.settings, name)), str(getattr(after.settings, name)))
-            for name in ("average", "min_coverage", "language", "rank_by")
+            name: (_shown(getattr(before.settings, name)), _shown(getattr(after.settings, name)))
+            for name in ("average", "min_coverage", "language", "classes", "rank_by")
             if getattr(before.settings, name) != getattr(after.settings, name)
         },
         judge=judge,
@@ -93,12 +93,17 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
     return Differences(changes, blamer.blame, blamer.judged_alike)
 
 
+def _shown(setting: object) -> str:
+    return ", ".join(setting) if isinstance(setting, tuple) else str(setting)
+
+
 def takes_reference(snapshot: Snapshot, test: Test, earlier: Test) -> bool:
     """Whether the test's rule can score against the reference of an earlier version of the test."""
     rule = snapshot.rule_of(test)
     try:
-        for check in checks_of(rule) if rule and _changed(earlier, test, REFERENCE_FIELDS) else ():
-            check.admit(earlier, snapshot.settings.language)
+        if rule and _changed(earlier, test, REFERENCE_FIELDS):
+            for check in checks_of(rule, snapshot.settings.classes):
+                check.admit(earlier, snapshot.settings.language)
     except RuleError:
         return False
     return True
@@ -121,12 +126,19 @@ class _Blamer:
         self._in_python = {
             name for name, rule in rules.items() if any(c["type"] == "python" for c in rule.definition.checks)
         }
-        self._by_language = {
+        self._by_settings = {
             name
             for name, rule in rules.items()
             if "language" in changes.settings
             and (new.snapshot.settings.rank_by == "bleu" or any(c.reads_language() for c in checks_of(rule)))
         }
+        if "classes" in changes.settings:
+            classes = old.snapshot.settings.classes, new.snapshot.settings.classes
+            self._by_settings.update(
+                name
+                for name, rule in rules.items()
+                if checks_of(rule, classes[0]) != checks_of(rule, classes[1])
+            )
 
     def add(self, a: Test, b: Test) -> None:
         if bool(a.rule) != bool(b.rule):
@@ -152,14 +164,14 @@ class _Blamer:
 
     def _add_rule(self, a: Test, b: Test, old_name: str, name: str) -> None:
         old, new = self._before.rules[old_name], self._after.rules[name]
-        if name in self._by_language:
+        if name in self._by_settings:
             self.blame["rule"][b.id] = Blame("rule")
         # A name and a version have one meaning, so comparing those is enough.
         if (old_name, old.version) != (name, new.version):
             place = self._place(("rule", old_name, name))
             if old.meaning != new.meaning:
                 self.blame["rule"][b.id] = Blame("rule", place)
-                if name in self._by_language or not takes_reference(self._after, b, a):
+                if name in self._by_settings or not takes_reference(self._after, b, a):
                     self._shared.add(place)
 
     def _add_judge(self, a: Test, b: Test) -> None:

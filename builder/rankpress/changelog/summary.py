@@ -219,6 +219,11 @@ def _rest_of_method(changes: Changes) -> Iterator[Message]:
     if "language" in changes.settings:
         old, new = changes.settings["language"]
         yield say("The board's language went from {old} to {new}.", old=old, new=new)
+    if "classes" in changes.settings:
+        if classes := changes.settings["classes"][1]:
+            yield say("Replies are now read as one of these classes: {classes}.", classes=classes)
+        else:
+            yield say("Replies are no longer read as one of a set of classes.")
     if "min_coverage" in changes.settings:
         old, new = (f"{float(share) * 100:g}" for share in changes.settings["min_coverage"])
         yield say("The coverage needed for a rank went from {old}% to {new}%.", old=old, new=new)

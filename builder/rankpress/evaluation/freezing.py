@@ -77,8 +77,20 @@ def snapshot_of(
     return replace(snapshot, rubrics=rubrics, prompts=frozen_prompts(content), labels=content.labels)
 
 
+def example_classes(content: BoardContent, rule: Rule) -> tuple[str, ...]:
+    """The examples of a ready-made rule were not written for this board."""
+    return (
+        content.settings.classes
+        if rule.name in content.rules.own or rule.name in content.tests.one_off
+        else ()
+    )
+
+
 def _try_rule(rule: Rule, source: Source, content: BoardContent) -> None:
-    trials = try_examples(rule, source, content.tests.valid, content.settings.language, content.problems)
+    classes = example_classes(content, rule)
+    trials = try_examples(
+        rule, source, content.tests.valid, content.settings.language, content.problems, classes
+    )
     if trials and rule.name in content.rules.own:
         content.notes.extend(advisable_examples(rule, source, trials))
 
@@ -101,7 +113,7 @@ def _unknown_rules(content: BoardContent) -> Iterator[Problem]:
 
 
 def _unfit_tests(content: BoardContent, snapshot: Snapshot) -> Iterator[Problem]:
-    checks = {name: checks_of(rule) for name, rule in snapshot.rules.items()}
+    checks = {name: checks_of(rule, snapshot.settings.classes) for name, rule in snapshot.rules.items()}
     for test in snapshot.in_order:
         try:
             for check in checks[test.rule] if test.rule else ():

@@ -33,7 +33,10 @@ def unchanged_tests(previous: Build, snapshot: Snapshot, untrusted: frozenset[st
     ):
         return frozenset()
     old = previous.snapshot
-    if old.settings.language != snapshot.settings.language:
+    if (old.settings.language, old.settings.classes) != (
+        snapshot.settings.language,
+        snapshot.settings.classes,
+    ):
         return frozenset()
     same_judge = _judging(old) == _judging(snapshot)
     rules = {

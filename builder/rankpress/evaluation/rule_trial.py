@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rankpress.content.board_folder import read_board
 from rankpress.evaluation.evaluator import Inputs
-from rankpress.evaluation.freezing import frozen_rules, snapshot_of
+from rankpress.evaluation.freezing import example_classes, frozen_rules, snapshot_of
 from rankpress.model.board import Run
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at, suggest
 from rankpress.model.progress import tracked
@@ -58,7 +58,9 @@ def try_rule(board: str, name: str, only: list[str], limit: int, scratch: Path) 
 
     rule, source = rules[name], sources[name]
     problems = list(missing_examples(rule, source))
-    examples = try_examples(rule, source, all_tests, content.settings.language, problems)
+    examples = try_examples(
+        rule, source, all_tests, content.settings.language, problems, example_classes(content, rule)
+    )
     answers: list[_Answer] = []
     counts = Counter[str]()
     with collecting(problems):

@@ -1,5 +1,6 @@
 """A board's settings, its tests and its runs."""
 
+import re
 from functools import lru_cache
 from itertools import compress
 from operator import ne
@@ -31,6 +32,27 @@ class Columns(Frozen):
     labels: dict[str, Text] = {}
 
 
+def class_key(name: str) -> str:
+    """Two names with the same key are the same class, such as Not_Hate and not hate."""
+    return " ".join(re.sub(r"_|(?<=\w)-(?=\w)", " ", name).casefold().split())
+
+
+def _distinct(classes: tuple[str, ...]) -> tuple[str, ...]:
+    names: dict[str, str] = {}
+    for name in classes:
+        if not (key := class_key(name)):
+            raise ValueError("a class is empty.\nRemove it.")
+        if key in names:
+            raise ValueError(f"{names[key]} and {name} are the same class.\nKeep one of them.")
+        names[key] = name
+    if len(classes) == 1:
+        raise ValueError("classes has only one class.\nList them all, as in: classes: [hate, not-hate]")
+    return classes
+
+
+Classes = Annotated[Texts, AfterValidator(_distinct)]
+
+
 class Settings(Frozen):
     """board.yml. How the files are laid out is no part of a snapshot."""
 
@@ -40,6 +62,8 @@ class Settings(Frozen):
     """The default locale of the number check, and the language of the judge's rationales."""
     rule: Text | None = None
     """The rule of tests that name none."""
+    classes: Classes = ()
+    """Every answer is one of these. The checks answer and choice read a reply as one class or none."""
     average: Literal["tests", "categories"] = "tests"
     min_coverage: Share = 0.95
     """A model with a score on less than this share of the counted tests gets no rank."""

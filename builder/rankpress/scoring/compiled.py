@@ -48,12 +48,14 @@ class _Remembered(NamedTuple):
     result: Result
 
 
-def checks_of(rule: Rule) -> tuple[Check, ...]:
-    return tuple(check_class(options["type"]).model_validate(options) for options in rule.definition.checks)
+def checks_of(rule: Rule, classes: tuple[str, ...] = ()) -> tuple[Check, ...]:
+    """`classes` are the board's."""
+    checks = (check_class(options["type"]).model_validate(options) for options in rule.definition.checks)
+    return tuple(check.with_classes(classes) if classes else check for check in checks)
 
 
 class CompiledRule:
-    def __init__(self, rule: Rule, language: str, ask_judge: AskJudge) -> None:
+    def __init__(self, rule: Rule, language: str, ask_judge: AskJudge, classes: tuple[str, ...] = ()) -> None:
         self.name = rule.name
         self._free = rule.definition.format == "free"
         # Lives as long as the rule does. Without files there is nothing to read there.
@@ -62,7 +64,7 @@ class CompiledRule:
         for name, data in rule.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-        self.checks = checks_of(rule)
+        self.checks = checks_of(rule, classes)
         self._reads_text_only = all(check.reads_text_only for check in self.checks)
         self._remembered: dict[object, _Remembered] = {}
         context = Context(folder, language, self.checks, ask_judge)

@@ -26,13 +26,18 @@ class Trial(NamedTuple):
 
 
 def try_examples(
-    rule: Rule, source: Source, tests: Mapping[str, Test], language: str, problems: list[Problem]
+    rule: Rule,
+    source: Source,
+    tests: Mapping[str, Test],
+    language: str,
+    problems: list[Problem],
+    classes: tuple[str, ...] = (),
 ) -> list[Trial]:
     """Compile the rule and score its examples. What does not pass is added to `problems`."""
     trials = []
     judge = _AssumingJudge()
     try:
-        compiled = CompiledRule(rule, language, judge.ask)
+        compiled = CompiledRule(rule, language, judge.ask, classes)
     except BrokenRuleError as error:
         problems.append(Problem(source.at(*error.path), error.what, error.fix))
         return []

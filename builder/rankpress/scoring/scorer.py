@@ -51,6 +51,6 @@ class Scorer:
 
     def compiled(self, name: str) -> CompiledRule:
         if name not in self._rules:
-            rule = self.snapshot.rules[name]
-            self._rules[name] = CompiledRule(rule, self.snapshot.settings.language, self.lookup.ask)
+            rule, settings = self.snapshot.rules[name], self.snapshot.settings
+            self._rules[name] = CompiledRule(rule, settings.language, self.lookup.ask, settings.classes)
         return self._rules[name]

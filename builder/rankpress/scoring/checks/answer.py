@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
-from rankpress.model.board import Test
+from rankpress.model.board import Classes, Test
 from rankpress.model.messages import Message, because, clip
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
-from rankpress.scoring.checks.choice import compare_options
+from rankpress.scoring.checks.choice import ChoiceCheck, compare_options
 from rankpress.scoring.checks.maths import MathCheck
 from rankpress.scoring.checks.number import NumberCheck
 from rankpress.scoring.final_answer.asserting import asserted, looks_unasserted
@@ -47,14 +48,24 @@ _STANCES = {"negated": "choice.only_denied", "hedged": "answer.hedged", "echoed"
 class AnswerCheck(NumberCheck):
     """Has the options of `number`, which apply to references that are numbers or formulas."""
 
+    classes: Classes | None = None
+    """The answer is one of these. Default: the board's classes."""
+
+    def with_classes(self, classes: tuple[str, ...]) -> Self:
+        return self.model_copy(update={"classes": classes}) if self.classes is None else self
+
     def libraries(self) -> tuple[str, ...]:
         return *super().libraries(), *self._math.libraries()
 
     def admit(self, test: Test, language: str) -> None:
         if not any(map(str.strip, test.expected)):
             raise RuleError("the answer check needs an expected value.", "Add it under expected.")
+        if self.classes:
+            self._choice.admit(test, language)
 
     def prepare(self, context: Context) -> Checker:
+        if self.classes:
+            return self._choice.prepare(context)
         languages, point = self.languages(context), self.decimal_separator(context.language)
         math = self._math.prepare(context)
         known: dict[tuple[tuple[str, ...], str], dict[Kind, list[Reference]]] = {}
@@ -75,7 +86,11 @@ class AnswerCheck(NumberCheck):
 
     @cached_property
     def _math(self) -> MathCheck:
-        return MathCheck.model_validate(self.written() | {"type": "math"})
+        return MathCheck.model_validate(self.model_dump(exclude={"classes"}) | {"type": "math"})
+
+    @cached_property
+    def _choice(self) -> ChoiceCheck:
+        return ChoiceCheck(type="choice", classes=self.classes, words=self.words)
 
 
 @dataclass

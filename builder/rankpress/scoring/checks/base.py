@@ -106,6 +106,10 @@ class Check(Frozen):
         """Whether the board's language can change what this check finds."""
         return False
 
+    def with_classes(self, classes: tuple[str, ...]) -> Self:
+        """This check on a board that has `classes`."""
+        return self
+
     def admit(self, test: Test, language: str) -> None:
         """Raise RuleError if the test lacks what this check compares with."""
 

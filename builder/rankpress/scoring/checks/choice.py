@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from rankpress.model.board import Test
+from rankpress.model.board import Classes, Test, class_key
 from rankpress.model.messages import because, clip
 from rankpress.model.problems import suggest
 from rankpress.model.schema import Text, Texts
@@ -39,6 +39,8 @@ class ChoiceCheck(WordedCheck):
         BeforeValidator(_with_synonyms, json_schema_input_type=list[Text] | dict[str, Texts | None]),
     ] = {}
     """Class labels: a list, or each label with its synonyms. Without them the answer is a letter."""
+    classes: Classes | None = None
+    """The answer is one of these. Default: the board's classes."""
     multiple: bool = False
     """The answer is a set of options, such as A, C. It must be the expected set."""
 
@@ -53,9 +55,13 @@ class ChoiceCheck(WordedCheck):
                     raise ValueError(f"{name} stands for both {owners[name]} and {label}.\nKeep one of them.")
         return self
 
+    def with_classes(self, classes: tuple[str, ...]) -> Self:
+        return self.model_copy(update={"classes": classes}) if self.classes is None else self
+
     @cached_property
     def _labels(self) -> Labels | None:
-        return Labels(self.options) if self.options else None
+        spellings = {name: (class_key(name),) for name in self.classes or ()}
+        return Labels(self.options or spellings) if self.options or spellings else None
 
     def admit(self, test: Test, language: str) -> None:
         self._targets(test.expected)
@@ -68,7 +74,9 @@ class ChoiceCheck(WordedCheck):
             if (targets := known.get(test.expected)) is None:
                 targets = known[test.expected] = self._targets(test.expected)
             text = spaced(answer.text)
-            return compare_options(text, self._reader(languages.of(text, test.prompt), test.prompt), targets)
+            found = compare_options(text, self._reader(languages.of(text, test.prompt), test.prompt), targets)
+            is_read = found.reason.id in ("choice.right", "choice.right_set", "choice.wrong")
+            return found._replace(extracted=None) if self.classes and not is_read else found
 
         return check
 
@@ -92,9 +100,10 @@ class ChoiceCheck(WordedCheck):
         found = self._reader(built_in_languages().english, "").whole(spaced(written))
         if found and isinstance(found.value, frozenset):
             return found.value
-        if self.options:
-            what = f"expected is “{clip(written, 60)}”, which is not one of the rule's options."
-            raise RuleError(what, suggest(written, self.options))
+        if labels := self.options or self.classes:
+            among = "rule's options" if self.options else "classes"
+            what = f"expected is “{clip(written, 60)}”, which is not one of the {among}."
+            raise RuleError(what, suggest(written, labels))
         raise RuleError(
             f"expected is “{clip(written, 60)}”, which is not an option letter.",
             "Write one letter from A to Z. For several letters set multiple, and for labels set options.",
