@@ -17,9 +17,9 @@ from rankpress.site.i18n.wording import LOCALES
 SOURCES = [
     ("**.py", "python"),
     ("site/templates/**", "jinja2.ext:babel_extract"),
-    ("site/static/*.js", "javascript"),
+    ("site/static/**.js", "javascript"),
 ]
-OPTIONS = {"site/templates/**": {"silent": "false"}, "site/static/*.js": {"parse_template_string": True}}
+OPTIONS = {"site/templates/**": {"silent": "false"}, "site/static/**.js": {"parse_template_string": True}}
 KEYWORDS = {"say": None, "_": None, "gettext": None, "ngettext": (1, 2)}
 
 

@@ -157,7 +157,7 @@ def test_a_reader_filters_the_rationales_and_follows_one_to_its_answer(folder, r
 
 @pytest.mark.parametrize(("a", "b"), [("alpha", "beta"), ("beta", "alpha")])
 def test_head_to_head_shows_the_judges_preferences_either_way_round(folder, read, a, b):
-    section = read(folder).open(f"b/2/versus/?a={a}&b={b}").locator("[data-module=duels]")
+    section = read(folder).open(f"b/2/versus/?a={a}&b={b}").locator("[data-module$=duels]")
     expect(section).to_be_visible()
     expect(section).to_contain_text("This is not part of the ranking.")
     # z00 and sum are order flips, and a gate decides hybrid. The other fillers are equal.

@@ -9,7 +9,7 @@ from scripts.update_translations import sentences
 from tests.site.reading import document, text_of
 
 _WORDED = """async ([name, values]) => {
-    const words = await import(new URL("words.js", document.querySelector("[src$='/main.js']").src));
+    const words = await import(new URL("common/words.js", document.querySelector("[src$='/main.js']").src));
     return values.map((value) => words[name](value));
 }"""
 

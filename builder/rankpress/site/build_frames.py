@@ -84,7 +84,7 @@ def _build_outputs(page: BuildPage) -> Outputs:
 
 
 def _packed(page: BuildPage, articles: Sequence[Article]) -> Iterator[Article]:
-    """With their content in one compressed file, from which static/archived.js takes it."""
+    """With their content in one compressed file, from which static/common/archived.js takes it."""
     contents = [str(article.body).partition(_START)[2].rpartition(_END)[0] for article in articles]
     name = page.board.data.put(contents, "archived pages")
     for at, (article, content) in enumerate(zip(articles, contents, strict=True)):

@@ -1,4 +1,4 @@
-"""Sentences, numbers and dates in the reader's language. static/words.js does the same in the browser."""
+"""Sentences, numbers and dates in the reader's language. words.js does the same in the browser."""
 
 from datetime import date
 from functools import cache, lru_cache

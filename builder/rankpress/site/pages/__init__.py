@@ -17,7 +17,7 @@
 - A section applies to boards unless it says `for_suites`.
 - long_table.py and charts.py give Markup for a long table and a chart. `page.board.data` publishes other
   data, and its `once` keeps work on stored objects from being done again for each build.
-- An element with `data-module="x"` is handed to the default export of static/x.js, with the JSON in its
+- An element with `data-module="a/b"` goes to the default export of static/a/b.js, with the JSON in its
   `data-args`. Scripts build on words.js, dom.js, build.js (tests, results, answers), table.js and chart.js.
 - Every styles/*.css is part of the one style sheet; base.css has the colours and the common classes.
 """

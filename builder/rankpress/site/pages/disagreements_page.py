@@ -37,7 +37,9 @@ def _write(page: BuildPage) -> None:
     keys, total = [column.key for column in columns], sum(own.disagreements for own in profiles.values())
     chunks = [chunk for model in names for chunk in _published(page, model)]
     rows = [list(map(row.get, keys)) for row in page.board.data.first_rows(chunks, first_page_rows(page))]
-    source = Source("joined", {"urls": [page.data_url(chunk.name) for chunk in chunks], "keys": keys}, total)
+    source = Source(
+        "tables/joined", {"urls": [page.data_url(chunk.name) for chunk in chunks], "keys": keys}, total
+    )
     page.write(
         "second_opinions.html",
         _("Second opinion"),

@@ -16,7 +16,7 @@ from rankpress.site.widgets.provenance import file_stem, provenance
 from rankpress.site.widgets.ranking_table import rests_on_unchecked_judge
 from rankpress.suites.exports import described_ranking
 
-_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/csv.js has the same
+_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/tables/csv.js has the same
 
 
 def _write(page: BuildPage) -> None:
@@ -44,7 +44,7 @@ def _csv(page: BuildPage, category: str | None) -> str:
         names = _cells({"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)})
         rows.append({**names, **columns.row(entry), **_cells(_described(page, entry.model)), **about})
     text = io.StringIO()
-    # static/csv.js tells numbers from texts by the quotes.
+    # static/tables/csv.js tells numbers from texts by the quotes.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, rows[0] if rows else ("rank", "model", "name", *about)))
     writer.writerows(row.values() for row in rows)

@@ -41,7 +41,7 @@ def _write(site: Site) -> None:
         site.write("search/tests.json", json.dumps(tests, separators=(",", ":")))
     elif (site.target / _ZENSICAL_INDEX).is_file():
         found = [each._replace(names=()) for each in found]  # it splits names by itself
-        # Its dialog is closed to static/test_search.js, so the tests are in the index itself.
+        # Its dialog is closed to static/answers/test_search.js, so the tests are in the index itself.
         found += islice(_tests(boards), _MOST_INDEXED_TESTS)
         _extend(site, _ZENSICAL_INDEX, "items", found, level=1, path=[], tags=[])
 

@@ -12,11 +12,11 @@ from rankpress.site.widgets.long_table import Column, Source, table
 
 def _write(page: BuildPage) -> None:
     _ = page.words.gettext
-    for module, title, description in (
+    for name, title, description in (
         ("test", _("Test"), _("A test with every model's answer, and the reason for each score.")),
         ("answer", _("Answer"), _("One answer, with each check and its reason.")),
     ):
-        own = page.below(f"{module}/")
+        own, module = page.below(f"{name}/"), f"answers/{name}"
         own.write(
             "view.html", title, description, listed=False, module=module, args={"index": index_url(own)}
         )

@@ -23,6 +23,7 @@ def write_assets(words: Wording, target: Path) -> None:
     folder = target / assets_folder(words)
     folder.mkdir(parents=True)
     for name, data in _files(words).items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
     # Found without importing Plotly: the figures are plain data, and only the browser draws them.
     plotly = find_spec("plotly")
@@ -40,7 +41,8 @@ def _files(words: Wording) -> dict[str, bytes]:
         "catalogue": words.for_scripts | {key: words.translate(text) for key, text in REASONS.items()},
     }
     styles = b"".join(path.read_bytes() for path in sorted(STYLES.glob("*.css")))
-    return {path.name: path.read_bytes() for path in sorted(STATIC.glob("*.js"))} | {
+    scripts = sorted(STATIC.rglob("*.js"))
+    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in scripts} | {
         "rankpress.css": styles,
         "language.js": f"export default {json.dumps(language, ensure_ascii=False)};\n".encode(),
     }

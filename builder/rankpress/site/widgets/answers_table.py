@@ -55,7 +55,7 @@ def basis_column(page: BuildPage) -> Column:
 def joined_table(
     page: BuildPage, name: str, caption: str, columns: Sequence[Column], model: str | None = None
 ) -> Markup:
-    """A row for each result of the model or, without one, for each test. static/joined.js loads them all."""
+    """A row for each result of the model or, without one, for each test. joined.js loads them all."""
     build, data, keys = page.build, page.board.data, [column.key for column in columns]
     chunks = coverage_chunks(page) if model is None else data.results(build, model)
     total = len(build.snapshot.tests) if model is None else build.ranking.profiles[model].runs
@@ -64,7 +64,7 @@ def joined_table(
     ids = tuple(dict.fromkeys(row["test"] for row in first))
     tests, coverage = data.rows_on(data.tests(build), ids, "id"), data.rows_on(coverage_chunks(page), ids)
     rows = [list(map((tests[row["test"]] | coverage[row["test"]] | row).get, keys)) for row in first]
-    source = Source("joined", {"index": index_url(page), "model": model, "keys": keys}, total)
+    source = Source("tables/joined", {"index": index_url(page), "model": model, "keys": keys}, total)
     return table(page, name, caption, columns, rows, source)
 
 

@@ -1,4 +1,4 @@
-"""Tells the browser where a build's tests, results and answers are. static/build.js reads it."""
+"""Tells the browser where a build's tests, results and answers are. static/common/build.js reads it."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from rankpress.site.data.verdict_rows import model_verdicts
 
 
 def index_url(page: BuildPage, build: Build | None = None) -> str:
-    """For `openBuild` in static/build.js."""
+    """For `openBuild` in static/common/build.js."""
     of = page.of(page.board, build or page.build)
     return page.data_url(page.board.data.once(("index", of.build.number), lambda: _publish(of)))
 

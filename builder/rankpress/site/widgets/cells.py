@@ -21,7 +21,7 @@ def along(share: float) -> str:
 
 
 def sort_value(number: float | None) -> Markup:
-    """The attribute by which static/ranking.js sorts."""
+    """The attribute by which static/ranking/ranking.js sorts."""
     return Markup(' data-value=""' if number is None else f' data-value="{number:z.9g}"')
 
 

@@ -1,4 +1,4 @@
-"""Plotly figures as plain data. static/chart.js draws one when it comes into view."""
+"""Plotly figures as plain data. static/common/chart.js draws one when it comes into view."""
 
 from collections.abc import Mapping, Sequence
 from html import escape

@@ -75,7 +75,7 @@ def byline(site: Site, model: str) -> str:
 
 
 def fact_columns(site: Site, models: Iterable[str]) -> list[dict[str, Any]]:
-    """For static/facts.js: each fact that any of the models has, with a value and a text for each model."""
+    """For facts.js: each fact that any of the models has, with a value and a text for each model."""
     columns: dict[str, list[tuple[str, Shown]]] = {key: [] for key in site.catalog.columns}
     for model in sorted(models):
         for fact in facts_of(site, model):

@@ -27,7 +27,9 @@ def flips_table(page: BuildPage) -> Markup | None:
     columns = flip_columns(page, names, build.changes.effects)
     keys = [column.key for column in columns]
     rows = [[row[key] for key in keys] for row in page.board.data.first_rows(chunks, first_page_rows(page))]
-    source = Source("joined", {"urls": [page.data_url(chunk.name) for chunk in chunks], "keys": keys}, total)
+    source = Source(
+        "tables/joined", {"urls": [page.data_url(chunk.name) for chunk in chunks], "keys": keys}, total
+    )
     return table(page, "flips", page.words.gettext("Answers whose score changed"), columns, rows, source)
 
 

@@ -1,4 +1,4 @@
-"""Long tables. The first page is HTML; static/table.js pages, filters, sorts and downloads all of it."""
+"""Long tables. The first page is HTML; table.js pages, filters, sorts and downloads all of it."""
 
 import re
 from collections.abc import Mapping, Sequence

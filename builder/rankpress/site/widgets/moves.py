@@ -64,7 +64,7 @@ def sides(page: Page) -> list[Side]:
 
 
 def moves_table(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) -> Markup:
-    """From `earlier` to the page's build. static/compare.js draws the same table for any two."""
+    """From `earlier` to the page's build. static/changes/compare.js draws the same table for any two."""
     return page.render(
         "moves.html",
         pending={move.model for move in moves if awaits_verdicts(page.build, move.model)},
@@ -75,7 +75,7 @@ def moves_table(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) -
 
 
 def causes_chart(page: BuildPage, moves: Sequence[ModelChange]) -> Markup | None:
-    """static/causes.js draws it, here and for any two builds."""
+    """static/changes/causes.js draws it, here and for any two builds."""
     moved = [{"name": page.name_of(move.model), "causes": move.causes} for move in moves if move.causes]
     if not moved:
         return None
@@ -84,7 +84,7 @@ def causes_chart(page: BuildPage, moves: Sequence[ModelChange]) -> Markup | None
 
 
 def causes_look(page: Page) -> dict[str, Any]:
-    """For static/causes.js: the panels, and each cause's bars without their data."""
+    """For static/changes/causes.js: the panels, and each cause's bars without their data."""
     markers = {
         cause: {"color": colour(series), "pattern": {"shape": shape, "fillmode": "overlay", "solidity": 0.15}}
         for cause, (series, shape) in _LOOKS.items()

@@ -86,7 +86,7 @@ def ranking_table(
 
 
 def table_args(page: BuildPage, models: Iterable[str]) -> dict[str, Any]:
-    """For static/ranking.js, which searches, sorts and filters a table of these models."""
+    """For static/ranking/ranking.js, which searches, sorts and filters a table of these models."""
     ids = frozenset(models)
 
     def publish() -> str | None:

@@ -19,7 +19,7 @@ from rankpress.site.widgets.long_table import Column, table
 class Disagreements(NamedTuple):
     of_judges: Markup | None
     of_rules: Markup | None
-    args: dict[str, str] | None  # for static/labelled.js
+    args: dict[str, str] | None  # for static/judge/labelled.js
 
 
 def disagreements(page: BuildPage) -> Disagreements:

@@ -109,7 +109,7 @@ def _table(page: BuildPage) -> Markup:
         "scores": [page.data_url(name) if name else None for _scores, name in by_part.values()],
     }
     return table(
-        page, "scores", _("Scores by model and test"), columns, rows, Source("grid", args, len(lines))
+        page, "scores", _("Scores by model and test"), columns, rows, Source("judge/grid", args, len(lines))
     )
 
 

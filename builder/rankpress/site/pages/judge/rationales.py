@@ -45,7 +45,7 @@ def _counts(parts: Mapping[str, Part]) -> Counts:
 def _table(
     page: BuildPage, parts: Mapping[str, Part], fresh: Mapping[str, str], models: Sequence[str], faults: bool
 ) -> Markup:
-    """`models` are offered in the filter. static/rationales.js gives the rows after the first page."""
+    """`models` are offered in the filter. static/judge/rationales.js gives the rows after the first page."""
     counts, waiting = _counts(parts), tests_in(page.build, "not_counted")
     columns = _columns(page, models, counts, faults, bool(waiting))
     keys = [column.key for column in columns]
@@ -59,7 +59,7 @@ def _table(
     marks = page.data_url(page.board.data.put({"fresh": fresh, "waiting": sorted(waiting)}))
     args = {"index": index_url(page), "marks": marks, "faults": faults, "models": list(parts), "keys": keys}
     name, caption = ("faults", say("Anomalies and judge errors")) if faults else ("verdicts", say("Verdicts"))
-    source = Source("rationales", args, counts["rows", True])
+    source = Source("judge/rationales", args, counts["rows", True])
     return table(page, name, page.words.worded(caption), columns, rows, source)
 
 

@@ -1,0 +1,54 @@
+// What differs between any two builds. Pages for all pairs would grow with the square of their number, so
+// this is the one place where the browser repeats Python: changelog/spans.py. test_comparing.py holds them equal.
+
+import { meanScore } from "../common/build.js";
+import { withRationales } from "../judge/verdicts.js";
+
+export const TIE = 1e-12; // scores that differ by less are equal but for rounding
+
+/** Each model's change, with the sums of the steps' causes. In the second build's order, then those that left. */
+export function movesBetween(from, to, steps) {
+  const [before, after] = [from, to].map((build) => new Map(build.models.map((model) => [model.id, model])));
+  const amounts = steps.map((step) => new Map(step.causes));
+  const sign = Math.sign(to.number - from.number);
+  return [...new Set([...after.keys(), ...before.keys()])].map((id) => {
+    const throughout = amounts.every((step) => step.has(id));
+    const sums = {};
+    for (const [cause, amount] of throughout ? amounts.flatMap((step) => Object.entries(step.get(id))) : []) {
+      sums[cause] = (sums[cause] ?? 0) + sign * amount;
+    }
+    const [old, now] = [before.get(id), after.get(id)];
+    const change = old?.score == null || now?.score == null ? null : now.score - old.score;
+    const causes = Object.fromEntries(Object.entries(sums).filter(([, amount]) => Math.abs(amount) > TIE));
+    return { name: (now ?? old).name, old, now, change, causes, unexplained: change != null && !throughout };
+  });
+}
+
+const reasons = (results) => [...new Set(results.map((result) => result.reason))].join(" ");
+
+async function explainedByTest(build, model) {
+  return Map.groupBy(await withRationales(build, model, await build.results(model)), (result) => result.test);
+}
+
+/** One model's flips between two open builds, as rows like `recorded`: the flips of the steps between them. */
+export async function flipsBetween(from, to, model, recorded, replaced, order) {
+  const [old, now] = await Promise.all([from, to].map((build) => explainedByTest(build, model)));
+  const steps = Map.groupBy(recorded, (flip) => flip.test);
+  return [...now].flatMap(([test, results]) => {
+    const earlier = old.get(test) ?? [];
+    const [before, after] = [meanScore(earlier), meanScore(results)];
+    if (before == null || after == null || replaced.has(test) || Math.abs(after - before) <= TIE) return [];
+    return {
+      model,
+      test,
+      before,
+      old_reason: reasons(earlier),
+      after,
+      new_reason: reasons(results),
+      cause: order.filter((cause) => steps.get(test)?.some((flip) => flip.cause.includes(cause))),
+      direction: after > before ? "up" : "down",
+      from: from.number,
+      to: to.number,
+    };
+  });
+}
