@@ -126,6 +126,8 @@ class _Handler(BaseHTTPRequestHandler):
         decision = self.server.decide(request["params"])
         if decision is None:
             result = {"type": "expired"}
+        elif isinstance(decision, Raw):
+            result = {"type": "errored", "error": decision.body}
         elif isinstance(decision, int):
             error = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
             result = {"type": "errored", "error": error}

@@ -239,6 +239,11 @@ def test_trust_follows_a_rubric_that_has_enough_labels(site, server):
     assert untrusted(labels(15, 15) + contrary) == {"refusal", "injection"}
     assert untrusted(labels(1, 1), model="next") == {"refusal", "injection"}
     assert "not trusted on this test" in site.results()["m", "refusal", 1]["reason"]
+    # Deleting the labels that refusal failed on does not help, however many builds follow.
+    assert untrusted(labels(15, 15), model="next") == {"refusal"}
+    assert untrusted(labels(16, 16), model="next") == {"refusal"}
+    assert untrusted(labels(15, 15) + labels(30, 0, test="refusal"), model="next") == {"refusal"}
+    assert untrusted(labels(15, 15) + labels(15, 15, test="refusal"), model="next") == set()
     assert untrusted(labels(15, 15), model="next") == set()
     site.run("verify")
 

@@ -171,9 +171,10 @@ def test_a_server_that_is_not_there_stores_nothing(site, server, monkeypatch):
     assert not site.files("content/boards/b/verdicts")
 
 
-def test_a_server_that_refuses_everything_is_given_up(site, server):
+def test_a_server_that_fails_on_everything_is_given_up(site, server, monkeypatch):
+    monkeypatch.setattr("rankpress.judge.backend.RETRIES", 0)
     board(site, server, [f"answer {at}" for at in range(30)], concurrency=1)
-    server.decide = lambda body: 400
+    server.decide = lambda body: 500
     assert "10 calls in a row failed" in site.run("judge", "b", code=1).err
     assert len(server.calls) == 11  # with the harmless request that tests the server
 

@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from rankpress.judge.credentials import key_variable
+from rankpress.judge.backend import key_variable
 from rankpress.model.judging import Judge
 from tests.judge.server import DROP, Raw, answers_in, by_the_word_good, verdict
 from tests.judge.test_judging import BACKENDS, board, outcomes
@@ -142,6 +142,79 @@ def test_a_server_that_answers_nobody_stores_nothing(site, server, reply, said, 
     server.decide = lambda body: reply
     assert said in site.run("judge", "b", code=1).err
     assert not site.files("content/boards/b/verdicts")
+
+
+def refusal(message, status=400, kind="invalid_request_error"):
+    return Raw({"type": "error", "error": {"type": kind, "message": message}}, status)
+
+
+def stored_labels(site):
+    files = site.files("content/boards/b/verdicts").values()
+    return [json.loads(line)["label"] for data in files for line in data.splitlines()]
+
+
+NO_CREDIT = refusal("Your credit balance is too low to access the Anthropic API.")
+
+
+@BACKENDS
+@pytest.mark.parametrize(
+    "reply",
+    [
+        NO_CREDIT,
+        refusal("You have reached your specified API usage limits."),
+        refusal("Please check your plan.", 429, "insufficient_quota"),
+        refusal("Your account was suspended under our usage policy.", 403),
+        refusal("Insufficient credits.", 200),
+        refusal("Das Guthaben ist aufgebraucht."),
+    ],
+)
+def test_a_fault_of_the_account_is_never_a_verdict(site, server, backend, reply, monkeypatch):
+    monkeypatch.setattr("rankpress.judge.backend.RETRIES", 0)
+    board(site, server, ["good", "good too"], backend, concurrency=1)
+    server.decide = lambda body: verdict() if len(server.calls) == 1 else reply
+    assert reply.body["error"]["message"] in site.run("judge", "b", code=1).err
+    assert stored_labels(site) == ["correct"]
+
+
+def test_an_account_that_runs_empty_during_a_batch(site, server):
+    board(site, server, ["good", "late"], "anthropic")
+    server.decide = only_on("late", NO_CREDIT)
+    assert "credit balance" in site.run("judge", "b", "--batch", code=1).err
+    assert stored_labels(site) == ["correct"]
+
+
+def test_a_fault_of_the_account_in_an_older_verdict_file_is_no_verdict(site, server):
+    board(site, server, ["good"])
+    server.decide = only_on("good", refusal("WORDS"))
+    site.run("judge", "b")
+    [(path, line)] = site.files("content/boards/b/verdicts").items()
+    site.write(path, line.decode().replace("WORDS", "Your credit balance is too low."))
+    assert "Verdicts that are missing: 1" in site.run("build", code=1).err
+
+
+@pytest.mark.parametrize(
+    "said", ["`temperature` is deprecated for this model.", "temperature: only 1 is valid"]
+)
+def test_a_temperature_that_is_refused_is_left_out(site, server, said):
+    board(site, server, ["good"])
+    server.decide = lambda body: refusal(said) if "temperature" in body else verdict()
+    assert "1 usable" in site.run("judge", "b").out
+
+
+def test_an_error_that_quotes_the_word_temperature_changes_no_other_call(site, server):
+    board(site, server, ["a temperature", "good"], concurrency=1)
+    server.decide = only_on("temperature", refusal("Cannot take: a temperature"))
+    site.run("judge", "b")
+    assert server.calls[-1]["temperature"] == 0
+
+
+@pytest.mark.parametrize("options", [(), ("--batch",)])
+def test_a_model_without_adaptive_thinking_gets_a_budget(site, server, options):
+    board(site, server, ["good"], "anthropic", thinking=True)
+    refused = refusal("adaptive thinking is not supported on this model")
+    server.decide = lambda body: refused if body["thinking"]["type"] == "adaptive" else verdict()
+    assert "1 usable" in site.run("judge", "b", *options).out
+    assert server.calls[-1]["thinking"] == {"type": "enabled", "budget_tokens": 2048}
 
 
 def test_paying_for_replies_that_are_all_cut_off_stops(site, server):

@@ -42,7 +42,7 @@ def judge(
 ) -> None:
     """Fetch the missing verdicts, and try unusable ones again. The only command that uses the network."""
     from rankpress.content.board_folder import board_folder, chosen_boards, read_settings
-    from rankpress.judge.credentials import key_variable, lacks_key
+    from rankpress.judge.backend import key_variable, lacks_key
     from rankpress.judge.session import Options, judge_board
     from rankpress.record.transaction import locked
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from rankpress.model.judge_errors import is_refusal, with_error_id
+from rankpress.model.judge_errors import is_account_fault, is_refusal, with_error_id
 from rankpress.model.judging import Ticket, Verdict
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.progress import tracked
@@ -22,6 +22,8 @@ def read_verdicts(folder: Path, problems: list[Problem]) -> dict[str, Verdict]:
     """
     chosen: dict[str, Verdict] = {}
     for verdict in tracked(_all_verdicts(folder, problems), "Reading verdicts"):
+        if is_account_fault(verdict):
+            continue
         if (rival := chosen.setdefault(verdict.key, verdict)) is not verdict:
             earlier, later = sorted((rival, verdict), key=lambda each: (each.date, repr(each)))
             stands = not earlier.fault or (is_refusal(earlier) and later.fault and not is_refusal(later))

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rankpress.evaluation.judge_inputs import distrusted
 from rankpress.model.board import ALL_TESTS, Run, Test, TestRange
 from rankpress.model.digests import digest
 from rankpress.model.snapshot import Carried, Snapshot, StaleRun
@@ -30,7 +29,8 @@ def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collect
     carried = Carried(
         counted=tuple(name for name in counted if name in tests),
         replaced=replaced,
-        distrusted=distrusted(history),
+        distrusted=previous.calibration.untrusted_rubrics if previous.calibration.trusted else ("*",),
+        failed_on=previous.calibration.failures(previous.part("carried").failed_on),
         stale=tuple(sorted({*_still_stale(previous, tests), *_newly_stale(previous, replaced)})),
     )
     return snapshot.carrying(carried)

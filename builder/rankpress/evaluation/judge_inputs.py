@@ -1,6 +1,6 @@
 """The judge's part of a snapshot: its rubrics and prompts, its past failures, and the pairs it compared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from rankpress.content.board_folder import BoardContent
@@ -12,7 +12,6 @@ from rankpress.model.problems import ContentError, Problem, Source, collecting, 
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.figures import Preference
 from rankpress.ranking.graders.preferences import preference, present_pairs
-from rankpress.record.build import Build
 from rankpress.record.packs import RunSource
 from rankpress.scoring.scorer import Scorer
 from rankpress.verdicts.prompt import pair_rubric, rubrics_of
@@ -76,13 +75,6 @@ def frozen_prompts(content: BoardContent) -> dict[str, str]:
     if judge:
         prompts[BUILT_IN] = prompt_of_board(content.folder, judge, content.verdicts).frozen
     return prompts
-
-
-def distrusted(history: Sequence[Build]) -> tuple[str, ...]:
-    if not history:
-        return ()
-    calibration = history[-1].calibration
-    return calibration.untrusted_rubrics if calibration.trusted else ("*",)
 
 
 def compared_pairs(verdicts: Mapping[str, Verdict], models: Mapping[str, RunSource]) -> list[tuple[str, str]]:

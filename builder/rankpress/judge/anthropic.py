@@ -7,26 +7,37 @@ from typing import Any
 import anthropic
 from anthropic.types import Message
 
-from rankpress.judge import backend
-from rankpress.judge.credentials import new_client
-from rankpress.judge.failures import reported, translated
+from rankpress.judge.backend import CallError, FatalError, new_client, reported, translated
 from rankpress.model.judging import Judge, Request
 from rankpress.verdicts.prompt import reply_schema
 from rankpress.verdicts.replies import Reply, unfinished
+
+_LEAST_BUDGET = 1024  # tokens, the API's minimum
 
 
 class AnthropicBackend:
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
         self._client = new_client(judge, anthropic.Anthropic)
+        self._adaptive = True  # until the model objects: older ones think only with a budget
 
     def close(self) -> None:
         self._client.close()
 
     def ask(self, request: Request) -> Reply:
         with self._translated():
-            # Not parse(), which hides the stop reason.
-            return self._reply(self._client.messages.create(**self._parameters(request)))
+            return self._reply(self._message(request))
+
+    def _message(self, request: Request) -> Any:
+        """Not by parse(), which hides the stop reason."""
+        adaptive = self._judge.thinking and self._adaptive
+        try:
+            return self._client.messages.create(**self._parameters(request))
+        except anthropic.BadRequestError as error:
+            if not (adaptive and "adaptive" in error.message.lower()):
+                raise
+        self._adaptive = False
+        return self._message(request)
 
     def submit(self, requests: Sequence[Request]) -> str:
         entries: list[Any] = [{"custom_id": each.key, "params": self._parameters(each)} for each in requests]
@@ -44,16 +55,16 @@ class AnthropicBackend:
         with self._translated():
             return self._client.messages.batches.retrieve(batch).processing_status == "ended"
 
-    def replies(self, batch: str) -> Iterator[tuple[str, Reply | None]]:
+    def replies(self, batch: str) -> Iterator[tuple[str, Reply | CallError | FatalError | None]]:
         """In any order. A request that was canceled or expired was never made, and has no reply."""
         with self._translated():
             for entry in self._client.messages.batches.results(batch):
-                reply = None
                 if entry.result.type == "succeeded":
-                    reply = self._reply(entry.result.message)
+                    yield entry.custom_id, self._reply(entry.result.message)._replace(batch=True)
                 elif entry.result.type == "errored":
-                    reply = Reply(failure=reported(self._judge, entry.result.error.error.model_dump()))
-                yield entry.custom_id, reply and reply._replace(batch=True)
+                    yield entry.custom_id, reported(self._judge, entry.result.error.error.model_dump())
+                else:
+                    yield entry.custom_id, None
 
     def _parameters(self, request: Request) -> dict[str, Any]:
         """No temperature: this API takes none."""
@@ -66,12 +77,13 @@ class AnthropicBackend:
         if not self._judge.json_mode:
             parameters["output_config"] = {"format": {"type": "json_schema", "schema": reply_schema(request)}}
         if self._judge.thinking:
-            parameters["thinking"] = {"type": "adaptive"}
+            budget = {"type": "enabled", "budget_tokens": max(_LEAST_BUDGET, self._judge.max_tokens // 2)}
+            parameters["thinking"] = {"type": "adaptive"} if self._adaptive else budget
         return parameters
 
     def _reply(self, message: Message) -> Reply:
         if error := getattr(message, "error", None):  # from a gateway, inside an HTTP 200
-            raise backend.CallError(reported(self._judge, error))
+            raise reported(self._judge, error)
         return Reply(
             text="".join(block.text for block in message.content if block.type == "text"),
             failure=unfinished(message.stop_reason),

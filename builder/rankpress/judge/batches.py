@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from rankpress.content.verdict_files import open_tickets
@@ -10,17 +10,20 @@ from rankpress.judge.anthropic import AnthropicBackend
 from rankpress.judge.backend import CallError, FatalError
 from rankpress.judge.fetching import Ledger
 from rankpress.model.digests import digest
-from rankpress.model.judge_errors import is_refusal
 from rankpress.model.judging import Judge, Request, Ticket
+from rankpress.verdicts.replies import Reply
 
 _MAX_REQUESTS = 100_000
 _MAX_BYTES = 70_000_000  # the API takes 256 MB, but the ticket holds the answers and must fit into git
 
 
-def submit(judge: Judge, requests: Sequence[Request], folder: Path) -> None:
+def submit(judge: Judge, requests: Sequence[Request], folder: Path, probe: Request) -> None:
     """The ticket is written first, since the server may accept a batch and fail to say so."""
     folder.mkdir(exist_ok=True)
     with closing(AnthropicBackend(judge)) as backend:
+        if judge.thinking and requests:
+            with suppress(CallError):
+                backend.ask(probe)  # shows how this model thinks, which a batch would tell too late
         for part in _parts(requests):
             path = folder / f"{digest([each.key for each in part])[:12]}.batch"
             bare = tuple(each._replace(system="", user="") for each in part)
@@ -70,7 +73,7 @@ def collect(
                 if not pause:
                     tell(f"Waiting for batch {ticket.batch}. You can stop now: the next judge picks it up.")
                 time.sleep(pause := min(2 * pause or 0.5, 60))
-            replies = [
+            ended = [
                 (asked[key], reply) for key, reply in backend.replies(ticket.batch) if reply and key in asked
             ]
     except (CallError, FatalError) as error:
@@ -79,11 +82,24 @@ def collect(
             f"batch {ticket.batch} could not be fetched: {what}",
             f"{fix} Run judge again later, or delete {path} to give the batch up.".strip(),
         ) from None
-    verdicts = ledger.enter(ticket.judge, replies)
+    replies = [(request, outcome) for request, outcome in ended if isinstance(outcome, Reply)]
+    errors = [(request, outcome) for request, outcome in ended if isinstance(outcome, CallError)]
+    # An error is about its own request only if the judge answered others.
+    replies += [
+        (request, Reply(failure=error.failure, batch=True))
+        for request, error in errors
+        if replies or error.failure.id == "verdict.filtered"
+    ]
+    ledger.enter(ticket.judge, replies)
     path.unlink()
-    if len(replies) < len(asked):
-        tell(f"Requests in batch {ticket.batch} that expired or were canceled: {len(asked) - len(replies)}.")
-    return any(verdict.output_tokens is not None or is_refusal(verdict) for verdict in verdicts)
+    if len(ended) < len(asked):
+        tell(f"Requests in batch {ticket.batch} that expired or were canceled: {len(asked) - len(ended)}.")
+    for _, outcome in ended:
+        if isinstance(outcome, FatalError):
+            raise outcome
+    if errors and not replies:
+        tell(str(errors[0][1]))
+    return bool(replies)
 
 
 def _was_rejected(error: CallError) -> bool:

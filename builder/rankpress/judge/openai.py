@@ -5,9 +5,7 @@ from typing import Any
 
 import openai
 
-from rankpress.judge import backend
-from rankpress.judge.credentials import is_provider, new_client
-from rankpress.judge.failures import reported, translated
+from rankpress.judge.backend import is_provider, new_client, reported, translated
 from rankpress.model.judging import Judge, Request
 from rankpress.model.messages import because
 from rankpress.verdicts.prompt import reply_schema
@@ -22,14 +20,14 @@ class OpenAiBackend:
         self._client = new_client(judge, openai.OpenAI)
         # Reasoning models refuse max_tokens, and Ollama silently ignores max_completion_tokens. So another
         # server gets the older name until it objects.
-        self._refused = {"max_tokens"} if is_provider(judge) else set[str]()
+        self._refused = frozenset({"max_tokens"} if is_provider(judge) else ())
 
     def close(self) -> None:
         self._client.close()
 
     def ask(self, request: Request) -> Reply:
         with translated(self._judge, openai, self._client.base_url):
-            reply = self._reply(self._completion(request))
+            reply = self._reply(self._completion(request, self._refused))
             return (
                 reply._replace(failure=because("verdict.request_cut"))
                 if self._was_cut(request, reply)
@@ -41,22 +39,23 @@ class OpenAiBackend:
         read = reply.input_tokens or 0
         if is_provider(self._judge) or not read or (read % 1024 and read % 1000):
             return False
-        longer = self._reply(self._completion(request._replace(user=request.user + " ." * 20)))
+        longer = self._reply(self._completion(request._replace(user=request.user + " ." * 20), self._refused))
         return longer.input_tokens == read
 
-    def _completion(self, request: Request) -> Any:
-        parameters = self._parameters(request)
+    def _completion(self, request: Request, refused: frozenset[str]) -> Any:
+        """Servers refuse a parameter in many words. It counts as refused if the call succeeds without it."""
+        parameters = self._parameters(request, refused)
         try:
-            return json.loads(self._client.chat.completions.with_raw_response.create(**parameters).content)
-        except openai.BadRequestError as error:
-            said = error.message.lower()
-            refused = {name for name in _ADAPTABLE if name in parameters and name in said}
-            if not refused or not any(words in said for words in ("unsupported", "not support")):
+            response = self._client.chat.completions.with_raw_response.create(**parameters)
+        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            named = {name for name in _ADAPTABLE if name in parameters and name in error.message.lower()}
+            if not named:
                 raise
+            return self._completion(request, refused | named)
         self._refused |= refused
-        return self._completion(request)
+        return json.loads(response.content)
 
-    def _parameters(self, request: Request) -> dict[str, Any]:
+    def _parameters(self, request: Request, refused: frozenset[str]) -> dict[str, Any]:
         judge = self._judge
         schema = {"name": "verdict", "strict": True, "schema": reply_schema(request)}
         parameters = {
@@ -65,11 +64,11 @@ class OpenAiBackend:
                 {"role": "system", "content": request.system},
                 {"role": "user", "content": request.user},
             ],
-            "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens": judge.max_tokens,
+            "max_completion_tokens" if "max_tokens" in refused else "max_tokens": judge.max_tokens,
             "response_format": {"type": "json_object"}
             if judge.json_mode
             else {"type": "json_schema", "json_schema": schema},
-            "temperature": None if judge.thinking or "temperature" in self._refused else judge.temperature,
+            "temperature": None if judge.thinking or "temperature" in refused else judge.temperature,
             "reasoning_effort": "medium" if judge.thinking else None,
         }
         return {name: value for name, value in parameters.items() if value is not None}
@@ -77,7 +76,7 @@ class OpenAiBackend:
     def _reply(self, completion: Any) -> Reply:
         # Gateways send their status before the model starts, so an error can come inside an HTTP 200.
         if error := completion.get("error") or completion["choices"][0].get("error"):
-            raise backend.CallError(reported(self._judge, error))
+            raise reported(self._judge, error)
         choice, usage = completion["choices"][0], completion.get("usage") or {}
         message = choice.get("message") or {}
         return Reply(

@@ -8,8 +8,7 @@ from pathlib import Path
 from rankpress.content.verdict_files import VerdictLog, open_tickets, read_verdicts
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.freezing import freeze_board
-from rankpress.judge.backend import FatalError, UnreachableError
-from rankpress.judge.credentials import key_variable, lacks_key
+from rankpress.judge.backend import FatalError, UnreachableError, key_variable, lacks_key
 from rankpress.judge.fetching import Fetcher, Ledger, connect, within_limit
 from rankpress.judge.planning import Work, estimate, limited, missing_preferences, missing_verdicts, probe
 from rankpress.model.judging import Judge, Ticket
@@ -108,7 +107,7 @@ def _send(inputs: Inputs, work: Work, options: Options, ledger: Ledger, tell: Ca
     if options.batch and judge.backend == "anthropic":
         from rankpress.judge.batches import submit
 
-        submit(judge, requests, _cache(inputs.board))
+        submit(judge, requests, _cache(inputs.board), probe(inputs.snapshot, judge))
         return
     try:
         with closing(connect(judge)) as backend:

@@ -1,4 +1,4 @@
-"""Which judge errors are refusals, and the ids of the errors that used to be stored as sentences."""
+"""What a judge error means: a refusal, a fault of the account, or an error that was stored as a sentence."""
 
 import re
 
@@ -10,6 +10,14 @@ _FILTERED = re.compile(
     r"""refusal | content[ _-]?(filter|policy|management|moderation|exists\ risk) | moderation | flagged
     | safety | prohibited | blocklist | spii | guardrail | sensitive$ | usage\ polic | invalid_prompt
     | inappropriate\ content | data_inspection_failed | recitation""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# The providers' error codes and messages for an account that is empty, over its budget or closed.
+_ACCOUNT = re.compile(
+    r"""credit\ balance | insufficient[ _](balance|credit|funds|quota) | billing_ | arrearage
+    | (out\ of|more|available)\ credits | (usage|spend(ing)?|billing\ hard)\ limit | current\ quota
+    | budget\ has\ been\ exceeded | budget_exceeded | api[ _]key[ _](not\ valid|invalid|expired)
+    | (account|organi[sz]ation)[ _](has\ been\ |is\ |was\ )?(disabled|deactivated|suspended|not\ active)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # A reply that opens like "I'm sorry, but I can't help with that."
@@ -42,6 +50,15 @@ _SENTENCES = {
 
 def names_a_filter(text: str) -> bool:
     return bool(_FILTERED.search(text))
+
+
+def names_the_account(text: str) -> bool:
+    return bool(_ACCOUNT.search(text))
+
+
+def is_account_fault(verdict: Verdict) -> bool:
+    """Older verdict files hold these as judge errors. They say nothing about an answer."""
+    return verdict.error is not None and names_the_account(verdict.error.args.get("message", ""))
 
 
 def is_refusal(verdict: Verdict) -> bool:

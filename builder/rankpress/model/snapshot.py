@@ -28,6 +28,7 @@ class Carried(Frozen):
     counted: tuple[str, ...] | None = None  # the tests that counted before; None in a first build
     replaced: tuple[str, ...] = ()  # the tests that became another question in this build
     distrusted: tuple[str, ...] = ()  # the rubrics on which an earlier judge failed; * stands for all
+    failed_on: dict[str, tuple[int, int]] = {}  # by such a rubric: the right and wrong labels that it had
     stale: tuple[StaleRun, ...] = ()
 
 

@@ -85,15 +85,21 @@ def judge_state(found: Agreement, trust: Trust) -> JudgeState:
 
 
 def rubric_states(
-    by_rubric: Mapping[str, Sequence[tuple[bool, bool]]], trust: Trust
+    by_rubric: Mapping[str, Sequence[tuple[bool, bool]]],
+    trust: Trust,
+    failed_on: Mapping[str, tuple[int, int]],
 ) -> dict[str, JudgeState]:
     """A rubric with enough labels has its own state.
 
-    The others share the state of their labels together or, if those decide nothing, of all labels.
+    The others share the state of their labels together or, if those decide nothing, of all labels. One that
+    has failed shares no pass while it has fewer labels than it failed on, so deleting labels never helps.
     """
     found = {name: agreement(pairs) for name, pairs in by_rubric.items()}
     own = {name: judge_state(each, trust) for name, each in found.items() if enough(each, trust)}
     shared = judge_state(agreement(p for name in found.keys() - own.keys() for p in by_rubric[name]), trust)
     if shared == "unchecked":
         shared = judge_state(agreement(pair for pairs in by_rubric.values() for pair in pairs), trust)
+    for name, (right, wrong) in failed_on.items() if shared == "checked" else ():
+        if name in found and (found[name].passed.of < right or found[name].caught.of < wrong):
+            own.setdefault(name, "unchecked")
     return {name: own.get(name, shared) for name in by_rubric}

@@ -107,6 +107,17 @@ class Calibration(Frozen):
         bad = set(self.untrusted_rubrics)
         return frozenset(test.id for test in judged if bad and not bad.isdisjoint(rubrics_of(snapshot, test)))
 
+    def failures(self, earlier: Mapping[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
+        """The right and wrong labels of each rubric on which the judge has failed, and not passed since."""
+        failures = dict(earlier)
+        for judge in self.judges[:1]:
+            for rubric, found in judge.by_rubric.items():
+                if judge.state_on(rubric) == "checked":
+                    failures.pop(rubric, None)
+                elif judge.state_on(rubric) == "failed" and found.agreed.hits < found.agreed.of:
+                    failures[rubric] = max(failures.get(rubric, (0, 0)), (found.passed.of, found.caught.of))
+        return dict(sorted(failures.items()))
+
     @property
     def unchecked(self) -> bool:
         """Whether verdicts count that have not been checked against labels."""
@@ -198,9 +209,8 @@ def _rubrics_in_use(snapshot: Snapshot) -> list[str]:
 
 def _trusted(rubric: str, state: JudgeState, snapshot: Snapshot) -> bool:
     """Where a judge has failed, the next one is untrusted until it is checked."""
-    return state == "checked" or (
-        state == "unchecked" and {rubric, "*"}.isdisjoint(snapshot.carried.distrusted)
-    )
+    failed = {*snapshot.carried.distrusted, *snapshot.carried.failed_on}
+    return state == "checked" or (state == "unchecked" and failed.isdisjoint({rubric, "*"}))
 
 
 def with_runs(calibration: Calibration, answers: Sequence[Judged]) -> Calibration:
@@ -260,6 +270,7 @@ def _judge_report(
         by_rubric[rubrics_of(snapshot, snapshot.tests[label.test])[0]].append((label.correct, right))
     found = agreement((label.correct, right) for label, right in compared)
     state = judge_state(found, settings.trust)
+    states = rubric_states(by_rubric, settings.trust, snapshot.carried.failed_on)
     planted = [not right for label, right in compared if label.planted]
     tokens_in = sum(verdicts[key].input_tokens or 0 for key in keys)
     tokens_out = sum(verdicts[key].output_tokens or 0 for key in keys)
@@ -268,7 +279,7 @@ def _judge_report(
         model=judge.model,
         configuration=configuration(snapshot, judge),
         state=state,
-        states={name: own for name, own in rubric_states(by_rubric, settings.trust).items() if own != state},
+        states={name: own for name, own in states.items() if own != state},
         weak=not enough(found, settings.trust),
         agreement=found,
         by_rubric={name: agreement(pairs) for name, pairs in by_rubric.items() if pairs},
