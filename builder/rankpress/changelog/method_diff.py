@@ -218,6 +218,8 @@ def _other_changes(
         yield "test_descriptions"
     if a.metrics != b.metrics:
         yield "metrics"
+    if a.facets != b.facets or any(old.facets != new.facets for old, new in edited):
+        yield "facets"
     if any(old.retired != new.retired for old, new in models):
         yield "retired"
     if (

@@ -14,6 +14,7 @@ _OTHER: dict[OtherChange, Message] = {
     "description": say("The description of the board or of a model changed."),
     "test_descriptions": say("The descriptions of tests changed."),
     "metrics": say("The board's list of metrics changed."),
+    "facets": say("The facets of the tests changed."),
     "retired": say("A model was retired, or brought back."),
     "private": say("Tests became private, or public."),
     "rule_docs": say("The description or the examples of a rule or rubric changed."),

@@ -71,6 +71,8 @@ class Settings(Frozen):
     """More figures for the ranking: pass@K, pass^K, majority, bleu, chrf."""
     rank_by: Text = "effective"
     """The figure that ranks: effective, or one of the metrics."""
+    facets: Texts = ()
+    """Columns of the tests that are published, and by which scores can be split. They enter no score."""
     models: dict[str, ModelInfo] = {}
     judge: JudgeSettings | None = None
     columns: Columns = Field(default_factory=Columns, exclude=True)
@@ -121,6 +123,7 @@ class Test(NamedTuple):
     group: Annotated[Text, _SHARED] = ""
     critical: bool = False
     private: bool = False
+    facets: Annotated[dict[str, Text], AfterValidator(_by_name)] = _NO_VALUES  # those that it has a value for
 
     def written(self) -> dict[str, Any]:
         """Without defaults."""

@@ -12,6 +12,7 @@ OtherChange = Literal[
     "description",
     "test_descriptions",
     "metrics",
+    "facets",
     "retired",
     "private",
     "rule_docs",
