@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from rankpress.pipeline.outcomes import BuildReport, Verified
 from rankpress.ranking.figures import Entry
 from rankpress.record import build as recorded
 from rankpress.record.history import open_build, open_history, recorded_boards
+from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.suites.exports import described_ranking
 
 if TYPE_CHECKING:
@@ -45,9 +47,14 @@ class Build:
     def categories(self) -> Mapping[str, tuple[Entry, ...]]:
         return self.record.ranking.categories
 
+    @cached_property
+    def caveats(self) -> Caveats:
+        """Not a stable interface: `as_json` has the same."""
+        return caveats_of(self.record, partial(open_history, root=self._site), root=self._site)
+
     def as_json(self) -> dict[str, Any]:
         """What `rankpress show --json` prints."""
-        return described_ranking(self.record, read_catalog(self._site))
+        return self.caveats.added_to(described_ranking(self.record, read_catalog(self._site)))
 
     def results(self, model: str | None = None) -> Iterator[dict[str, Any]]:
         """What `rankpress show --runs --json` prints: one for each run, private tests included."""

@@ -12,6 +12,7 @@ from rankpress.ranking.columns import Column, heading_of, shown
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.record.export import tests_by_basis
+from rankpress.site.caveats import Caveats
 
 _STATES = {
     "scored": "scored",
@@ -21,7 +22,7 @@ _STATES = {
 }
 
 
-def ranking_text(build: Build, markdown: bool = False) -> str:
+def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None = None) -> str:
     ranking = build.ranking
     columns = shown("terminal", ranking.entries, ranking.rank_by)
     if build.is_suite:
@@ -41,7 +42,11 @@ def ranking_text(build: Build, markdown: bool = False) -> str:
     others = (f"{column.heading.worded() if column.heading else column.key}>" for column in columns)
     head = "Rank>", "Range>", "Model", f"{score}>", "95% interval>", *others
     counts = ", ".join(f"{count} {_STATES[state]}" for state, count in ranking.tests.items() if count)
-    notes = [f"Tests: {counts or 'none'}.", *_basis(build), *_caveats(build)]
+    notes = [
+        f"Tests: {counts or 'none'}.",
+        *_basis(build),
+        *_caveats(caveats),
+    ]
     # In Markdown, single line breaks would join the notes into one paragraph.
     lines = "  \n".join(map(markdown_text, notes)) if markdown else "\n".join(notes)
     return f"{table(head, rows, markdown)}\n\n{lines}"
@@ -63,11 +68,14 @@ def _basis(build: Build) -> Iterator[str]:
         yield f"Scores: {', '.join(parts)}."
 
 
-def _caveats(build: Build) -> Iterator[str]:
-    if judges := build.calibration.judges:
-        standing = build.calibration.standing
-        distrust = "" if standing == judges[0].state else f", {standing.replace('_', ' ')}"
-        yield f"Judge: {judges[0].name}, {judges[0].state}{distrust}."
+def _caveats(caveats: Caveats) -> Iterator[str]:
+    build = caveats.build
+    for each in caveats.judges:
+        judge = f"Judge on {each.build.board}" if build.is_suite else "Judge"
+        distrust = f", untrusted on {', '.join(each.untrusted)}" if each.untrusted else ""
+        yield f"{judge}: {each.name}, {each.state.replace('_', ' ')}{distrust}."
+    if labels := caveats.labels():
+        yield f"Warnings: {'; '.join(label.worded() for label in labels)}."
     for entry in build.ranking.entries:
         if entry.bounds:
             low, high = map(percent, entry.bounds)

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rankpress.cli.output import NOTE, echo, percent, table, tell
-from rankpress.model.layout import ERRATA
 
 if TYPE_CHECKING:
     from rankpress.api import sites
-    from rankpress.record.build import Build
+    from rankpress.site.caveats import Caveats
 
 Board = Annotated[str, typer.Argument(help="A board's folder name, or a suite's name.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions from 0 to 1.")]
@@ -30,7 +29,7 @@ def show(
 
     chosen = Site().board(board).build(build)
     record = chosen.record
-    _point_to_errata(record)
+    _point_to_errata(chosen.caveats)
     if runs and record.is_suite:
         raise typer.BadParameter(f"{board} is a suite and has no runs of its own. Name one of its boards.")
     if runs:
@@ -39,15 +38,17 @@ def show(
         print(json.dumps(chosen.as_json(), indent=2))
     else:
         echo(f"{record.snapshot.settings.title}, build {chosen.number} of {chosen.date[:10]}\n")
-        echo(ranking_text(record))
+        echo(ranking_text(record, caveats=chosen.caveats))
         if record.is_suite:
             echo(f"\n{boards_text(record)}")
 
 
-def _point_to_errata(*builds: "Build") -> None:
-    for build in builds:
-        if (path := ERRATA / build.board / f"{build.number}.md").is_file():
-            tell(f"{NOTE}build {build.number} has been corrected or withdrawn. See {path}.")
+def _point_to_errata(*caveats: "Caveats") -> None:
+    from rankpress.site.caveats import erratum_path
+
+    for build, kind in dict.fromkeys(each for of in caveats for each in of.errata):
+        what = "has been withdrawn" if kind == "withdrawn" else "has an erratum"
+        tell(f"{NOTE}build {build.number} of {build.board} {what}. See {erratum_path(build)}.")
 
 
 def _show_runs(build: "sites.Build", as_json: bool) -> None:
@@ -74,12 +75,13 @@ def diff(
     from rankpress.cli.reports import comparison_json, comparison_text
     from rankpress.cli.suite_reports import contributions_json, contributions_text
     from rankpress.record.history import open_build, open_history
+    from rankpress.site.caveats import caveats_of
 
     if as_json and markdown:
         raise typer.BadParameter("use either --json or --markdown.")
     builds = open_history(board)
     ends = open_build(board, builds, a), open_build(board, builds, b)
-    _point_to_errata(*ends)
+    _point_to_errata(*(caveats_of(end, open_history) for end in ends))
     if as_json:
         data = comparison_json(builds, *ends)
         if builds[-1].is_suite:

@@ -121,11 +121,17 @@ def _write(page: BuildPage, held: Outputs, labels: Mapping[Build, Markup], paths
             _CHOICE.format(escape(url), ' aria-current="true"' * (other is page.build), labels[other])
             for other, url in urls.items()
         )
-        age = site.render("old_build.html", url=urls[board.latest], latest=board.latest) if is_old else ""
+        age = _age(here.at(page.build), urls[board.latest]) if is_old else ""
         body = Markup(
             str(output.body).replace(_SWITCHER, switcher, 1).replace(_AGE, age, 1).replace(_END, "")
         )
         here.publish(shell, output.title, output.description, body, output.listed)
+
+
+def _age(page: BuildPage, latest_url: str) -> Markup:
+    later = map(page.at, reversed(page.board.builds[page.build.number :]))
+    newer = next((each for each in later if each.caveats.erratum != "withdrawn"), None)
+    return page.site.macro("caveats.html", "age")(page.at(page.board.latest), latest_url, newer)
 
 
 def _nearby(page: BuildPage) -> Sequence[Build]:

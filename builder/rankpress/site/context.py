@@ -20,6 +20,7 @@ from rankpress.model.suites import Suite
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.record.suite_builds import suite_of
+from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.site.data.chunks import DATA, DataFolder
 from rankpress.site.data.privacy import Privacy
 from rankpress.site.i18n.terms import terms
@@ -152,6 +153,13 @@ class Site:
     def render(self, template: str, /, **values: Any) -> Markup:
         return Markup(self._templates.get_template(template).render(site=self, slug=slug, **values))
 
+    def macro(self, template: str, name: str) -> Callable[..., Markup]:
+        found: Callable[..., Markup] = getattr(self._templates.get_template(template).module, name)
+        return found
+
+    def builds_of(self, board: str) -> Sequence[Build]:
+        return self.boards[board].builds if board in self.boards else ()
+
     def embed(self, html: str) -> str:
         """A placeholder for Markdown, replaced after MkDocs has run. Plain text is escaped, Markup is not."""
         self.embeds.append(Markup.escape(html))
@@ -189,6 +197,9 @@ class Page:
         """This page's view of a build, for showing that build's figures here."""
         return BuildPage(self.site, self.path, board, build)
 
+    def at(self, build: Build) -> "BuildPage":
+        return self.of(self.site.boards[build.board], build)
+
     def render(self, template: str, /, **values: Any) -> Markup:
         return self.site.render(template, page=self, **values)
 
@@ -225,6 +236,22 @@ class BuildPage(Page):
     @property
     def suite(self) -> Suite:
         return suite_of(self.build)
+
+    @property
+    def caveats(self) -> Caveats:
+        site, build = self.site, self.build
+        return site.once(
+            ("caveats", build), lambda: caveats_of(build, site.builds_of, self.board.is_draft(build))
+        )
+
+    @property
+    def file_stem(self) -> str:
+        """The start of a download's name, such as maths-3-withdrawn-models-bot-v3."""
+        marks, below = [], self.path.removeprefix(f"{self.board.name}/")
+        if self.path.startswith(self.folder):
+            marks = [str(self.build.number), "draft" if self.caveats.draft else None, self.caveats.erratum]
+            below = self.path.removeprefix(self.folder)
+        return "-".join(filter(None, [self.board.name, *marks, *below.split("/")]))
 
     def below(self, path: str) -> "BuildPage":
         return replace(self, path=self.path + path)

@@ -11,18 +11,12 @@ from markupsafe import Markup, escape
 from rankpress.content.decoding.text_files import read_text, refusal
 from rankpress.model.layout import CONTENT, ERRATA
 from rankpress.model.problems import Place, Problem, collecting, suggest
-from rankpress.model.schema import Frozen, Text
+from rankpress.site.caveats import ErratumFront
 from rankpress.site.context import BuildPage, Page, Site
-from rankpress.site.notes.front_matter import Day, split_front_matter
+from rankpress.site.notes.front_matter import split_front_matter
 from rankpress.site.notes.links import ADDRESS, Link, addresses_in, site_path
 from rankpress.site.notes.tags import with_tags_as_text
 from rankpress.site.theme.staging import owner_pages, url_of
-
-
-class _Front(Frozen):
-    withdrawn: bool = False
-    date: Day | None = None
-    title: Text = ""
 
 
 class Erratum(NamedTuple):
@@ -87,7 +81,7 @@ def _build_of(site: Site, path: Path) -> tuple[str, int] | None:
 def _read(site: Site, path: Path) -> Erratum:
     from markdown import markdown
 
-    front, _, body = split_front_matter(_Front, read_text(path), str(path))
+    front, _, body = split_front_matter(ErratumFront, read_text(path), str(path))
     if not (body.text.strip() or front.withdrawn or front.title):
         fix = "Say what readers should know about this build, or delete the file."
         raise refusal(path, body.line, "this erratum is empty.", fix)

@@ -14,6 +14,7 @@
   `site`, `terms`, `_("A {name}.", name=...)`, `ngettext(one, several, count)`, and the methods of `Wording`
   as filters. Python words a sentence with `page.words.gettext`, `ngettext` or `say`.
 - Whatever may hold a test's or an answer's text goes through `page.board.privacy.redact`.
+- `page.caveats` is all that a reader must know before relying on a build. No page works that out itself.
 - A section applies to boards unless it says `for_suites`.
 - long_table.py and charts.py give Markup for a long table and a chart. `page.board.data` publishes other
   data, and its `once` keeps work on stored objects from being done again for each build.
@@ -35,7 +36,6 @@ _MODULES = (
     "coverage",
     "disagreements_page",
     "rules_page",
-    "rule_notices",
     "versions.changelog_page",
     "versions.compare",
     "versions.build_list",
@@ -48,7 +48,7 @@ _MODULES = (
     "rankings.model_overviews",
     "views",
     "downloads",
-    "erratum_notices",
+    "caveats",
     "note_pages",
     "feed",
     "search",

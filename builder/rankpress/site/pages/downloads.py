@@ -12,8 +12,6 @@ from rankpress.model.facts import STANDARD
 from rankpress.model.messages import clip
 from rankpress.ranking import columns
 from rankpress.site.context import BuildPage, Page, Section, slug
-from rankpress.site.widgets.provenance import file_stem, provenance
-from rankpress.site.widgets.ranking_table import rests_on_unchecked_judge
 from rankpress.suites.exports import described_ranking
 
 _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/tables/csv.js has the same
@@ -21,8 +19,7 @@ _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/tables/
 
 def _write(page: BuildPage) -> None:
     """Below each build, and for the latest at the board's root too."""
-    data = described_ranking(page.build, page.site.catalog)
-    data |= {key: value for key, value in provenance(page).items() if key not in data}
+    data = page.caveats.added_to(described_ranking(page.build, page.site.catalog))
     for row in data["ranking"]:
         row["name"] = page.name_of(row["model"])
     page.site.write(f"{page.path}ranking.json", json.dumps(data, separators=(",", ":")))
@@ -38,7 +35,7 @@ def _write_with_categories(page: BuildPage) -> None:
 
 def _csv(page: BuildPage, category: str | None) -> str:
     ranking = page.build.ranking
-    about = _cells({"rank_by": ranking.rank_by, "category": category, **provenance(page)})
+    about = _cells({"rank_by": ranking.rank_by, "category": category, **page.caveats.columns()})
     rows = []
     for entry in ranking.entries if category is None else ranking.categories[category]:
         names = _cells({"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)})
@@ -75,16 +72,15 @@ def _cell(value: object) -> object:
 def _badge(page: BuildPage) -> str:
     words = page.words
     first = [entry for entry in page.build.ranking.entries if entry.rank == 1]
-    if withdrawn := provenance(page)["erratum"] == "withdrawn":
-        leader = words.gettext("withdrawn")
+    if page.caveats.erratum == "withdrawn":
+        leader = ""
     elif len(first) == 1:
         leader = f"{clip(page.name_of(first[0].model), 40)} · {words.score(first[0].score)}"
     elif first:
         leader = words.gettext("{count} models share first place", count=len(first))
     else:
         leader = words.gettext("no ranking yet")
-    if first and not withdrawn and rests_on_unchecked_judge(page):
-        leader += f" · {words.gettext('unchecked judge')}"
+    leader = " · ".join(filter(None, [leader, *map(words.worded, page.caveats.labels())]))
     # XML allows no control characters, not even escaped.
     texts = [
         "".join(filter(str.isprintable, text))
@@ -95,12 +91,12 @@ def _badge(page: BuildPage) -> str:
 
 def _links(page: BuildPage) -> Markup:
     own = Page(page.site, page.folder).of(page.board, page.build)
-    about = {**provenance(page), "draft": json.dumps(page.board.is_draft(page.build))}
+    about = {**page.caveats.columns(), "draft": json.dumps(page.board.is_draft(page.build))}
     del about["scored_by"]  # each row has its own basis
     parquet = None if page.board.is_suite else page.board.data.parquet(page.build, **about)
     return page.render(
         "downloads.html",
-        stem=file_stem(own),
+        stem=own.file_stem,
         parquet=parquet and page.data_url(parquet),
         home=page.site.absolute(f"{page.board.name}/"),
     )
@@ -109,7 +105,7 @@ def _links(page: BuildPage) -> Markup:
 def _csv_link(page: BuildPage) -> Markup:
     """For the ranking on this page. The board's own page shows a build too, and its file names that."""
     path = page.path if page.path.startswith(page.folder) else page.folder
-    stem = file_stem(Page(page.site, path).of(page.board, page.build))
+    stem = Page(page.site, path).at(page.build).file_stem
     return page.render("csv_link.html", url=page.url(f"{path}ranking.csv"), stem=stem)
 
 

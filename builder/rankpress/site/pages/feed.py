@@ -54,8 +54,8 @@ def _entries(site: Site) -> Iterator[_Entry]:
     for note in reversed(notes(site)):
         page, time = note.page, _time(note.date)
         if not page.board.is_draft(page.build):
-            title, erratum = note.title, erratum_of(page)
-            if erratum and erratum.withdrawn:
+            title = note.title
+            if page.caveats.erratum == "withdrawn":
                 title = site.words.gettext("{title} (its build has been withdrawn)", title=title)
             about = note.summary or build_title(page)
             entry = _Entry(_id(page.board, page.path), time, time, page.path, title, about, note.authors)
@@ -64,13 +64,16 @@ def _entries(site: Site) -> Iterator[_Entry]:
 
 def _with_errata(entry: _Entry, builds: Sequence[BuildPage]) -> _Entry:
     """Feed readers show an entry again only if `updated` is later, so even an undated erratum moves it."""
-    for page in builds:
-        if erratum := erratum_of(page):
-            _, number = page.words.gettext, page.build.number
+    flagged = {build: page for page in builds for build, _ in page.caveats.errata}
+    for build, page in flagged.items():
+        if erratum := erratum_of(of := page.at(build)):
+            _, number = page.words.gettext, of.build.number
             if erratum.withdrawn:
                 notice, seconds = _("Build {number} has been withdrawn.", number=number), 2
             else:
                 notice, seconds = _("Erratum on build {number}.", number=number), 1
+            if of.board is not page.board:
+                notice = f"{of.board.title}: {notice}"
             updated = max(entry.updated, _time(erratum.date or entry.updated))
             later = datetime.fromisoformat(updated) + timedelta(seconds=seconds)
             said = " ".join(filter(None, (notice, erratum.text, "–", entry.summary)))

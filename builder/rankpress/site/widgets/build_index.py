@@ -16,11 +16,6 @@ def index_url(page: BuildPage, build: Build | None = None) -> str:
     return page.data_url(page.board.data.once(("index", of.build.number), lambda: _publish(of)))
 
 
-def unchecked_judge(build: Build) -> bool:
-    """Whether scores rest on a judge that nobody has checked."""
-    return build.calibration.unchecked
-
-
 def tests_in(build: Build, state: TestState) -> set[str]:
     coverage = build.coverage() if build.ranking.tests[state] else ()
     return {each.test for each in coverage if each.state == state}
@@ -81,6 +76,6 @@ def _publish(page: BuildPage) -> str:
         "sources": [[rule.name, page.board.privacy.prose(rule.source)] for rule in rules if rule.source],
         "outdated": [[test, list(models)] for test, models in build.changes.outdated.items()],
         "missingIsZero": build.manifest.revision > 1,
-        "uncheckedJudge": unchecked_judge(build),
+        "uncheckedJudge": page.caveats.unchecked,
     }
     return data.put(index)

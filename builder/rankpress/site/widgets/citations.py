@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rankpress.site.context import BuildPage, Page, Site, slug
-from rankpress.site.notes.errata import erratum_of
 
 _TEX = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_"}
@@ -23,15 +22,11 @@ def publisher(site: Site) -> str:
 
 def build_title(page: BuildPage) -> str:
     """With what a reader must know before relying on the build."""
-    _, erratum = page.words.gettext, erratum_of(page)
-    names = {"board": page.build.snapshot.settings.title, "number": page.build.number}
-    if erratum and erratum.withdrawn:
-        return _("{board}, build {number} (withdrawn)", **names)
-    return (
-        _("{board}, build {number} (with an erratum)", **names)
-        if erratum
-        else _("{board}, build {number}", **names)
+    title = page.words.gettext(
+        "{board}, build {number}", board=page.build.snapshot.settings.title, number=page.build.number
     )
+    labels = ", ".join(map(page.words.worded, page.caveats.labels()))
+    return f"{title} ({labels})" if labels else title
 
 
 def build_citation(page: BuildPage) -> Markup:

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.provenance import file_stem, provenance
 
 PAGE_ROWS = 25
 _RECENT_BUILDS = 10
@@ -67,9 +66,9 @@ def table(
     total = source.total if source else len(rows)
     spec: dict[str, Any] = {
         "name": name,
-        "file": file_stem(page),
+        "file": page.file_stem,
         # A page above the builds, such as Compare, tells its script's tables which builds they show.
-        "about": provenance(page) if page.path.startswith(page.folder) else {"board": page.board.name},
+        "about": page.caveats.columns() if page.path.startswith(page.folder) else {"board": page.board.name},
         "columns": [{key: value for key, value in column._asdict().items() if value} for column in columns],
     }
     if source:

@@ -11,8 +11,7 @@ from rankpress.ranking.figures import Entry
 from rankpress.ranking.metrics import needed_coverage
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.board_columns import BoardColumn, figure_name, pinned_page, suite_columns
-from rankpress.site.widgets.build_index import unchecked_judge
+from rankpress.site.widgets.board_columns import BoardColumn, figure_name, suite_columns
 from rankpress.site.widgets.fact_columns import byline, fact_columns
 from rankpress.site.widgets.moves import awaits_verdicts, method_changed, ranks_are_open
 
@@ -79,7 +78,7 @@ def ranking_table(
         boards=board_columns,
         moved=bool(before) and not brief,
         new_method=method_changed(build),
-        unchecked=rests_on_unchecked_judge(page),
+        unchecked=page.caveats.unchecked,
         caption=words.gettext("Ranking of {board}", board=category or build.part("settings").title),
         answers_query=f"?answers.category={quote(category, safe='')}" if category else "",
     )
@@ -95,13 +94,6 @@ def table_args(page: BuildPage, models: Iterable[str]) -> dict[str, Any]:
 
     name = page.board.data.once(("fact columns", ids), publish)
     return {"facts": page.data_url(name)} if name else {}
-
-
-def rests_on_unchecked_judge(page: BuildPage) -> bool:
-    if not page.build.is_suite:
-        return unchecked_judge(page.build)
-    pinned = (pinned_page(page, pin) for pin in page.suite.pins)
-    return any(each and unchecked_judge(each.build) for each in pinned)
 
 
 def _tells(column: Column, entries: Sequence[Entry]) -> bool:

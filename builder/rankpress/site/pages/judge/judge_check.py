@@ -53,7 +53,8 @@ def _left_out(build: Build, sample: Sample) -> str | None:
 def _periods(builds: Sequence[Build]) -> list[_Period]:
     def evidence(build: Build) -> tuple[object, ...] | None:
         for judge in build.calibration.judges:
-            return judge.name, judge.configuration, judge.state, build.calibration.standing, judge.agreement
+            trust = judge.state, judge.states, build.calibration.standing, build.calibration.untrusted_rubrics
+            return judge.name, judge.configuration, trust, judge.agreement
         return None
 
     periods: list[_Period] = []

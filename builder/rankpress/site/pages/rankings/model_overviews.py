@@ -13,7 +13,6 @@ from rankpress.site.context import Board, Page, Section, Site
 from rankpress.site.widgets.board_columns import figure_name
 from rankpress.site.widgets.fact_columns import facts_of
 from rankpress.site.widgets.moves import awaits_verdicts
-from rankpress.site.widgets.ranking_table import rests_on_unchecked_judge
 
 _MOST_CATEGORIES = 5  # of the strongest, and of the weakest
 _MOST_MOVES = 12
@@ -105,7 +104,6 @@ def _write(page: Page, model: str, overview: _Overview) -> None:
         facts=facts_of(site, model),
         places=overview.places,
         figure_name=figure_name,
-        unchecked=rests_on_unchecked_judge,
         trend=_trend,
         strong=strong,
         weak=weak,

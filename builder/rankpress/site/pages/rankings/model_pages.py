@@ -9,7 +9,6 @@ from rankpress.ranking.metrics import needed_coverage
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.widgets.answers_table import answers_table
 from rankpress.site.widgets.board_columns import figure_name
-from rankpress.site.widgets.build_index import unchecked_judge
 from rankpress.site.widgets.fact_columns import byline
 
 
@@ -50,7 +49,7 @@ def _write_all(page: BuildPage) -> None:
             byline=byline(page.site, entry.model),
             info=build.snapshot.settings.info(entry.model),
             profile=ranking.profiles[entry.model],
-            unchecked=unchecked_judge(build),
+            unchecked=page.caveats.unchecked,
             categories=categories[entry.model],
             against=against[entry.model],
             table=answers_table(own, entry.model),

@@ -1,10 +1,7 @@
 """A suite's ranking, with a column for each board. The latest is also the suite's own page."""
 
-from markupsafe import Markup
-
 from rankpress.model.messages import say
 from rankpress.site.context import BuildPage, Section, Tab
-from rankpress.site.notes.errata import erratum_of
 from rankpress.site.widgets.board_columns import figure_name, pinned_page
 from rankpress.site.widgets.frontier_charts import frontier_charts
 from rankpress.site.widgets.lead_sentence import basis_sentence, lead_sentence
@@ -35,22 +32,4 @@ def _write(page: BuildPage) -> None:
     )
 
 
-def _board_errata(page: BuildPage) -> Markup:
-    """An erratum on a pinned build bears on the suite too."""
-    pinned = (of for pin in page.suite.pins if (of := pinned_page(page, pin)))
-    return page.render("board_errata.html", marked=[(of, of.slot("mark")) for of in pinned if erratum_of(of)])
-
-
-def _board_warnings(page: BuildPage) -> Markup:
-    pinned = (of for pin in page.suite.pins if (of := pinned_page(page, pin)))
-    return page.render("board_warnings.html", warned=[of for of in pinned if of.slot("warnings")])
-
-
-SECTION = Section(
-    tab=Tab("", say("Ranking")),
-    build=_write,
-    board=_write,
-    slots={"notices": _board_errata, "warnings": _board_warnings},
-    for_boards=False,
-    for_suites=True,
-)
+SECTION = Section(tab=Tab("", say("Ranking")), build=_write, board=_write, for_boards=False, for_suites=True)

@@ -15,8 +15,6 @@ from rankpress.site.widgets.charts import chart, colour, label
 from rankpress.site.widgets.flips_table import flip_columns, published_flips
 from rankpress.site.widgets.long_table import Source, table
 from rankpress.site.widgets.moves import awaits_verdicts, causes_look, method_changed
-from rankpress.site.widgets.provenance import provenance
-from rankpress.site.widgets.ranking_table import rests_on_unchecked_judge
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star")
 _DASHES = ("solid", "dash", "dot")
@@ -56,7 +54,7 @@ def _compare(page: BuildPage, names: dict[str, str]) -> None:
 
 def _step(page: BuildPage) -> dict[str, Any]:
     """What between.js needs to know of the page's build, and of its changes."""
-    build, about, ranking = page.build, provenance(page), page.build.ranking
+    build, ranking = page.build, page.build.ranking
     step = {
         "number": build.number,
         "models": [
@@ -76,8 +74,7 @@ def _step(page: BuildPage) -> dict[str, Any]:
             if move.before is not None and move.after is not None
         ],
         "rankBy": page.words.worded(heading_of(ranking.rank_by)),
-        "draft": about["draft"],
-        "erratum": about["erratum"],
+        **{key: page.caveats.columns()[key] for key in ("draft", "erratum", "warnings")},
         "sentences": page.sentences(),
         "method": method_changed(build),
     }
@@ -109,7 +106,6 @@ def _history(page: BuildPage, names: dict[str, str]) -> None:
         names=names,
         columns=[(page.of(page.board, build), entries[build.number - 1]) for build in reversed(builds)],
         changed=changed,
-        unchecked=[build.number for build in builds if rests_on_unchecked_judge(page.of(page.board, build))],
         chart=_history_chart(page, names, scores, changed) if names else None,
     )
 

@@ -1,0 +1,47 @@
+"""Shows a build's caveats: above each of its pages, above its ranking, and wherever the build is listed."""
+
+from markupsafe import Markup
+
+from rankpress.model.problems import stop_at
+from rankpress.ranking.graders.rule_fit import failed_rules
+from rankpress.site.context import BuildPage, Section, Site
+from rankpress.site.notes.errata import erratum_links, erratum_of, read_errata
+from rankpress.site.notes.links import plainly_dead
+
+_MOST_RULES = 3  # of each kind; thousands of tests may each have a rule of their own
+
+
+def _check(site: Site) -> None:
+    dead = (plainly_dead(site, link) for link in erratum_links(site))
+    stop_at([*read_errata(site)[1], *filter(None, dead)])
+
+
+def _notices(page: BuildPage) -> str:
+    if not (page.caveats.draft or page.caveats.errata):
+        return ""
+    return page.site.macro("caveats.html", "notices")(page, erratum_of(page))
+
+
+def _mark(page: BuildPage) -> str:
+    return page.site.macro("caveats.html", "mark")(page) if page.caveats.errata else ""
+
+
+def _warnings(page: BuildPage) -> Markup:
+    judge = page.site.macro("caveats.html", "judge")(page)
+    if not page.caveats.unfit:
+        return judge
+    if page.build.is_suite:
+        return judge + page.site.macro("caveats.html", "unfit_boards")(page)
+    failed = failed_rules(page.build.calibration, page.build.snapshot.settings)
+    # Labels are the better evidence, so a rule that fails against them gets that notice alone.
+    named = {report.rule for report in failed}
+    strict = [each for each in page.build.ranking.strict_rules if each.rule not in named]
+    strict.sort(key=lambda each: -each.rejected)
+    more = len(failed[_MOST_RULES:]) + len(strict[_MOST_RULES:])
+    rules = page.site.macro("caveats.html", "unfit_rules")
+    return judge + rules(page, failed[:_MOST_RULES], strict[:_MOST_RULES], more)
+
+
+SECTION = Section(
+    check=_check, slots={"notices": _notices, "mark": _mark, "warnings": _warnings}, for_suites=True
+)
