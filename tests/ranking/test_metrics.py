@@ -74,6 +74,53 @@ def test_equal_wrong_answers_vote_together(site, rule, right, wrong, are_one):
     assert site.ranking()["m"]["metrics"] == {"majority": 0 if are_one else 1}
 
 
+ESSAY = "A long line of thought, which never comes to the point.\nAnd it goes on, {} more times."
+
+
+@pytest.mark.parametrize(
+    ("expected", "right", "wrong", "wanted"),
+    [
+        ("12", ["12", "12"], ["7", "8", "9"], 1),
+        (None, ["12", "12"], ["7", "8", "9"], 1),
+        ("12", ["12", "12"], ["7", "It is 7.", "3 + 4 is 7.\nSo she has 7 apples."], 0),
+        (None, ["12", "Answer: 12"], [f"{ESSAY}\nAnswer: {n}" for n in (7, 8, 9)], 1),
+        (None, ["a", "b"], ["c", "d", "e"], 0.4),
+        (None, [ESSAY] * 3, [ESSAY.format(n) for n in (7, 8)], 1),
+        (None, [ESSAY] * 2, [ESSAY.format(7)] * 3, 0),
+        (None, [ESSAY] * 2, [ESSAY.format(n) for n in (7, 8, 9)], None),
+        (None, [""] * 2, [""] * 3, None),
+    ],
+)
+def test_majority_of_recorded_scores(site, expected, right, wrong, wanted):
+    runs = [
+        {"model": "m", "test": "t", "repeat": at, "output": output, "score": int(at <= len(right))}
+        for at, output in enumerate(right + wrong, 1)
+    ]
+    site.board(tests=[{"id": "t", "expected": expected}], runs=runs, rule="recorded", metrics="majority")
+    site.record()
+    assert site.ranking()["m"]["metrics"] == {"majority": wanted}
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "output", "tokenizer"),
+    [
+        ("ja", "The cat sat on the mat today.", "The cat sat on a mat today.", "13a"),
+        ("th", "Die Katze saß auf der Matte.", "Die Katze saß auf einer Matte.", "13a"),
+        ("en", "猫がマットの上に座った。", "猫がマットに座った。", "char"),
+        ("ja", "東京都知事選挙2024", "東京都知事選2024", "char"),
+    ],
+)
+def test_bleu_follows_the_references_and_shows_its_signature(site, language, reference, output, tokenizer):
+    tests, runs = [{"id": "t", "expected": reference}], {"m": {"t": output}}
+    site.board(tests=tests, runs=runs, rule="text", language=language, rank_by="bleu", metrics="chrf")
+    site.run("build")
+    page = (site.root / "site/b/1/method/index.html").read_text(encoding="utf-8")
+    for name, peer in (("bleu", sacrebleu.BLEU(tokenize=tokenizer)), ("chrf", sacrebleu.CHRF())):
+        wanted = peer.corpus_score([output], [[reference]]).score / 100
+        assert site.ranking()["m"]["metrics"][name] == pytest.approx(wanted)
+        assert str(peer.get_signature()) in page
+
+
 def test_rank_by_decides_rank_interval_and_causes(site):
     runs = {"steady": ["11"] * 12 + ["00"] * 8, "erratic": ["10"] * 14 + ["11"] * 6, "once": ["1"] * 20}
     site.board(tests=ones(20), runs=repeats(**runs))

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 import regex
 
+from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics.metric_types import Answers
 from rankpress.ranking.statistics import Floats
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.extraction import extractor
 
 _BLEU_ORDER, _CHRF_ORDER, _CHRF_BETA = 4, 6, 2
-# For languages that are written without spaces. sacrebleu's own choice for Japanese needs MeCab.
-_TOKENIZERS = {"zh": "zh", "ja": "char", "th": "char"}
 _HAN = regex.compile(r"\p{Han}")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _CACHED_REFERENCES = 5_000  # tests
@@ -22,19 +21,35 @@ _CACHED_REFERENCES = 5_000  # tests
 
 def bleu_counts(answers: Answers) -> Floats:
     """Length of the answer and of the reference, then matches and totals for each order."""
-    language = answers.snapshot.settings.language.replace("_", "-").partition("-")[0]
+    language = answers.snapshot.settings.language
 
     def count(text: str, references: tuple[str, ...]) -> list[int]:
-        return _counter("bleu", _TOKENIZERS.get(language) or _tokenizer_for(references[0]))(text, references)
+        return _counter("bleu", _tokenizer(references[0], language))(text, references)
 
     return _counts(answers, count, 2 + 2 * _BLEU_ORDER)
 
 
-def _tokenizer_for(reference: str) -> str:
-    """sacrebleu's default would take a whole clause of Chinese for one word."""
-    if reference.isascii() or len(_UNSPACED.findall(reference)) <= len(reference.split()):
-        return "13a"
-    return "zh" if all(map(_HAN.match, _UNSPACED.findall(reference))) else "char"
+def _tokenizer(reference: str, language: str) -> str:
+    """By the reference's script. The board's language is that of its pages, and only settles doubts.
+
+    sacrebleu's default would take a whole clause of Chinese for one word. For Japanese it needs MeCab.
+    """
+    unspaced = [] if reference.isascii() else _UNSPACED.findall(reference)
+    if len(unspaced) <= len(reference.split()):
+        return "zh" if unspaced and language.startswith("zh") else "13a"
+    return "zh" if all(map(_HAN.match, unspaced)) and not language.startswith("ja") else "char"
+
+
+def signatures(snapshot: Snapshot, version: str) -> dict[str, str]:
+    """By metric, as sacrebleu prints them. `version` is sacrebleu's."""
+    references = [test.expected for test in snapshot.in_order if test.rule and test.expected]
+    counts = {len(each) for each in references}
+    tokenizers = "+".join(sorted({_tokenizer(each[0], snapshot.settings.language) for each in references}))
+    start = f"nrefs:{counts.pop() if len(counts) == 1 else 'var'}|case:mixed"
+    return {
+        "bleu": f"{start}|eff:no|tok:{tokenizers}|smooth:exp|version:{version}",
+        "chrf": f"{start}|eff:yes|nc:{_CHRF_ORDER}|nw:0|space:no|version:{version}",
+    }
 
 
 def chrf_counts(answers: Answers) -> Floats:

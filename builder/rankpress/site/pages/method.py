@@ -3,6 +3,7 @@
 from rankpress.model.messages import say
 from rankpress.ranking.evidence import RESAMPLES
 from rankpress.ranking.metrics import metric, named_metrics, needed_coverage
+from rankpress.ranking.metrics.corpus import signatures
 from rankpress.ranking.metrics.metric_types import Corpus
 from rankpress.record.export import tests_by_basis
 from rankpress.site.context import BuildPage, Section, Tab
@@ -11,6 +12,8 @@ from rankpress.site.context import BuildPage, Section, Tab
 def _write(page: BuildPage) -> None:
     snapshot = page.build.snapshot
     rank_by = snapshot.settings.rank_by
+    # Before revision 3, the board's language chose the tokenizer.
+    sacrebleu = page.build.manifest.revision >= 3 and page.build.manifest.versions.get("sacrebleu")
     page.below("method/").write(
         "method.html",
         page.words.gettext("Method"),
@@ -18,6 +21,7 @@ def _write(page: BuildPage) -> None:
         rank_by=rank_by,
         metrics={name: metric(name) for name in named_metrics(snapshot.settings)},
         corpus=isinstance(metric(rank_by), Corpus),
+        signatures=signatures(snapshot, sacrebleu) if sacrebleu else {},
         resamples=RESAMPLES,
         needed_coverage=needed_coverage(snapshot.settings),
         basis=tests_by_basis(page.build),
