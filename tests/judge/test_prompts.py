@@ -97,7 +97,8 @@ def test_rewording_the_prompt_leaves_a_recorded_build_alone(site, server, monkey
     ],
 )
 def test_locating_a_quote(quote, answer, found):
-    assert locate(quote, answer) == found
+    span = locate(quote, answer)
+    assert (span and answer[slice(*span)]) == found
 
 
 @pytest.mark.parametrize(

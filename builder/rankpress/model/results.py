@@ -9,6 +9,7 @@ from rankpress.model.messages import Message
 Outcome = Literal["no_rule", "untrusted", "failed", "pending", "judge_error", "anomaly", "unscored", "scored"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)  # a run takes the first that fits
 Match = Literal["exact", "contained", "partial"]
+Span = tuple[int, int]  # from a character of a text up to, but without, another
 
 
 class Step(NamedTuple):
@@ -26,6 +27,15 @@ def reasons_of(steps: Sequence[Step], content: float | None) -> tuple[Message, .
     return tuple(telling if telling or content == 1 else [step.reason for step in steps if step.reason])
 
 
+class Quoted(NamedTuple):
+    """Where the judge's quote stands: in the recorded output, unless `turn` names one of the messages."""
+
+    start: int
+    end: int
+    turn: int | None = None
+    call: int | None = None  # in the arguments of this tool call of the turn
+
+
 class Result(NamedTuple):
     test: str
     repeat: int
@@ -39,6 +49,9 @@ class Result(NamedTuple):
     steps: tuple[Step, ...] = ()
     requests: tuple[Request, ...] = ()  # all that the judge was, or has to be, asked; not stored
     verdicts: tuple[str, ...] = ()  # the keys of the verdicts that were found
+    quoted: str | None = None  # JSON: a list of the `Quoted` places of those verdicts' quotes
+    read_start: int | None = None  # where `extracted` was read, in characters of the recorded output
+    read_end: int | None = None
 
     def reasons(self) -> tuple[Message, ...]:
         return reasons_of(self.steps, self.content)

@@ -53,6 +53,9 @@ RESULTS = Table(
         "match": _TEXT,
         "extracted": _TEXT,
         "steps": Column("VARCHAR", "[]"),  # JSON: [{check, state, score, gate, reason, args, verdict}, ...]
+        "read_start": _COUNT,
+        "read_end": _COUNT,
+        "quoted": _TEXT,  # JSON: [[start, end, turn, call], ...]
     }
 )
 # Apart from the results, so that a change to another check of the rule does not store them again.

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from rankpress.model.board import Run
 from rankpress.model.conversations import final_tool_calls
 from rankpress.model.finish_reasons import is_normal_end
-
-Span = tuple[int, int]
+from rankpress.model.results import Span
 
 # All of Unicode's white space, which ends at U+3000, and the invisible characters that it leaves out.
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
@@ -69,6 +68,12 @@ _WORD_TAG = re.compile(
     re.IGNORECASE,
 )
 _OPENING_TAG = re.compile(r"<[A-Za-z][\w:.-]*+(?:\s[^<>]{0,500}+)?(?<!/)>")
+# A string value in JSON, or an argument of a call: {"text": "what does </think> do"}, save(text="<eos>").
+_STRING_VALUE = re.compile(
+    r"""" (?: (?<="[:,]") | (?<="[:,][ ]") | (?<=\[") | (?<=[ ][ ]") | (?<=\w=") )
+        (?>(?: [^"\\\n]++ | \\. )*) " (?= , \s*+ (?: " | \w++= ) | \s*+ [\]})] )""",
+    re.VERBOSE,
+)
 
 
 def clean(output: str) -> str:
@@ -86,6 +91,22 @@ def answer_span(output: str) -> Span:
     start, end = spans[0][0], spans[-1][1]
     text = output[start:end]
     return end - len(text.lstrip(_BLANK)), start + len(text.rstrip(_BLANK))
+
+
+def recorded_span(output: str, span: Span) -> Span:
+    """Where a part of the cleaned text stands in the output."""
+    kept = _kept(output)
+    joined = "".join([output[start:end] for start, end in kept])
+    blank = len(joined) - len(joined.lstrip(_BLANK))
+
+    def place(position: int) -> int:
+        for start, end in kept:
+            if position < end - start:
+                return start + position
+            position -= end - start
+        return len(output)
+
+    return place(blank + span[0]), place(blank + span[1] - 1) + 1
 
 
 def technical_status(run: Run, cleaned: str) -> str:
@@ -112,6 +133,8 @@ def _kept(output: str) -> list[Span]:
     if not may_have_markers(output):
         return [(0, len(output))]
     has_tags = bool(_ANY_TAG.search(output)) and any(map(output.lower().__contains__, _TAG_PARTS))
+    if has_tags or "THINK]" in output or "▷" in output or "assistantfinal" in output:
+        output = _STRING_VALUE.sub(lambda value: "_" * len(value[0]), output)
     start = _final_channel(output, has_tags)
     end = _end_of_turn(output, start) if has_tags else len(output)
     kept: list[Span] = []

@@ -5,11 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from pydantic_core import to_json
+
 from rankpress.model.board import Run, Test
 from rankpress.model.judging import Request
 from rankpress.model.messages import Message, because, clip
 from rankpress.model.problems import KeyPath
-from rankpress.model.results import OUTCOMES, Match, Outcome, Result, Step
+from rankpress.model.results import OUTCOMES, Match, Outcome, Quoted, Result, Span, Step
 from rankpress.model.rules import Rule
 from rankpress.scoring.checks import check_class
 from rankpress.scoring.checks.base import (
@@ -21,7 +23,7 @@ from rankpress.scoring.checks.base import (
     Finding,
     RuleError,
 )
-from rankpress.scoring.cleaning import clean, technical_status
+from rankpress.scoring.cleaning import clean, recorded_span, technical_status
 from rankpress.scoring.combining import combined, running_order
 from rankpress.scoring.extraction import extractor
 from rankpress.scoring.limits import MAX_ANSWER_CHARS, PastLimitError
@@ -98,15 +100,15 @@ class CompiledRule:
         key = test.id, run.repeat, part, json_number, found and found.bare
         is_kept = self._reads_text_only and len(part) <= _REMEMBERED_CHARS
         if is_kept and (known := self._remembered.get(key)) and known.test is test:
-            return known.result
-        result = self._checked(
-            Answer(part, text, run, test.prompt, json_number), test, [found] if found else [], []
-        )
-        if is_kept:
-            if len(self._remembered) >= _REMEMBERED:
-                self._remembered.clear()
-            self._remembered[key] = _Remembered(test, result)
-        return result
+            result = known.result
+        else:
+            findings = [found._replace(span=None)] if found else []
+            result = self._checked(Answer(part, text, run, test.prompt, json_number), test, findings, [])
+            if is_kept:
+                if len(self._remembered) >= _REMEMBERED:
+                    self._remembered.clear()
+                self._remembered[key] = _Remembered(test, result)
+        return _placed(result, found.span if found else (0, len(text)), part, text, run.output)
 
     def _checked(self, answer: Answer, test: Test, findings: list[Finding], steps: list[Step]) -> Result:
         """`findings` and `steps` are those of the extraction. A step there has ended the rule."""
@@ -141,18 +143,20 @@ class CompiledRule:
         self, test: Test, repeat: int, score: float, findings: Sequence[Finding], steps: tuple[Step, ...]
     ) -> Result:
         outcome: Outcome = "scored"
-        bare = extracted = None
+        bare = extracted = span = None
+        quoted: tuple[Quoted, ...] = ()
         requests: tuple[Request, ...] = ()
         verdicts: tuple[str, ...] = ()
         for found in findings:
             if found.bare is not None:
                 bare = found.bare and bare is not False
             if found.extracted is not None:
-                extracted = found.extracted
+                extracted, span = found.extracted, found.span
             if found.requests or found.outcome != "scored":
                 outcome = min(outcome, found.outcome, key=OUTCOMES.index)
                 requests += found.requests
                 verdicts += found.verdicts
+                quoted += found.quoted
         known = score if outcome == "scored" else None
         refused = outcome == "judge_error" and any(found.refused for found in findings)
         return Result(
@@ -168,10 +172,27 @@ class CompiledRule:
             steps,
             requests,
             verdicts,
+            to_json(quoted).decode() if quoted else None,
+            *(span or ()),
         )
 
     def _broken(self, path: KeyPath, error: RuleError) -> BrokenRuleError:
         return BrokenRuleError(self.name, (*path, error.option or "type"), error.what, error.fix)
+
+
+def _placed(result: Result, where: Span | None, part: str, text: str, output: str) -> Result:
+    """Takes the result's place from the `part` that the checks saw, which stands at `where` in the cleaned
+    `text`, to the recorded output."""
+    start, end = result.read_start, result.read_end
+    if where is None:
+        return result._replace(read_start=None, read_end=None)
+    if start is not None and end is not None and where[1] - where[0] == len(part):
+        where = where[0] + start, where[0] + end
+    elif part is text:  # nothing narrowed the answer
+        return result
+    if len(text) < len(output):
+        where = recorded_span(output, where)
+    return tuple.__new__(Result, result[:-2] + where)  # `_replace` would add a tenth to the time of scoring
 
 
 def _failure(status: str) -> Message:

@@ -5,7 +5,7 @@ from functools import partial
 
 from rankpress.model.messages import because
 from rankpress.model.rules import Extract
-from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.checks.base import Finding, last_span
 from rankpress.scoring.documents.framing import before_invented_task, requested_fence_body
 from rankpress.scoring.final_answer.marked import marked_answer
 from rankpress.scoring.limits import PastLimitError
@@ -54,14 +54,16 @@ def _way(extract: Extract) -> Extractor:
 
 def _marked(text: str, prompt: str) -> Finding:
     if part := marked_answer(text, prompt):
-        return Finding(1, because("extract.final_found"), part, bare=part == text)
+        return Finding(1, because("extract.final_found"), part, part == text, span=last_span(part, text))
     return Finding(0, because("extract.no_final"), bare=False)
 
 
 def _by_pattern(pattern: Pattern, text: str, _prompt: str) -> Finding:
     match = pattern.last(text)
     # With alternatives such as "A: (\d+)|Answer (\d+)", the first group that took part.
-    part = next(filter(None, match.groups() or (match[0],)), "").strip() if match else ""
-    if not match or not part:
+    groups = (match.groups("") or (match[0],)) if match else ()
+    written = next(filter(None, groups), "")
+    if not match or not (part := written.strip()):
         return Finding(0, because("pattern.no_match", pattern=pattern.source), bare=False)
-    return Finding(1, _FOUND, part, len(match[0]) == len(text))
+    start = match.start(match.re.groups and groups.index(written) + 1) + written.index(part)
+    return Finding(1, _FOUND, part, len(match[0]) == len(text), span=(start, start + len(part)))

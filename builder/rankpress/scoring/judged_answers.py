@@ -6,7 +6,9 @@ from typing import Any
 from rankpress.model.board import Run
 from rankpress.model.conversations import ChatMessage, messages_of
 from rankpress.model.judging import Label, Shown
-from rankpress.scoring.cleaning import clean
+from rankpress.model.results import Quoted, Span
+from rankpress.scoring.cleaning import clean, recorded_span
+from rankpress.verdicts.quotes import locate, locate_part
 
 
 def shown(run: Run) -> Shown:
@@ -30,6 +32,29 @@ def run_of(label: Label) -> Run:
 def subject(run: Run) -> tuple[str, str]:
     """What a label is about. Runs with the same subject share their labels."""
     return run.test, shown(run).text
+
+
+def place_of_quote(quote: str, run: Run, seen: Shown) -> Quoted | None:
+    """Within what the judge saw. In a conversation, in the latest of the model's own turns that has it."""
+    text = clean(run.output)
+    start, end = (0, len(text)) if seen.conversation else locate_part(seen.text, text) or (0, 0)
+    if span := locate(quote, text[start:end]):
+        return Quoted(*recorded_span(run.output, (start + span[0], start + span[1])))
+    messages = messages_of(run.messages) if seen.conversation else []
+    for turn, message in reversed(list(enumerate(messages))):
+        if message["role"] != "assistant":
+            continue
+        if span := _in_reply(quote, message["content"]):
+            return Quoted(*span, turn)
+        for call, each in enumerate(message.get("tool_calls", ())):
+            if span := locate(quote, each["function"]["arguments"]):
+                return Quoted(*span, turn, call)
+    return None
+
+
+def _in_reply(quote: str, reply: str) -> Span | None:
+    span = locate(quote, clean(reply))
+    return span and recorded_span(reply, span)
 
 
 def _turn(message: ChatMessage) -> dict[str, Any]:

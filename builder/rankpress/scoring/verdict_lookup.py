@@ -11,7 +11,7 @@ from rankpress.model.messages import because
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.checks.base import Finding, RuleError
 from rankpress.scoring.cleaning import clean
-from rankpress.scoring.judged_answers import run_of, shown, subject
+from rankpress.scoring.judged_answers import place_of_quote, run_of, shown, subject
 from rankpress.verdicts.prompt import grading_request, rubric_name
 
 
@@ -64,7 +64,12 @@ class VerdictLookup:
             finding = Finding(float(label.correct), reason)
         else:
             finding = _of_faulty(found)
-        return finding._replace(requests=requests, verdicts=tuple(verdict.key for verdict in found))
+        places = (place_of_quote(quote, run, answer) for quote in {each.quote for each in found} if quote)
+        return finding._replace(
+            requests=requests,
+            verdicts=tuple(verdict.key for verdict in found),
+            quoted=tuple(sorted(filter(None, places), key=str)),
+        )
 
 
 def _of_usable(usable: Sequence[Verdict], asked: int) -> Finding:

@@ -96,7 +96,7 @@ def graded(request: Request, blank: Verdict, fields: dict[str, Any]) -> Verdict:
         found = locate(quote, request.answer)
         if label in RIGHT and not found:
             return verdict._replace(quote=quote, fault="anomaly", error=because("verdict.misquoted"))
-        verdict = verdict._replace(quote=found or "")
+        verdict = verdict._replace(quote=request.answer[slice(*found)] if found else "")
     usable = limits[0] <= score <= limits[1]
     return verdict._replace(fault=None, raw="") if usable else verdict._replace(fault="anomaly")
 

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from rankpress.model.board import Run, Test
 from rankpress.model.judging import Request
 from rankpress.model.messages import Message
-from rankpress.model.results import Match, Outcome
+from rankpress.model.results import Match, Outcome, Quoted, Span
 from rankpress.model.rules import Basis
 from rankpress.model.schema import Frozen
 
@@ -39,6 +39,14 @@ class Finding(NamedTuple):
     refused: bool = False  # the judge declined because of the answer
     final: bool = False  # nothing could be parsed: the check acts as a gate, whatever it is otherwise
     json_number: bool = False  # from an extract: see Answer
+    span: Span | None = None  # where `extracted` was read, in the text that the check was given
+    quoted: tuple[Quoted, ...] = ()  # where the judge's quotes stand
+
+
+def last_span(part: str, text: str) -> Span | None:
+    """For a part that was cut out of the text as it stands."""
+    start = text.rfind(part)
+    return (start, start + len(part)) if start >= 0 else None
 
 
 @dataclass(slots=True)

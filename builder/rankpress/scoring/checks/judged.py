@@ -6,6 +6,7 @@ from rankpress.model.messages import because
 from rankpress.model.schema import Text
 from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, Stage
 from rankpress.scoring.cleaning import technical_status
+from rankpress.verdicts.quotes import locate_part
 
 
 class JudgeCheck(Check):
@@ -35,6 +36,7 @@ class JudgeCheck(Check):
             part = (select(answer) or "").strip()
             if not part:
                 return Finding(0, because("judge.nothing_selected", path=self.select))
-            return context.ask_judge(test, self.rubric, part, answer.run)._replace(extracted=part)
+            found = context.ask_judge(test, self.rubric, part, answer.run)
+            return found._replace(extracted=part, span=locate_part(part, answer.text))
 
         return check

@@ -8,7 +8,8 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from rankpress.model.board import Test
 from rankpress.model.messages import Message
-from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
+from rankpress.model.results import Span
+from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError, last_span
 from rankpress.scoring.documents.containment import Contained
 from rankpress.scoring.documents.framing import before_invented_task, requested_fence_body
 from rankpress.scoring.documents.option_types import Validator
@@ -30,6 +31,7 @@ class Document(Generic[T]):
     payload: str
     bare: bool
     whole: str  # the answer
+    span: Span | None = None  # of the payload in the text that the check was given, unless it is all of that
 
     def line(self, in_payload: int | None) -> int:
         """The line number in the whole answer, which is what a reader sees."""
@@ -37,7 +39,9 @@ class Document(Generic[T]):
 
     def found(self, score: float, reason: Message) -> Finding:
         extracted = None if self.payload == self.whole else self.payload
-        return Finding(score, reason, extracted, self.bare, "exact" if score == 1 else "partial")
+        return Finding(
+            score, reason, extracted, self.bare, "exact" if score == 1 else "partial", span=self.span
+        )
 
 
 def _lines_before(payload: str, whole: str) -> int:
@@ -70,14 +74,15 @@ class Reader(Generic[T]):
         payload = find_payload(before_invented_task(text, answer.prompt), self.syntax)
         if payload is None:
             return Finding(0, self.absent, bare=False, final=self.final)
+        span = None if payload == text else last_span(payload, text)
         if payload != text:
             bare = payload == requested_fence_body(text, answer.prompt)
             try:
-                return Document(self.parse(payload), payload, bare, whole)
+                return Document(self.parse(payload), payload, bare, whole, span)
             except MalformedError as error:
                 explain = error.explain
         reason = explain(_lines_before(payload, whole))
-        return Finding(0, reason, None if payload == text else payload, False, final=self.final)
+        return Finding(0, reason, None if payload == text else payload, False, final=self.final, span=span)
 
     def checker(self, assess: Callable[[Document[T], Test], Finding]) -> Checker:
         def check(answer: Answer, test: Test) -> Finding:

@@ -4,6 +4,7 @@ import json
 import re
 from array import array
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate, islice
 from typing import Any, NoReturn
 
@@ -160,21 +161,40 @@ def extract_field(field: str, text: str) -> Finding:
     refuse_oversize(text)
     path = json_path(field, "json")
     try:
-        found, bare = path.find(spelled(text)), True
+        found, bare, holder = path.find(spelled(text)), True, text
     except ValueError:
         parts = (text[span.start : span.end] for span in bracketed(text))
         readings = [(part, _read_leniently(path, part)) for part in parts]
         values = {part: value for part, value in readings if value is not MISSING}
         having = [part for part, _ in readings if part in values]
         chosen = answering(text, having, lambda part: _written(values[part]))
-        found, bare = values[chosen[-1]] if chosen else MISSING, False
+        holder = chosen[-1] if chosen else ""
+        found, bare = values.get(holder, MISSING), False
     if found is MISSING:
         reason = because("extract.no_json_field", field=field)
         return Finding(0, reason, bare=False)
     meant = _LATEX.sub(lambda control: json.dumps(control[0])[1:-1], as_text(found))
-    return Finding(
-        1, because("extract.json_found", field=field), meant, bare, json_number=isinstance(found, _Spelled)
-    )
+    reason, span = because("extract.json_found", field=field), _value_span(field, meant, holder, text)
+    return Finding(1, reason, meant, bare, json_number=isinstance(found, _Spelled), span=span)
+
+
+def _value_span(field: str, value: str, holder: str, text: str) -> tuple[int, int]:
+    """Where the value is written after its key. If it has none, as in a list, the whole object."""
+    start = text.rfind(holder)
+    members = list(_member(field).finditer(text, start, start + len(holder)))
+    same = [member for member in members if member["value"] in (value, f'"{value}"')]
+    if not (member := next(reversed(same or members), None)):
+        return start, start + len(holder)
+    first, last = member.span("value")
+    if member["value"] in "[{":
+        return first, _end_of(text, first) or last
+    return (first + 1, last - 1) if member["value"].startswith('"') else (first, last)
+
+
+@cache
+def _member(field: str) -> re.Pattern[str]:
+    key = re.escape(field.rpartition(".")[2])
+    return re.compile(rf'"{key}"\s*+:\s*+(?P<value>{_STRING}|[\[{{]|[\w.+-]++)', re.DOTALL)
 
 
 def _read_leniently(path: JsonPath, text: str) -> Any:

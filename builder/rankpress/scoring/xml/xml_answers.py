@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rankpress.model.messages import because
-from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.checks.base import Finding, last_span
 from rankpress.scoring.documents.payload import Span, Syntax, find_payload, refuse_oversize
 
 # What never ends runs to the end of the text, so that no character is read twice.
@@ -104,7 +104,7 @@ def extract_root(root: str, text: str) -> Finding:
         return Finding(0, because("extract.no_xml_root", root=root), bare=False)
     payload = _cut_out(local, found) or found
     reason = because("extract.xml_found", root=root)
-    return Finding(1, reason, payload, payload == text)
+    return Finding(1, reason, payload, payload == text, span=last_span(payload, text))
 
 
 def _cut_out(root: str, markup: str) -> str | None:
