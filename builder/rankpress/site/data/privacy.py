@@ -75,6 +75,13 @@ class Privacy:
         private = [version.test for version in self._private]
         self._secrets = Secrets(builds, self._texts, private, self.is_private)
 
+    def text(self, text: str) -> str:
+        """Any text, without the secrets that it holds."""
+        return "…" if self._quotes_withheld(text, None) else text
+
+    def of(self, build: Build) -> "Published":
+        return Published(self, build)
+
     def is_private(self, test: Test) -> bool:
         return test.id in self.tests and _identity(test) not in self._public
 
@@ -259,6 +266,23 @@ class Privacy:
                 ):
                     return True
         return False
+
+
+class Published:
+    """What the site shows of one build."""
+
+    def __init__(self, privacy: Privacy, build: Build) -> None:
+        self._privacy, self._build = privacy, build
+        self.private, self.text = privacy.tests_in(build), privacy.text
+        self.hidden, self.redact = privacy.hidden, privacy.redact
+
+    def test(self, name: str) -> Test:
+        return self.redact(self._build.part("tests")[name])
+
+    def hidden_of(self, model: str) -> dict[str, Hidden]:
+        """By test: the model's answers that are not shown."""
+        withheld: dict[str, Hidden] = dict.fromkeys(self._privacy.withheld_of(model), "withheld")
+        return withheld | dict.fromkeys(self.private, "private")
 
 
 def public_part(value: T) -> T:
