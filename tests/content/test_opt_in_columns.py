@@ -1,4 +1,4 @@
-"""A board from version 0.1 goes on ignoring `score` and `messages` until its owner asks for them."""
+"""A board from version 0.1 publishes `score` and `messages` only once its owner has said so."""
 
 import json
 from pathlib import Path
@@ -17,32 +17,29 @@ def first_build(board):
     first.write_bytes((ROOT / "tests/faults/format-1/old/1/build.json").read_bytes())
 
 
-def test_a_file_of_conversations_alone_is_told_how_to_be_read(board):
-    [problem] = board({"runs/r.jsonl": json.dumps({"model": "m", "test": "t", "messages": CHAT})}).problems
-    assert "set messages: messages under columns.runs" in problem.fix
-
-
 @pytest.mark.parametrize(
-    ("settings", "more", "read", "notes"),
+    ("settings", "read", "asked"),
     [
-        ("", {}, (False, False), 3),
-        ("", {"imported": "a-b"}, (True, True), 1),
-        ("rule: tool_calls", {}, (False, True), 2),
-        ("rule: recorded", {}, (True, False), 2),
-        ("columns: {runs: {score: score, messages: messages}}", {}, (True, True), 1),
-        ("columns: {runs: {score: none, messages: none}, tests: {messages: none}}", {}, (False, False), 0),
+        ("", (True, True), ["messages", "score", "messages"]),
+        ("rule: tool_calls", (True, True), ["messages", "score"]),
+        ("rule: recorded", (True, True), ["messages", "messages"]),
+        ("columns: {runs: {score: score, messages: messages}}", (True, True), ["messages"]),
+        ("columns: {runs: {score: none, messages: none}, tests: {messages: none}}", (False, False), []),
     ],
 )
-def test_columns_that_were_ignored_stay_unpublished(board, settings, more, read, notes):
-    run = {"model": "m", "test": "t", "output": "x", "score": 1, "messages": CHAT} | more
+def test_columns_that_were_ignored_need_a_setting(board, settings, read, asked):
+    run = {"model": "m", "test": "t", "output": "x", "score": 1, "messages": CHAT}
     content = board(
         {
             "board.yml": f"title: B\n{settings}",
             "tests/u.jsonl": json.dumps({"id": "u", "messages": CHAT}),
-            "runs/r.jsonl": json.dumps(run),
+            "runs/r.jsonl": json.dumps({"model": "n", "test": "t", "output": "x"}) + "\n" + json.dumps(run),
         }
     )
     [kept] = content.runs["m"].load()
     assert (kept.score is not None, kept.messages is not None) == read
-    assert (content.tests.valid["u"].prompt, content.tests.valid["u"].messages) == ("", "")
-    assert (content.problems, len(content.notes)) == ([], notes)
+    assert [problem.what.split()[-1].rstrip(".") for problem in content.problems] == asked
+
+
+def test_a_board_without_them_needs_none(board):
+    assert board({"runs/r.csv": "model,test,output\nm,t,x\n"}).problems == []

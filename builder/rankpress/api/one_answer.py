@@ -41,6 +41,7 @@ def score(
     output: str,
     *,
     expected: Reference | Sequence[Reference] = (),
+    expected_all: Sequence[Reference] = (),
     prompt: str | Sequence[Mapping[str, Any]] = "",
     values: Mapping[str, Any] | None = None,
     language: str = "en",
@@ -53,9 +54,10 @@ def score(
     a run, such as `done_reason`, `messages` or `score`.
     """
     for name in run.keys() - COLUMNS:
-        known = [*COLUMNS, "expected", "prompt", "values", "language", "folder"]
+        known = [*COLUMNS, "expected", "expected_all", "prompt", "values", "language", "folder"]
         raise ContentError(Problem(_CALL.at(), f"{name} is not a known argument.", suggest(name, known)))
-    test = read_test({"id": "test", "expected": expected, "prompt": prompt, "values": values or {}}, _CALL)
+    references = {"expected": expected, "expected_all": list(expected_all), "values": values or {}}
+    test = read_test({"id": "test", "prompt": prompt, **references}, _CALL)
     _, answered = run_fields({"model": "model", "test": "test", "output": output, **run}, _CALL)
     try:
         written = rule if isinstance(rule, str) else json.dumps(rule, default=str).encode()

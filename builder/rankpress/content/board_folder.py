@@ -1,8 +1,10 @@
 """Everything in one board's folder, with every problem in it."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,6 @@ from rankpress.content.decoding.yaml_files import read_yaml
 from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
 from rankpress.content.list_meaning import settle_lists
-from rankpress.content.opt_in_columns import began_in_format_1, with_opt_in
 from rankpress.content.run_fields import COLUMNS as RUN_COLUMNS
 from rankpress.content.runs import Spool, read_runs, unheeded_marks
 from rankpress.content.runs.recorded_scores import score_needs
@@ -24,7 +25,7 @@ from rankpress.content.worked_solutions import reduce_to_results
 from rankpress.model.board import Columns, Settings
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Label, Rubric, Verdict
-from rankpress.model.layout import BOARDS, RESERVED
+from rankpress.model.layout import BOARDS, BUILDS, RESERVED
 from rankpress.model.problems import (
     ContentError,
     Place,
@@ -124,24 +125,23 @@ def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent
     notes: list[Problem] = []
     settings, source = read_settings(folder, problems)
     problems += _column_problems(settings, source)
-    before, upgraded = len(problems), began_in_format_1(name)
-    layout = with_opt_in(settings, folder / "tests", (), notes) if upgraded else settings
-    tests = read_tests(folder / "tests", layout, problems, cache)
+    before = len(problems)
+    tests = read_tests(folder / "tests", settings, problems, cache)
     unsure = len(problems) > before
     rules = read_definitions(folder / "rules", Definition, problems)
     checks = tests.checks(rules)
-    if upgraded:
-        types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
-        layout = with_opt_in(settings, folder / "runs", types, notes)
     runs: dict[str, Spool] = {}
     of_runs: list[Problem] = []
     with collecting(problems):
         files, needs = dict.fromkeys(files_in(folder / "runs"), ""), score_needs(tests, checks)
-        runs = read_runs(files, layout, tests.sources, needs, of_runs, scratch=scratch, cache=cache)
+        runs = read_runs(files, settings, tests.sources, needs, of_runs, scratch=scratch, cache=cache)
     # A file of tests that cannot be read would make every run on them look wrong as well.
     if unsure and len(of_runs) > 20:
         of_runs = [problem for problem in of_runs if not problem.what.startswith("there is no test")]
     problems += of_runs
+    if _began_in_format_1(name):
+        types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
+        problems += _unasked_columns(settings.columns, tests, runs, types)
     problems += unheeded_marks(
         runs.values(), {name for name, test in tests.valid.items() if not test.private}
     )
@@ -163,6 +163,32 @@ def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent
         problems,
         notes,
     )
+
+
+def _began_in_format_1(board: str) -> bool:
+    """A damaged record is reported by whoever opens the history."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return bool(json.loads((BUILDS / board / "1" / "build.json").read_bytes())["format"] == 1)
+    return False
+
+
+def _unasked_columns(
+    named: Columns, tests: Tests, runs: dict[str, Spool], checks: set[str]
+) -> Iterator[Problem]:
+    """Version 0.1 ignored these columns, and its users were told that such columns are never published."""
+    files = [file for spool in runs.values() for file, _ in spool.parts]
+    found = {("tests", "messages"): [tests.sources[t.id].file for t in tests.valid.values() if t.messages]}
+    for column, asking in (("score", "recorded"), ("messages", "tool_calls")):
+        if asking not in checks:
+            found["runs", column] = [str(file.path) for file in files if column in file.columns]
+    for (kind, column), paths in found.items():
+        if paths and column not in getattr(named, kind):
+            what = f"this board began with version 0.1, which did not publish the column {column}."
+            fix = (
+                f"To publish it, set {column}: {column} under columns.{kind} in board.yml. "
+                f"To keep it out, set {column}: none there."
+            )
+            yield Problem(Place(min(paths)), what, fix)
 
 
 def _file_sizes(folder: Path) -> Iterator[Problem]:

@@ -23,7 +23,7 @@ from rankpress.model.schema import validate
 
 NO_RULE = "none"
 _BATCH = 10_000
-_LISTS = ("category", "expected", "hints", "must", "must_not")
+_LISTS = ("category", "expected", "expected_all", "hints", "must", "must_not")
 
 
 @dataclass
@@ -132,6 +132,14 @@ def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) ->
         row["expected"] = (isinstance(listed, str) and listed_items(listed)) or listed
     if isinstance(expected := row.get("expected"), dict | list):
         row["expected"] = list(map(as_text, expected if isinstance(expected, list) else [expected]))
+    if items := row.pop("expected_all", None):
+        if row.get("expected"):
+            what = "a test cannot have both expected and expected_all."
+            fix = "Keep expected if any one item is right, and expected_all if every item is needed."
+            problems.append(Problem(source.at("expected_all"), what, fix))
+        items = listed_items(items) or [items] if isinstance(items, str) else items
+        row["expected_all"] = list(map(as_text, items if isinstance(items, list) else [items]))
+        row["expected"] = ", ".join(row["expected_all"])
     if isinstance(row.get("values"), str) and row.pop("values"):
         fix = "Give each value its name: in a table as a column values.NAME, else as a key under values."
         problems.append(Problem(source.at("values"), "values cannot be a single text.", fix))

@@ -33,7 +33,7 @@ def reduce_to_results(tests: Tests, checks: Mapping[str | None, Sequence[Mapping
     types = {rule: {str(check.get("type")) for check in of_rule} for rule, of_rule in checks.items()}
     rules = {rule for rule, used in types.items() if used & _READ_A_RESULT and not used & _READ_ALL}
     for test in tests.valid.values():
-        if test.rule in rules:
+        if test.rule in rules and not test.expected_all:
             results = tuple(result_of(text, test.prompt) or text for text in test.expected)
             if results != test.expected:
                 tests.set_expected(test.id, results)

@@ -65,6 +65,8 @@ class Settings(Frozen):
     classes: Classes = ()
     """Every answer is one of these. The checks answer and choice read a reply as one class or none."""
     average: Literal["tests", "categories"] = "tests"
+    count: Literal["all", "majority"] = "majority"
+    """The tests that count: all that any model has run, or those that most models have run."""
     min_coverage: Share = 0.95
     """A model with a score on less than this share of the counted tests gets no rank."""
     metrics: Texts = ()
@@ -112,7 +114,8 @@ class Test(NamedTuple):
     messages: str = ""  # if the prompt was given as messages: those as JSON. `prompt` is then their text
     description: Text = ""
     category: Annotated[Texts, _SHARED] = ()
-    expected: Texts = ()
+    expected: Texts = ()  # any one of these. Beside `expected_all` it is one text: those items with commas
+    expected_all: Texts = ()  # every one of these, in any order, and nothing else
     values: Annotated[dict[str, Text], AfterValidator(_by_name)] = _NO_VALUES
     rule: Annotated[Text | None, _SHARED] = None
     rubric: Annotated[Text | None, _SHARED] = None
@@ -134,7 +137,10 @@ _DEFAULTS = Test("")
 
 
 # What a model was asked and what its answer is held against.
-REFERENCE_FIELDS = ("prompt", "messages", "description", "expected", "values", "hints", "must", "must_not")
+REFERENCE_FIELDS = (
+    *("prompt", "messages", "description", "expected", "expected_all"),
+    *("values", "hints", "must", "must_not"),
+)
 
 
 class Run(NamedTuple):

@@ -77,6 +77,7 @@ class Example(Frozen):
     """A test of the board to take expected and values from."""
     prompt: Text = ""
     expected: Texts = ()
+    expected_all: Texts = ()
     values: dict[str, Text] = {}
     verdict: AssumedVerdict | None = None
     """What the judge is assumed to say: a label, or a label and a score."""

@@ -32,7 +32,7 @@ _BUILDS = _BUILD | {
 }
 _TESTS = {
     **dict.fromkeys(("id", "prompt", "messages", "description", "rule", "rubric", "group"), _TEXT),
-    **dict.fromkeys(("category", "expected", "hints", "must", "must_not"), _TEXTS),
+    **dict.fromkeys(("category", "expected", "expected_all", "hints", "must", "must_not"), _TEXTS),
     **{"values": "MAP(VARCHAR, VARCHAR)", "weight": _NUMBER, "critical": _FLAG, "private": _FLAG},
 }
 _VERDICTS = {

@@ -116,11 +116,11 @@ def _test_of(rule: Rule, example: Example, tests: Mapping[str, Test], source: So
         raise ContentError(Problem(source.at("test"), what, suggest(example.test, tests)))
     own = rule.name.removeprefix(ONE_OFF) if rule.name.startswith(ONE_OFF) else ""
     test = tests.get(example.test or own) or Test(id="example")
-    return test._replace(
-        prompt=example.prompt or test.prompt,
-        expected=example.expected or test.expected,
-        values=test.values | example.values,
-    )
+    if items := example.expected_all:
+        test = test._replace(expected=(", ".join(items),), expected_all=items)
+    elif example.expected:
+        test = test._replace(expected=example.expected, expected_all=())
+    return test._replace(prompt=example.prompt or test.prompt, values=test.values | example.values)
 
 
 def _score(compiled: CompiledRule, example: Example, test: Test, language: str, source: Source) -> Result:

@@ -92,7 +92,7 @@ def _material(prompt: Prompt, test: Test, rubric: Rubric, answers: dict[str, Sho
         "expected" if len(test.expected) < 2 else "alternatives": _list(test.expected),
         "values": _list(tuple(f"{name}: {value}" for name, value in sorted(test.values.items()))),
         "hints": _list(test.hints),
-        "must": _list(test.must),
+        "must": _list(test.must + test.expected_all),
         "must_not": _list(test.must_not),
     }
     sections = []

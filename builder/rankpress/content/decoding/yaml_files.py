@@ -16,7 +16,7 @@ MAX_BYTES = 50_000_000
 MAX_VALUES = 2_000_000  # aliases can multiply a small file
 _CHARS_A_VALUE = 100  # long text counts as many values
 _NULLS = {"", "~", "null", "Null", "NULL"}
-_VERBATIM = {"id", "test", "expected", "values"}  # here the word null is a value like any other
+_VERBATIM = {"id", "test", "expected", "expected_all", "values"}  # here null is a word like any other
 _JSON_LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 

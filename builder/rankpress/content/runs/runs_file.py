@@ -59,6 +59,7 @@ class RunsFile:
     reader: Reader
     name: str = ""  # on the board, if that is not the file's own
     key: str = field(init=False)
+    columns: set[str | None] = field(default_factory=set)  # those that were read; known after shares()
 
     def __post_init__(self) -> None:
         self.key = self._current_key()
@@ -72,12 +73,14 @@ class RunsFile:
 
     def shares(self, tests: Collection[str], problems: list[Problem]) -> dict[str, Share]:
         """By model."""
-        shares: dict[str, Share] | None = self.reader.cache.get(["runs file", self.key])
-        if shares is None:
+        shares: dict[str, Share]
+        if kept := self.reader.cache.get(["runs file", self.key]):
+            shares, self.columns = kept
+        else:
             known_problems = len(problems)
             shares = self._read(tests, problems, self.reader.cache if self._can_keep else self.reader.scratch)
             if len(problems) == known_problems:
-                self.reader.cache.put(["runs file", self.key], shares)
+                self.reader.cache.put(["runs file", self.key], (shares, self.columns))
         return shares
 
     def rows(self, model: str, share: Share, tests: TestRange) -> Iterator[StoredRow]:
@@ -111,6 +114,7 @@ class RunsFile:
 
         bounds, shape = self.reader.bounds, runs_shape(self.reader.settings)
         shape = replace(shape, known=(*shape.known, _MARK), synonyms={**shape.synonyms, _MARK: _MARK_NAMES})
+        shape = replace(shape, on_column=lambda _, ours: self.columns.add(ours))
         for row, source in file_rows(self.path, shape, problems, self.name):
             mark = row.pop(_MARK, None)
             try:

@@ -13,10 +13,9 @@ from rankpress.model.problems import Place, Problem, Source, closest, suggest
 Row = tuple[dict[str, Any], Source]
 
 ANSWER = "output"  # the one column in which an empty cell is a value
-OBJECTS = ("prompt", "messages", "expected", "output")  # the columns that may hold any JSON
+OBJECTS = ("prompt", "messages", "expected", "expected_all", "output")  # these may hold any JSON
 UNREAD = "none"  # as the owner's name for a column: do not read this column
 IMPORT_MARK = "imported"  # the column by which an importer knows its rows
-IF_IMPORTED = "\0"  # in place of the owner's name for a column: read it only in rows that an importer wrote
 _NUMBERED = re.compile(r"(.*\D)(\d{1,4})")
 # One letter away from a name of ours, but not a typo.
 _WORDS = {
@@ -49,8 +48,7 @@ class Shape:
         return usual | {
             folded(theirs): ours
             for ours, theirs in self.renamed.items()
-            if theirs not in (UNREAD, IF_IMPORTED)
-            and ours.partition(".")[0].rstrip("_0123456789") in self.known
+            if theirs != UNREAD and ours.partition(".")[0].rstrip("_0123456789") in self.known
         }
 
     def missing(self, present: Collection[str]) -> tuple[str, ...]:
@@ -103,8 +101,6 @@ def folded(name: str) -> str:
 
 def find_columns(names: Sequence[str], shape: Shape) -> list[Column]:
     columns = [column for at, name in enumerate(names) if (column := _column(at, name, shape))]
-    if IMPORT_MARK not in names:
-        columns = [column for column in columns if shape.renamed.get(column.name) != IF_IMPORTED]
     # Where a file has both the owner's column and one of our name, the owner's is meant.
     theirs = {folded(name) for name in shape.renamed.values()}
     chosen = [column for column in columns if folded(names[column.position]) in theirs]
@@ -217,9 +213,6 @@ def missing_columns(place: Place, missing: Sequence[str], names: Iterable[str], 
     fix = f"Add it, or name your column for {missing[0]} under columns in board.yml."
     if "model" in missing:
         fix += " With model_from_file: true there, the file's name is the model."
-    for name in shape.stand_ins.get(missing[0], ()):
-        if shape.renamed.get(name) == IF_IMPORTED:
-            fix += f" To read {name} in its place, set {name}: {name} under columns.runs."
     return Problem(place, f"this file has no column {lacking}.{spare}", fix)
 
 

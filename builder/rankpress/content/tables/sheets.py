@@ -20,7 +20,7 @@ from rankpress.model.problems import Place, Problem, Source
 
 MAX_UNPACKED = 256_000_000
 _CELL_LIMIT = 32_767  # Excel cuts a longer text to this many UTF-16 units, and so do openpyxl and XlsxWriter
-_AS_SHOWN = ("expected", "values", "output")  # the columns that are compared as text
+_AS_SHOWN = ("expected", "expected_all", "values", "output")  # the columns that are compared as text
 _Formats = dict[tuple[int, int], CellFormat]
 _SAVE_AGAIN = "Save it again as xlsx, without a password, or as CSV."
 

@@ -36,6 +36,8 @@ class OverlapCheck(Check):
         return ("sacrebleu",) if self.metric == "chrf" else ("regex",)
 
     def admit(self, test: Test, language: str) -> None:
+        if test.expected_all:
+            raise RuleError("the overlap check cannot score expected_all.", "Use the rule answer.")
         if not test.expected or not all(map(str.strip, test.expected)):
             raise RuleError(
                 "the overlap check needs a reference that is not empty.", "Add it under expected."

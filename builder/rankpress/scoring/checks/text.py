@@ -1,5 +1,6 @@
 """Equality with an expected text, and optional credit for containing it."""
 
+import re
 from functools import lru_cache
 
 from rankpress.model.board import Test
@@ -9,6 +10,8 @@ from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Findi
 from rankpress.scoring.final_answer.languages.detection import built_in_languages
 from rankpress.scoring.final_answer.negation import affirms
 from rankpress.scoring.final_answer.normalising import folded, layers
+
+_BETWEEN_ITEMS = re.compile(r"(?:[\s,;.&*•'\"`()\[\]{}-]|\band\b)*")
 
 
 class TextCheck(Check):
@@ -29,6 +32,8 @@ class TextCheck(Check):
 
         def check(answer: Answer, test: Test) -> Finding:
             text = answer.text
+            if test.expected_all:
+                return _all_items(text, test, strict)
             targets = _targets(test.expected, strict)
             for layer in (text,) if strict else layers(text):
                 if (layer if strict else folded(layer)) in targets:
@@ -51,6 +56,17 @@ class TextCheck(Check):
             return Finding(0, reason, text)
 
         return check
+
+
+def _all_items(text: str, test: Test, strict: bool) -> Finding:
+    rest, *items = (each if strict else folded(each) for each in (text, *test.expected_all))
+    missing = 0
+    for item in sorted(items, key=len, reverse=True):
+        rest, found = re.subn(rf"(?<!\w)(?<!-(?=\d)){re.escape(item)}(?!\w|\.\d)", " ", rest, count=1)
+        missing += not found
+    if missing or not _BETWEEN_ITEMS.fullmatch(rest):
+        return Finding(0, because("text.wrong", found=clip(text, 80), expected=test.expected[0]), text)
+    return Finding(1, because("text.right"), text, True, "exact")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -25,6 +25,9 @@ def wanted(test: Test, name: str, option: str = "values") -> tuple[str, ...]:
     """The acceptable texts: one of the test's values or, by the name `expected`, its expected texts."""
     if name in test.values:
         return (test.values[name],)
+    if name == "expected" and test.expected_all:
+        fix = "Write the whole value under expected, or use the rule answer."
+        raise RuleError("this check cannot score expected_all.", fix, option)
     if name == "expected" and test.expected:
         return test.expected
     if name == "expected":

@@ -103,6 +103,7 @@ def _tests_table(page: BuildPage, rows: Sequence[Row]) -> Markup:
         "messages": _("Messages"),
         "description": _("Description"),
         "expected": _("Expected"),
+        "expected_all": _("Expected, all in any order"),
         "values": _("Values"),
         "hints": _("Hints"),
         "must": _("Must"),
