@@ -14,9 +14,11 @@ from rankpress.content.decoding.json_text import as_text
 from rankpress.content.definitions import Definitions
 from rankpress.content.listed_references import listed_items
 from rankpress.content.tables import Shape, files_in, read_rows
-from rankpress.model.board import Settings, Test
+from rankpress.content.tables.headers import find_columns
+from rankpress.model.board import REFERENCE_FIELDS, Settings, Test
 from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.conversations import transcript
+from rankpress.model.facets import facet_text
 from rankpress.model.problems import Problem, Source, collecting, stop_at
 from rankpress.model.rules import ONE_OFF, Definition
 from rankpress.model.schema import validate
@@ -64,7 +66,20 @@ def _unpacked(kind: Any, batches: list[bytes]) -> Iterator[tuple[str, Any]]:
 
 
 def tests_shape(settings: Settings) -> Shape:
-    return Shape((*Test._fields, "expected_list"), ("id",), settings.columns.tests, _LISTS, ("values",))
+    known = (*(name for name in Test._fields if name != "facets"), "expected_list")
+    return Shape(known, ("id",), settings.columns.tests, _LISTS, ("values",), facets=settings.facets)
+
+
+def facet_problems(settings: Settings, source: Source, tests: Tests) -> Iterator[Problem]:
+    """`source` is that of board.yml."""
+    plain = tests_shape(settings.model_copy(update={"facets": ()}))
+    for at, facet in enumerate(settings.facets):
+        place = source.at("facets", at)
+        if any(column.name in REFERENCE_FIELDS for column in find_columns([facet], plain)):
+            what = f"{facet} is part of a test's text, and a facet is published even for private tests."
+            yield Problem(place, what, "Copy the column under another name, and name that.")
+        elif tests.valid and not any(facet in test.facets for test in tests.valid.values()):
+            yield Problem(place, f"no test has a value for {facet}.", "Add that column to the tests.")
 
 
 def id_of(row: dict[str, Any]) -> str:
@@ -76,7 +91,8 @@ def read_tests(folder: Path, settings: Settings, problems: list[Problem], cache:
     def key() -> list[object]:
         with collecting([]), suppress(OSError):  # reported when they are read
             files = files_in(folder)
-            return ["tests", ascii(files), tree_digest(files), settings.columns.tests, settings.rule]
+            layout = settings.columns.tests, settings.rule, settings.facets
+            return ["tests", ascii(files), tree_digest(files), layout]
         return []
 
     before = key() if cache.folder else []
@@ -128,6 +144,11 @@ def read_test(written: dict[str, Any], source: Source) -> Test:
 def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) -> dict[str, Any]:
     row = tidy(written, names=("id", "category", "rule", "rubric", "group"), flags=("critical", "private"))
     _read_messages(row)
+    if isinstance(facets := row.get("facets"), dict):
+        row["facets"] = {
+            name: facet_text(value) if isinstance(value, str) else value
+            for name, value in tidy(facets, names=facets, flags=()).items()
+        }
     if listed := row.pop("expected_list", None):
         row["expected"] = (isinstance(listed, str) and listed_items(listed)) or listed
     if isinstance(expected := row.get("expected"), dict | list):

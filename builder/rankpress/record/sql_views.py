@@ -1,7 +1,7 @@
 """The record as SQL views, for the owner: they show private tests too. docs/python.md lists the columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,9 @@ from typing import Any
 import duckdb
 from pydantic_core import to_json
 
+from rankpress.model.board import Test
+from rankpress.model.facets import numbers_of
+from rankpress.model.judging import Verdict
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import reasons_of
@@ -34,6 +37,7 @@ _TESTS = {
     **dict.fromkeys(("id", "prompt", "messages", "description", "rule", "rubric", "group"), _TEXT),
     **dict.fromkeys(("category", "expected", "expected_all", "hints", "must", "must_not"), _TEXTS),
     **{"values": "MAP(VARCHAR, VARCHAR)", "weight": _NUMBER, "critical": _FLAG, "private": _FLAG},
+    "facets": "MAP(VARCHAR, VARCHAR)",
 }
 _VERDICTS = {
     **dict.fromkeys(("key", "test", "judge", "date", "label", "reason", "quote", "fault", "error"), _TEXT),
@@ -65,49 +69,49 @@ _TESTS_OF_BUILD = """
     FROM (FROM stored_tests WHERE object = getvariable('tests{n}')) AS stored
     JOIN (SELECT test AS id, state, mean FROM ({coverage})) USING (id)
 """
+_FACETS = """
+    SELECT entry.key, list(DISTINCT entry.value)
+    FROM (SELECT unnest(map_entries(facets)) AS entry FROM stored_tests) GROUP BY ALL ORDER BY ALL
+"""
 _VERDICTS_VIEW = """
     SELECT board, build, model, stored.* EXCLUDE (object)
     FROM verdict_objects JOIN stored_verdicts AS stored USING (object)
 """
 
 
-class Views:
+VIEWS = ("builds", "rankings", "tests", "results", "verdicts")  # each has a method `_make_NAME`
+
+
+class BuildViews:
     """Each view is made when a query first names it."""
 
-    def __init__(self, root: Path) -> None:
-        self._root, self._seals = root, _seals(root)
-        self._histories = [open_history(board, root) for board in recorded_boards(root)]
-        self._builds = [build for history in self._histories for build in history]
-        if not self._builds:
-            raise ContentError(Problem(Place(str(BUILDS)), "there is no build here.", "Run: rankpress build"))
+    def __init__(self, builds: Sequence[Build], latest: Collection[Build]) -> None:
+        self._builds, self._latest = builds, latest
         self._db = duckdb.connect(config=OFFLINE)
         for n, build in enumerate(self._builds):
             self._set(f"board{n}", build.board)
-        self._to_make: dict[str, Callable[[], None]] = {
-            "builds": self._make_builds,
-            "rankings": self._make_rankings,
-            "tests": self._make_tests,
-            "results": self._make_results,
-            "verdicts": self._make_verdicts,
-        }
-
-    def is_current(self) -> bool:
-        return self._seals == _seals(self._root)
+        self._to_make = {name: getattr(self, f"_make_{name}") for name in VIEWS}
 
     def query(self, sql: str, params: Sequence[object] | None = None) -> duckdb.DuckDBPyRelation:
         for name in self._to_make.keys() & set(re.findall(r"\w+", sql.lower())):
             self._to_make.pop(name)()
         return self._db.sql(sql, params=params)
 
+    def _test(self, test: Test) -> Test:
+        """As it is shown. The views of notes override this and the next."""
+        return test
+
+    def _verdict(self, verdict: Verdict, model: str | None) -> Verdict:
+        return verdict
+
     def _make_builds(self) -> None:
         rows = (
             _named(build)
             | {"title": build.part("settings").title, "rank_by": build.part("settings").rank_by}
-            | {"date": build.manifest.date, "latest": build is history[-1]}
+            | {"date": build.manifest.date, "latest": build in self._latest}
             | {"format": build.manifest.format, "revision": build.manifest.revision}
             | {"models": len(build.ranking.entries), "tests": sum(build.ranking.tests.values())}
-            for history in self._histories
-            for build in history
+            for build in self._builds
         )
         self._table("builds", _BUILDS, rows)
 
@@ -128,7 +132,7 @@ class Views:
     def _make_tests(self) -> None:
         distinct = {build.manifest.snapshot["tests"]: build for build in self._builds}
         rows = (
-            {"object": name, **test._asdict()}
+            {"object": name, **self._test(test)._asdict()}
             for name, build in distinct.items()
             for test in build.part("tests").values()
         )
@@ -138,7 +142,19 @@ class Views:
             self._set(f"tests{n}", build.manifest.snapshot["tests"])
             coverage = COVERAGE.select(files=self._files(f"coverage{n}", [build.folder / "coverage.parquet"]))
             branches.append(_TESTS_OF_BUILD.format(n=n, number=build.number, coverage=coverage))
-        self._view("tests", branches)
+        self._view("tests", [f"SELECT *{''.join(self._facet_columns())} FROM ({_union(branches)})"])
+
+    def _facet_columns(self) -> Iterator[str]:
+        """A column for each facet whose name is free. It holds numbers if all its values are numbers."""
+        taken = {*_BUILD, *_TESTS, "test", "state", "mean"}
+        for at, (facet, values) in enumerate(self._db.sql(_FACETS).fetchall()):
+            if facet.lower() not in taken:
+                taken.add(facet.lower())
+                self._set(f"facet{at}", facet)
+                is_whole = all(value.lstrip("-").isdecimal() for value in values)
+                kind = _TEXT if numbers_of(values) is None else _COUNT if is_whole else _NUMBER
+                name = facet.replace('"', '""')
+                yield f""", facets[getvariable('facet{at}')]::{kind} AS "{name}" """
 
     def _make_results(self) -> None:
         results: list[dict[str, Any]] = []
@@ -200,7 +216,7 @@ class Views:
         rows = (
             {"object": name, **verdict._asdict(), "error": verdict.error and verdict.error.worded()}
             for name, (build, model) in stored.items()
-            for verdict in build.verdicts(model).values()
+            for verdict in (self._verdict(each, model) for each in build.verdicts(model).values())
         )
         self._table("stored_verdicts", {"object": _TEXT} | _VERDICTS, rows)
         self._table("verdict_objects", _BUILD | {"model": _TEXT, "object": _TEXT}, objects)
@@ -220,6 +236,20 @@ class Views:
 
     def _set(self, variable: str, value: object) -> None:
         self._db.execute(f"SET VARIABLE {variable} = ?", [value])
+
+
+class Views(BuildViews):
+    """Of all that a site has recorded."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._seals = root, _seals(root)
+        histories = [history for board in recorded_boards(root) if (history := open_history(board, root))]
+        if not histories:
+            raise ContentError(Problem(Place(str(BUILDS)), "there is no build here.", "Run: rankpress build"))
+        super().__init__([build for each in histories for build in each], [each[-1] for each in histories])
+
+    def is_current(self) -> bool:
+        return self._seals == _seals(self._root)
 
 
 def _union(branches: Sequence[str]) -> str:

@@ -38,6 +38,7 @@ class Shape:
     may_lack: Callable[[dict[str, Any], str], bool] = lambda row, column: False  # a required key
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for a required column
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # read where the column is absent
+    facets: tuple[str, ...] = ()  # the owner's columns that go into `facets`, even if they have another use
     rest: str = ""  # one of `mappings`, which takes the columns of all other names
     on_column: Callable[[str, str | None], None] | None = None  # is told each written name, and ours for it
 
@@ -106,7 +107,11 @@ def find_columns(names: Sequence[str], shape: Shape) -> list[Column]:
     chosen = [column for column in columns if folded(names[column.position]) in theirs]
     taken = {column[1:] for column in chosen}
     columns = [column for column in columns if column in chosen or column[1:] not in taken]
-    return [*columns, *_by_synonym(names, shape, columns)]
+    facets = {folded(facet): facet for facet in shape.facets}
+    asked_for = (
+        Column(at, "facets", facets[key]) for at, key in enumerate(map(folded, names)) if key in facets
+    )
+    return [*columns, *_by_synonym(names, shape, columns), *asked_for]
 
 
 def _by_synonym(names: Sequence[str], shape: Shape, found: Sequence[Column]) -> Iterator[Column]:

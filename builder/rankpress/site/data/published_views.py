@@ -1,0 +1,113 @@
+"""The views of `rankpress query` as notes get them: of one build, and with only what the site publishes."""
+
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from rankpress.model.board import Run, Test
+from rankpress.model.judging import Verdict
+from rankpress.model.results import Result
+from rankpress.record.format2 import by_name
+from rankpress.record.result_codec import steps_from, steps_json, verdicts_in
+from rankpress.record.sql_views import BuildViews
+from rankpress.site.context import BuildPage
+from rankpress.site.data.privacy import PUBLIC_FIELDS
+
+_PUBLIC = {"board", "build", "model", *PUBLIC_FIELDS[Run], *PUBLIC_FIELDS[Result]}
+_EXPLANATION = {"steps": "VARCHAR", "verdicts": "VARCHAR", "reason": "VARCHAR"}
+_SHOWN = "(SELECT * FROM results ANTI JOIN hidden USING (model, test))"
+# Most answers share their explanation with others. Those with verdicts do not.
+_STORED_EXPLANATIONS = f"""
+    SELECT steps, verdicts, content, min([model, test]) FROM {_SHOWN} GROUP BY ALL
+"""
+_STORED_TEXTS = (
+    f"SELECT DISTINCT text FROM (SELECT unnest([{{columns}}]) AS text FROM {_SHOWN}) WHERE text IS NOT NULL"
+)
+_RESULTS = """
+    SELECT {columns}, hidden FROM results LEFT JOIN hidden USING (model, test)
+    LEFT JOIN explanations ON (results.steps, results.verdicts, coalesce(results.content, -1))
+                            = (stored_steps, stored_verdicts, coalesce(stored_content, -1))
+    ORDER BY model, test, repeat
+"""
+
+
+def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> None:
+    """Writes it as Parquet. Its rows have a fixed order, so that a query always gives the same."""
+
+    def make() -> bytes:
+        _PublishedViews(page, is_latest).write(view, path)
+        return path.read_bytes()
+
+    key = [
+        "view",
+        view,
+        page.board.name,
+        page.build.manifest.model_dump_json(),
+        view == "builds" and is_latest,
+    ]
+    path.write_bytes(page.board.data.cached(key, make))
+
+
+class _PublishedViews(BuildViews):
+    def __init__(self, page: BuildPage, is_latest: bool) -> None:
+        super().__init__([page.build], [page.build] if is_latest else [])
+        self._published = page.board.privacy.of(page.build)
+
+    def _test(self, test: Test) -> Test:
+        return self._published.test(test.id)
+
+    def _verdict(self, verdict: Verdict, model: str | None) -> Verdict:
+        return self._published.redact(verdict, *([model] if model else verdict.pair or ()))
+
+    def write(self, view: str, path: Path) -> None:
+        rows = self.query(f"FROM {view}")
+        if view == "results" and self._builds[0].manifest.models:
+            rows = self.query(self._results(dict(zip(rows.columns, map(str, rows.types), strict=True))))
+        elif view != "rankings":
+            rows = rows.order("ALL")
+        rows.write_parquet(str(path))
+
+    def _results(self, types: dict[str, str]) -> str:
+        """An answer is shown whole or not at all. Every other text may lose a part."""
+        hidden = (
+            {"model": model, "test": test, "hidden": why}
+            for model in self._builds[0].manifest.models
+            for test, why in self._published.hidden_of(model).items()
+        )
+        self._table("hidden", dict.fromkeys(("model", "test", "hidden"), "VARCHAR"), hidden)
+        stored = {"stored_steps": "VARCHAR", "stored_verdicts": "VARCHAR", "stored_content": "DOUBLE"}
+        explanations = (self._explanation(*row) for row in self._db.sql(_STORED_EXPLANATIONS).fetchall())
+        self._table("explanations", stored | _EXPLANATION, explanations)
+        others = types.keys() - _PUBLIC - _EXPLANATION.keys() - {"output"}
+        texts = sorted(name for name in others if types[name] == "VARCHAR")
+        found = self._db.sql(_STORED_TEXTS.format(columns=", ".join(texts))).fetchall()
+        cut = (
+            {"text": text, "shown": shown}
+            for (text,) in found
+            if (shown := self._published.text(text)) != text
+        )
+        self._table("cut_texts", {"text": "VARCHAR", "shown": "VARCHAR"}, cut)
+
+        def selected(name: str) -> str:
+            value = f'{"explanations" if name in _EXPLANATION else "results"}."{name}"'
+            if name in texts:
+                value = f"coalesce((SELECT shown FROM cut_texts WHERE text = {value}), {value})"
+            return value if name in _PUBLIC else f'if(hidden IS NULL, {value}, NULL) AS "{name}"'
+
+        return _RESULTS.format(columns=", ".join(map(selected, types)))
+
+    def _explanation(
+        self, steps: str, verdicts: str, content: float | None, answer: list[str]
+    ) -> dict[str, object]:
+        """`answer` is the model and the test of one that has it."""
+        (model, test), stored = answer, [] if verdicts == "[]" else verdicts_in(verdicts)
+        whole = Result(test, 1, "ok", "scored", content, steps=steps_from(steps, stored))
+        result, shown = self._published.redact(whole, model), [self._verdict(each, model) for each in stored]
+        return {
+            "stored_steps": steps,
+            "stored_verdicts": verdicts,
+            "stored_content": content,
+            "steps": steps if result == whole else steps_json(result.steps, shown),
+            "verdicts": verdicts if shown == stored else to_json(by_name(shown)).decode(),
+            "reason": result.reason(),
+        }
