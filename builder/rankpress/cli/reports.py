@@ -12,7 +12,7 @@ from rankpress.ranking.columns import Column, heading_of, shown
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.record.export import tests_by_basis
-from rankpress.site.caveats import Caveats
+from rankpress.site.caveats import Caveats, caveats_of
 
 _STATES = {
     "scored": "scored",
@@ -42,6 +42,7 @@ def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None =
     others = (f"{column.heading.worded() if column.heading else column.key}>" for column in columns)
     head = "Rank>", "Range>", "Model", f"{score}>", "95% interval>", *others
     counts = ", ".join(f"{count} {_STATES[state]}" for state, count in ranking.tests.items() if count)
+    caveats = caveats or caveats_of(build, lambda _: ())
     notes = [
         f"Tests: {counts or 'none'}.",
         *_basis(build),
