@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from rankpress.model.schema import Frozen
 
-Cause = Literal["tests", "coverage", "rule", "reference", "judge", "engine", "mixed", "answers"]
+Cause = Literal["tests", "coverage", "rule", "reference", "judge", "engine", "mixed", "answers", "votes"]
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 METHOD_CAUSES = CAUSES[:6]
 # Changes that are recorded although they move no score.
@@ -64,6 +64,17 @@ class AnswerChange(NamedTuple):
     removed: int
 
 
+class VoteChange(NamedTuple):
+    """Numbers of votes in the files, and then of the judge's."""
+
+    added: int
+    removed: int
+    edited: int  # in details only, such as the reason or the lengths
+    judged: int  # on pairs that had none
+    unjudged: int
+    rejudged: int  # with another outcome
+
+
 class Changes(Frozen):
     models: tuple[ModelChange, ...] = ()  # in the order of the ranking, then those that left
     effects: dict[Cause, Effect] = {}
@@ -90,6 +101,7 @@ class Changes(Frozen):
     reaveraged: bool = False  # today's averaging gives another figure for the previous build's results
     other: tuple[OtherChange, ...] = ()
     labels: tuple[int, int] | None = None  # how many before and after, if any changed
+    votes: VoteChange | None = None
     # Test, then model, then a hash of the prompt that it answered, which is not the test's present one.
     # Unlike everything else here, this carries over from build to build.
     outdated: dict[str, dict[str, str]] = {}

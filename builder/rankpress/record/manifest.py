@@ -32,6 +32,7 @@ class Manifest(Frozen):
     input: str
     snapshot: dict[str, str]  # part to object
     models: dict[str, ModelFiles]
+    votes: tuple[str, ...] = ()  # their packs
     files: dict[str, str]  # every object and file that the build uses, with its byte hash
 
 
