@@ -4,9 +4,11 @@ from typing import Literal, NamedTuple, get_args
 
 from rankpress.model.schema import Frozen
 
-Cause = Literal["tests", "coverage", "rule", "reference", "judge", "engine", "mixed", "answers", "votes"]
+Cause = Literal[
+    "tests", "coverage", "rule", "reference", "judge", "method", "engine", "mixed", "answers", "votes"
+]
 CAUSES: tuple[Cause, ...] = get_args(Cause)
-METHOD_CAUSES = CAUSES[:6]
+METHOD_CAUSES = CAUSES[: CAUSES.index("mixed")]
 # Changes that are recorded although they move no score.
 OtherChange = Literal[
     "description",

@@ -17,9 +17,11 @@ _LOOKS: dict[Cause, tuple[int, str]] = {
     "rule": (1, "/"),
     "reference": (3, "x"),
     "judge": (4, "+"),
+    "method": (3, "/"),
     "engine": (5, "-"),
     "mixed": (7, "|"),
     "answers": (0, ""),
+    "votes": (2, ""),
 }
 
 
@@ -59,7 +61,7 @@ def sides(page: Page) -> list[Side]:
     return [
         Side(_("Method"), METHOD_CAUSES),
         Side(_("Not separable"), ["mixed"]),
-        Side(_("Result"), ["answers"]),
+        Side(_("Result"), ["answers", "votes"]),
     ]
 
 
