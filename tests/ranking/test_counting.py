@@ -72,7 +72,7 @@ def test_a_missing_run_is_0_in_its_category_too(site):
     site.board(tests=tests, runs={"a": answers(40, 40), "b": answers(39, 39)})
     site.record()
     [_, entry] = site.json("show", "b")["categories"]["y"]
-    assert (entry["model"], entry["rank"], entry["effective"]) == ("b", None, 0.5)
+    assert (entry["model"], entry["rank"], entry["effective"]) == ("b", 2, 0.5)
 
 
 def test_missing_runs_count_in_the_comparison_of_two_models(site):

@@ -1,7 +1,5 @@
 """Figures against statsmodels, and coverage by seeded simulation."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
 from statsmodels.stats.contingency_tables import mcnemar
@@ -167,16 +165,16 @@ def test_the_bootstrap_of_a_corpus_score_holds_its_coverage_and_rarely_separates
 
     def system(lengths):
         matches = lengths * generator.beta(6, 4, lengths.shape)
-        return Measured(*[np.tile(np.column_stack([lengths, lengths, matches]), 6)] * 3)
+        return Measured(*[np.tile(np.column_stack([lengths, lengths, matches]), 6)] * 3, None)
 
     held = false_alarms = 0
     for _ in range(100):
         lengths = generator.lognormal(4, 0.8, 30)
         standings = Standings(gather(chrf, weighting, groups, {model: system(lengths) for model in "abcd"}))
         held += sum(low <= 0.6 <= high for _, _, (low, high) in standings.places.values())
-        false_alarms += any(pair.separable for pair in standings.pairs)
+        false_alarms += sum(place.rank_range != (1, 4) for place in standings.places.values())
     assert held / 400 >= 0.93
-    assert false_alarms <= 5
+    assert false_alarms / 400 <= 0.05
 
 
 def test_a_ranking_grows_linearly_and_still_tells_any_two_models_apart(site):
@@ -185,9 +183,13 @@ def test_a_ranking_grows_linearly_and_still_tells_any_two_models_apart(site):
     runs = {model: {f"t{at}": str(int(each)) for at, each in enumerate(own)} for model, own in right.items()}
     site.board(tests=[{"id": f"t{at}", "expected": "1"} for at in range(60)], runs=runs, rule="number")
     site.record()
-    ranking, pairs = open_history("b")[-1].ranking, list(combinations(right, 2))
-    tables = ([[0, (right[a] > right[b]).sum()], [(right[a] < right[b]).sum(), 0]] for a, b in pairs)
-    wanted = multipletests([mcnemar(table, exact=True).pvalue for table in tables], method="holm")[0]
-    assert [ranking.separable(*pair) for pair in pairs] == wanted.tolist()
-    assert ranking.pair_counts() == (wanted.sum(), 780)
+    ranking, apart = open_history("b")[-1].ranking, 0
+    for place, entry in enumerate(ranking.entries):
+        own, others = right[entry.model], [each.model for each in ranking.entries if each is not entry]
+        tables = ([[0, (own > right[b]).sum()], [(own < right[b]).sum(), 0]] for b in others)
+        wanted = multipletests([mcnemar(table, exact=True).pvalue for table in tables], method="holm")[0]
+        assert entry.rank_range == (1 + wanted[:place].sum(), 40 - wanted[place:].sum())
+        assert [ranking.separable(entry.model, b) for b in others[place:]] == wanted[place:].tolist()
+        apart += wanted[place:].sum()
+    assert ranking.pair_counts() == (apart, 780)
     assert len(ranking.pairs) < 5 * 40

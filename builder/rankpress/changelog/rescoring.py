@@ -113,7 +113,7 @@ class Stage:
     def _eligible(self) -> Mask:
         tests = self._snapshot.in_order
         return np.array(
-            [test.rule is not None and test.id not in self._untrusted for test in tests], dtype=bool
+            [self._snapshot.can_count(test) and test.id not in self._untrusted for test in tests], dtype=bool
         )
 
     @cached_property

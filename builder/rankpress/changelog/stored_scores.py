@@ -7,7 +7,6 @@ import numpy as np
 
 from rankpress.ranking.evidence import Evidence, gather
 from rankpress.ranking.graders.second_opinions import opinions_of
-from rankpress.ranking.metrics import metric
 from rankpress.ranking.metrics.metric_types import UNSETTLED, Answers
 from rankpress.ranking.scorecard import Selection
 from rankpress.record.build import Build
@@ -40,16 +39,13 @@ def evidence_of(build: Build) -> Evidence:
     """On the build's ranked models, by the figure that ranks them."""
     settings = build.snapshot.settings
     counted = [position for position, row in enumerate(build.coverage()) if row.state == "scored"]
-    tests, ranks = (
-        Selection(build.snapshot, counted, settings.average == "categories"),
-        metric(settings.rank_by),
-    )
+    tests = Selection(build.snapshot, counted, settings.average == "categories")
     measured = {
-        entry.model: tests.cut(ranks.measure(answers_of(build, entry.model)))
+        entry.model: tests.cut(tests.ranks.measure(answers_of(build, entry.model)))
         for entry in build.ranking.entries
         if entry.rank
     }
-    return gather(ranks, tests.weighting, tests.groups, measured)
+    return gather(tests.ranks, tests.weighting, tests.groups, measured)
 
 
 def tests_with_fewer_runs(build: Build, model: str, runs: int, at_least: int = 0) -> list[str]:

@@ -17,7 +17,7 @@ from rankpress.model.changes import AnswerChange, Cause, Flip
 from rankpress.model.judging import Verdict
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.averaging import Weighting
-from rankpress.ranking.metrics import metric
+from rankpress.ranking.metrics import ranking_metric
 from rankpress.ranking.scorecard import coverage, figure, suffices
 from rankpress.ranking.statistics import TIE, Floats, Ints, Mask
 from rankpress.record.build import Build
@@ -31,8 +31,10 @@ class Average:
     def __init__(self, method: Method) -> None:
         settings, tests = method.snapshot.settings, method.snapshot.in_order
         untrusted = method.calibration.untrusted_tests(method.snapshot)
-        self.metric, self._settings = metric(settings.rank_by), settings
-        self.eligible = np.array([t.rule is not None and t.id not in untrusted for t in tests], dtype=bool)
+        self.metric, self._settings = ranking_metric(settings), settings
+        self.eligible = np.array(
+            [method.snapshot.can_count(t) and t.id not in untrusted for t in tests], dtype=bool
+        )
         counted = [test if test.id in method.quorum else None for test in tests]
         self._weighting = Weighting.of(counted, settings.average == "categories")
 
@@ -82,7 +84,7 @@ class Trail:
 
 
 def _differ(a: Floats, b: Floats) -> Mask:
-    differ: Mask = (np.abs(a - b) > _NOISE) | (np.isnan(a) != np.isnan(b))
+    differ: Mask = ~np.isclose(a, b, rtol=0, atol=_NOISE, equal_nan=True)
     return differ
 
 

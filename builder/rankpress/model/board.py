@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, Field, StringConstraints
 
 from rankpress.model.judging import JudgeSettings, Price
+from rankpress.model.measures import Measure
 from rankpress.model.schema import Frozen, Share, Text, Texts
 
 
@@ -70,9 +71,13 @@ class Settings(Frozen):
     min_coverage: Share = 0.95
     """A model with a score on less than this share of the counted tests gets no rank."""
     metrics: Texts = ()
-    """More figures for the ranking: pass@K, pass^K, majority, bleu, chrf."""
+    """More figures for the ranking: pass@K, pass^K, majority, bleu, chrf, macro-f1."""
+    measures: dict[Annotated[Text, StringConstraints(min_length=1, max_length=100)], Measure] = {}
+    """Numeric columns of the runs, each a figure of the ranking in its own unit."""
     rank_by: Text = "effective"
-    """The figure that ranks: effective, or one of the metrics."""
+    """The figure that ranks: effective, a metric or a measure."""
+    reported: bool = False
+    """Each run is a total over many answers, which the board does not hold."""
     facets: Texts = ()
     """Columns of the tests that are published, and by which scores can be split. They enter no score."""
     models: dict[str, ModelInfo] = {}
@@ -141,6 +146,10 @@ REFERENCE_FIELDS = (
     *("prompt", "messages", "description", "expected", "expected_all"),
     *("values", "hints", "must", "must_not"),
 )
+
+
+# The fields of a run that can be measures too.
+NUMERIC_FIELDS = ("latency_s", "input_tokens", "output_tokens", "cost", "score", "n", "standard_error")
 
 
 class Run(NamedTuple):

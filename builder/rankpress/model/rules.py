@@ -142,6 +142,14 @@ class Rule:
         recorded = (check for check in self.definition.checks if check["type"] == "recorded")
         return str(next(recorded, {}).get("source", ""))
 
+    @cached_property
+    def scale(self) -> tuple[float, float] | None:
+        """That of a recorded score."""
+        scales = (
+            check.get("scale", (0, 1)) for check in self.definition.checks if check["type"] == "recorded"
+        )
+        return next(((low, high) for low, high in scales), None)
+
     @property
     def logic(self) -> dict[str, Any]:
         """The part of the definition that decides results."""

@@ -66,6 +66,14 @@ class Snapshot:
         rules = {name for name, rule in self.rules.items() if rule.judged}
         return [test for test in self.in_order if test.rule in rules] if rules else []
 
+    @cached_property
+    def is_measured(self) -> bool:
+        """Whether a measure ranks the board, and nothing scores its answers."""
+        return not self.rules and self.settings.rank_by in self.settings.measures
+
+    def can_count(self, test: Test) -> bool:
+        return test.rule is not None or self.is_measured
+
     def rule_of(self, test: Test) -> Rule | None:
         return None if test.rule is None else self.rules[test.rule]
 

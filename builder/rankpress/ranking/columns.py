@@ -74,7 +74,7 @@ COLUMNS = (
         page="always",
         terminal="always",
     ),
-    Column("tests", "count", lambda card: len(card.known(card.tally.effective))),
+    Column("tests", "count", Scorecard.tests),
     Column(
         "failure_rate",
         "percent",
@@ -141,7 +141,7 @@ COLUMNS = (
 
 def heading_of(figure: str) -> Message:
     """The name of the effective score or of a metric, for readers."""
-    return metric(figure).heading
+    return say("Effective") if figure == EFFECTIVE else metric(figure).figure.title
 
 
 def row(entry: Entry) -> dict[str, float | None]:

@@ -6,75 +6,99 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankpress.model.measures import SCORE, Figure, Interval
 from rankpress.ranking.evidence import Evidence
-from rankpress.ranking.figures import Interval, Pair, is_kept, runs_of
-from rankpress.ranking.statistics import ALPHA, TIE, bootstrap_interval, holm, interval, paired_p
+from rankpress.ranking.figures import Pair, Ties, is_kept, runs_of
+from rankpress.ranking.statistics import ALPHA, TIE, Floats, holm
 
 
 class Place(NamedTuple):
     rank: int
-    rank_range: tuple[int, int]
-    interval: Interval
+    rank_range: tuple[int, int] | None
+    interval: Interval | None
 
 
-def best_first(score: float | None, model: str) -> tuple[bool, float, str]:
+def best_first(value: float | None, model: str, figure: Figure = SCORE) -> tuple[bool, float, str]:
     """A key to sort by."""
-    return score is None, -round(score or 0, 12), model
+    return value is None, -round(figure.sign * (value or 0), 12), model
 
 
 class Standings:
-    """Every model against every other. Positions are those in `order`."""
+    """Every model against every other. Positions are those in `order`.
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        keys = list(map(best_first, evidence.scores.tolist(), evidence.models))
+    A model's rank range is corrected for its own comparisons, and so holds at 95% by itself: the marginal
+    sets of Mogstad, Romano, Shaikh and Wilhelm (2024). Whether two models are tied is decided among the
+    comparisons of the higher one. Where the uncertainty of any value is unknown, nothing is compared.
+    """
+
+    def __init__(self, evidence: Evidence, figure: Figure = SCORE) -> None:
+        self._evidence, self._figure = evidence, figure
+        self._tie = TIE * np.abs(evidence.scores).max(initial=1)
+        self._ranks = 1 + (evidence.scores > evidence.scores[:, None] + self._tie).sum(axis=1)
+        keys = list(zip(self._ranks.tolist(), evidence.models, strict=True))
         self._rows = np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
         self.order = [evidence.models[row] for row in self._rows]
-        higher, lower = np.triu_indices(len(keys), 1)
-        cells = self._rows[higher], self._rows[lower]
-        self._p = np.ones((len(keys), len(keys)))
-        if len(keys) > 1:
-            sums = evidence.net[cells], evidence.size[cells], evidence.squares[cells]
-            self._p[higher, lower] = holm(paired_p(*sums))
-        self._beats = self._p < ALPHA
+        self._compared = not np.isnan(evidence.variance).any()
+        self._p = self._corrected()
+        self._apart = self._p < ALPHA
+
+    def _corrected(self) -> Floats:
+        """In each row, the p-values of one model against the others."""
+        count = len(self.order)
+        p = np.ones((count, count))
+        if count > 1 and self._compared:
+            higher, lower = np.triu_indices(count, 1)
+            p[higher, lower] = p[lower, higher] = self._evidence.p(self._rows[higher], self._rows[lower])
+            others = ~np.eye(count, dtype=bool)
+            p[others] = holm(p[others].reshape(count, -1)).ravel()
+        return p
 
     @cached_property
     def places(self) -> dict[str, Place]:
-        evidence, places = self._evidence, {}
-        interval_of = bootstrap_interval if evidence.bootstrapped else interval
-        best, worst = 1 + self._beats.sum(axis=0), len(self.order) - self._beats.sum(axis=1)
-        for position, row in enumerate(self._rows):
-            score, count = float(evidence.scores[row]), float(1 / evidence.inverse_count[row])
-            places[self.order[position]] = Place(
-                rank=1 + int((evidence.scores > score + TIE).sum()),
-                rank_range=(int(best[position]), int(worst[position])),
-                interval=interval_of(score, float(evidence.variance[row]) * count, count),
-            )
-        return places
+        best = (1 + np.tril(self._apart).sum(axis=1)).tolist()
+        worst = (len(self.order) - np.triu(self._apart).sum(axis=1)).tolist()
+        return {
+            model: Place(int(self._ranks[row]), span if self._compared else None, self._interval(row))
+            for model, row, span in zip(self.order, self._rows, zip(best, worst, strict=True), strict=True)
+        }
+
+    def _value(self, row: int) -> float:
+        return self._figure.from_merit(float(self._evidence.scores[row]))
+
+    def _interval(self, row: int) -> Interval | None:
+        if not (ends := self._evidence.interval(row)):
+            return None
+        if self._figure.scale:
+            ends = max(ends[0], 0.0), min(ends[1], 1.0)
+        low, high = sorted(map(self._figure.from_merit, ends))
+        return low, high
 
     @cached_property
-    def tied(self) -> tuple[tuple[tuple[int, int], ...], ...]:
+    def tied(self) -> Ties:
         """For `Ranking.tied`."""
-        return tuple(runs_of(np.flatnonzero(row).tolist()) for row in np.triu(~self._beats, 1))
+        rows = np.triu(~self._apart, 1) if self._compared else ()
+        return tuple(runs_of(np.flatnonzero(row).tolist()) for row in rows)
 
     @cached_property
     def pairs(self) -> tuple[Pair, ...]:
         """For `Ranking.pairs`."""
-        return tuple(pair for position in range(len(self.order)) for pair in self._pairs_below(position))
+        positions = range(len(self.order)) if self._compared else ()
+        return tuple(pair for position in positions for pair in self._pairs_below(position))
 
     def _pairs_below(self, position: int) -> Iterator[Pair]:
         evidence, own = self._evidence, self._rows[position]
         below = [lower for lower in range(position + 1, len(self.order)) if is_kept(position, lower)]
-        gaps = np.hstack([board[own] - board[self._rows[below]] for board in evidence.by_test])
+        boards = (board[own] - board[self._rows[below]] for board in evidence.by_test)
+        gaps = np.hstack([np.empty((len(below), 0)), *boards])
         for lower, by_test in zip(below, gaps, strict=True):
             yield Pair(
                 first=self.order[position],
                 second=self.order[lower],
                 tests=int((~np.isnan(by_test)).sum()),
-                difference=round(float(evidence.scores[own] - evidence.scores[self._rows[lower]]), 12),
-                wins=int((by_test > TIE).sum()),
-                losses=int((by_test < -TIE).sum()),
+                difference=round(self._value(own) - self._value(self._rows[lower]), 12),
+                wins=int((by_test > self._tie).sum()),
+                losses=int((by_test < -self._tie).sum()),
                 # Six digits, since the last ones of a special function differ between processors.
                 p=float(f"{self._p[position, lower]:.6g}"),
-                separable=bool(self._beats[position, lower]),
+                separable=bool(self._apart[position, lower]),
             )

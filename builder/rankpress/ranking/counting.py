@@ -36,7 +36,7 @@ def _voters(snapshot: Snapshot, tests_run: Mapping[str, int]) -> list[str]:
 def states_of(snapshot: Snapshot, quorum: Sequence[bool], untrusted: Collection[str]) -> list[TestState]:
     states: list[TestState] = []
     for test, enough in zip(snapshot.in_order, quorum, strict=True):
-        if test.rule is None:
+        if not snapshot.can_count(test):
             states.append("no_rule")
         elif test.id in untrusted:
             states.append("untrusted")

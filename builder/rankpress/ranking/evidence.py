@@ -1,13 +1,30 @@
-"""What the tests say about some models, reduced to sums that can be added up over several boards."""
+"""What is known about some models: a value and an interval for each, and a comparison of any two.
+
+Every source of a ranking ends here: scores on tests, a bootstrap, reported totals, or a covariance matrix.
+It is kept as sums, so that it can be added up over several boards.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Literal
 
 import numpy as np
 
+from rankpress.model.measures import SCORE, Figure, Interval
 from rankpress.ranking.averaging import Weighting
 from rankpress.ranking.metrics.metric_types import Corpus, Measured, Metric
-from rankpress.ranking.statistics import Floats, Ints, moments
+from rankpress.ranking.statistics import (
+    TIE,
+    Floats,
+    Ints,
+    bootstrap_interval,
+    interval,
+    moments,
+    paired_p,
+    student_interval,
+    student_p,
+)
 
 RESAMPLES = 1000
 _SEED = 12345  # sacrebleu's
@@ -16,46 +33,129 @@ _CELLS = 4_000_000  # of the resamples that are held at once
 
 @dataclass(frozen=True)
 class Evidence:
-    """Arrays follow `models`. d is the row's weighted lead over the column on one group of tests.
+    """Arrays follow `models`. Values are merits (`Figure.merit`): more is better, on a scale from 0 to 1.
 
-    The lead is taken at its worst: the row's unsettled answers are 0, and the column's are 1.
+    d is the row's weighted lead over the column on one group of tests. It is taken at its worst: the row's
+    unsettled answers are 0, and the column's are 1.
     """
 
     models: Sequence[str]
     scores: Floats
-    variance: Floats  # of each score
+    variance: Floats  # of each score; NaN where it is unknown
     inverse_count: Floats  # 1 / the effective number of observations
     net: Floats  # sum(d)
-    size: Floats  # sum(|d|)
-    squares: Floats  # sum(d²)
-    by_test: Sequence[Floats]  # for each board: every model's score on every test, or NaN
-    bootstrapped: bool = False  # all of the variance comes from bootstrap samples
+    size: Floats  # sum(|d|); infinite where there are no such groups, and only the lead's variance is known
+    squares: Floats  # sum(d²), or that variance
+    by_test: Sequence[Floats] = ()  # for each board: every model's score on every test, or NaN
+    intervals: Literal["score", "bootstrap", "student"] = "score"
+
+    def interval(self, row: int) -> Interval | None:
+        score, variance = float(self.scores[row]), float(self.variance[row])
+        count = 1 / float(self.inverse_count[row]) if self.inverse_count[row] else inf
+        if np.isnan(variance):
+            return None
+        if self.intervals == "student" or count == inf:
+            return student_interval(score, variance, count)
+        return (bootstrap_interval if self.intervals == "bootstrap" else interval)(
+            score, variance * count, count
+        )
+
+    def p(self, higher: Ints, lower: Ints) -> Floats:
+        """For these pairs of rows, before any correction."""
+        net, size, squares = (sums[higher, lower] for sums in (self.net, self.size, self.squares))
+        if np.isfinite(size).all():
+            return paired_p(net, size, squares)
+        inverse_count = np.maximum(self.inverse_count[higher], self.inverse_count[lower])
+        return student_p(net, squares, 1 / np.maximum(inverse_count, TIE))
+
+
+def estimated(
+    figure: Figure, models: Sequence[str], values: Floats, covariance: Floats, counts: Floats
+) -> Evidence:
+    """From values in the figure's unit, each with its effective number of observations for Student's t."""
+    scores, covariance = _merits(figure, values), covariance / figure.span**2
+    variance = covariance.diagonal()
+    return Evidence(
+        models=models,
+        scores=scores,
+        variance=variance,
+        inverse_count=1 / counts,
+        net=scores[:, None] - scores,
+        size=np.full(covariance.shape, inf),
+        squares=np.maximum(variance[:, None] + variance - 2 * covariance, 0),
+        intervals="student",
+    )
 
 
 def gather(metric: Metric, weighting: Weighting, groups: Ints, measured: Mapping[str, Measured]) -> Evidence:
     """Every model in `measured` must have a score, and every test must count."""
     if not measured:
         return combined([], [])
-    models, each = list(measured), list(measured.values())
-    scores = np.array([metric.figure(weighting, own.rows) for own in each], dtype=float)
-    rows = np.stack([own.rows for own in each])
+    figure, models, each = metric.figure, list(measured), list(measured.values())
+    scores = _merits(figure, np.array([metric.average(weighting, own.rows) for own in each], dtype=float))
     if isinstance(metric, Corpus):
-        return _bootstrapped(metric, weighting, groups, models, scores, rows)
-    by_test = rows[:, :, 0]
-    variance, count = np.array([moments(own, weighting.shares(~np.isnan(own)), groups) for own in by_test]).T
+        return _bootstrapped(metric, weighting, groups, models, scores, np.stack([own.rows for own in each]))
+    by_test = _merits(figure, np.stack([own.rows[:, 0] for own in each]))
     shares = weighting.shares(np.ones(len(groups), dtype=bool))
-    low = np.stack([np.bincount(groups, shares * own.low[:, 0]) for own in each], dtype=float)
-    high = np.stack([np.bincount(groups, shares * own.high[:, 0]) for own in each], dtype=float)
+    low = np.stack(
+        [np.bincount(groups, shares * _merits(figure, own.low[:, 0])) for own in each], dtype=float
+    )
+    high = np.stack(
+        [np.bincount(groups, shares * _merits(figure, own.high[:, 0])) for own in each], dtype=float
+    )
+    net = low.sum(axis=1)[:, None] - high.sum(axis=1)
+    if each[0].precision.size:
+        precision = np.stack([own.precision for own in each])
+        return replace(_reported(figure, weighting, models, scores, by_test, precision), net=net)
+    variance, count = np.array([moments(own, weighting.shares(~np.isnan(own)), groups) for own in by_test]).T
     size, squares = _distances(low, high)
     return Evidence(
         models=models,
         scores=scores,
-        variance=variance / count,
+        variance=variance / (count if figure.scale else np.maximum(count - 1, TIE)),
         inverse_count=1 / count,
-        net=low.sum(axis=1)[:, None] - high.sum(axis=1),
+        net=net,
         size=size,
         squares=squares,
         by_test=[by_test],
+        intervals="score" if figure.scale else "student",
+    )
+
+
+def _merits(figure: Figure, values: Floats) -> Floats:
+    return (values - figure.from_merit(0)) * figure.sign / figure.span
+
+
+def _reported(
+    figure: Figure,
+    weighting: Weighting,
+    models: Sequence[str],
+    scores: Floats,
+    totals: Floats,
+    precision: Floats,
+) -> Evidence:
+    """The spread between totals is no noise, so only their own `n` and standard errors count, unpaired."""
+    shares = np.stack([weighting.shares(~np.isnan(own)) for own in totals])
+    inverse_n, errors = precision[..., 0], precision[..., 1]
+    has_error = ~np.isnan(errors)
+    binomial = totals * (1 - totals) * inverse_n if figure.scale else np.nan
+    variance = np.where(shares > 0, shares**2 * np.where(has_error, errors**2, binomial), 0).sum(axis=1)
+    inverse_count = np.nansum(shares**2 * np.where(has_error, 0, inverse_n), axis=1)
+    inverse_count[has_error.any(axis=1)] = 0
+    # Two shares are tested at the variance that they would have if they were equal, as in the chi-squared
+    # test. Their own would be 0 for a model that has 5 of 5.
+    own, inverse = scores[:, None], inverse_count[:, None]
+    pooled = own + (scores - own) * inverse / np.maximum(inverse + inverse_count, TIE)
+    spread = (own * (1 - own)).clip(0)
+    factor = np.where(spread > TIE, variance[:, None] / np.maximum(spread, TIE), inverse)
+    if_equal = np.where(inverse > 0, factor * pooled * (1 - pooled), variance[:, None])
+    evidence = estimated(SCORE, models, scores, np.diag(variance), np.ones(len(models)))
+    return replace(
+        evidence,
+        inverse_count=inverse_count,
+        squares=if_equal + if_equal.T,
+        by_test=[totals],
+        intervals="score",
     )
 
 
@@ -65,7 +165,7 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
     scores, variance, inverse_count = np.zeros((3, len(models)))
     net, size, squares = np.zeros((3, len(models), len(models)))
     by_test: list[Floats] = []
-    bootstrapped = True
+    kinds = set()
     for weight, part in parts:
         positions = {model: position for position, model in enumerate(part.models)}
         at = np.array([positions[model] for model in models], dtype=np.intp)
@@ -77,7 +177,7 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
         size += weight * part.size[np.ix_(at, at)]
         squares += weight**2 * part.squares[np.ix_(at, at)]
         by_test += [board[at] for board in part.by_test]
-        bootstrapped &= part.bootstrapped
+        kinds.add(part.intervals if part.inverse_count[at].all() else "student")
     return Evidence(
         models=models,
         scores=scores / total,
@@ -87,7 +187,7 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
         size=size / total,
         squares=squares / total**2,
         by_test=by_test,
-        bootstrapped=bootstrapped,
+        intervals="student" if "student" in kinds else "bootstrap" if kinds == {"bootstrap"} else "score",
     )
 
 
@@ -108,8 +208,8 @@ def _bootstrapped(
 ) -> Evidence:
     """A corpus score is no mean, so its variance comes from a paired bootstrap (Koehn 2004).
 
-    The resamples give standard errors and not p-values: among thousands of pairs, Holm's correction asks
-    for far smaller p-values than 1 / RESAMPLES.
+    The resamples give standard errors and not p-values: among a hundred models, Holm's correction asks
+    for smaller p-values than 1 / RESAMPLES.
     """
     everything = np.ones(len(groups), dtype=bool)
     random = np.random.RandomState(_SEED)  # unlike Generator's, its numbers never change with numpy
@@ -136,7 +236,7 @@ def _bootstrapped(
         size=np.sqrt(squares * count),  # as if every group differed
         squares=squares,
         by_test=[metric.from_sums(rows)],
-        bootstrapped=True,
+        intervals="bootstrap",
     )
 
 

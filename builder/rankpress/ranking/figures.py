@@ -1,17 +1,17 @@
-"""The figures that a build stores about its own snapshot. Scores are fractions from 0 to 1."""
+"""What a build stores about its own snapshot. Scores are fractions, and a measure is in its own unit."""
 
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rankpress.model.measures import EFFECTIVE as EFFECTIVE
+from rankpress.model.measures import Interval as Interval
 from rankpress.model.messages import Message
 from rankpress.model.schema import Frozen
 from rankpress.ranking.graders.rejections import StrictRule
 
-EFFECTIVE = "effective"  # the figure that ranks by default
 NEIGHBOURS = 4  # a ranking keeps the details of pairs that are up to this many places apart
 
-Interval = tuple[float, float]
 Ties = tuple[tuple[tuple[int, int], ...], ...]
 TestState = Literal["scored", "no_rule", "not_counted", "untrusted"]
 
@@ -58,10 +58,10 @@ class Pair(NamedTuple):
     first: str
     second: str
     tests: int
-    difference: float
+    difference: float  # the first's value less the second's
     wins: int
     losses: int
-    p: float  # corrected for the number of pairs
+    p: float  # corrected for the first model's comparisons; before revision 3, for all pairs
     separable: bool
 
 
@@ -76,6 +76,7 @@ class Ranking(Frozen):
     tied: Ties = ()
     tied_in: dict[str, Ties] = {}  # the same for each of `categories`
     rank_by: str = EFFECTIVE
+    recorded_scale: Interval | None = None  # if all scores were recorded on one: readers see them on it
     opinion_scale: Interval = (0, 1)  # the lowest and the highest score that a second opinion can have
     strict_rules: tuple[StrictRule, ...] = ()  # reject many answers that hold the reference
 
@@ -84,7 +85,7 @@ class Ranking(Frozen):
         return {entry.model: position for position, entry in enumerate(self.entries)}
 
     def separable(self, a: str, b: str) -> bool | None:
-        """Whether the higher of two models is significantly better. None unless both are ranked."""
+        """Whether the higher of two models is significantly better. None if they were not compared."""
         higher, lower = sorted((self.positions[a], self.positions[b]))
         if lower >= len(self.tied):
             return None

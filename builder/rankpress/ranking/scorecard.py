@@ -11,8 +11,8 @@ from rankpress.model.rules import Basis
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.averaging import Weighting, numbered
 from rankpress.ranking.figures import EFFECTIVE, Interval
-from rankpress.ranking.metrics import metric, needed_coverage
-from rankpress.ranking.metrics.metric_types import Corpus, Measured, Metric, known
+from rankpress.ranking.metrics import metric, needed_coverage, ranking_metric
+from rankpress.ranking.metrics.metric_types import Measured, Metric
 from rankpress.ranking.statistics import TIE, Floats, Ints, Mask
 from rankpress.ranking.tally import Tally
 
@@ -20,8 +20,7 @@ _BASES = get_args(Basis)
 
 
 def coverage(kind: Metric, weighting: Weighting, rows: Floats, runs: Ints) -> float:
-    """Too few repeats cost no coverage: they leave the model without the figure instead."""
-    return weighting.mean(((runs > 0) & (known(rows) | (runs < kind.repeats))).astype(float)) or 0
+    return weighting.mean(kind.covers(rows, runs).astype(float)) or 0
 
 
 def suffices(share: float, settings: Settings) -> bool:
@@ -30,12 +29,9 @@ def suffices(share: float, settings: Settings) -> bool:
 
 def figure(kind: Metric, weighting: Weighting, rows: Floats, runs: Ints, covered: bool) -> float | None:
     """If the model has the coverage for a rank, a test that it has not run counts like a failed run."""
-    lacking = (runs > 0) & (runs < kind.repeats)
-    if covered and isinstance(kind, Corpus):
-        lacking = (runs == 0) & known(rows)
-    if (lacking & (weighting.weights > 0)).any():
+    if (kind.lacks(rows, runs, covered) & (weighting.weights > 0)).any():
         return None
-    return kind.figure(weighting if covered else weighting.only(runs > 0), rows)
+    return kind.average(weighting if covered else weighting.only(runs > 0), rows)
 
 
 class Selection:
@@ -44,11 +40,11 @@ class Selection:
     def __init__(self, snapshot: Snapshot, positions: Sequence[int], by_category: bool) -> None:
         tests = [snapshot.in_order[position] for position in positions]
         bases = {name: _BASES.index(rule.basis) for name, rule in snapshot.rules.items()}
-        self.settings = snapshot.settings
+        self.settings, self.ranks = snapshot.settings, ranking_metric(snapshot.settings)
         self.positions: Ints = np.array(positions, dtype=np.intp)
         self.weighting = Weighting.of(tests, by_category)
         self.groups = numbered((test.group,) if test.group else test.id for test in tests)
-        self.basis = np.array([bases[test.rule or ""] for test in tests], dtype=np.int8)  # places in _BASES
+        self.basis = np.array([bases.get(test.rule or "", -1) for test in tests], dtype=np.int8)  # in _BASES
 
     def cut(self, measured: Measured) -> Measured:
         return Measured(*(rows[self.positions] for rows in measured))
@@ -58,19 +54,27 @@ class Scorecard:
     """What the ranking's columns are computed from. Its methods take arrays of the tally."""
 
     def __init__(self, tests: Selection, tally: Tally, ranked_on_board: bool = False) -> None:
-        """A model that is ranked on the board has its missing runs at 0 in every category too."""
-        self.tally, self._tests, self._ranks = tally, tests, metric(tests.settings.rank_by)
+        """A model that is ranked on the board is ranked in every category in which it has a score."""
+        self.tally, self._tests, self._ranks = tally, tests, tests.ranks
         self.runs = tally.runs[tests.positions]
         self.measured = tests.cut(tally.measured[tests.settings.rank_by])
         self.coverage = coverage(self._ranks, tests.weighting, self.measured.rows, self.runs)
-        enough = suffices(self.coverage, tests.settings)
-        self._covered = enough or ranked_on_board
+        self._covered = ranked_on_board or suffices(self.coverage, tests.settings)
         self.included: Mask = self._covered | (self.runs > 0)
-        self.score = self._figure(self._ranks, self.measured.rows)
-        self.ranked = enough and self.score is not None
+        self.score = self.metric(tests.settings.rank_by)
+        self.ranked = self._covered and self.score is not None
 
     def metric(self, name: str) -> float | None:
-        return self._figure(metric(name), self.tally.measured[name].rows[self._tests.positions])
+        kind, rows = metric(name, self._tests.settings), self.tally.measured[name].rows
+        if name in self._tests.settings.measures and not kind.covers(rows, self.tally.runs).any():
+            return None  # it was never measured, which is not the worst value
+        return self._figure(kind, rows[self._tests.positions])
+
+    def tests(self) -> int:
+        """Those with a score or, on a board without rules, with the measure that ranks."""
+        if (self._tests.basis >= 0).any():
+            return len(self.known(self.tally.effective))
+        return int(self._ranks.covers(self.measured.rows, self.runs).sum())
 
     def bounds(self) -> Interval | None:
         if np.array_equal(self.measured.low, self.measured.high, equal_nan=True):

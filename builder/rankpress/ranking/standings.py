@@ -14,7 +14,7 @@ from rankpress.ranking.evidence import gather
 from rankpress.ranking.figures import Covered, Entry, Interval, Profile, Ranking, TestState
 from rankpress.ranking.graders.rejections import strict_rules
 from rankpress.ranking.graders.second_opinions import scale_of
-from rankpress.ranking.metrics import metric, named_metrics
+from rankpress.ranking.metrics import named_metrics
 from rankpress.ranking.metrics.metric_types import Measured
 from rankpress.ranking.scorecard import Scorecard, Selection
 from rankpress.ranking.tally import Tally
@@ -59,10 +59,17 @@ def rank(
         tied=standings.tied,
         tied_in=tied_in,
         rank_by=settings.rank_by,
+        recorded_scale=_recorded_scale(snapshot),
         opinion_scale=scale,
         strict_rules=strict_rules({model: tally.rejections for model, tally in tallies.items()}),
     )
     return ranking, coverage_of(snapshot, [tallies[entry.model] for entry in entries], states, quorum)
+
+
+def _recorded_scale(snapshot: Snapshot) -> Interval | None:
+    """Shares are shown from 0 to 100 however they were recorded."""
+    scales = {rule.scale if len(rule.definition.checks) == 1 else None for rule in snapshot.rules.values()}
+    return scales.pop() if len(scales) == 1 and not scales & {(0, 1), (0, 100)} else None
 
 
 def _table(
@@ -70,8 +77,11 @@ def _table(
 ) -> tuple[tuple[Entry, ...], Standings]:
     cards = {model: Scorecard(tests, tally, model in ranked_on_board) for model, tally in tallies.items()}
     ranked = {model: card.measured for model, card in cards.items() if card.ranked}
-    standings = Standings(gather(metric(tests.settings.rank_by), tests.weighting, tests.groups, ranked))
-    others = sorted(cards.keys() - ranked.keys(), key=lambda model: best_first(cards[model].score, model))
+    standings = Standings(gather(tests.ranks, tests.weighting, tests.groups, ranked), tests.ranks.figure)
+    others = sorted(
+        cards.keys() - ranked.keys(),
+        key=lambda model: best_first(cards[model].score, model, tests.ranks.figure),
+    )
     entries = []
     for model in (*standings.order, *others):
         card = cards[model]
@@ -91,5 +101,5 @@ def _interval_alone(tests: Selection, card: Scorecard) -> Interval | None:
         return None
     own = np.flatnonzero(card.included)
     measured = {"": Measured(*(rows[own] for rows in card.measured))}
-    evidence = gather(metric(tests.settings.rank_by), tests.weighting.at(own), tests.groups[own], measured)
-    return Standings(evidence).places[""].interval
+    evidence = gather(tests.ranks, tests.weighting.at(own), tests.groups[own], measured)
+    return Standings(evidence, tests.ranks.figure).places[""].interval

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from rankpress.ranking.figures import Interval
+from rankpress.model.measures import Interval
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -14,6 +14,7 @@ Mask = NDArray[np.bool_]
 
 ALPHA = 0.05
 TIE = 1e-12  # scores that differ by less are equal but for rounding
+_MANY = 1e9  # observations, from which on Student's t is the normal distribution
 _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
@@ -41,16 +42,24 @@ def interval(mean: float, variance: float, count: float) -> Interval:
     return lower_end(mean), 1 - lower_end(1 - mean)
 
 
+def student_interval(value: float, variance: float, count: float) -> Interval | None:
+    """Student's t around a value that has this variance, from `count` observations."""
+    from scipy.special import stdtrit
+
+    if count <= 1.5:
+        return None
+    half = float(stdtrit(min(count, _MANY) - 1, 1 - ALPHA / 2)) * sqrt(variance)
+    return value - half, value + half
+
+
 def bootstrap_interval(score: float, variance: float, count: float) -> Interval:
     """Student's t around a corpus score. `variance` is `count` times that of its bootstrap samples.
 
     The samples of a few similar texts hardly vary, so it is at least the interval of equal scores.
     """
-    from scipy.special import stdtrit
-
     low, high = interval(score, 0, count)
-    half = float(stdtrit(count - 1, 1 - ALPHA / 2)) * sqrt(variance / (count - 1)) if count > 1.5 else 1
-    return max(min(low, score - half), 0), min(max(high, score + half), 1)
+    wide = student_interval(score, variance / max(count - 1, TIE), count) or (0, 1)
+    return max(min(low, wide[0]), 0), min(max(high, wide[1]), 1)
 
 
 def moments(scores: Floats, shares: Floats, groups: Ints) -> tuple[float, float]:
@@ -77,9 +86,21 @@ def paired_p(net: Floats, size: Floats, squares: Floats) -> Floats:
     return p
 
 
+def student_p(lead: Floats, variance: Floats, count: Floats) -> Floats:
+    """Two-sided p-values of leads that have this variance. Where the lead is not positive, p is 1."""
+    from scipy.special import stdtr
+
+    p = np.ones(len(lead))
+    ahead = (lead > TIE) & (count > 1.5)
+    t = lead[ahead] / np.sqrt(np.maximum(variance[ahead], TIE**2))
+    p[ahead] = 2 * stdtr(np.minimum(count[ahead], _MANY) - 1, -t)
+    return p
+
+
 def holm(p: Floats) -> Floats:
-    """Holm's (1979) correction: the chance of any false difference among all pairs stays under ALPHA."""
+    """Holm's (1979) correction of each row: the chance of any false difference in it stays under ALPHA."""
     order = np.argsort(p, kind="stable")
-    corrected = np.empty(len(p))
-    corrected[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
+    raised = np.take_along_axis(p, order, -1) * np.arange(p.shape[-1], 0, -1)
+    corrected = np.empty(p.shape)
+    np.put_along_axis(corrected, order, np.minimum(1, np.maximum.accumulate(raised, -1)), -1)
     return corrected

@@ -11,7 +11,6 @@ from rankpress.model.board import Run
 from rankpress.model.judging import Price
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
-from rankpress.ranking.averaging import means_by
 from rankpress.ranking.figures import EFFECTIVE
 from rankpress.ranking.graders.rejections import Rejections, rejections_of
 from rankpress.ranking.graders.second_opinions import Opinions, opinions_of
@@ -41,10 +40,7 @@ class Tally:
 def tally_of(snapshot: Snapshot, model: str, runs: Sequence[Run], results: Sequence[Result]) -> Tally:
     """A pure function. `results` has one for each run, in the same order."""
     answers, price = Answers.of(snapshot, runs, results), snapshot.settings.info(model).price
-
-    def by_test(values: Sequence[float | None] | Floats) -> Floats:
-        return means_by(answers.positions, np.array(values, dtype=float), len(snapshot.tests))
-
+    by_test = answers.means
     return Tally(
         runs=answers.per_test(),
         effective=by_test(answers.effective),
@@ -54,7 +50,8 @@ def tally_of(snapshot: Snapshot, model: str, runs: Sequence[Run], results: Seque
         cost=by_test([cost_of(run, price) for run in runs]),
         latency=by_test([run.latency_s for run in runs]),
         measured={
-            name: metric(name).measure(answers) for name in (EFFECTIVE, *named_metrics(snapshot.settings))
+            name: metric(name, snapshot.settings).measure(answers)
+            for name in (EFFECTIVE, *named_metrics(snapshot.settings))
         },
         opinions=opinions_of(snapshot, runs, results),
         rejections=rejections_of(snapshot, runs, results),

@@ -12,11 +12,13 @@ from pydantic_core import from_json
 from rankpress.model.board import Test
 from rankpress.model.changes import Changes, Flip
 from rankpress.model.judging import Verdict
+from rankpress.model.measures import Figure
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.averaging import means_by
 from rankpress.ranking.figures import Covered, Preference, Ranking
 from rankpress.ranking.graders.calibration import Calibration
+from rankpress.ranking.metrics import figure_of
 from rankpress.ranking.statistics import Floats, Mask
 from rankpress.record import format2, result_codec
 from rankpress.record.manifest import Manifest, ModelFiles
@@ -51,6 +53,14 @@ class Build:
     @cached_property
     def ranking(self) -> Ranking:
         return Ranking.model_validate(self.figures("ranking"))
+
+    @cached_property
+    def figure(self) -> Figure:
+        """The one that ranks: what `score`, its interval and its causes are values of."""
+        return self.figure_of(self.ranking.rank_by)
+
+    def figure_of(self, name: str) -> Figure:
+        return figure_of(name, self.part("settings"), self.ranking)
 
     @cached_property
     def changes(self) -> Changes:

@@ -39,6 +39,9 @@ RUNS = Table(
         "cost": _NUMBER,
         "score": _NUMBER,
         "messages": _TEXT,
+        "measures": _TEXT,
+        "n": _COUNT,
+        "standard_error": _NUMBER,
     }
 )
 RESULTS = Table(

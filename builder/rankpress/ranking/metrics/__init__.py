@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
 
 from rankpress.model.board import Settings
+from rankpress.model.measures import EFFECTIVE, SCORE, Figure
 from rankpress.model.messages import say
 from rankpress.model.problems import KeyPath, Problem, Source, closest
 from rankpress.model.snapshot import Snapshot
-from rankpress.ranking.figures import EFFECTIVE
+from rankpress.ranking.figures import Ranking
 from rankpress.ranking.metrics import corpus, majority, over_repeats
-from rankpress.ranking.metrics.metric_types import Corpus, Mean, Metric
+from rankpress.ranking.metrics.metric_types import Corpus, Mean, MeasureMean, Metric
 
 METRICS: dict[str, Metric] = {
-    EFFECTIVE: Mean(say("Effective"), say("The mean score of a test's repeats."), over_repeats.mean_score),
+    EFFECTIVE: Mean(SCORE, say("The mean score of a test's repeats."), over_repeats.mean_score),
     "majority": Mean(
-        say("Majority"),
+        Figure("majority", say("Majority")),
         say("The score of the answer that a test's repeats give most often. Tied answers count equally."),
         majority.winning_score,
     ),
     "bleu": Corpus(
-        say("BLEU"),
+        Figure("bleu", say("BLEU")),
         say(
             "How many word sequences the answers share with the references, over all tests together. "
             "It needs a run on every test."
@@ -29,7 +31,7 @@ METRICS: dict[str, Metric] = {
         corpus.bleu,
     ),
     "chrf": Corpus(
-        say("chrF"),
+        Figure("chrf", say("chrF")),
         say(
             "How many character sequences the answers share with the references, over all tests together. "
             "It needs a run on every test."
@@ -41,13 +43,13 @@ METRICS: dict[str, Metric] = {
 # Those whose name ends in a number of repeats.
 FAMILIES: dict[str, Callable[[int], Metric]] = {
     "pass@": lambda k: Mean(
-        say("pass@{k}", k=k),
+        Figure(f"pass@{k}", say("pass@{k}", k=k)),
         say("The chance that at least one of {k} repeats gets full marks. It needs that many repeats.", k=k),
         partial(over_repeats.any_passes, k),
         repeats=k,
     ),
     "pass^": lambda k: Mean(
-        say("pass^{k}", k=k),
+        Figure(f"pass^{k}", say("pass^{k}", k=k)),
         say("The chance that all of {k} repeats get full marks. It needs that many repeats.", k=k),
         partial(over_repeats.all_pass, k),
         repeats=k,
@@ -56,26 +58,42 @@ FAMILIES: dict[str, Callable[[int], Metric]] = {
 _NUMBERED = re.compile(r"(\D+)([1-9][0-9]{0,4})")
 
 
-@cache
-def metric(name: str) -> Metric:
-    """Raises KeyError for a name that `metric_problems` refuses."""
+def metric(name: str, settings: Settings | None = None) -> Metric:
+    """A board's own measure comes first. Raises KeyError for a name that `metric_problems` refuses."""
+    if settings and name in settings.measures:
+        about = say("The mean of the values that were recorded with the runs.")
+        return MeasureMean(settings.measures[name].figure(name), about)
     numbered = _NUMBERED.fullmatch(name)
     return FAMILIES[numbered[1]](int(numbered[2])) if numbered else METRICS[name]
 
 
+def ranking_metric(settings: Settings) -> Metric:
+    return metric(settings.rank_by, settings)
+
+
+def figure_of(name: str, settings: Settings, ranking: Ranking) -> Figure:
+    """As the readers of this ranking see it."""
+    figure = metric(name, settings).figure
+    if name != EFFECTIVE:
+        return figure.fitted(entry.metrics.get(name) for entry in ranking.entries)
+    title = figure.title if ranking.rank_by == EFFECTIVE else say("Effective")
+    return replace(figure, title=title, shown_scale=ranking.recorded_scale or figure.shown_scale)
+
+
 def named_metrics(settings: Settings) -> list[str]:
     """The board's figures beside the effective score. The one that ranks need not be listed."""
-    return [name for name in dict.fromkeys((*settings.metrics, settings.rank_by)) if name != EFFECTIVE]
+    names = dict.fromkeys((*settings.metrics, *settings.measures, settings.rank_by))
+    return [name for name in names if name != EFFECTIVE]
 
 
 def needed_coverage(settings: Settings) -> float:
     """For a rank."""
-    return 1 if isinstance(metric(settings.rank_by), Corpus) else settings.min_coverage
+    return 1 if ranking_metric(settings).needs_every_test else settings.min_coverage
 
 
 def metric_libraries(settings: Settings) -> list[str]:
     """Those whose version can move a figure."""
-    return ["sacrebleu"] if any(isinstance(metric(name), Corpus) for name in named_metrics(settings)) else []
+    return ["sacrebleu"] if {"bleu", "chrf"} & {*named_metrics(settings)} - {*settings.measures} else []
 
 
 def metric_problems(snapshot: Snapshot, board: Source, tests: Mapping[str, Source]) -> Iterator[Problem]:
@@ -85,9 +103,9 @@ def metric_problems(snapshot: Snapshot, board: Source, tests: Mapping[str, Sourc
     without = [test.id for test in ruled if not test.expected]
     for path, name in (places | {("rank_by",): settings.rank_by}).items():
         try:
-            needs_references = isinstance(metric(name), Corpus)
+            needs_references = isinstance(metric(name, settings), Corpus)
         except KeyError:
-            yield Problem(board.at(*path), f"there is no metric {name}.", _suggestion(name))
+            yield Problem(board.at(*path), f"there is no metric {name}.", _suggestion(name, settings))
             continue
         if needs_references and without and len(without) == len(ruled):
             fix = "Give the tests their reference texts under expected."
@@ -98,9 +116,9 @@ def metric_problems(snapshot: Snapshot, board: Source, tests: Mapping[str, Sourc
                 yield Problem(tests[test].at("expected"), what, "Add expected, or set rule: none.")
 
 
-def _suggestion(name: str) -> str:
+def _suggestion(name: str, settings: Settings) -> str:
     k = next(iter(re.findall(r"[1-9][0-9]{0,3}", name)), "4")
-    known = [*METRICS, *(f"{family}{k}" for family in FAMILIES)]
+    known = [*settings.measures, *METRICS, *(f"{family}{k}" for family in FAMILIES)]
     near = [each for each in known if each[:5] == name.casefold()[:5]] or known
     if found := closest(name, near):
         return f"Did you mean {found}?"

@@ -72,12 +72,17 @@ class Wording:
 
     def score(self, share: float | None, digits: int = 2) -> str:
         """In points from 0 to 100. Only nothing reads as 0, and only everything as 100."""
-        if share is None:
-            return NONE
-        points, step = share * 100, 10.0**-digits
-        return self.number(
-            min(max(points, step), 100 - step) if 1e-9 < points < 100 - 1e-9 else points, digits
-        )
+        return NONE if share is None else self.within(share * 100, (0, 100), digits)
+
+    def within(self, value: float, scale: tuple[float, float] | None, digits: int) -> str:
+        """No value is rounded to an end of its scale."""
+        if scale and scale[0] + 1e-9 < value < scale[1] - 1e-9:
+            value = min(max(value, scale[0] + 10.0**-digits), scale[1] - 10.0**-digits)
+        return self.number(value, digits)
+
+    def as_written(self, value: float) -> str:
+        """A setting, with the digits that it was written with."""
+        return self.number(value, len(f"{value:.12f}".rstrip("0").partition(".")[2]))
 
     def percent(self, share: float | None, digits: int = 1) -> str:
         return NONE if share is None else self.score(share, digits).join(self.percent_signs)

@@ -2,7 +2,7 @@
 
 import language from "../language.js";
 
-const NONE = "–";
+export const NONE = "–";
 const catalogue = new Map(Object.entries(language.catalogue));
 const formats = new Map();
 
@@ -38,17 +38,21 @@ const fixed = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigit
 
 export const number = (value, digits = 0) => formatted(value, fixed(digits));
 
-/** A share as 0 to 100. Only nothing reads as 0, and only everything as 100. */
-export function score(share, digits = 2) {
-  if (share == null) return NONE;
-  const [value, step] = [share * 100, 10 ** -digits];
-  return number(value > 1e-9 && value < 100 - 1e-9 ? Math.min(Math.max(value, step), 100 - step) : value, digits);
+/** No value is rounded to an end of its scale. */
+export function within(value, scale, digits) {
+  const [inside, step] = [scale && value > scale[0] + 1e-9 && value < scale[1] - 1e-9, 10 ** -digits];
+  return number(inside ? Math.min(Math.max(value, scale[0] + step), scale[1] - step) : value, digits);
 }
+
+export const signed = (value, digits) => formatted(value, { signDisplay: "exceptZero", ...fixed(digits) });
+
+/** A share as 0 to 100. Only nothing reads as 0, and only everything as 100. */
+export const score = (share, digits = 2) => (share == null ? NONE : within(share * 100, [0, 100], digits));
 
 export const percent = (share) => (share == null ? NONE : language.percent.join(score(share, 1)));
 
 /** A difference of two scores, with its sign. */
-export const points = (change) => formatted(change == null ? null : change * 100, { signDisplay: "exceptZero", ...fixed(2) });
+export const points = (change) => signed(change == null ? null : change * 100, 2);
 
 export const interval = (ends) => (ends ? ends.map((end) => score(end, 1)).join("–") : NONE);
 
