@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rankpress.content.importers import new_files
-from rankpress.content.importers.formats.promptfoo_reasoning import split_reasoning
+from rankpress.content.importers.formats.promptfoo import split_reasoning
 from rankpress.model.conversations import final_tool_calls, messages_of
 from rankpress.model.problems import ContentError
 from tests.content.importing import BOARD, LOGS, board, chat, claude, imported, sample, scores, write

@@ -9,6 +9,7 @@ _NORMAL_ENDS = frozenset(
         *("stop", "tool_calls", "function_call", "completed"),  # OpenAI, Gemini, Mistral, xAI, Ollama, vLLM
         *("end_turn", "stop_sequence", "tool_use"),  # Anthropic, Bedrock
         *("complete", "tool_call"),  # Cohere
+        "requires_action",  # Google's interactions
         *("finish", "stop_criteria_met"),  # Amazon Titan
         *("eos", "eos_token", "endoftext", "word"),  # Together, Hugging Face, AI21, llama.cpp
         *("finished", "done", "end", "success", "ok"),  # people's own scripts
@@ -17,7 +18,8 @@ _NORMAL_ENDS = frozenset(
 )
 _CUT_SHORT = re.compile(
     "length|max|limit|token|context|trunc|incomplete|filter|safety|guardrail|recitation|block|prohibited|toxic"
-    "|spii|language|other|refus|error|malformed|unexpected|too_many|abort|cancel|time|pause|resource|no_image",
+    "|spii|language|other|refus|error|malformed|unexpected|too_many|abort|cancel|time|pause|resource|no_image"
+    "|fail|exceed|steered|in_progress|queued|compaction|continuation|missing|escalation|armor|jailbreak",
     re.IGNORECASE,
 )
 

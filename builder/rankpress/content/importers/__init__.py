@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rankpress.content.importers.logs import Importer
 
-# A format's name, its module, and its other spellings. Named and not imported, so that --help is quick.
+# A format's name, its importer in formats/, and its other spellings.
+# They are named and not imported, so that --help is quick.
 FORMATS = {
-    "inspect": ("inspect_ai",),
-    "lm-eval": ("lm_eval", "lm-evaluation-harness", "lm-eval-harness", "harness"),
-    "promptfoo": ("promptfoo",),
-    "helm": ("helm", "crfm-helm"),
-    "openai-batch": ("openai_batch", "openai", "openai-batches"),
-    "anthropic-batch": ("anthropic_batch", "anthropic", "anthropic-batches", "claude"),
-    "ollama": ("ollama",),
+    "inspect": ("inspect_ai.IMPORTER", "inspect-ai"),
+    "lm-eval": ("lm_eval.IMPORTER", "lm-evaluation-harness", "lm-eval-harness", "harness"),
+    "promptfoo": ("promptfoo.IMPORTER",),
+    "helm": ("helm.IMPORTER", "crfm-helm"),
+    "openai-batch": ("batches.OPENAI", "openai", "openai-batches"),
+    "anthropic-batch": ("batches.ANTHROPIC", "anthropic", "anthropic-batches", "claude"),
+    "ollama": ("ollama.IMPORTER",),
 }
 
 
@@ -23,10 +24,11 @@ def format_named(written: str) -> str | None:
     def letters(name: str) -> str:
         return re.sub("[^a-z]", "", name.lower())
 
-    fits = (name for name, others in FORMATS.items() if letters(written) in map(letters, (name, *others)))
+    fits = (name for name, others in FORMATS.items() if letters(written) in map(letters, (name, *others[1:])))
     return next(fits, None)
 
 
 def importer_of(name: str) -> "Importer":
-    importer: Importer = import_module(f"{__name__}.formats.{FORMATS[name][0]}").IMPORTER
+    module, _, attribute = FORMATS[name][0].partition(".")
+    importer: Importer = getattr(import_module(f"{__name__}.formats.{module}"), attribute)
     return importer

@@ -27,6 +27,7 @@ from rankpress.model.digests import digest
 from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at, suggest
 
 MARK_CHARS = 12
+_TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".html")  # which some tools can write too, with less in them
 # How a log that is not laid out as its format says shows itself, wherever an importer looks into it.
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
 
@@ -86,6 +87,8 @@ class Findings:
 def read_logs(importer: Importer, path: Path, options: Options, findings: Findings) -> Iterator[Entry]:
     """Ends in a ContentError if any log is faulty, so that nothing of them is imported."""
     files = [path]
+    if path.is_file() and format_suffix(path) in _TABLES:
+        raise refusal(path, 0, f"this is a table, and not {importer.title}.", importer.hint)
     if path.is_dir():
         everything = files_in(path)
         files = [file for file in everything if format_suffix(file) in importer.suffixes]

@@ -1,14 +1,52 @@
-"""One row that holds several answers to a test, as lists."""
+"""The runs in one row: a list holds several, and so may a provider's whole response."""
 
 from typing import Any
 
 from rankpress.content.chats import read_chat
-from rankpress.content.decoding.cells import read_number
+from rankpress.content.decoding.cells import FixableError, read_number
 from rankpress.content.decoding.text_files import refusal
+from rankpress.content.responses import STARTS, Reply, replies_in
+from rankpress.model.finish_reasons import is_normal_end
 from rankpress.model.problems import Source
 
 _TOTALS = ("input_tokens", "output_tokens", "cost")
 _ONE_FOR_EACH = ("output", "score", "status", "done_reason", "finish_reason", "latency_s", *_TOTALS)
+
+
+def is_plain(row: dict[str, Any]) -> bool:
+    """Whether a row is one run as it stands, as most are."""
+    output = row.get("output", "")
+    return type(output) is str and not output.startswith(STARTS) and type(row.get("score")) is not list
+
+
+def runs_in(row: dict[str, Any], source: Source) -> list[dict[str, Any]]:
+    try:
+        replies = replies_in(row.get("output"))
+    except FixableError as error:
+        raise refusal(*source.at("output"), f"output cannot be {row['output']!r:.60}.", str(error)) from None
+    if replies is None:
+        return repeats_of(row, source)
+    if len(replies) == 1:
+        return [_with_reply(row, replies[0])]
+    rows = repeats_of(row | {"output": [reply.output for reply in replies]}, source)
+    return list(map(_with_reply, rows, replies))
+
+
+def _with_reply(row: dict[str, Any], reply: Reply) -> dict[str, Any]:
+    run = row | {"output": reply.output}
+    asked = read_chat(row.get("messages")) or []
+    if reply.messages and not (asked and asked[-1]["role"] == "assistant"):
+        run["messages"] = [*asked, *reply.messages]
+    if reply.error:
+        run["error"] = reply.error
+    if (
+        reply.done_reason
+        and not is_normal_end(reply.done_reason)
+        and is_normal_end(str(row.get("done_reason")))
+    ):
+        run.pop("done_reason", None)
+        run["finish_reason"] = reply.done_reason  # where a word that is not known is an error
+    return run
 
 
 def repeats_of(row: dict[str, Any], source: Source) -> list[dict[str, Any]]:
@@ -17,7 +55,7 @@ def repeats_of(row: dict[str, Any], source: Source) -> list[dict[str, Any]]:
     if isinstance(output, list) and (not output or any(isinstance(item, dict) for item in output)):
         return [row | {"output": "", "messages": output} if read_chat(output) else row]
     lists = {name: row[name] for name in _ONE_FOR_EACH if isinstance(row.get(name), list)}
-    if "output" in row and "output" not in lists:
+    if not lists or ("output" in row and "output" not in lists):
         return [row]  # one answer with several scores: those are no score that rankpress can use
     count = len(lists.get("output") or lists["score"])
     if uneven := [name for name, items in lists.items() if len(items) != count]:

@@ -4,11 +4,11 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from rankpress.content.chats import read_chat
-from rankpress.content.importers.formats.promptfoo_reasoning import split_reasoning
 from rankpress.content.importers.logs import (
     Answer,
     Importer,
@@ -20,6 +20,7 @@ from rankpress.content.importers.logs import (
     prompt_messages,
     records,
 )
+from rankpress.content.responses import replies_in
 from rankpress.model.digests import digest
 
 _EQUAL = ("equals",)
@@ -27,6 +28,11 @@ _CONTAINED = ("contains", "icontains", "contains-any", "icontains-any")
 _ANY = ("contains-any", "icontains-any")
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _PROVIDER_FAILED = 2  # as failureReason. With 1, `error` only says which assertion failed.
+# Anthropic's blocks. Each ends in a signature, so the answer's start is certain.
+_SIGNED = re.compile(
+    r"(?:Thinking: (?P<text>.*?)\nSignature: \S*|Redacted Thinking: \S+)(?:\n\n|\Z)", re.DOTALL
+)
+_PREFIXES = ("Thinking: ", "Reasoning: ")
 
 
 def read(path: Path, _: object) -> Log:
@@ -138,8 +144,48 @@ def _needs_promptfoo(template: str, variables: dict[str, Any]) -> bool:
     return template.startswith("file://") or "{{" in rest or "{%" in rest
 
 
+def split_reasoning(output: str, raw: Any) -> tuple[str, str]:
+    """promptfoo puts the reasoning in front of the answer. `raw` is the provider's response, if kept."""
+    thoughts, start = [], 0
+    while block := _SIGNED.match(output, start):
+        thoughts.append(block["text"] or "")
+        start = block.end()
+    if start or not output.startswith(_PREFIXES):
+        return "\n".join(filter(None, thoughts)), output[start:]
+    if (answer := _raw_answer(raw)) and output.endswith(answer):
+        return output.removesuffix(answer).partition(": ")[2].strip(), answer
+    if output.startswith("Reasoning: "):  # models start an answer like that, too
+        return "", output
+    cut = _last_break(output)
+    return (output[:cut].partition(": ")[2].strip(), output[cut:].lstrip("\n")) if cut else ("", output)
+
+
+def _raw_answer(raw: Any) -> str:
+    with suppress(ValueError):
+        if replies := replies_in(raw):
+            return replies[0].output
+    return ""
+
+
+def _last_break(output: str) -> int:
+    """Only an empty line marks the end of other reasoning, and both parts may have more of them.
+
+    Most servers end the reasoning with a line break, which makes two empty lines. Without those, the answer
+    is taken to be the last paragraph or code block.
+    """
+    breaks: list[re.Match[str]] = []
+    in_code = False
+    for found in re.finditer(r"```|\n{2,}", output.rstrip()):
+        if found[0] == "```":
+            in_code = not in_code
+        elif not in_code:
+            breaks.append(found)
+    wide = [each for each in breaks if len(each[0]) > 2]
+    return (wide or breaks)[-1].start() if breaks else 0
+
+
 IMPORTER = Importer(
-    "an output file of promptfoo",
+    "a JSON output of promptfoo",
     "Write one with: promptfoo eval -o results.json",
     (".json", ".jsonl"),
     read,

@@ -1,8 +1,7 @@
-"""What the providers' batches share: results that know their test by custom_id only, and requests apart."""
+"""The batches of OpenAI and Anthropic: results that know their test by custom_id only, and requests apart."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,19 +13,22 @@ from rankpress.content.importers.logs import (
     LeftOut,
     Log,
     NotALogError,
+    error_text,
     first_record,
+    moment,
+    prompt_messages,
     prompt_text,
     records,
+    total,
 )
+from rankpress.content.responses import Reply, replies_in
+
+_INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-@dataclass(frozen=True)
-class Provider:
+class _Provider(NamedTuple):
     request_key: str  # under which a line of a request file has its request
     result_keys: tuple[str, ...]  # of which a line of a result file has one
-    messages: Callable[[dict[str, Any]], list[Any]]  # of a request
-    # A line's runs, each with the provider's id for it. A failed one may have no model.
-    runs: Callable[[dict[str, Any]], Iterator[tuple[dict[str, Any], str] | LeftOut]]
 
 
 class _Request(NamedTuple):
@@ -38,7 +40,7 @@ class _Request(NamedTuple):
 class _Batch:
     """The files that are imported together."""
 
-    def __init__(self, provider: Provider, files: Sequence[Path]) -> None:
+    def __init__(self, provider: _Provider, files: Sequence[Path]) -> None:
         self._provider, self._files = provider, files
 
     @cached_property
@@ -47,7 +49,7 @@ class _Batch:
         for path in self._files:
             with suppress(NotALogError):
                 for name, request, line in self._requests_in(path):
-                    messages = self._provider.messages(request)
+                    messages = _asked(request)
                     prompt = prompt_text(messages)
                     first = requests.setdefault(name, _Request(prompt, messages, set()))
                     if first.prompt != prompt:
@@ -82,14 +84,12 @@ class _Batch:
         for record, line in records(path):
             name = str(record["custom_id"])
             prompt, asked, _ = self.requests.get(name) or _Request(None, [], set())
-            for found in self._provider.runs(record):
-                if isinstance(found, LeftOut):
-                    yield found
-                else:
-                    run, origin = found
-                    if "messages" in run:
-                        run["messages"] = [*asked, *run["messages"]]
-                    yield Answer("", name, {"prompt": prompt}, run, prompt, origin, line)
+            if not (runs := list(_runs(record))):
+                yield LeftOut("results without an answer text, such as embeddings")
+            for run, origin in runs:
+                if run.get("messages"):
+                    run["messages"] = [*asked, *run["messages"]]
+                yield Answer("", name, {"prompt": prompt}, run, prompt, origin, line)
 
     def read(self, path: Path) -> Log:
         """A failed request names no model and no date, so it waits until the others have named theirs."""
@@ -123,8 +123,50 @@ def _is_snapshot(model: str, alias: str) -> bool:
     return model.startswith(alias) and not model.removeprefix(alias).strip("-0123456789")
 
 
-def batch_importer(title: str, provider: Provider) -> Importer:
+def _asked(request: dict[str, Any]) -> list[Any]:
+    prompt = request.get("messages") or request.get("input") or request.get("prompt")
+    if isinstance(prompt, list) and not all(isinstance(message, dict) for message in prompt):
+        prompt = "\n".join(map(str, prompt))
+    return prompt_messages(prompt, request.get("instructions") or request.get("system"))
+
+
+def _runs(record: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each with the provider's id for it. A failed one may have no model, and Anthropic's have no date."""
+    if "result" in record:
+        result = record["result"]
+        failed = result["type"] in ("errored", "canceled", "expired")
+        body = {} if failed else result["message"] | {"role": "assistant"}
+        error, origin = failed and (result.get("error") or result["type"]), body.get("id") or ""
+    else:
+        response = record.get("response") or {}
+        body, origin = response.get("body") or {}, record.get("id") or ""
+        status = response.get("status_code") or 200
+        error = record.get("error") or body.get("error") or (status >= 300 and f"HTTP {status}")
+    if error or body.get("choices") == []:
+        replies = [Reply(error=error)]
+    elif body.keys().isdisjoint(("choices", "output", "role")):
+        return
+    elif not (replies := replies_in({"object": "response"} | body) or []):
+        raise ValueError("a response has no reply")
+    usage = body.get("usage") or {}
+    written = usage.get("completion_tokens", usage.get("output_tokens"))
+    run = {
+        "model": body.get("model"),
+        "date": moment(body.get("created") or body.get("created_at")),
+        "input_tokens": usage.get("prompt_tokens", total(usage, *_INPUT_TOKENS)),
+        "output_tokens": written if len(replies) == 1 else None,  # the count is that of all choices together
+    }
+    for position, reply in enumerate(replies):
+        own = {"error": error_text(reply.error)} if reply.error else reply._asdict()
+        yield run | own, f"{origin} {position}" if "choices" in body else origin
+
+
+def _importer(title: str, provider: _Provider) -> Importer:
     hint = "Name the batch's results (.jsonl), or a folder with them, its errors and its requests."
     return Importer(
         title, hint, (".jsonl", ".json"), lambda path, batch: batch.read(path), partial(_Batch, provider)
     )
+
+
+OPENAI = _importer("a result file of an OpenAI batch", _Provider("body", ("response", "error")))
+ANTHROPIC = _importer("a result file of an Anthropic batch", _Provider("params", ("result",)))
