@@ -179,7 +179,7 @@ def test_an_unchanged_file_is_not_read_again(board, tmp_path, monkeypatch):
     Path("content/boards/b/runs/n.csv").write_text("model,test,output\nn,t,y\n")
     opened = []
     monkeypatch.setattr(
-        runs_file, "file_rows", lambda path, *rest: opened.append(path.name) or file_rows(path, *rest)
+        runs_file, "file_rows", lambda table, *rest: opened.append(table.path.name) or file_rows(table, *rest)
     )
     after = read()
     assert [after[model].load()[0].output for model in "mn"] == ["x", "y"]

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -56,8 +56,18 @@ def init(
     rank_by: Annotated[
         str | None, typer.Option(help="With --from: the figure that ranks, such as chrf. Default: effective.")
     ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="With --from: any setting of board.yml, such as count=all or models.m1.name=Bot. "
+            "Can be repeated.",
+        ),
+    ] = None,
     board: Annotated[
-        str | None, typer.Option(help="With --from: the board's name. Default: that of the file or folder.")
+        str | None,
+        typer.Option(help="With --from: the board's name and title. Default: that of the file or folder."),
     ] = None,
     source: Annotated[
         str | None,
@@ -77,9 +87,11 @@ def init(
         raise typer.BadParameter("--source takes wheel, or an https or git+https URL without a login.")
     if tables:
         tables = [*tables, *(more_tables or ())]
-        title = _title(tables)
+        title = board or _title(tables)
         name = _board_name(board, title)
-        choices = Choices(title, rule, _renamed(column or []), scale, metric or (), rank_by)
+        choices = Choices(
+            title, rule, _renamed(column or []), scale, metric or (), rank_by, _settings(settings or [])
+        )
         _check_choices(choices)
         made = board_from_tables(tables, choices)
         files = new_board(folder, name, made.files)
@@ -87,8 +99,8 @@ def init(
         about = f"Its tests and answers are in {BOARDS / name}."
     elif more_tables:
         raise typer.BadParameter("init takes one folder. Your own files go after --from.")
-    elif column or rule or board or scale or metric or rank_by:
-        raise typer.BadParameter("--column, --rule, --scale, --metric, --rank-by and --board go with --from.")
+    elif column or rule or board or scale or metric or rank_by or settings:
+        raise typer.BadParameter("all options but --source go with --from.")
     else:
         files, report = sample_board(folder), []
         about = f"The answers in {BOARDS / SAMPLE} are made up." if files else "Its boards are as they were."
@@ -158,6 +170,22 @@ def _renamed(columns: list[str]) -> dict[str, str]:
     if not all(ours and theirs for ours, _, theirs in pairs):
         raise typer.BadParameter("--column takes our name, then yours, as in: --column output=answer")
     return {ours: theirs for ours, _, theirs in pairs}
+
+
+def _settings(written: list[str]) -> dict[str, Any]:
+    """A value in brackets or braces is YAML, and a key with dots lies inside another."""
+    from rankpress.content.decoding.yaml_files import parse_yaml
+
+    settings: dict[str, Any] = {}
+    for key, _, value in (each.partition("=") for each in written):
+        *outer, last = key.split(".")
+        inner = settings
+        for name in outer:
+            inner = inner.setdefault(name, {}) if isinstance(inner, dict) else inner
+        if not (last and value and isinstance(inner, dict)):
+            raise typer.BadParameter("--set takes a key and its value, as in: --set count=all")
+        inner[last] = parse_yaml(value, "--set")[0] if value[0] in "[{" else value
+    return settings
 
 
 def schemas(

@@ -18,7 +18,7 @@ from rankpress.content.run_fields import COLUMNS as RUN_COLUMNS
 from rankpress.content.runs import Spool, read_runs, unheeded_marks
 from rankpress.content.runs.recorded_scores import score_needs
 from rankpress.content.runs.rows import runs_shape
-from rankpress.content.tables import column_problems, files_in
+from rankpress.content.tables import Table, column_problems, files_in
 from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdict_files import read_verdicts
 from rankpress.content.worked_solutions import reduce_to_results
@@ -133,7 +133,7 @@ def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent
     runs: dict[str, Spool] = {}
     of_runs: list[Problem] = []
     with collecting(problems):
-        files, needs = dict.fromkeys(files_in(folder / "runs"), ""), score_needs(tests, checks)
+        files, needs = map(Table, files_in(folder / "runs")), score_needs(tests, checks)
         runs = read_runs(files, settings, tests.sources, needs, of_runs, scratch=scratch, cache=cache)
     # A file of tests that cannot be read would make every run on them look wrong as well.
     if unsure and len(of_runs) > 20:
@@ -180,7 +180,7 @@ def _unasked_columns(
     found = {("tests", "messages"): [tests.sources[t.id].file for t in tests.valid.values() if t.messages]}
     for column, asking in (("score", "recorded"), ("messages", "tool_calls")):
         if asking not in checks:
-            found["runs", column] = [str(file.path) for file in files if column in file.columns]
+            found["runs", column] = [str(file.table.path) for file in files if column in file.columns]
     for (kind, column), paths in found.items():
         if paths and column not in getattr(named, kind):
             what = f"this board began with version 0.1, which did not publish the column {column}."

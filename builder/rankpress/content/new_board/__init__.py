@@ -1,168 +1,49 @@
-"""`init --from`: a board from the tables that its owner already has."""
+"""`init --from`: a board from the tables that its owner already has.
+
+A new kind of source is a file here with one function of a `Draft`, and a line in `_STEPS`.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.default_rule import Evidence, as_data, default_rule, has_prose
-from rankpress.content.new_board.questions import PARTS
-from rankpress.content.new_board.runs_files import runs_files
-from rankpress.content.new_board.sources import Sources, find_sources
-from rankpress.content.new_board.splitting import Gathered, as_yaml, gather_tests, tests_file
-from rankpress.content.run_fields import COLUMNS
-from rankpress.content.runs import read_runs
-from rankpress.content.runs.recorded_scores import Scale, ScoreNeeds
-from rankpress.content.tests import NO_RULE
+from rankpress.content.new_board.answers import add_answers
+from rankpress.content.new_board.draft import Choices, Draft, as_yaml, find_tables
 from rankpress.model.board import Settings
-from rankpress.model.cache import Cache
-from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at
+from rankpress.model.problems import ContentError, Problem, Source
+from rankpress.model.schema import validate
 
+__all__ = ["Choices", "board_from_tables"]
+
+# In this order. A step that finds nothing of its kind does nothing.
+_STEPS: tuple[Callable[[Draft], None], ...] = (
+    add_answers,  # last: it takes all the tables that are left
+)
 _MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\n"
-_WITHOUT_REFERENCE = (NO_RULE, "recorded", "judge")
 _NAME_COLUMNS = (
-    "Each row needs a test's id, and an output or a score. "
+    "Each row needs a test's id or its prompt, and an output or a score. "
     "If your columns have other names, give them, as in: --column test=id --column output=answer"
 )
-# Under a corpus score, each answer gets the score that is closest to it.
-_CHRF_RULE = """\
-description: How many character sequences the answer shares with the closest reference (sentence chrF).
-format: free
-checks:
-  - {type: overlap, metric: chrf}
-examples:
-  - {output: The train is late., expected: The train is late., score: 1}
-  - {output: The train is here., expected: The train is late., score: 0.63}
-  - {output: Why?, expected: Yes., score: 0}
-"""
-_JSON_RULE = """\
-description: The answer's JSON has the same keys and values as the reference, in any order of keys.
-checks:
-  - {type: json, values: {expected: $}}
-examples:
-  - {output: '{"b": 2, "a": 1}', expected: '{"a": 1, "b": 2}', score: 1}
-  - {output: '{"a": 1, "b": 3}', expected: '{"a": 1, "b": 2}', score: 0}
-  - {output: '{"a": 1,', expected: '{"a": 1, "b": 2}', score: 0}
-"""
-_OWN_RULES = {"chrf": _CHRF_RULE, "json": _JSON_RULE}
-_MAX_LISTED = 30
-_ENDS_ARRAY = re.compile(r"\}\s*\](?!\s*[,}])")
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What the owner said on the command line."""
-
-    title: str
-    rule: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    scale: Scale | None = None
-    metrics: Sequence[str] = ()
-    rank_by: str | None = None
-
-
-@dataclass(frozen=True)
-class NewBoard:
-    files: dict[str, bytes]
-    report: list[str]  # what was chosen for the owner
-
-
-def board_from_tables(paths: Sequence[Path], choices: Choices) -> NewBoard:
-    """The board keeps the names of the runs' columns, so that the next table can be put beside these."""
+def board_from_tables(paths: Sequence[Path], choices: Choices) -> Draft:
+    draft = Draft(find_tables(paths, choices), choices, {"title": choices.title, **choices.settings})
     try:
-        return _new_board(find_sources(paths, choices.columns), choices)
+        for step in _STEPS:
+            step(draft)
+        draft.settings = _merged(draft.settings, choices.settings)
+        validate(Settings, draft.settings, Source("--set", 0))
     except ContentError as error:
         raise ContentError(*map(_for_command_line, error.problems)) from None
+    draft.files["board.yml"] = (_MODELINE + as_yaml(draft.settings)).encode()
+    return draft
 
 
-def _new_board(sources: Sources, choices: Choices) -> NewBoard:
-    gathered = gather_tests(sources)
-    tests = list(gathered.tests.values())
-    if given := choices.rule or (choices.scale and "recorded"):
-        rule, reason = given, ""
-    else:
-        rule, reason = default_rule(tests, gathered.evidence, gathered.reference_place)
-    _spell_lists(tests, rule, gathered.evidence)
-    if rule not in _WITHOUT_REFERENCE:
-        _set_aside_unscorable(tests, Place(str(next(iter(sources.answers.values())))))
-    settings = _settings(rule, choices, sources, rule == "overlap" and has_prose(tests))
-    layout = Settings.model_validate(settings)
-    _check_runs(sources, layout, tests, choices.scale or (0, 1))
-    files = tests_file(tests) | runs_files(sources.answers, gathered.rewritten, layout)
-    if rule == "overlap" and not choices.rule and settings.get("rank_by") in ("chrf", "bleu"):
-        settings["rule"] = "chrf"
-    if own_rule := _OWN_RULES.get(settings["rule"]):
-        files[f"rules/{settings['rule']}.yml"] = own_rule.encode()
-    if choices.scale:
-        recorded = {"format": "free", "checks": [{"type": "recorded", "scale": list(choices.scale)}]}
-        files["rules/recorded.yml"] = as_yaml(recorded).encode()
-    files["board.yml"] = (_MODELINE + as_yaml(settings)).encode()
-    return NewBoard(files, [*_column_report(sources, gathered), *_rule_report(settings, reason, gathered)])
-
-
-def _spell_lists(tests: list[dict[str, Any]], rule: str, evidence: Evidence) -> None:
-    """Under `expected` a list means "any of these". No calls, and a JSON array, are one reference each."""
-    if rule == "tool_calls":
-        for test in tests:
-            if test.get("expected") == []:
-                test["expected"] = "[]"
-    elif rule == "json":
-        lists = [test for test in tests if isinstance(as_data(test.get("expected")), list)]
-        outputs = (output for test in lists for output in evidence.outputs.get(test["id"], ()))
-        are_arrays = any(map(_ENDS_ARRAY.search, outputs))
-        for test in lists:
-            test["expected"] = as_text(test["expected"]) if are_arrays else as_data(test["expected"]) or "[]"
-
-
-def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
-    unscorable = [test for test in tests if not (test.get("expected") or test.get("rule"))]
-    if len(unscorable) == len(tests):
-        fix = (
-            "Name its column, as in: --column expected=reference. For scores that were computed elsewhere, "
-            "name theirs: --column score=passed. To score later, add: --rule none"
-        )
-        raise ContentError(Problem(place, "no test has an expected answer.", fix))
-    for test in unscorable:
-        test["rule"] = NO_RULE
-
-
-def _settings(rule: str, choices: Choices, sources: Sources, prose: bool) -> dict[str, Any]:
-    metrics, rank_by = list(choices.metrics), choices.rank_by
-    if prose and not (metrics or rank_by):
-        metrics, rank_by = ["chrf", "bleu"], "chrf"  # a mean of sentence scores can reverse a corpus ranking
-    if rank_by not in (None, "effective", *metrics):
-        metrics.append(str(rank_by))
-    of_runs = {ours: theirs for ours, theirs in sources.columns.items() if ours in COLUMNS}
-    settings: dict[str, Any] = {
-        "title": choices.title,
-        "rule": rule,
-        "metrics": metrics,
-        "rank_by": rank_by,
-        "model_from_file": sources.model_from_file,
-        "columns": {"runs": of_runs} if of_runs else None,
-    }
-    return {key: value for key, value in settings.items() if value}
-
-
-def _check_runs(sources: Sources, settings: Settings, tests: list[dict[str, Any]], scale: Scale) -> None:
-    """Now, so that the new site builds."""
-    rules = {test["id"]: test.get("rule") or settings.rule for test in tests}
-    needs = ScoreNeeds(
-        {name: scale for name, rule in rules.items() if rule == "recorded"},
-        frozenset(name for name, rule in rules.items() if rule in ("recorded", NO_RULE)),
-    )
-    problems: list[Problem] = []
-    files = {path: name for name, path in sources.answers.items()}
-    with TemporaryDirectory(prefix="rankpress-") as scratch:
-        for spool in read_runs(
-            files, settings, rules, needs, problems, scratch=Path(scratch), cache=Cache()
-        ).values():
-            with collecting(problems):
-                spool.load()
-    stop_at(problems)
+def _merged(found: Any, chosen: Any) -> Any:
+    if isinstance(found, Mapping) and isinstance(chosen, Mapping):
+        return {**found, **{key: _merged(found.get(key), value) for key, value in chosen.items()}}
+    return chosen
 
 
 def _for_command_line(problem: Problem) -> Problem:
@@ -174,37 +55,3 @@ def _for_command_line(problem: Problem) -> Problem:
     if problem.what.startswith(("this file has no column", "this run has no output")):
         fix = _NAME_COLUMNS
     return problem._replace(fix=fix.replace("under columns in board.yml", "with --column"))
-
-
-def _column_report(sources: Sources, gathered: Gathered) -> list[str]:
-    lines = [f"Read the column {theirs} as {ours}." for ours, theirs in sources.guessed.items()]
-    if parts := [written for written, ours in gathered.columns.items() if ours in PARTS]:
-        lines.append(f"Columns read into the prompt: {_listed(parts)}.")
-    if unread := [written for written, ours in gathered.columns.items() if not ours]:
-        lines.append(f"Columns not read: {_listed(unread)}. To read one, name it with --column OURS=YOURS.")
-    lines += [f"Left out {path}: it was not taken for tests or answers." for path in sources.left_out]
-    if sources.model_from_file:
-        lines.append("Runs that name no model belong to the model that their file is named after.")
-    if gathered.rewritten:
-        lines.append("Prompts and references are in tests/, and runs/ has only the answers.")
-    return lines
-
-
-def _listed(names: Sequence[str]) -> str:
-    shown = ", ".join(name.strip()[:40] for name in names[:_MAX_LISTED])
-    return f"{shown} and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else shown
-
-
-def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> list[str]:
-    because = f", because {reason}" if reason else ""
-    lines = [f"Tests: {len(gathered.tests):,}. Rule: {settings['rule']}{because}."]
-    if "rank_by" in settings:
-        lines.append(f"It ranks by {settings['rank_by']}.")
-    if reason:
-        also = ", and remove rank_by" if "rank_by" in settings else ""
-        lines.append(f"For another rule, give init --rule NAME. Or change rule in board.yml{also}.")
-    if settings["rule"] == "judge":
-        lines.append("Before you build, name a judge in board.yml, as in: judge: {model: NAME}")
-    if gathered.evidence.has_scores and settings["rule"] != "recorded":
-        lines.append("To rank by the scores in your files instead, set rule: recorded in board.yml.")
-    return lines

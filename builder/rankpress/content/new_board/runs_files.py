@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -11,30 +11,28 @@ from rankpress.content.decoding.json_text import json_text
 from rankpress.content.decoding.text_files import format_suffix
 from rankpress.content.new_board.saved_responses import with_response_decoded
 from rankpress.content.runs.rows import model_of_file, runs_shape
-from rankpress.content.tables import read_file
+from rankpress.content.tables import Table
 from rankpress.model.board import Settings
 
 
-def runs_files(
-    answers: Mapping[str, Path], rewritten: Collection[Path], settings: Settings
-) -> dict[str, bytes]:
-    """`rewritten` keep only the columns of runs. The others are copied."""
-    files = {name: path.read_bytes() for name, path in answers.items() if path not in rewritten}
-    for name, path in answers.items():
-        if path in rewritten:
-            suffix, data = _only_runs(path, settings)
-            stem = model_of_file(Path(name))
-            while stem + suffix in files:
-                stem = f"runs-{stem}"
-            files[stem + suffix] = data
+def runs_files(answers: Sequence[Table], rewritten: Collection[str], settings: Settings) -> dict[str, bytes]:
+    """The tables that are named in `rewritten` keep only the columns of runs. The other files are copied."""
+    copied = (table for table in answers if table.name not in rewritten and table.records is None)
+    files = {table.name: table.path.read_bytes() for table in copied}
+    for table in [table for table in answers if table.name not in files]:
+        suffix, data = _only_runs(table, settings)
+        stem = model_of_file(Path(table.name))
+        while stem + suffix in files:
+            stem = f"runs-{stem}"
+        files[stem + suffix] = data
     return {f"runs/{name}": data for name, data in files.items()}
 
 
-def _only_runs(path: Path, settings: Settings) -> tuple[str, bytes]:
-    shape = runs_shape(settings)
-    read = [with_response_decoded(row) for row, _ in read_file(path, shape, [])]
+def _only_runs(table: Table, settings: Settings) -> tuple[str, bytes]:
+    shape, path = runs_shape(settings), table.path
+    read = [with_response_decoded(row) for row, _ in table.read(shape, [])]
     rows = [{shape.written(name): cell for name, cell in row.items()} for row in read]
-    has_objects = any(isinstance(row.get("output"), dict) for row in read)
+    has_objects = any(isinstance(cell, dict | list) for row in read for cell in row.values())
     if format_suffix(path) in (".csv", ".tsv", ".txt") and not has_objects:
         suffix, text = ".csv", _as_csv(rows)
     else:

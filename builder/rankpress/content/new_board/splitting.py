@@ -1,27 +1,25 @@
 """A new board's tests, gathered from files of tests and from tables that hold tests and answers together."""
 
-import re
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
-
-import yaml
 
 from rankpress.content.decoding.cells import name_text
 from rankpress.content.decoding.json_text import Unquoted, json_text
 from rankpress.content.decoding.yaml_files import MAX_BYTES
 from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.default_rule import Evidence
+from rankpress.content.new_board.draft import as_yaml
 from rankpress.content.new_board.questions import INPUT, PARTS, complete_tests
 from rankpress.content.new_board.saved_responses import with_response_decoded
 from rankpress.content.new_board.sources import Sources
 from rankpress.content.run_fields import COLUMNS, from_response
 from rankpress.content.runs.rows import runs_shape
-from rankpress.content.tables import Shape, column_problems, read_file
+from rankpress.content.tables import Shape, column_problems
 from rankpress.content.tables.headers import OBJECTS, UNREAD
 from rankpress.content.tests import id_of, read_test, tests_shape
 from rankpress.model.board import Settings
 from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
+from rankpress.model.schema import validate
 
 _MAX_YAML_TESTS = 2000  # nobody edits more by hand, and JSONL is read much faster
 
@@ -32,7 +30,7 @@ class Gathered:
 
     tests: dict[str, dict[str, Any]] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
-    rewritten: set[Path] = field(default_factory=set)  # tables of answers with tests, or with whole responses
+    rewritten: set[str] = field(default_factory=set)  # tables of answers with tests, or with whole responses
     columns: dict[str, str | None] = field(default_factory=dict)  # from each written name to ours, if read
     sources: dict[tuple[str, str], Source] = field(default_factory=dict)  # by test and column
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test
@@ -72,26 +70,26 @@ def _plain(cell: Any) -> Any:
     return name_text(cell) if isinstance(cell, str) else cell
 
 
-def gather_tests(sources: Sources) -> Gathered:
+def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
     gathered = Gathered()
-    of_tests, joint = (_with_parts(shape, sources, gathered) for shape in _shapes(sources))
+    of_tests, joint = (_with_parts(shape, sources, gathered) for shape in _shapes(sources, settings))
     filled: set[str] = set()
-    for path in sources.tests:
-        for row, source in read_file(path, of_tests, gathered.problems):
+    for table in sources.tests:
+        for row, source in table.read(of_tests, gathered.problems):
             filled.update(row)
             gathered.add(id_of(row), {column: row[column] for column in row if column != "id"}, source)
-    for path in sources.answers.values():
-        for row, source in read_file(path, joint, gathered.problems):
+    for table in sources.answers:
+        for row, source in table.read(joint, gathered.problems):
             filled.update(row)
             name = id_of({"id": row.get("test", "")})
             decoded = with_response_decoded(row)
             gathered.evidence.add(name, from_response(decoded) if "output" in row else row)
             cells = {column: row[column] for column in row if column not in COLUMNS}
             if cells.keys() - PARTS.keys() or decoded is not row:
-                gathered.rewritten.add(path)
+                gathered.rewritten.add(table.name)
             if name in gathered.tests or not sources.tests:  # else it is a run on an unknown test
                 gathered.add(name, cells, source)
-    place = Place(str(next(iter(sources.answers.values()))))
+    place = sources.answers[0].place
     stop_at(gathered.problems)
     if not gathered.tests:
         raise ContentError(Problem(place, "this file has no rows.", "Give it one answer a row."))
@@ -133,9 +131,9 @@ def _with_parts(shape: Shape, sources: Sources, gathered: Gathered) -> Shape:
     )
 
 
-def _shapes(sources: Sources) -> tuple[Shape, Shape]:
+def _shapes(sources: Sources, so_far: dict[str, Any]) -> tuple[Shape, Shape]:
     """Of the files of tests, and of the tables of answers."""
-    settings = Settings(title="any", model_from_file=sources.model_from_file)
+    settings = validate(Settings, so_far | {"model_from_file": sources.model_from_file}, Source("--set", 0))
     tests, runs = tests_shape(settings), runs_shape(settings)
     known = tuple(dict.fromkeys((*runs.known, *(name for name in tests.known if name != "id"))))
     # Where one name is the reference in the files of tests and the output in the others, it is each.
@@ -146,7 +144,13 @@ def _shapes(sources: Sources) -> tuple[Shape, Shape]:
         if ours in COLUMNS or theirs not in outputs - {UNREAD}
     }
     joint = replace(
-        runs, known=known, renamed=renamed, lists=tests.lists, mappings=tests.mappings, strict=True
+        runs,
+        known=known,
+        renamed=renamed,
+        lists=tests.lists,
+        mappings=tests.mappings,
+        facets=tests.facets,
+        strict=True,
     )
     stop_at(column_problems(joint, Source("--column", 0)))
     of_tests = {ours: theirs for ours, theirs in sources.columns.items() if ours not in COLUMNS}
@@ -163,20 +167,3 @@ def tests_file(tests: list[dict[str, Any]]) -> dict[str, bytes]:
 
 def _holds_json(value: Any) -> bool:
     return any(map(_holds_json, value)) if isinstance(value, list) else isinstance(value, dict | Unquoted)
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
-        # YAML takes these for line breaks, and gives them back unchanged only from an escape.
-        if re.search("[\x85\u2028\u2029]", value):
-            style = '"'
-        elif "\n" in value:
-            style = "|"
-        return super().represent_scalar(tag, value, style)
-
-
-def as_yaml(data: object) -> str:
-    return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)

@@ -11,6 +11,7 @@ from pathlib import Path
 from rankpress.content.runs.recorded_scores import ScoreNeeds
 from rankpress.content.runs.retries import counting_runs
 from rankpress.content.runs.runs_file import Reader, RunsFile, Share, StoredRow
+from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, Run, Settings, TestRange
 from rankpress.model.cache import Cache
 from rankpress.model.digests import digest
@@ -79,7 +80,7 @@ class Spool:
 
 
 def read_runs(
-    files: Mapping[Path, str],
+    tables: Iterable[Table],
     settings: Settings,
     tests: Collection[str],
     needs: ScoreNeeds,
@@ -88,15 +89,15 @@ def read_runs(
     scratch: Path,
     cache: Cache,
 ) -> dict[str, Spool]:
-    """By model. `files` has for each file its name on the board, or "" if that is its own."""
+    """By model."""
     names = sorted(tests)
     layout = digest([settings.columns.runs, settings.model_from_file, names])
     bounds = names[_BATCH_TESTS::_BATCH_TESTS]
     reader = Reader(settings, cache, Cache(scratch / "runs", must_keep=True), layout, bounds)
     spools: dict[str, Spool] = {}
-    for path, name in files.items():
+    for table in tables:
         with collecting(problems):
-            file = RunsFile(path, reader, name)
+            file = RunsFile(table, reader)
             for model, share in file.shares(tests, problems).items():
                 spools.setdefault(model, Spool(model, needs)).parts.append((file, share))
     if cache.folder:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rankpress.content.run_fields import COLUMNS, SYNONYMS, states_failure
 from rankpress.content.runs.repeats import repeats_of
-from rankpress.content.tables import Row, Shape, full_suffix, read_file
+from rankpress.content.tables import Row, Shape, Table, full_suffix
 from rankpress.model.board import Settings
 from rankpress.model.problems import Place, Problem, collecting
 
@@ -23,12 +23,13 @@ def runs_shape(settings: Settings) -> Shape:
     )
 
 
-def file_rows(path: Path, shape: Shape, problems: list[Problem], name: str = "") -> Iterator[Row]:
-    """One row for each run. Where `shape` requires no model, the default is the file's name, or `name`."""
-    model = None if "model" in shape.required else model_of_file(Path(name or path))
+def file_rows(path: Path | Table, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
+    """One row for each run. Where `shape` requires no model, the default is the file's name."""
+    table = path if isinstance(path, Table) else Table(path)
+    model = None if "model" in shape.required else model_of_file(Path(table.name or table.path))
     known_problems = len(problems)
     source = None
-    for row, source in read_file(path, shape, problems):
+    for row, source in table.read(shape, problems):
         if model:
             row["model"] = row.get("model") or model
         if type(row.get("output")) is list or type(row.get("score")) is list:
@@ -38,7 +39,7 @@ def file_rows(path: Path, shape: Shape, problems: list[Problem], name: str = "")
             yield row, source
     if source is None and len(problems) == known_problems:
         fix = "Export it again. To take a model off the board, delete its file."
-        problems.append(Problem(Place(str(path)), "this file has no runs.", fix))
+        problems.append(Problem(Place(str(table.path)), "this file has no runs.", fix))
 
 
 def model_of_file(path: Path) -> str:

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.run_fields import run_fields
 from rankpress.content.runs.rows import file_rows, runs_shape
+from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, Run, Settings, TestRange
 from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.conversations import has_reply
@@ -55,9 +55,8 @@ class Reader:
 
 @dataclass
 class RunsFile:
-    path: Path
+    table: Table
     reader: Reader
-    name: str = ""  # on the board, if that is not the file's own
     key: str = field(init=False)
     columns: set[str | None] = field(default_factory=set)  # those that were read; known after shares()
 
@@ -68,8 +67,8 @@ class RunsFile:
         content = ""
         if self.reader.cache.folder:
             with suppress(OSError):  # reported when the file is read
-                content = tree_digest([self.path])
-        return digest([content, ascii((str(self.path), self.name)), self.reader.identity])
+                content = tree_digest([self.table.path])
+        return digest([content, ascii((str(self.table.path), self.table.name)), self.reader.identity])
 
     def shares(self, tests: Collection[str], problems: list[Problem]) -> dict[str, Share]:
         """By model."""
@@ -115,7 +114,7 @@ class RunsFile:
         bounds, shape = self.reader.bounds, runs_shape(self.reader.settings)
         shape = replace(shape, known=(*shape.known, _MARK), synonyms={**shape.synonyms, _MARK: _MARK_NAMES})
         shape = replace(shape, on_column=lambda _, ours: self.columns.add(ours))
-        for row, source in file_rows(self.path, shape, problems, self.name):
+        for row, source in file_rows(self.table, shape, problems):
             mark = row.pop(_MARK, None)
             try:
                 model, run = run_fields(row, source)
@@ -139,7 +138,9 @@ class RunsFile:
                 buffered = 0
         flush()
         if self._current_key() != self.key:
-            raise refusal(self.path, 0, "this file changed while it was read.", "Run the command again.")
+            raise refusal(
+                self.table.path, 0, "this file changed while it was read.", "Run the command again."
+            )
         return dict(shares)
 
 

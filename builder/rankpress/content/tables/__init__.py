@@ -1,14 +1,15 @@
 """Rows from files as people save them, each with its line, under the column names that rankpress uses."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from rankpress.content.decoding.text_files import format_suffix, reading, refuse_lfs_pointer
 from rankpress.content.tables.delimited import delimited_rows
 from rankpress.content.tables.headers import Row, Shape, column_problems
 from rankpress.content.tables.parquet import parquet_rows
-from rankpress.content.tables.records import json_rows, yaml_rows
+from rankpress.content.tables.records import json_rows, record_rows, yaml_rows
 from rankpress.content.tables.sheets import sheet_rows
 from rankpress.model.problems import Place, Problem, collecting
 from rankpress.model.progress import tracked
@@ -16,6 +17,7 @@ from rankpress.model.progress import tracked
 __all__ = [
     "Row",
     "Shape",
+    "Table",
     "column_problems",
     "files_in",
     "full_suffix",
@@ -49,6 +51,18 @@ _CLUTTER = re.compile(
     r"|(readme|licen[cs]e|notice|source)([-.][\w-]+)??(\.md|\.txt|\.rst)|readme|licen[cs]e|notice",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    name: str = ""  # on the board, if that is not the file's own
+    records: Sequence[Row] | None = None  # what is read in place of the file
+
+    def read(self, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
+        if self.records is None:
+            return read_file(self.path, shape, problems)
+        return _without_problems(record_rows(str(self.path), self.records, shape, typed=False), problems)
 
 
 def is_clutter(name: str) -> bool:
@@ -100,15 +114,19 @@ def read_file(path: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row
         )
         problems.append(Problem(place, "this is not a kind of file that rankpress reads.", fix))
     else:
-        limit = len(problems) + MAX_PROBLEMS
         with collecting(problems), reading(path):
             refuse_lfs_pointer(path)
-            for found in tracked(reader(path, shape), f"Reading {path.name!a}"):
-                if isinstance(found, Problem):
-                    problems.append(found)
-                else:
-                    yield found
-                if len(problems) > limit:
-                    what = f"the rest was not read, after {MAX_PROBLEMS:,} problems."
-                    problems.append(Problem(place, what, "Fix those first."))
-                    return
+            yield from _without_problems(tracked(reader(path, shape), f"Reading {path.name!a}"), problems)
+
+
+def _without_problems(rows: Iterable[Row | Problem], problems: list[Problem]) -> Iterator[Row]:
+    limit = len(problems) + MAX_PROBLEMS
+    for found in rows:
+        if isinstance(found, Problem):
+            problems.append(found)
+        else:
+            yield found
+        if len(problems) > limit:
+            what = f"the rest was not read, after {MAX_PROBLEMS:,} problems."
+            problems.append(Problem(Place(problems[-1].place.file), what, "Fix those first."))
+            return

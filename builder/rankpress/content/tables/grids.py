@@ -39,7 +39,9 @@ def best_header(top: Iterable[Cells], shape: Shape) -> Candidate | None:
     for line, cells in top:
         if not is_blank(cells):
             found = {column.name for column in find_columns(cells[:MAX_COLUMNS], shape)}
-            candidates.append(Candidate(not shape.missing(found), len(found), -line, len(cells), cells))
+            is_title = shape.as_written and is_blank(cells[1:])
+            complete = not (is_title or shape.missing(found))
+            candidates.append(Candidate(complete, len(found), -line, len(cells), cells))
     return max(candidates, default=None)
 
 
@@ -59,7 +61,7 @@ def _data_above(
     needed = [column.position for column in header.columns if column.name in shape.required]
     for line, cells in top:
         filled = {position for position, cell in enumerate(cells) if cell.strip()}
-        if line < best.line and len(filled) > 2 and filled.issuperset(needed):
+        if line < best.line and len(filled) > 2 and filled.issuperset(needed or range(best.width)):
             what = f"this looks like data, but the header is below it, in line {best.line}."
             yield Problem(Place(file, line), what, "Move the header to the top, or remove this row.")
 

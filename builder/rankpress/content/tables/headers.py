@@ -40,6 +40,7 @@ class Shape:
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # read where the column is absent
     facets: tuple[str, ...] = ()  # the owner's columns that go into `facets`, even if they have another use
     rest: str = ""  # one of `mappings`, which takes the columns of all other names
+    as_written: bool = False  # every column is read, under its own name. `known` only marks the header
     on_column: Callable[[str, str | None], None] | None = None  # is told each written name, and ours for it
 
     @cached_property
@@ -80,6 +81,7 @@ class Header:
     columns: tuple[Column, ...]
     missing: tuple[str, ...]
     faults: tuple[Fault, ...]
+    as_written: bool = False
 
     @cached_property
     def whole(self) -> list[tuple[int, str]]:
@@ -142,6 +144,11 @@ def _column(position: int, written: str, shape: Shape) -> Column | None:
     return None
 
 
+def _every_column(names: Sequence[str]) -> list[Column]:
+    """Only the first may lack a name, as the index that pandas writes does."""
+    return [Column(at, name.strip()) for at, name in enumerate(names) if name.strip() or not at]
+
+
 def is_column(name: str, shape: Shape) -> bool:
     return _column(0, name, shape) is not None
 
@@ -150,7 +157,7 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
     """`typed` is for YAML, which people write by hand, so an unknown key is most likely a typo."""
     columns: dict[tuple[Any, ...], Column] = {}
     faults = []
-    found = find_columns(names, shape)
+    found = _every_column(names) if shape.as_written else find_columns(names, shape)
     for column in found:
         if (first := columns.setdefault(column[1:], column)) is not column:
             name = names[column.position]
@@ -179,8 +186,9 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
     if shape.on_column:
         ours = {column.position: column.name for column in found}
         for position, name in enumerate(names):
-            shape.on_column(name, ours.get(position))
-    return Header(tuple(columns.values()), shape.missing(present), tuple(faults))
+            if not shape.as_written or position in ours:
+                shape.on_column(name.strip(), ours.get(position))
+    return Header(tuple(columns.values()), shape.missing(present), tuple(faults), shape.as_written)
 
 
 def _near_miss(written: str, shape: Shape, present: set[str]) -> str | None:

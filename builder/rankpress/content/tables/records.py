@@ -32,7 +32,7 @@ _LISTED = 10_001
 def json_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
     file = str(path)
     kind = JsonKind(AS_TYPED, MAX_JSON_BYTES, MAX_ROW, partial(_wrapped, file, shape))
-    return _rows(file, json_values(path, kind), shape, typed=False)
+    return record_rows(file, json_values(path, kind), shape, typed=False)
 
 
 def yaml_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
@@ -47,7 +47,7 @@ def yaml_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
     for record, where in records:
         if isinstance(record, dict) and (*where.prefix, answer) in where.lines:
             record.setdefault(answer, None)  # a key without a value is dropped, but this one is an answer
-    return _rows(source.file, records, shape, typed=True)
+    return record_rows(source.file, records, shape, typed=True)
 
 
 def _wrapped(file: str, shape: Shape, data: Any, line: int) -> str | None:
@@ -74,7 +74,7 @@ def _required_in(record: Any, shape: Shape) -> int:
     return len(shape.required) - len(shape.missing({column.name for column in columns}))
 
 
-def _rows(
+def record_rows(
     file: str, records: Iterable[tuple[Any, Source | int] | Problem], shape: Shape, *, typed: bool
 ) -> Iterator[Row | Problem]:
     header_of = lru_cache(maxsize=1024)(partial(read_header, shape=shape, typed=typed))
@@ -121,7 +121,7 @@ def _rows(
 def record_row(header: Header, values: Sequence[Any]) -> dict[str, Any]:
     """Null is an empty cell. Raises RecursionError past the limit of depth."""
     row = {
-        name: value if type(value) is str and value.isascii() else _cell(name, value)
+        name: value if type(value) is str and value.isascii() else _cell(name, value, header.as_written)
         for position, name in header.whole
         if (value := values[position]) is not None or name == ANSWER
     }
@@ -132,10 +132,10 @@ def record_row(header: Header, values: Sequence[Any]) -> dict[str, Any]:
     return row
 
 
-def _cell(name: str, value: Any) -> Any:
+def _cell(name: str, value: Any, as_json: bool = False) -> Any:
     if type(value) is Unquoted:
         return str(value)
-    return "" if value is None else _plain(value, 1, name in OBJECTS)
+    return "" if value is None else _plain(value, 1, name in OBJECTS or as_json)
 
 
 def _plain(value: Any, depth: int, as_json: bool) -> Any:

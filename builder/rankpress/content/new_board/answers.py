@@ -1,0 +1,167 @@
+"""The step that makes tests, runs and a rule from tables of answers or of their scores."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.new_board.default_rule import Evidence, as_data, default_rule, has_prose
+from rankpress.content.new_board.draft import Choices, Draft, as_yaml, listed
+from rankpress.content.new_board.questions import PARTS
+from rankpress.content.new_board.runs_files import runs_files
+from rankpress.content.new_board.sources import Sources, find_sources
+from rankpress.content.new_board.splitting import Gathered, gather_tests, tests_file
+from rankpress.content.run_fields import COLUMNS
+from rankpress.content.runs import read_runs
+from rankpress.content.runs.recorded_scores import Scale, ScoreNeeds
+from rankpress.content.tests import NO_RULE
+from rankpress.model.board import Settings
+from rankpress.model.cache import Cache
+from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
+from rankpress.model.schema import validate
+
+_WITHOUT_REFERENCE = (NO_RULE, "recorded", "judge")
+# Under a corpus score, each answer gets the score that is closest to it.
+_CHRF_RULE = """\
+description: How many character sequences the answer shares with the closest reference (sentence chrF).
+format: free
+checks:
+  - {type: overlap, metric: chrf}
+examples:
+  - {output: The train is late., expected: The train is late., score: 1}
+  - {output: The train is here., expected: The train is late., score: 0.63}
+  - {output: Why?, expected: Yes., score: 0}
+"""
+_JSON_RULE = """\
+description: The answer's JSON has the same keys and values as the reference, in any order of keys.
+checks:
+  - {type: json, values: {expected: $}}
+examples:
+  - {output: '{"b": 2, "a": 1}', expected: '{"a": 1, "b": 2}', score: 1}
+  - {output: '{"a": 1, "b": 3}', expected: '{"a": 1, "b": 2}', score: 0}
+  - {output: '{"a": 1,', expected: '{"a": 1, "b": 2}', score: 0}
+"""
+_OWN_RULES = {"chrf": _CHRF_RULE, "json": _JSON_RULE}
+_ENDS_ARRAY = re.compile(r"\}\s*\](?!\s*[,}])")
+
+
+def add_answers(draft: Draft) -> None:
+    """The board keeps the names of the runs' columns, so that the next table can be put beside these."""
+    if not draft.tables and draft.files:
+        return
+    choices, sources = draft.choices, find_sources(draft)
+    gathered = gather_tests(sources, draft.settings)
+    tests = list(gathered.tests.values())
+    if given := choices.rule or draft.settings.get("rule") or (choices.scale and "recorded"):
+        rule, reason = given, ""
+    else:
+        rule, reason = default_rule(tests, gathered.evidence, gathered.reference_place)
+    _spell_lists(tests, rule, gathered.evidence)
+    if rule not in _WITHOUT_REFERENCE:
+        _set_aside_unscorable(tests, sources.answers[0].place)
+    settings, files = draft.settings, draft.files
+    _add_settings(settings, rule, choices, sources, rule == "overlap" and has_prose(tests))
+    layout = validate(Settings, settings, Source("--set", 0))
+    _check_runs(sources, layout, tests, choices.scale or (0, 1))
+    files |= tests_file(tests) | runs_files(sources.answers, gathered.rewritten, layout)
+    if rule == "overlap" and not choices.rule and settings.get("rank_by") in ("chrf", "bleu"):
+        settings["rule"] = "chrf"
+    if own_rule := _OWN_RULES.get(settings["rule"]):
+        files[f"rules/{settings['rule']}.yml"] = own_rule.encode()
+    if choices.scale:
+        recorded = {"format": "free", "checks": [{"type": "recorded", "scale": list(choices.scale)}]}
+        files["rules/recorded.yml"] = as_yaml(recorded).encode()
+    draft.report += [*_column_report(sources, gathered), *_rule_report(settings, reason, gathered)]
+
+
+def _spell_lists(tests: list[dict[str, Any]], rule: str, evidence: Evidence) -> None:
+    """Under `expected` a list means "any of these". No calls, and a JSON array, are one reference each."""
+    if rule == "tool_calls":
+        for test in tests:
+            if test.get("expected") == []:
+                test["expected"] = "[]"
+    elif rule == "json":
+        lists = [test for test in tests if isinstance(as_data(test.get("expected")), list)]
+        outputs = (output for test in lists for output in evidence.outputs.get(test["id"], ()))
+        are_arrays = any(map(_ENDS_ARRAY.search, outputs))
+        for test in lists:
+            test["expected"] = as_text(test["expected"]) if are_arrays else as_data(test["expected"]) or "[]"
+
+
+def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
+    unscorable = [test for test in tests if not (test.get("expected") or test.get("rule"))]
+    if len(unscorable) == len(tests):
+        fix = (
+            "Name its column, as in: --column expected=reference. For scores that were computed elsewhere, "
+            "name theirs: --column score=passed. To score later, add: --rule none"
+        )
+        raise ContentError(Problem(place, "no test has an expected answer.", fix))
+    for test in unscorable:
+        test["rule"] = NO_RULE
+
+
+def _add_settings(
+    settings: dict[str, Any], rule: str, choices: Choices, sources: Sources, prose: bool
+) -> None:
+    metrics, rank_by = list(choices.metrics), choices.rank_by
+    if prose and not (metrics or rank_by):
+        metrics, rank_by = ["chrf", "bleu"], "chrf"  # a mean of sentence scores can reverse a corpus ranking
+    if rank_by not in (None, "effective", settings.get("rank_by"), *metrics):
+        metrics.append(str(rank_by))
+    of_runs = {ours: theirs for ours, theirs in sources.columns.items() if ours in COLUMNS}
+    columns = settings.get("columns", {})
+    found = {
+        "rule": rule,
+        "metrics": metrics,
+        "rank_by": rank_by,
+        "model_from_file": sources.model_from_file,
+        "columns": of_runs and columns | {"runs": of_runs | columns.get("runs", {})},
+    }
+    settings |= {key: value for key, value in found.items() if value}
+
+
+def _check_runs(sources: Sources, settings: Settings, tests: list[dict[str, Any]], scale: Scale) -> None:
+    """Now, so that the new site builds."""
+    rules = {test["id"]: test.get("rule") or settings.rule for test in tests}
+    needs = ScoreNeeds(
+        {name: scale for name, rule in rules.items() if rule == "recorded"},
+        frozenset(name for name, rule in rules.items() if rule in ("recorded", NO_RULE)),
+    )
+    problems: list[Problem] = []
+    with TemporaryDirectory(prefix="rankpress-") as scratch:
+        for spool in read_runs(
+            sources.answers, settings, rules, needs, problems, scratch=Path(scratch), cache=Cache()
+        ).values():
+            with collecting(problems):
+                spool.load()
+    stop_at(problems)
+
+
+def _column_report(sources: Sources, gathered: Gathered) -> list[str]:
+    lines = [f"Read the column {theirs} as {ours}." for ours, theirs in sources.guessed.items()]
+    if parts := [written for written, ours in gathered.columns.items() if ours in PARTS]:
+        lines.append(f"Columns read into the prompt: {listed(parts)}.")
+    if unread := [written for written, ours in gathered.columns.items() if not ours]:
+        lines.append(f"Columns not read: {listed(unread)}. To read one, name it with --column OURS=YOURS.")
+    lines += [f"Left out {table.path}: it was not taken for tests or answers." for table in sources.left_out]
+    if sources.model_from_file:
+        lines.append("Runs that name no model belong to the model that their file is named after.")
+    if gathered.rewritten:
+        lines.append("Prompts and references are in tests/, and runs/ has only the answers.")
+    return lines
+
+
+def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> list[str]:
+    because = f", because {reason}" if reason else ""
+    lines = [f"Tests: {len(gathered.tests):,}. Rule: {settings['rule']}{because}."]
+    if "rank_by" in settings:
+        lines.append(f"It ranks by {settings['rank_by']}.")
+    if reason:
+        also = ", and remove rank_by" if "rank_by" in settings else ""
+        lines.append(f"For another rule, give init --rule NAME. Or change rule in board.yml{also}.")
+    if settings["rule"] == "judge":
+        lines.append("Before you build, name a judge in board.yml, as in: judge: {model: NAME}")
+    if gathered.evidence.has_scores and settings["rule"] != "recorded":
+        lines.append("To rank by the scores in your files instead, set rule: recorded in board.yml.")
+    return lines

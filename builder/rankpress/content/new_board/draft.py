@@ -1,0 +1,154 @@
+"""What the steps of `init --from` work on: the owner's tables and choices, and the board so far."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rankpress.content.runs.recorded_scores import Scale
+from rankpress.content.tables import Row, Shape, Table, files_in, is_table
+from rankpress.content.tables.headers import folded
+from rankpress.model.problems import ContentError, Place, Problem, stop_at
+
+# The names that benchmarks commonly use.
+USUAL_NAMES = {
+    "test": "id test_id task_id question_id instance_id problem_id item_id sample_id example_id qid",
+    "model": "model_name model_id model_name_or_path system system_name",
+    "output": "response completion prediction generation reply model_output model_answer model_response "
+    "outputs responses completions predictions generations",
+    "messages": "conversation trajectory",
+    "score": "resolved passed correct is_correct reward valid solved",
+    "repeat": "trial epoch attempt",
+    "prompt": "question problem instruction query origin_prompt",
+    "expected": "reference references gold gold_answer target ground_truth correct_answer expected_answer "
+    "expected_output reference_answer answer_key final_decision",
+}
+_HEADER_NAMES = (*USUAL_NAMES, *" ".join(USUAL_NAMES.values()).split(), "answer", "winner")
+_SAMPLED_ROWS = 1000
+_MAX_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the owner said on the command line."""
+
+    title: str
+    rule: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # from our name to the owner's
+    scale: Scale | None = None
+    metrics: Sequence[str] = ()
+    rank_by: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)  # for board.yml, whatever the steps find
+
+
+@dataclass(frozen=True)
+class Given(Table):
+    """One of the owner's tables. Its rows here have every filled cell, under the names as written."""
+
+    folder: Path | None = None  # the given folder that it was found in; None if it was named itself
+    header_names: tuple[str, ...] = _HEADER_NAMES  # by which its header is found below a title
+
+    @cached_property
+    def _top(self) -> tuple[list[str], list[dict[str, Any]], list[Problem]]:
+        names: dict[str, str | None] = {}
+        problems: list[Problem] = []
+        shape = replace(self._as_written, on_column=names.__setitem__)
+        rows = [row for row, _ in islice(self.read(shape, problems), _SAMPLED_ROWS)]
+        return list(names), rows, problems
+
+    @property
+    def _as_written(self) -> Shape:
+        return Shape(self.header_names, (), strict=False, as_written=True)
+
+    @property
+    def columns(self) -> list[str]:
+        return self._top[0]
+
+    @property
+    def sample(self) -> list[dict[str, Any]]:
+        """The first rows."""
+        return self._top[1]
+
+    @property
+    def is_faulty(self) -> bool:
+        return bool(self._top[2])
+
+    @property
+    def place(self) -> Place:
+        return Place(str(self.path))
+
+    def column(self, *names: str) -> str | None:
+        """The first of these that the table has, as it is written there."""
+        written = {folded(name): name for name in reversed(self.columns)}
+        return next((written[key] for key in map(folded, names) if key in written), None)
+
+    def cells(self, column: str) -> list[Any]:
+        """The filled cells of the first rows."""
+        return [row[column] for row in self.sample if row.get(column, "") != ""]
+
+    def rows(self) -> list[Row]:
+        problems: list[Problem] = []
+        rows = list(self.read(self._as_written, problems))
+        stop_at(problems)
+        return rows
+
+    def with_rows(self, rows: Iterable[Row], name: str = "") -> "Given":
+        """The table in another layout. Messages still name the lines of its file."""
+        return replace(self, records=list(rows), name=name or self.name)
+
+
+@dataclass
+class Draft:
+    """A step takes the tables that it has used out of `tables`, or replaces them for the later steps."""
+
+    tables: list[Given]
+    choices: Choices
+    settings: dict[str, Any] = field(default_factory=dict)  # of board.yml
+    files: dict[str, bytes] = field(default_factory=dict)  # by their paths in the board's folder
+    report: list[str] = field(default_factory=list)  # what was chosen for the owner
+
+    def usual(self, table: Given, ours: str) -> str | None:
+        """The table's column for one of ours: the one that the owner named, or else the most usual one."""
+        named = self.choices.columns.get(ours)
+        return table.column(*filter(None, [named, ours]), *([] if named else USUAL_NAMES[ours].split()))
+
+
+def find_tables(paths: Sequence[Path], choices: Choices) -> list[Given]:
+    found: dict[Path, Path | None] = {path: None for path in paths if not path.is_dir()}
+    for folder in filter(Path.is_dir, paths):
+        found |= {file: folder for file in files_in(folder) if is_table(file) and file not in found}
+    names = (*_HEADER_NAMES, *choices.columns.values())
+    return [Given(file, file.name, None, folder, names) for file, folder in found.items()]
+
+
+def question(place: Place, what: str, readings: Mapping[str, str]) -> ContentError:
+    """`readings` has, for each way to read the files, the options that choose it."""
+    fix = "\n  ".join(f"{reading}, add: {options}" for reading, options in readings.items())
+    return ContentError(Problem(place, what, fix))
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = ", ".join(name.strip()[:40] for name in names[:_MAX_LISTED])
+    return f"{shown} and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else shown
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        # YAML takes these for line breaks, and gives them back unchanged only from an escape.
+        if re.search("[\x85\u2028\u2029]", value):
+            style = '"'
+        elif "\n" in value:
+            style = "|"
+        return super().represent_scalar(tag, value, style)
+
+
+def as_yaml(data: object) -> str:
+    return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)
