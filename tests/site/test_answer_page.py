@@ -113,7 +113,7 @@ def test_the_line_of_an_error_is_marked_and_a_prompt_shows_its_messages(answer):
 
 def test_formulas_are_typeset_with_the_recorded_text_a_click_away(answer):
     page = answer("b-half")
-    expect(page.locator(".rp-block math")).to_have_count(2)
+    expect(page.locator(".rp-fields .rp-formatted math")).to_have_count(2)
     expect(page.locator(".rp-value mfrac, .rp-extracted mfrac")).to_have_count(2)
     page.get_by_role("button", name="Recorded text").first.click()
     expect(page.get_by_text(TESTS[1]["prompt"])).to_be_visible()
@@ -125,7 +125,7 @@ def test_a_conversation_reads_turn_by_turn_and_its_score_says_where_it_is_from(a
     expect(page.locator(".rp-speaker")).to_have_text(
         ["User", "Assistant", "Tool result look_up", "Assistant"]
     )
-    expect(page.locator(".rp-call")).to_have_text('Tool call look_up{"id": "<b>7</b>"}')
+    expect(page.locator(".rp-call")).to_have_text('Tool call look_up{ "id": "<b>7</b>" }')
     expect(page.get_by_text("It is found.")).to_have_count(1)
     expect(page.get_by_text("in Lisbon")).to_have_count(0)
     page.locator("[data-role=tool] summary").click()
@@ -186,13 +186,38 @@ def test_a_host_may_send_the_data_with_content_encoding(read, folder, monkeypatc
 
 
 def test_the_judges_quote_is_marked(site, server, read):
-    server.decide = lambda body: verdict(quote="in Lisbon")
-    runs = {"m": {"t": "It is in Lisbon, I think."}}
-    site.board(tests=[{"id": "t", "expected": "Lisbon"}], runs=runs, rule="judge", judge=server.settings())
+    server.decide = lambda body: verdict(quote="7", score=0.95)
+    runs = [
+        {"model": "m", "test": "t", "output": "<think>7</think>😀 In 1770 it was 7, not 7.5."},
+        {"model": "m", "test": "talk", "messages": CONVERSATION},
+    ]
+    tests = [{"id": name, "expected": "7"} for name in ("t", "talk")]
+    site.board(tests=tests, runs=runs, rule="judge", judge=server.settings())
     site.run("judge", "b")
     site.run("build")
-    page = read(site.root / "site").open("b/1/answer/?model=m&test=t")
-    expect(page.locator(".rp-mark-quote").first).to_have_text("in Lisbon")
+    reader = read(site.root / "site")
+    page = reader.open("b/1/answer/?model=m&test=t")
+    expect(page.locator(".rp-result .rp-badge")).to_have_text("Right")
+    assert (
+        page.locator(".rp-mark-quote").evaluate("mark => mark.previousSibling.data") == "😀 In 1770 it was "
+    )
+    expect(reader.open("b/1/answer/?model=m&test=talk").locator(".rp-call mark")).to_have_text("7")
+
+
+def test_an_old_build_is_marked_only_where_the_place_is_certain(read, folder):
+    marks = """async (cases) => {
+        const url = new URL("answers/marks.js", document.querySelector("[src$='/main.js']").src);
+        const { marksOf } = await import(url);
+        return cases.map(([output, extracted]) => marksOf({ output }, { steps: [], extracted }, [], false));
+    }"""
+    cases = [
+        ["It is 4, in 1492.", "4"],
+        ["4 or 4.", "4"],
+        ["A dog. It barks.", "A"],
+        ["It is (A). A dog.", "A"],
+    ]
+    found = read(folder).open("b/1/").evaluate(marks, cases)
+    assert [[mark["start"] for mark in each] for each in found] == [[6], [], [], []]
 
 
 def test_an_erratum_is_not_scrolled_away_and_an_unscored_run_is_no_judge_error(site, read):

@@ -60,7 +60,7 @@ class DataFolder(HashedFiles):
         return self._cached(key, lambda: self.put_sorted(question_rows(tests, self._words), "tests", "id"))
 
     def details(self, build: Build) -> list[Chunk]:
-        """The tests' messages and typeset formulas, which no table needs."""
+        """The tests' messages, which no table needs."""
         tests = map(self._privacy.redact, build.snapshot.in_order)
         key = ["details", *self._tests_key(build)]
         return self._cached(key, lambda: self.put_sorted(detail_rows(tests), "tests", "test"))

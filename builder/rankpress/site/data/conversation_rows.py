@@ -1,11 +1,10 @@
 """A conversation as the turns that a page shows."""
 
 from rankpress.model.conversations import messages_of
-from rankpress.site.data.formulas import typeset
 from rankpress.site.data.hashed_files import Row
 
 
-def turns_of(stored: str, output: str | None = None, with_formulas: bool = False) -> list[Row]:
+def turns_of(stored: str, output: str | None = None) -> list[Row]:
     """The turn whose text is `output` has `scored` in its place, since the run's row holds that text."""
     turns = []
     tools: dict[str, str] = {}  # by the id of the call
@@ -17,7 +16,6 @@ def turns_of(stored: str, output: str | None = None, with_formulas: bool = False
             "name": message.get("name") or tools.get(message.get("tool_call_id", "")),
             "reasoning": message.get("reasoning_content"),
             "text": message["content"],
-            "typeset": with_formulas and typeset(message["content"]),
             "calls": [call["function"] for call in calls],
         }
         turns.append({name: value for name, value in turn.items() if value})

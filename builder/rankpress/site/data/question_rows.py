@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from rankpress.model.board import Test
 from rankpress.site.data.conversation_rows import turns_of
-from rankpress.site.data.formulas import typeset, typeset_value
 from rankpress.site.data.hashed_files import Row
 from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
@@ -27,13 +26,5 @@ def question_rows(tests: Iterable[Test], words: Wording) -> Iterator[Row]:
 
 
 def detail_rows(tests: Iterable[Test]) -> Iterator[Row]:
-    """Only for the tests that have messages or formulas."""
-    for test in tests:
-        references = list(map(typeset_value, test.expected))
-        details = {
-            "turns": test.messages and turns_of(test.messages, with_formulas=True),
-            "prompt": not test.messages and typeset(test.prompt),
-            "references": any(references) and references,
-        }
-        if any(details.values()):
-            yield {"test": test.id} | {name: value for name, value in details.items() if value}
+    """Only for the tests that have messages."""
+    return ({"test": test.id, "turns": turns_of(test.messages)} for test in tests if test.messages)

@@ -11,7 +11,6 @@ from rankpress.model.messages import Message
 from rankpress.model.results import Step, reasons_of
 from rankpress.record.parquet_files import Values
 from rankpress.record.result_codec import quotes_rationale, steps_from
-from rankpress.site.data.formulas import typeset_value
 from rankpress.site.data.hashed_files import Row
 from rankpress.site.data.privacy import Privacy
 from rankpress.site.i18n.terms import status_term, terms
@@ -20,6 +19,7 @@ from rankpress.site.i18n.wording import Wording
 _COLUMNS = "repeat", "status", "outcome", "effective", "followed_format", "match", "extracted", "steps"
 # A verdict "correct" may score 0.9, which is not to read as "Partly passed".
 _STATES = {"correct": "passed", "wrong": "failed", "not_answered": "failed"}
+_BY_STATES = {frozenset({"passed"}): "right", frozenset({"failed"}): "wrong"}
 _RESULTS = {1: "right", 0: "wrong"}
 _REMEMBERED = 50_000  # most answers share their steps with others
 
@@ -55,9 +55,11 @@ class Explainer:
         row = self.scores(result)
         if (extracted := result["extracted"]) is not None:
             row["extracted"] = extracted
-            if formula := typeset_value(extracted):
-                row["formula"] = formula
-        return to_json(row | self._explained(result["steps"], result["effective"]))[1:]
+        row |= self._explained(result["steps"], result["effective"])
+        if row["result"] == "partial" and "judged" in row:
+            states = {step["state"] for step in row["steps"] if not step.get("gate")}
+            row["result"] = _BY_STATES.get(frozenset(states), "partial")
+        return to_json(row)[1:]
 
     def reason(self, stored: str, score: float | None, verdicts: Sequence[Verdict]) -> str:
         """With the judge's rationale."""
@@ -135,9 +137,17 @@ def result_lines(
         for test, why in withheld.items()
     }
     hidden |= dict.fromkeys(private, {"hidden": "private", "reason": labels["private"]})  # noqa: RUF024
-    for test, columns in zip(values["test"], zip(*(values[n] for n in _COLUMNS), strict=True), strict=True):
+    rows = zip(*(values[name] for name in _COLUMNS), strict=True)
+    places = map(_places, values["read_start"], values["read_end"], values["quoted"])
+    for test, columns, place in zip(values["test"], rows, places, strict=True):
         if test in hidden:
             fields = dict(zip(_COLUMNS, columns, strict=True))
             yield test, to_json({"test": test} | explainer.scores(fields) | hidden[test])
         else:
-            yield test, b'{"test":%b,%b' % (to_json(test), explainer.fields(columns))
+            yield test, b'{"test":%b,%b%b' % (to_json(test), place, explainer.fields(columns))
+
+
+def _places(start: int | None, end: int | None, quoted: str | None) -> bytes:
+    """Fields of a row's JSON object. Unlike the others, they are seldom the same for two answers."""
+    read = b"" if start is None or end is None else b'"read":[%d,%d],' % (start, end)
+    return read + b'"quoted":%b,' % quoted.encode() if quoted else read

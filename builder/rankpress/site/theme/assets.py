@@ -1,4 +1,4 @@
-"""The scripts in static/ and the styles in styles/, with the catalogue and Plotly beside them."""
+"""The scripts in static/ and the styles in styles/, with the catalogue and the libraries beside them."""
 
 import json
 from importlib.util import find_spec
@@ -11,6 +11,7 @@ from rankpress.site.i18n.wording import Wording
 
 STATIC = Path(__file__).parent.parent / "static"
 STYLES = STATIC.with_name("styles")
+VENDOR = STATIC.with_name("vendor")  # written by scripts/update_vendor.py
 
 
 def assets_folder(words: Wording) -> str:
@@ -23,7 +24,7 @@ def write_assets(words: Wording, target: Path) -> None:
     folder = target / assets_folder(words)
     folder.mkdir(parents=True)
     for name, data in _files(words).items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     # Found without importing Plotly: the figures are plain data, and only the browser draws them.
     plotly = find_spec("plotly")
@@ -42,7 +43,10 @@ def _files(words: Wording) -> dict[str, bytes]:
     }
     styles = b"".join(path.read_bytes() for path in sorted(STYLES.glob("*.css")))
     scripts = sorted(STATIC.rglob("*.js"))
-    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in scripts} | {
+    libraries = sorted(path for path in VENDOR.rglob("*") if path.is_file())
+    return {
+        **{path.relative_to(STATIC).as_posix(): path.read_bytes() for path in scripts},
+        **{path.relative_to(VENDOR.parent).as_posix(): path.read_bytes() for path in libraries},
         "rankpress.css": styles,
         "language.js": f"export default {json.dumps(language, ensure_ascii=False)};\n".encode(),
     }

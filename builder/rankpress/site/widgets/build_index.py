@@ -75,6 +75,7 @@ def _publish(page: BuildPage) -> str:
         "coverage": coverage_chunks(page),
         "sources": [[rule.name, page.board.privacy.prose(rule.source)] for rule in rules if rule.source],
         "outdated": [[test, list(models)] for test, models in build.changes.outdated.items()],
+        "hasPlaces": build.manifest.revision > 2,
         "missingIsZero": build.manifest.revision > 1,
         "uncheckedJudge": page.caveats.unchecked,
     }

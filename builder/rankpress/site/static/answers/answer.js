@@ -5,9 +5,9 @@ import { el, fill, queryValue, showFailure } from "../common/dom.js";
 import { _, score } from "../common/words.js";
 import { answerCards, resultBadge } from "./cards.js";
 import { nameTab, showMissing, testBlock } from "./question.js";
-import { revealMarks } from "./texts.js";
+import { revealMarks, withFormulas } from "./texts.js";
 
-const isWrong = (result) => result.score != null && result.score < 1;
+const isWrong = (result) => result.score != null && result.result !== "right" && result.score < 1;
 
 /** The result of the answers that are shown. It comes first, and stays in view while the page scrolls. */
 function lead(shown, verdicts, next) {
@@ -18,7 +18,9 @@ function lead(shown, verdicts, next) {
     { class: `rp-result rp-is-${only?.result ?? "plain"}` },
     only ? resultBadge(only.result) : el("span", {}, _("Mean of {count} repeats", { count: shown.length })),
     mean != null && el("b", {}, score(mean)),
-    only?.reason && !only.hidden && el("span", { class: "rp-why" }, only.reason, said && ` ${said.reason}`),
+    only?.reason &&
+      !only.hidden &&
+      withFormulas(el("span", { class: "rp-why" }, only.reason, said && ` ${said.reason}`)),
     next,
   );
 }
@@ -78,7 +80,7 @@ export default async function mount(element, { index }) {
     el("h2", {}, _("Answer")),
     shown,
   );
-  revealMarks(element);
-  const mark = shown.length === 1 && shown[0].querySelector("mark[data-first]");
+  await revealMarks(element);
+  const mark = shown.length === 1 && shown[0].querySelector("mark[data-first]:not([hidden] *)");
   if (mark) scrollToMark(mark, controls);
 }

@@ -6,7 +6,7 @@ import { verdictList, verdictsOn } from "../judge/verdicts.js";
 import { conversation } from "./conversation.js";
 import { marksOf } from "./marks.js";
 import { fact, plainNotice } from "./question.js";
-import { folded, textBlock, typeset } from "./texts.js";
+import { folded, formattedBlock, textBlock, valueText, withFormulas } from "./texts.js";
 
 export const resultBadge = (result) => badge(result, term("outcome", result));
 
@@ -25,7 +25,7 @@ function stepItem({ check, state, score: share, gate, kind, reason }) {
     share > 0 && share < 1 && ` ${score(share)}`,
     gate && !name && el("span", { class: "rp-muted" }, ` ${_("required")}`),
     kind && el("span", { class: "rp-muted" }, ` ${kind}`),
-    reason && el("div", {}, reason),
+    reason && withFormulas(el("div", {}, reason)),
   );
 }
 
@@ -56,19 +56,20 @@ function runFacts(build, test, run, result) {
   );
 }
 
-function answerText(test, run, result, verdicts) {
+function answerText(build, test, run, result, verdicts) {
   const { before = "", output = "", after = "", turns } = run;
   const absent = test.basis === "recorded" && !before ? _("Only the score was recorded.") : _("There is no text.");
+  const marks = marksOf({ ...run, output }, result, verdicts, build.index.hasPlaces);
   const text = [
-    before.trim() !== "" && folded(_("Reasoning, not scored"), before),
-    output ? textBlock(output, marksOf(output, result, verdicts)) : !turns && el("p", { class: "rp-muted" }, absent),
+    before.trim() !== "" && folded(_("Reasoning, not scored"), before, () => formattedBlock(before)),
+    output ? formattedBlock(output, marks) : !turns && el("p", { class: "rp-muted" }, absent),
     after.trim() !== "" && folded(_("After the answer, not scored"), after),
   ];
   if (!turns) return text;
-  return [conversation(turns, text), !turns.some((turn) => turn.scored) && text];
+  return [conversation(turns, text, result), !turns.some((turn) => turn.scored) && text];
 }
 
-function body(test, run, result, verdicts) {
+function body(build, test, run, result, verdicts) {
   if (result.hidden === "withheld")
     return plainNotice(el("strong", {}, _("This answer is withheld.")), ` ${result.why}`);
   if (result.hidden) return null;
@@ -78,11 +79,13 @@ function body(test, run, result, verdicts) {
       "p",
       { class: "rp-extracted" },
       el("span", { class: "rp-muted" }, `${_("Extracted")} `),
-      typeset(el("code", {}, result.extracted), result.formula),
+      valueText(result.extracted),
     );
   const steps = el("ol", { class: "rp-steps", "aria-label": _("Checks") }, result.steps.map(stepItem));
-  const text = el("div", {}, answerText(test, run, result, verdicts));
-  return [el("div", { class: "rp-pair" }, text, el("div", {}, extracted, steps)), verdictList(verdicts, textBlock)];
+  const text = el("div", {}, answerText(build, test, run, result, verdicts));
+  const said = verdictList(verdicts, textBlock);
+  for (const reason of said?.querySelectorAll(".rp-lines, q") ?? []) withFormulas(reason);
+  return [el("div", { class: "rp-pair" }, text, el("div", {}, extracted, steps)), said];
 }
 
 /** A model's results on a test, and a card for each. `test` comes from `build.test`. */
@@ -105,7 +108,7 @@ export async function answerCards(build, id, test) {
       el("a", { class: "rp-end", href: build.answerUrl(id, test.id, repeat) }, _("Link to this answer")),
     );
     const [run, own] = [runs.get(result.repeat), verdicts.filter((verdict) => verdict.repeat === result.repeat)];
-    const parts = [header, body(test, run, result, own), runFacts(build, test, run, result)];
+    const parts = [header, body(build, test, run, result, own), runFacts(build, test, run, result)];
     return el("article", { class: `rp-card rp-answer rp-is-${result.result}` }, parts);
   };
   const missing = () => el("article", { class: "rp-card rp-answer" }, el("header", {}, name(), resultBadge("missing")));

@@ -2,29 +2,24 @@
 
 import { _ } from "../common/words.js";
 
-const SHORTEST_QUOTE = 3;
-const QUOTED = /“([^”]+)”|„([^“”]+)[“”]|«([^»]+)»|"([^"]+)"|`([^`]+)`|(?<!\w)['‘](.+?)['’](?!\w)/g;
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
-const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
-
-/** The last match that is no part of a longer word or number. */
-function lastMatch(text, pattern, flags = "") {
-  const before = String.raw`(?<![\p{sc=Latin}\p{N}]|\d[.,](?=\d))`;
-  const after = String.raw`(?![\p{sc=Latin}\p{N}]|(?<=\d)[.,]\d)`;
-  const match = [...text.matchAll(new RegExp(`${before}${pattern}${after}`, `gu${flags}`))].at(-1);
-  return match && { start: match.index, end: match.index + match[0].length };
+/** A recorded place counts code points from the start of the output, of which `before` is not in `text`. */
+function recorded([start, end], text, before = "") {
+  const [chars, skipped] = [[...text], [...before].length];
+  const units = (count) => chars.slice(0, Math.max(0, count - skipped)).join("").length;
+  return { start: units(start), end: units(end) };
 }
 
-function extractedPart(text, extracted) {
-  if (!extracted?.trim() || extracted.trim() === text.trim()) return null;
-  const head = extracted.replace(/…$/, ""); // a long one is clipped
-  const exact = text.lastIndexOf(head);
+/** Builds before scoring revision 3 recorded no places. There, only a text that occurs once has a certain one. */
+function onlyPlace(part, text) {
+  // A lone letter may be a word, and the option may have been read from its text.
+  if (!part || part === text.trim() || (/^\p{L}$/u.test(part) && !text.includes(`(${part})`))) return null;
+  const before = String.raw`(?<![\p{sc=Latin}\p{N}]|\d[.,](?=\d))`;
+  const after = String.raw`(?![\p{sc=Latin}\p{N}]|(?<=\d)[.,]\d)`;
+  const matches = [...text.matchAll(new RegExp(before + escaped(part) + after, "giu"))];
   return (
-    lastMatch(text, escaped(head)) ??
-    // A number is stored without its separators.
-    (/^[-\d.,]+$/.test(head) ? lastMatch(text, [...head].map(escaped).join("[,._'\\s]?")) : null) ??
-    lastMatch(text, escaped(head), "i") ??
-    (exact < 0 ? null : { start: exact, end: exact + head.length })
+    matches.length === 1 && matches[0][0] === part && { start: matches[0].index, end: matches[0].index + part.length }
   );
 }
 
@@ -39,24 +34,26 @@ function linePart(text, line) {
   return { start, end: end < 0 ? text.length : Math.max(end, start + 1) };
 }
 
-/** Older verdicts have no `quote`, but often quote in their reason. */
-function quotedParts(text, { quote, fault, reason, found }) {
-  const start = quote && !fault ? text.indexOf(quote) : -1;
-  if (start >= 0) return [{ start, end: start + quote.length }];
-  const quotes = [...(reason ?? "").matchAll(QUOTED)].map((match) => match.slice(1).find(Boolean));
-  return [...quotes, ...(found ?? [])]
-    .map((quote) => quote.replace(/[.,;…]+$/, "").trim())
-    .filter((quote) => quote.length >= SHORTEST_QUOTE)
-    .map((quote) => lastMatch(text, escaped(quote), "i"));
-}
+const as = (kind, title) => (part) => (part && part.start < part.end ? [{ ...part, kind, title }] : []);
+const asQuote = (part) => as("quote", _("Quoted by the judge"))(part);
 
-/** For `textBlock`, the most telling first. */
-export function marksOf(text, result, verdicts) {
-  const as = (kind, title) => (part) => (part ? [{ ...part, kind, title }] : []);
+/** The judge's quotes in a turn of a conversation, or in one of its tool calls. */
+export const quotesIn = (result, text, turn, call = null) =>
+  (result.quoted ?? [])
+    .filter((place) => place[2] === turn && place[3] === call)
+    .flatMap((place) => asQuote(recorded(place, text)));
+
+/** For the scored part of a run's output, the most telling first. */
+export function marksOf({ output, before, turns }, result, verdicts, hasPlaces) {
   const faults = result.steps.filter((step) => step.line && step.state !== "passed");
+  const read = hasPlaces ? result.read && recorded(result.read, output, before) : onlyPlace(result.extracted, output);
+  const quotes = hasPlaces
+    ? (result.quoted ?? []).filter((place) => place[2] === null).map((place) => recorded(place, output, before))
+    : verdicts.map((verdict) => !(turns?.length > 2) && onlyPlace(verdict.quote, output));
+  const isAll = read && read.end - read.start >= output.trim().length;
   return [
-    ...faults.map((step) => linePart(text, step.line)).flatMap(as("error", _("The line of the error"))),
-    ...as("extracted", _("Extracted"))(extractedPart(text, result.extracted)),
-    ...verdicts.flatMap((verdict) => quotedParts(text, verdict)).flatMap(as("quote", _("Quoted by the judge"))),
+    ...faults.map((step) => linePart(output, step.line)).flatMap(as("error", _("The line of the error"))),
+    ...as("extracted", _("Extracted"))(!isAll && read),
+    ...quotes.flatMap(asQuote),
   ];
 }

@@ -3,7 +3,7 @@
 import { badge, el, field, fill, listField, notice } from "../common/dom.js";
 import { _, asWritten, score, term } from "../common/words.js";
 import { conversation } from "./conversation.js";
-import { textBlock, typeset } from "./texts.js";
+import { formattedBlock, valueText } from "./texts.js";
 
 export function showMissing(element, build, text) {
   const coverage = el("a", { href: build.url("coverage/") }, _("See all tests of this build."));
@@ -53,9 +53,8 @@ function warnings(build, test, models) {
 function fields({ details, ...test }) {
   const code = (text) => el("code", {}, text);
   const references = test.expected && (test.references ?? [test.expected]);
-  const reference = (text, at) => el("span", { class: "rp-value" }, typeset(code(text), details.references?.[at]));
-  const prompt = () =>
-    details.turns ? conversation(details.turns) : typeset(textBlock(test.prompt), details.prompt, true);
+  const reference = (text) => el("span", { class: "rp-value" }, valueText(text));
+  const prompt = () => (details.turns ? conversation(details.turns) : formattedBlock(test.prompt));
   const values = Object.entries(test.values ?? {}).map((entry) => code(entry.join(": ")));
   return el(
     "dl",

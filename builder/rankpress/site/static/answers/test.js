@@ -42,7 +42,7 @@ export default async function mount(element, { index }) {
       const added = el("div", {}, ...next.map((each) => each.cards));
       cards.append(added);
       glance.append(...next.map(chip));
-      revealMarks(added);
+      await revealMarks(added);
     } finally {
       more.textContent = _("Show more models ({count} left)", { count: number(waiting.length) });
       more.hidden = !waiting.length;

@@ -1,10 +1,12 @@
-// Users' text as elements: plain, folded, with marked parts, or with its formulas typeset.
+// Users' text as elements: plain, folded, with marked parts, or formatted.
 
 import { el, fill } from "../common/dom.js";
+import { reasonFormulas, typeset, valueFormulas } from "../common/formulas.js";
 import { _, number } from "../common/words.js";
+import { formatted, hasFormatting } from "./formatting.js";
 
 const MOST_CHARS = 50_000; // a browser stalls on laying out megabytes
-const MATHML = "http://www.w3.org/1998/Math/MathML";
+const drawing = [];
 
 /** `marks` are {start, end, kind, title}. Where they overlap, the first wins. */
 export function textBlock(text, marks = []) {
@@ -27,18 +29,17 @@ function marked(text, marks, from, to) {
   return cuts.slice(1).map((end, at) => {
     const mark = marks.find((each) => each.start <= cuts[at] && end <= each.end);
     const piece = text.slice(cuts[at], end);
-    const attributes = mark && {
-      class: `rp-mark-${mark.kind}`,
-      title: mark.title,
-      "data-first": mark === marks[0] && "",
-    };
-    return mark ? el("mark", attributes, piece) : piece;
+    return mark ? markElement(mark, marks, piece) : piece;
   });
 }
 
-/** Scrolls each text's own box to its first mark, and leaves the page where it is. */
-export function revealMarks(element) {
-  for (const block of element.querySelectorAll("pre:has(> mark[data-first])")) {
+const markElement = (mark, marks, content) =>
+  el("mark", { class: `rp-mark-${mark.kind}`, title: mark.title, "data-first": mark === marks[0] && "" }, content);
+
+/** Once all is drawn, scrolls each text's own box to its first mark, and leaves the page where it is. */
+export async function revealMarks(element) {
+  await Promise.all(drawing.splice(0));
+  for (const block of element.querySelectorAll(":is(.rp-text, .rp-formatted):has(mark[data-first])")) {
     const offset = block.querySelector("[data-first]").getBoundingClientRect().top - block.getBoundingClientRect().top;
     block.scrollTop += offset - block.clientHeight / 2;
   }
@@ -52,24 +53,50 @@ export function folded(summary, text, content = () => textBlock(text)) {
   return details;
 }
 
-function mathElement(node) {
-  if (typeof node === "string") return node;
-  const [tag, attributes, ...children] = node;
-  const element = document.createElementNS(MATHML, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return fill(element, children.map(mathElement));
+/** `work` resolves to whether it has drawn anything in `view`. Until then, and otherwise, `recorded` is shown. */
+function withRecordedText(tag, recorded, view, work) {
+  const source = el(tag, {}, recorded);
+  const toggle = el("button", { type: "button", class: "rp-source", hidden: "" }, _("Recorded text"));
+  const show = (isRecorded) => {
+    [view.hidden, source.hidden, toggle.ariaPressed] = [isRecorded, !isRecorded, String(isRecorded)];
+  };
+  toggle.addEventListener("click", () => {
+    show(source.hidden);
+    revealMarks(source.hidden ? view : source);
+  });
+  show(true);
+  const finish = (drawn) => {
+    toggle.hidden = !drawn;
+    show(!drawn);
+  };
+  drawing.push(work.then(finish, console.error));
+  return [view, source, toggle];
 }
 
-/** `plain` shows the recorded text, and `pieces` come from formulas.py. A button switches between the two. */
-export function typeset(plain, pieces, isBlock = false) {
-  if (!pieces) return plain;
-  const attributes = isBlock ? { class: "rp-typeset rp-block", tabindex: 0 } : { class: "rp-typeset" };
-  const formulas = el(isBlock ? "div" : "span", attributes, pieces.map(mathElement));
-  const source = el(isBlock ? "div" : "span", { hidden: "" }, plain);
-  const toggle = el("button", { type: "button", class: "rp-source", "aria-pressed": "false" }, _("Recorded text"));
-  toggle.addEventListener("click", () => {
-    [formulas.hidden, source.hidden] = [source.hidden, formulas.hidden];
-    toggle.ariaPressed = String(formulas.hidden);
-  });
-  return [formulas, source, toggle];
+/** A prompt or a reply: with its Markdown and formulas drawn, if it has any, and the recorded text a click away. */
+export function formattedBlock(text, marks = []) {
+  const isPlain = text.length > MOST_CHARS || marks.some((mark) => mark.kind === "error") || !hasFormatting(text);
+  if (isPlain) return textBlock(text, marks);
+  const view = el("div");
+  const work = formatted(text, marks, (mark, content) => markElement(mark, marks, content));
+  return withRecordedText(
+    "div",
+    textBlock(text, marks),
+    view,
+    work.then((block) => fill(view, block)),
+  );
+}
+
+/** A reference or an extracted answer. */
+export function valueText(text) {
+  if (!valueFormulas(text).length) return el("code", {}, text);
+  const view = el("span", { class: "rp-typeset" }, text);
+  const work = typeset(view, valueFormulas, true).then(() => view.firstElementChild);
+  return withRecordedText("span", el("code", {}, text), view, work);
+}
+
+/** An element that holds a reason, whose formulas are drawn. */
+export function withFormulas(element) {
+  drawing.push(typeset(element, reasonFormulas, true).catch(console.error));
+  return element;
 }

@@ -2,6 +2,7 @@
 
 import { loadDocument } from "../common/build.js";
 import { badge, clearFailure, el, fill, queryValue, setQuery, showFailure } from "../common/dom.js";
+import { typesetCells } from "../common/formulas.js";
 import { _, number, points, score } from "../common/words.js";
 import { csvOf, saveCsv } from "./csv.js";
 import { keyOf, sortableHeadings, sorted } from "./sorting.js";
@@ -66,6 +67,7 @@ class Table {
     this.button("csv").addEventListener("click", () => this.guarded(() => this.download()));
     const unfilled = element.querySelector("tbody[data-unfilled]");
     if (unfilled || Object.values(this.state).some(Boolean)) this.drawn = this.change({});
+    else typesetCells(element);
   }
 
   follow(field) {
@@ -161,7 +163,7 @@ class Table {
     this.state.page = String(page);
     const cells = (row) => this.columns.map((column, at) => this.cell(column, row[at], row));
     const body = rows.slice(start, end).map((row) => el("tr", {}, cells(row)));
-    fill(this.element.querySelector("tbody"), body);
+    typesetCells(fill(this.element.querySelector("tbody"), body));
     const counts = { first: number(start + 1), last: number(end), total: number(rows.length) };
     const status = rows.length ? _("Rows {first} to {last} of {total}", counts) : _("No rows.");
     this.element.querySelector(".rp-pager [role=status]").textContent = status;
