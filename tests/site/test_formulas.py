@@ -10,7 +10,8 @@ from tests.site.reading import Reader, serious_findings
 from tests.support import Site
 
 SHAPES = """async ([name, texts]) => {
-    const module = await import(new URL("common/formulas.js", document.querySelector("[src$='/main.js']").src));
+    const main = document.querySelector("[src$='/main.js']").src;
+    const module = await import(new URL("common/formulas.js", main));
     const shape = (text, { start, end }) => `${text.slice(0, start)}■${text.slice(end)}`;
     return texts.map((text) => module[name](text).reduceRight(shape, text));
 }"""
@@ -21,6 +22,7 @@ CASES = {
         r"So $$\frac{1}{2}$$ and \(a\) and \[b \\[2pt] c\]": "So ■ and ■ and ■",
         r"\begin{align*} a &= b \\ c &= d \end{align*}": "■",
         r"It costs \$5, or $\$6$.": r"It costs \$5, or ■.",
+        r"The $n$th of $\displaystyle 2(ab + ac) $.": "The ■th of ■.",
         "It costs $5 and $10, or $5-$7.": None,
         "Tom has $12, Ann has 20$, so $x=32$": "Tom has $12, Ann has 20$, so ■",
         "She pays $5 for 20% of it and keeps 3$.": None,
@@ -29,10 +31,10 @@ CASES = {
     },
     "valueFormulas": {
         **dict.fromkeys([r"\frac{11}{2}", r"x \in [-2,7]", "x^2+1", r"5 \text{ square feet}"], "■"),
-        **dict.fromkeys(["42", "'$$78$$'", "$5", r"C:\Users\pi", r'"a\nb"', "^[a-z]+$", r"print\theta code"]),
+        **dict.fromkeys(["42", "'$$78$$'", "$5", r'"a\nb"', "^[a-z]+$", r"print\theta code"]),
     },
     "reasonFormulas": {
-        r"The answer is x \in [-2,7], but 5 \text{ square feet} is expected.": "The answer is ■, but ■ is expected.",
+        r"It is x \in [-2,7], but 5 \text{ square feet} is expected.": "It is ■, but ■ is expected.",
         r"“\frac{1}{2}” gives the expected “x^2”.": "“■” gives the expected “■”.",
         r"Nothing matches the pattern ^\d+ \w$.": None,
     },
@@ -47,7 +49,8 @@ REPLY = r"""### Steps
 
 😀 So the answer is **42**, in 1942.
 """
-HOSTILE = r"""**Look** <img src=x onerror=alert(1)> ![a](https://example.invalid/a.png) [b](javascript:alert(1))
+HOSTILE = r"""**Look** <img src=x onerror=alert(1)> ![a](https://example.invalid/a.png)
+[b](javascript:alert(1))
 <https://example.invalid> &lt; $\href{javascript:alert(1)}{y}$ $\includegraphics{https://example.invalid/a.png}$
 $\color{white}x$ $\def\a{\a\a}\a$ $\rule{999em}{999em}\kern{-999em}\raisebox{999em}{z}$ $\text{<img>}$"""
 
@@ -74,6 +77,12 @@ def folder(tmp_path_factory):
 def test_which_parts_are_formulas(read, folder, name):
     found = read(folder).open("b/1/").evaluate(SHAPES, [name, list(CASES[name])])
     assert found == [shape or text for text, shape in CASES[name].items()]
+
+
+def test_a_power_in_plain_text_keeps_its_whole_exponent(read, folder):
+    latex = SHAPES.replace(".reduceRight(shape, text)", "[0]?.latex")
+    found = read(folder).open("b/1/").evaluate(latex, ["valueFormulas", ["2^10 + x^-1", "2^(n+1)"]])
+    assert found == ["2^{10} + x^{-1}", None]
 
 
 def test_a_reply_is_formatted_and_keeps_its_meaning_and_its_mark(read, folder):

@@ -10,14 +10,13 @@ const DELIMITED = new RegExp(
     String.raw`\\\((?<parentheses>${any(String.raw`\\[^()]|[^\\]`)})\\\)`,
     String.raw`(?<environment>\\begin\{(?<name>(?:align|equation|gather|eqnarray)\*?)\}${any(".")}?\\end\{\k<name>\})`,
     // As Pandoc has it, so that "$5 and $10" and "$HOME/$USER" are no formulas. "$ x^2 $" shows that it is one.
-    String.raw`\$(?<inline>(?=\S)${any(String.raw`\\.|[^$\\]`)}(?<=\S)| (?=[^$\n]*[\\^=])[^$\n]{1,200} )\$(?![\w{(])`,
+    String.raw`\$(?<inline>(?=\S)${any(String.raw`\\.|[^$\\]`)}(?<=\S)|(?=\\| [^$\n]*[\\^=])[^$\n]{1,500} )\$(?=th\b|[^\w{(]|$)`,
   ].join("|"),
   "gs",
 );
 const TEXT_COMMAND = /\\(?:text\w*|mbox|mathrm|operatorname|begin|end)\s*\{[^{}]*\}/g;
 // Between two amounts there are words, and no command: "$12, Ann has 20$".
-const isProse = (latex) =>
-  /[\s\d,]\p{L}{2,}[,.;]?\s+[\p{L}\d]|^\s*\d.*\s\p{L}{2,}\s/su.test(latex) && !latex.includes("\\");
+const isProse = (latex) => /[\s\d,]\p{L}{2,}[,.;]?\s+[\p{L}\d]/u.test(latex) && !latex.includes("\\");
 // Without delimiters it takes a command or a power, and no sign of code: \frac{1}{2} or x^2, but not "a\tb".
 const BARE = /^(?![[({b]*['"])(?=.*(?:\\[a-zA-Z]{2}|\\[$!%]|[\w)}]\^[\w{(-]))[^"`#;\n]+$/;
 const WORD = /(?<![\\a-zA-Z])[a-zA-Z]{4}/;
@@ -25,7 +24,13 @@ const WORD = /(?<![\\a-zA-Z])[a-zA-Z]{4}/;
 const BETWEEN_WORDS = /(?<![^\s“„])(?:(?!\p{L}{2,}[,.:]?(?:[\s”“]|$))(?:\{[^{}]*\}|[^\s“”„])+ ?)+/gu;
 const HIDES_TEXT = /\\(?:[gex]?def|let|(?:re)?newcommand|[hv]?phantom|\w*color\w*|(?:math)?[lrc]lap)(?![a-zA-Z])/;
 
-const isBare = (text) => BARE.test(text) && !WORD.test(text.replace(TEXT_COMMAND, ""));
+const isBare = (text) => BARE.test(text) && !text.includes("^(") && !WORD.test(text.replace(TEXT_COMMAND, ""));
+/** In plain text, the whole of 10 is the exponent of 2^10. */
+const bareFormula = (text, start = 0) => ({
+  start,
+  end: start + text.length,
+  latex: text.replace(/\^(-?\d+(?:\.\d+)?|-\w)/g, "^{$1}"),
+});
 
 /** The formulas between delimiters, each as {start, end, latex, display}. */
 export function delimitedFormulas(text) {
@@ -45,7 +50,7 @@ export function delimitedFormulas(text) {
 export function valueFormulas(text) {
   if (/^[[({b]*['"]/.test(text)) return [];
   const delimited = delimitedFormulas(text);
-  return delimited.length || !isBare(text) ? delimited : [{ start: 0, end: text.length, latex: text }];
+  return delimited.length || !isBare(text) ? delimited : [bareFormula(text)];
 }
 
 /** A reason quotes such values: The answer is \frac{1}{2}, but x^2 is expected. */
@@ -53,9 +58,8 @@ export function reasonFormulas(text) {
   const delimited = delimitedFormulas(text);
   if (delimited.length) return delimited;
   return [...text.matchAll(BETWEEN_WORDS)]
-    .map(({ 0: run, index: start }) => ({ start, latex: run.replace(/[\s,.:]+$/, "") }))
-    .filter(({ latex }) => isBare(latex))
-    .map((formula) => ({ ...formula, end: formula.start + formula.latex.length }));
+    .map(({ 0: run, index }) => [run.replace(/[\s,.:]+$/, ""), index])
+    .flatMap(([run, start]) => (isBare(run) ? [bareFormula(run, start)] : []));
 }
 
 let loading;
@@ -116,9 +120,10 @@ export async function typeset(element, find = delimitedFormulas, inline = false)
 
 /** For a table's cells. Without KaTeX they keep their text. */
 export function typesetCells(table) {
-  const kinds = { ".rp-code": valueFormulas, ".rp-prose": delimitedFormulas, ".rp-reason": reasonFormulas };
-  for (const [kind, find] of Object.entries(kinds)) {
-    for (const cell of table.querySelectorAll(`td${kind}`)) typeset(cell, find, true).catch(console.error);
+  const keys = [...table.querySelectorAll("thead th")].map((heading) => heading.dataset.key);
+  for (const cell of table.querySelectorAll("td:is(.rp-code, .rp-prose, .rp-reason)")) {
+    const inProse = keys[cell.cellIndex]?.endsWith("reason") ? reasonFormulas : delimitedFormulas;
+    typeset(cell, cell.matches(".rp-code") ? valueFormulas : inProse, true).catch(console.error);
   }
 }
 

@@ -163,7 +163,8 @@ class Table {
     this.state.page = String(page);
     const cells = (row) => this.columns.map((column, at) => this.cell(column, row[at], row));
     const body = rows.slice(start, end).map((row) => el("tr", {}, cells(row)));
-    typesetCells(fill(this.element.querySelector("tbody"), body));
+    fill(this.element.querySelector("tbody"), body);
+    typesetCells(this.element);
     const counts = { first: number(start + 1), last: number(end), total: number(rows.length) };
     const status = rows.length ? _("Rows {first} to {last} of {total}", counts) : _("No rows.");
     this.element.querySelector(".rp-pager [role=status]").textContent = status;
