@@ -15,7 +15,7 @@ from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
 from rankpress.content.list_meaning import settle_lists
 from rankpress.content.run_fields import COLUMNS as RUN_COLUMNS
-from rankpress.content.runs import Spool, read_runs, unheeded_marks
+from rankpress.content.runs import Spool, measure_problems, read_runs, unheeded_marks
 from rankpress.content.runs.recorded_scores import score_needs
 from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import Table, column_problems, files_in
@@ -139,6 +139,7 @@ def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent
     if unsure and len(of_runs) > 20:
         of_runs = [problem for problem in of_runs if not problem.what.startswith("there is no test")]
     problems += of_runs
+    problems += measure_problems(settings, source, () if of_runs else runs.values())
     if _began_in_format_1(name):
         types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
         problems += _unasked_columns(settings.columns, tests, runs, types)

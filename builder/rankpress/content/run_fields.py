@@ -19,7 +19,8 @@ from rankpress.model.problems import ContentError, Problem, Source
 
 # These imply a status or a done_reason.
 _IMPLYING = ("error", "return_code", "timed_out", "finish_reason", "truncated", "metadata")
-COLUMNS = ("model", *_IMPLYING, *Run._fields)
+_ASKED_FOR = ("measures", "n", "standard_error")  # read only where board.yml asks for them
+COLUMNS = ("model", *_IMPLYING, *(name for name in Run._fields if name not in _ASKED_FOR))
 # The usual other names of the columns that say whether a run failed. The first that a file has is read.
 SYNONYMS = {
     "finish_reason": (
@@ -63,7 +64,7 @@ _REQUEST_ERROR = re.compile(
     r"rate.?limit|overloaded|connection|unavailable|api.?(error|status|timeout)|request|server.?error|\bhttp",
     re.IGNORECASE,
 )
-_NOTHING = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-", "–", "—"}  # an empty cell in exports
+NOTHING = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-", "–", "—"}  # an empty cell in exports
 _GRADES = {
     UNSCORED: UNSCORED_VALUE,
     **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "right", "wahr", "ja"), 1.0),
@@ -80,11 +81,13 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     if type(row.get("output")) is dict:
         row = from_response(row)
     for name, value in row.items():
+        if name not in _READ:  # a measure
+            continue
         slot, read, fix = _READ[name]
         try:
             slots[slot] = read(value)
         except (ValueError, TypeError) as error:
-            if name in ("model", "test", "output") or str(value).strip().lower() not in _NOTHING:
+            if name in ("model", "test", "output") or str(value).strip().lower() not in NOTHING:
                 fix = str(error) if isinstance(error, FixableError) else fix
                 if name in SYNONYMS:  # the file may have it under a name that means something else there
                     fix += _IF_OTHER.format(name)
@@ -157,13 +160,13 @@ def _output(value: Any) -> str:
     return "" if value == [] else as_text(value)
 
 
-def _score(value: Any) -> float | None:
+def read_score(value: Any) -> float | None:
     return _written_score(as_text(value)[:100].strip().lower())
 
 
 @lru_cache(maxsize=1024)
 def _written_score(text: str) -> float | None:
-    if text in _NOTHING:
+    if text in NOTHING:
         return None
     if text in _GRADES:
         return _GRADES[text]
@@ -195,7 +198,7 @@ def _amount(value: Any) -> float:
 
 
 @lru_cache(maxsize=16_384, typed=True)
-def _count(value: Any) -> int:
+def read_count(value: Any) -> int:
     try:
         amount = _amount(value)
     except FixableError:
@@ -210,7 +213,7 @@ def _count(value: Any) -> int:
 def _word(value: Any) -> str:
     # Google's client prints its finish reasons as FinishReason.STOP.
     word = re.sub(r"[\s.-]+", "_", _text(value).strip().removeprefix("FinishReason."))
-    if not re.fullmatch(r"\w{1,60}", word) or value in _NOTHING or word.lower() in _NOTHING:
+    if not re.fullmatch(r"\w{1,60}", word) or value in NOTHING or word.lower() in NOTHING:
         raise ValueError
     return word
 
@@ -243,14 +246,14 @@ def _nested_cut_off(value: Any) -> str | None:
 
 
 def _flag(meaning: str, value: Any) -> str | None:
-    if (number := _score(value)) not in (0, 1, None):
+    if (number := read_score(value)) not in (0, 1, None):
         raise ValueError
     return meaning if number else None
 
 
 def _error_status(value: Any) -> str | None:
     text = str(value or "").strip().lower()
-    if text in _NOTHING or _NO_ERROR.fullmatch(text):
+    if text in NOTHING or _NO_ERROR.fullmatch(text):
         return None
     return "timeout" if _TIMEOUT.search(text) else "api_error"
 
@@ -287,13 +290,13 @@ def read_past_moment(value: Any) -> str:
 
 
 _AS_TEXT = "Write it as text, in quotes."
-_AS_COUNT = _count, "Write a whole number without separators, such as 1200."
+_AS_COUNT = read_count, "Write a whole number without separators, such as 1200."
 _AS_AMOUNT = _amount, "Write a number of 0 or more without a unit, such as 1.25."
 _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "model": (_name, _AS_TEXT),
     "test": (_name, _AS_TEXT),
     "output": (_output, _AS_TEXT),
-    "score": (_score, ""),
+    "score": (read_score, ""),
     "messages": (read_chat, ""),
     "repeat": _AS_COUNT,
     "date": (read_past_moment, "Write the year first, as in 2027-01-31 or 2027-01-31T14:30:00Z."),

@@ -60,7 +60,8 @@ def _question(test: Test) -> str:
 
 
 def _answer(run: Run) -> str:
-    return digest([run.output.split(), run.status, run.score, run.messages])[:12]
+    measures = [run.measures] if run.measures else []
+    return digest([run.output.split(), run.status, run.score, run.messages, *measures])[:12]
 
 
 def _still_stale(previous: Build, tests: Mapping[str, Test]) -> Iterator[StaleRun]:

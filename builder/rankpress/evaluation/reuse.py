@@ -33,10 +33,7 @@ def unchanged_tests(previous: Build, snapshot: Snapshot, untrusted: frozenset[st
     ):
         return frozenset()
     old = previous.snapshot
-    if (old.settings.language, old.settings.classes) != (
-        snapshot.settings.language,
-        snapshot.settings.classes,
-    ):
+    if _reading(old) != _reading(snapshot):
         return frozenset()
     same_judge = _judging(old) == _judging(snapshot)
     rules = {
@@ -51,6 +48,10 @@ def unchanged_tests(previous: Build, snapshot: Snapshot, untrusted: frozenset[st
         for name, test in snapshot.tests.items()
         if (test.rule is None or test.rule in rules) and name not in unsure and old.tests.get(name) == test
     )
+
+
+def _reading(snapshot: Snapshot) -> tuple[object, ...]:
+    return snapshot.settings.language, snapshot.settings.classes, snapshot.is_measured
 
 
 def _judging(snapshot: Snapshot) -> tuple[object, ...]:

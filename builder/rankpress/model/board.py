@@ -7,6 +7,7 @@ from operator import ne
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field, StringConstraints
+from pydantic_core import from_json
 
 from rankpress.model.judging import JudgeSettings, Price
 from rankpress.model.measures import Measure
@@ -167,6 +168,17 @@ class Run(NamedTuple):
     cost: float | None = None
     score: float | None = None  # computed elsewhere, on the scale of its source
     messages: str | None = None  # a conversation as JSON, in OpenAI's chat form
+    measures: str | None = None  # as a JSON object, those of the board's measures that are no other field
+    n: int | None = None  # of a reported total: how many answers it is a share of
+    standard_error: float | None = None  # of a reported total, in the unit of the column that ranks
+
+    def value(self, measure: str) -> float | None:
+        value: float | None = (
+            getattr(self, measure)
+            if measure in NUMERIC_FIELDS
+            else from_json(self.measures or "{}").get(measure)
+        )
+        return value
 
     @property
     def answer(self) -> tuple[object, ...]:

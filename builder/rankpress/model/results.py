@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, get_args
 from rankpress.model.judging import Request
 from rankpress.model.messages import Message
 
-Outcome = Literal["no_rule", "untrusted", "failed", "pending", "judge_error", "anomaly", "unscored", "scored"]
+Outcome = Literal[
+    "no_rule", "untrusted", "failed", "pending", "judge_error", "anomaly", "unscored", "scored", "measured"
+]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)  # a run takes the first that fits
 Match = Literal["exact", "contained", "partial"]
 Span = tuple[int, int]  # from a character of a text up to, but without, another

@@ -33,6 +33,8 @@ class Scorer:
 
     def score(self, run: Run) -> Result:
         test = self.snapshot.tests[run.test]
+        if self.snapshot.is_measured:  # whatever measured the answer has seen how it ended
+            return Result(run.test, run.repeat, run.status, "measured" if run.status == "ok" else "failed")
         if test.rule is None:
             status = technical_status(run, clean(run.output))
             return Result(run.test, run.repeat, status, "no_rule", steps=(_NO_RULE,))

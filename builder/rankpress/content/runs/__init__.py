@@ -8,14 +8,15 @@ from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 
+from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.recorded_scores import ScoreNeeds
 from rankpress.content.runs.retries import counting_runs
 from rankpress.content.runs.runs_file import Reader, RunsFile, Share, StoredRow
 from rankpress.content.tables import Table
-from rankpress.model.board import ALL_TESTS, Run, Settings, TestRange
+from rankpress.model.board import ALL_TESTS, NUMERIC_FIELDS, Run, Settings, TestRange
 from rankpress.model.cache import Cache
 from rankpress.model.digests import digest
-from rankpress.model.problems import Place, Problem, collecting, stop_at
+from rankpress.model.problems import Place, Problem, Source, collecting, stop_at
 
 _BATCH_TESTS = 10_000
 _SLOT = attrgetter("test", "repeat")
@@ -91,7 +92,8 @@ def read_runs(
 ) -> dict[str, Spool]:
     """By model."""
     names = sorted(tests)
-    layout = digest([settings.columns.runs, settings.model_from_file, names])
+    measured = settings.model_dump(mode="json", include={"measures", "reported", "rank_by"})
+    layout = digest([settings.columns.runs, settings.model_from_file, measured, names])
     bounds = names[_BATCH_TESTS::_BATCH_TESTS]
     reader = Reader(settings, cache, Cache(scratch / "runs", must_keep=True), layout, bounds)
     spools: dict[str, Spool] = {}
@@ -105,6 +107,20 @@ def read_runs(
         for spool in spools.values():
             spool.identity = digest([rules, [file.key for file, _ in spool.parts]])
     return dict(sorted(spools.items()))
+
+
+def measure_problems(settings: Settings, source: Source, spools: Iterable[Spool]) -> Iterator[Problem]:
+    read = {column for spool in spools for file, _ in spool.parts for column in file.columns}
+    for name in settings.measures:
+        place = source.at("measures", name)
+        if name in COLUMNS and name not in NUMERIC_FIELDS:
+            fix = "Give the measure another name, and name its column under columns.runs."
+            yield Problem(place, f"{name} has another meaning in runs.", fix)
+        elif read and name not in read:
+            fix = f"Add it, or name your column as in: columns: {{runs: {{{name}: YOURS}}}}"
+            yield Problem(
+                place, f"no file of runs has a column {settings.columns.runs.get(name, name)}.", fix
+            )
 
 
 def unheeded_marks(spools: Iterable[Spool], public: Collection[str]) -> Iterator[Problem]:

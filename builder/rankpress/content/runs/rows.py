@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rankpress.content.run_fields import COLUMNS, SYNONYMS, states_failure
+from rankpress.content.runs.measured import asked_columns
 from rankpress.content.runs.repeats import repeats_of
 from rankpress.content.tables import Row, Shape, Table, full_suffix
 from rankpress.model.board import Settings
@@ -13,12 +14,12 @@ from rankpress.model.problems import Place, Problem, collecting
 
 def runs_shape(settings: Settings) -> Shape:
     return Shape(
-        COLUMNS,
+        (*COLUMNS, *asked_columns(settings)),
         ("test", "output") if settings.model_from_file else ("model", "test", "output"),
         settings.columns.runs,
         strict=False,
         may_lack=lambda row, column: column == "output" and states_failure(row),
-        stand_ins={"output": ("messages", "score")},
+        stand_ins={"output": ("messages", "score", *settings.measures)},
         synonyms=SYNONYMS,
     )
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.run_fields import run_fields
+from rankpress.content.runs.measured import take_measured
 from rankpress.content.runs.rows import file_rows, runs_shape
 from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, Run, Settings, TestRange
@@ -111,13 +112,16 @@ class RunsFile:
                 shares[model].count += len(batch)
             buffers.clear()
 
-        bounds, shape = self.reader.bounds, runs_shape(self.reader.settings)
+        bounds, settings = self.reader.bounds, self.reader.settings
+        shape = runs_shape(settings)
         shape = replace(shape, known=(*shape.known, _MARK), synonyms={**shape.synonyms, _MARK: _MARK_NAMES})
         shape = replace(shape, on_column=lambda _, ours: self.columns.add(ours))
         for row, source in file_rows(self.table, shape, problems):
             mark = row.pop(_MARK, None)
             try:
+                measured = (settings.measures or settings.reported) and take_measured(row, settings, source)
                 model, run = run_fields(row, source)
+                run = run._replace(**measured) if measured else run
             except ContentError as error:
                 problems.extend(error.problems)
                 continue

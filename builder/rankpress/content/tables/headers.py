@@ -50,7 +50,7 @@ class Shape:
         return usual | {
             folded(theirs): ours
             for ours, theirs in self.renamed.items()
-            if theirs != UNREAD and ours.partition(".")[0].rstrip("_0123456789") in self.known
+            if theirs != UNREAD and {ours, ours.partition(".")[0].rstrip("_0123456789")} & {*self.known}
         }
 
     def missing(self, present: Collection[str]) -> tuple[str, ...]:

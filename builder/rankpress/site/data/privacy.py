@@ -32,7 +32,8 @@ HIDDEN_CHECK = "private"  # the type of the only check that a hidden rule shows
 # All that is published of a hidden value. A field that is not listed, as a new one is, comes out empty.
 PUBLIC_FIELDS: dict[type, set[str]] = {
     Test: {"id", "category", "rule", "rubric", "weight", "group", "critical", "facets"},
-    Run: {"test", "repeat", "status", "date", "latency_s", "input_tokens", "output_tokens", "cost", "score"},
+    Run: {"test", "repeat", "status", "date", "latency_s", "input_tokens", "output_tokens", "cost", "score"}
+    | {"measures", "n", "standard_error"},
     Result: {"test", "repeat", "status", "outcome", "content", "effective", "followed_format", "match"},
     Verdict: {"test", "judge", "date", "label", "score", "fault", "batch", "imported", "pair", "prompt"},
     Duel: {"test", "winner", "order_flip", "gated"},

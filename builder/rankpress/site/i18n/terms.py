@@ -16,6 +16,7 @@ _TERMS = {
         "anomaly": say("Anomaly"),
         "unscored": say("No score"),
         "scored": say("Scored"),
+        "measured": say("Measured"),
         "missing": say("Not run"),
     },
     "state": {
