@@ -30,12 +30,26 @@ def compare(builds: Sequence[Build], a: Build, b: Build) -> tuple[ModelChange, .
     return model_changes(a.ranking, b.ranking, causes)
 
 
+def tests_that_left(build: Build) -> list[tuple[str, Cause]]:
+    """Those that lost their scores in the build. If one comes back with another score, no step has a flip."""
+    changes = build.changes
+    kinds: dict[Cause, Sequence[str]] = {
+        "tests": changes.tests_removed,
+        "coverage": changes.lost_rule,
+        "judge": changes.lost_trust,
+    }
+    return [(test, cause) for cause, tests in kinds.items() for test in tests]
+
+
 def flips(builds: Sequence[Build], a: Build, b: Build) -> list[Flip]:
     if b.number == a.number + 1:
         return b.flips()
     tests, positions = list(b.snapshot.tests), b.snapshot.positions
     why: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
+    left: dict[int, set[str]] = defaultdict(set)
     for step in steps_between(builds, a, b):
+        for test, cause in tests_that_left(step):
+            left[positions.get(test, -1)].add(cause)
         for flip in step.flips():
             why[flip.model][positions.get(flip.test, -1)].update(flip.causes.split(","))
     replaced = {test for step in steps_between(builds, a, b) for test in step.changes.tests_replaced}
@@ -44,6 +58,8 @@ def flips(builds: Sequence[Build], a: Build, b: Build) -> list[Flip]:
     found = []
     for model in sorted(a.manifest.models.keys() & b.manifest.models.keys()):
         before = np.append(a.scores(model)[0], np.nan)[from_a]
-        ordered = {at: [cause for cause in CAUSES if cause in causes] for at, causes in why[model].items()}
+        own = why[model]
+        ordered = {at: [cause for cause in CAUSES if cause in own[at] | left[at]] for at in {*own, *left}}
         found += flips_between(model, tests, before, b.scores(model)[0], ordered)
-    return found
+    # What is left changed while the model had no score on the test.
+    return [flip if flip.causes else flip._replace(causes="mixed") for flip in found]

@@ -10,7 +10,9 @@ from rankpress.model.layout import ERRATA
 from rankpress.model.messages import Message, say
 from rankpress.model.problems import ContentError
 from rankpress.model.schema import Frozen, Text
+from rankpress.ranking.figures import Entry
 from rankpress.ranking.graders.rule_fit import failed_rules
+from rankpress.ranking.statistics import TIE
 from rankpress.record.build import Build
 from rankpress.record.suite_builds import pinned_build, suite_of
 from rankpress.site.notes.front_matter import Day, split_front_matter
@@ -158,6 +160,24 @@ def caveats_of(
             if each.ranking.strict_rules or failed_rules(each.calibration, each.part("settings"))
         ),
     )
+
+
+def unranked_ahead(build: Build, entries: Sequence[Entry]) -> list[Entry]:
+    """The models without a rank that score better than the leader, best first.
+
+    In a suite they have no score, so each is held against the leader on the boards that it has.
+    """
+    if not (entries and (leader := entries[0]).rank):
+        return []
+
+    def lead(entry: Entry) -> float:
+        if build.is_suite:
+            suite = suite_of(build)
+            own, best, shares = suite.scores[entry.model], suite.scores[leader.model], suite.shares
+            return sum(shares[board] * (score - best[board]) for board, score in own.items())
+        return 0 if entry.score is None else build.figure.sign * (entry.score - (leader.score or 0))
+
+    return sorted((each for each in entries if not each.rank and lead(each) > TIE), key=lead, reverse=True)
 
 
 def erratum_path(build: Build) -> Path:

@@ -284,9 +284,12 @@ class BuildPage(Page):
         return self.board_url(f"{DATA}/") + name
 
     def model_url(self, model: str) -> str:
-        if self.build.is_suite:
+        """Where the model's figures of this build are. Its page across the site has only the latest."""
+        if not self.build.is_suite:
+            return self.build_url("models/") + f"{slug(model)}/"
+        if self.build is self.board.latest:
             return self.url(self.site.model_path(model))
-        return self.build_url("models/") + f"{slug(model)}/"
+        return self.build_url(model=model)
 
     def test_url(self, test: str) -> str:
         return self.build_url("test/", id=test)

@@ -20,6 +20,7 @@ from rankpress.site.i18n.wording import Wording
 T = TypeVar("T")
 
 DATA = "data"
+RESULTS_FILE = "results.parquet"  # in the folder of its build, so that its address lasts
 # Before compression. A test's page loads one chunk of answers and one of results for each model.
 _ANSWER_BYTES = 160_000
 _CHUNK_BYTES = 400_000
@@ -108,12 +109,14 @@ class DataFolder(HashedFiles):
         texts = {name: None if value is None else str(value) for name, value in constants.items()}
 
         def make() -> str:
-            data = results_parquet(build, self._privacy, texts, self._scratch / "results.parquet")
-            return self.put_file(data, ".parquet", "downloads")
+            data = results_parquet(build, self._privacy, texts, self._scratch / RESULTS_FILE)
+            self.put_named(f"../{build.number}/{RESULTS_FILE}", data, "downloads")
+            return RESULTS_FILE
 
         results = [(model, files.results) for model, files in build.manifest.models.items()]
         parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
-        return self.cached(["parquet", results, parts, list(texts.items())], make) if results else None
+        key = ["parquet", build.number, results, parts, list(texts.items())]
+        return self.cached(key, make) if results else None
 
     def _private_in(self, build: Build) -> tuple[frozenset[str], str]:
         """The private tests, and a hash of them."""

@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
+from os.path import normpath
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -60,11 +61,16 @@ class HashedFiles:
         return made
 
     def put_file(self, data: bytes, suffix: str, kind: str) -> str:
-        name = digest_bytes(data)[:_NAME_LENGTH] + suffix
+        return self.put_named(digest_bytes(data)[:_NAME_LENGTH] + suffix, data, kind)
+
+    def put_named(self, name: str, data: bytes, kind: str) -> str:
+        """`name` is a path from this folder."""
         if name not in self._files:
-            if not self._files:
+            path = self._path(name)
+            if not self._files or "/" in name:
                 self._folder.mkdir(parents=True, exist_ok=True)
-            self._files[name] = kind, (self._folder / name).write_bytes(data)
+                path.parent.mkdir(exist_ok=True)
+            self._files[name] = kind, path.write_bytes(data)
         self._written.add(name)
         return name
 
@@ -107,21 +113,24 @@ class HashedFiles:
             value = make()
             if self._cache.folder and self._cache.writable:
                 for name in self._written - self._kept.keys():
-                    self._kept[name] = self._cache.put_file(self._folder / name)
+                    self._kept[name] = self._cache.put_file(self._path(name))
                 files = [(name, *self._files[name], self._kept[name]) for name in self._written]
                 self._cache.put(whole, (value, files))
             return value
 
         return self.once(digest(key), reuse)
 
+    def _path(self, name: str) -> Path:
+        return Path(normpath(self._folder / name)) if "/" in name else self._folder / name
+
     def _restore(self, name: str, kind: str, size: int, checksum: str) -> bool:
         """False if the cache has lost the file."""
         if name not in self._files:
-            if not self._cache.get_file(checksum, self._folder / name):
+            if not self._cache.get_file(checksum, self._path(name)):
                 return False
             self._files[name], self._kept[name] = (kind, size), checksum
         elif name not in self._kept:
-            self._kept[name] = self._cache.put_file(self._folder / name)
+            self._kept[name] = self._cache.put_file(self._path(name))
         self._written.add(name)
         return True
 

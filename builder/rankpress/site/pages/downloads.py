@@ -9,12 +9,18 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from rankpress.model.facts import STANDARD
-from rankpress.model.messages import clip
+from rankpress.model.messages import clip, say
 from rankpress.ranking import columns
+from rankpress.site.caveats import unranked_ahead
 from rankpress.site.context import BuildPage, Page, Section, slug
 from rankpress.suites.exports import described_ranking
 
-_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # static/tables/csv.js has the same
+# What a spreadsheet would run, which a plain number such as -5 is not. static/tables/csv.js has the same.
+_FORMULA = re.compile(r"^(?![+-][0-9][0-9.,]*%?\Z)(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")
+_OUTSCORED = {
+    "higher": say("an unranked model scores higher"),
+    "lower": say("an unranked model scores better"),
+}
 
 
 def _write(page: BuildPage) -> None:
@@ -72,7 +78,7 @@ def _cell(value: object) -> object:
 def _badge(page: BuildPage) -> str:
     words = page.words
     first = [entry for entry in page.build.ranking.entries if entry.rank == 1]
-    if page.caveats.erratum == "withdrawn":
+    if withdrawn := page.caveats.erratum == "withdrawn":
         leader = ""
     elif len(first) == 1:
         leader = f"{clip(page.name_of(first[0].model), 40)} · {words.score(first[0].score)}"
@@ -80,6 +86,8 @@ def _badge(page: BuildPage) -> str:
         leader = words.gettext("{count} models share first place", count=len(first))
     else:
         leader = words.gettext("no ranking yet")
+    if not withdrawn and unranked_ahead(page.build, page.build.ranking.entries):
+        leader += f" · {words.worded(_OUTSCORED[page.build.figure.better])}"
     leader = " · ".join(filter(None, [leader, *map(words.worded, page.caveats.labels())]))
     # XML allows no control characters, not even escaped.
     texts = [
@@ -97,7 +105,7 @@ def _links(page: BuildPage) -> Markup:
     return page.render(
         "downloads.html",
         stem=own.file_stem,
-        parquet=parquet and page.data_url(parquet),
+        parquet=parquet and page.build_url(parquet),
         home=page.site.absolute(f"{page.board.name}/"),
     )
 

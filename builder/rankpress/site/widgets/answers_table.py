@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from rankpress.changelog.stored_scores import tests_with_fewer_runs
 from rankpress.site.context import BuildPage
 from rankpress.site.data.verdict_rows import with_rationales
 from rankpress.site.widgets.build_index import coverage_chunks, index_url
@@ -41,6 +42,13 @@ def answers_table(page: BuildPage, model: str) -> Markup:
     return joined_table(page, "answers", _("Answers"), columns, model)
 
 
+def missing_table(page: BuildPage, model: str) -> Markup:
+    _ = page.words.gettext
+    column = Column("test", _("Test"), link=page.build_url("test/") + "?id={test}")
+    rows = [(test,) for test in tests_with_fewer_runs(page.build, model, 1)]
+    return table(page, "missing", _("Counted tests not run"), [column], rows, about={"model": model})
+
+
 def basis_column(page: BuildPage) -> Column:
     """What each score rests on. Downloads always have it, and pages where it differs between tests."""
     bases = _bases(page)
@@ -65,7 +73,7 @@ def joined_table(
     tests, coverage = data.rows_on(data.tests(build), ids, "id"), data.rows_on(coverage_chunks(page), ids)
     rows = [list(map((tests[row["test"]] | coverage[row["test"]] | row).get, keys)) for row in first]
     source = Source("tables/joined", {"index": index_url(page), "model": model, "keys": keys}, total)
-    return table(page, name, caption, columns, rows, source)
+    return table(page, name, caption, columns, rows, source, {} if model is None else {"model": model})
 
 
 def _bases(page: BuildPage) -> list[str]:

@@ -51,11 +51,16 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
     }
 
     @lru_cache(_REMEMBERED)
-    def bar(score: float, interval: Interval) -> str:
-        low, high = interval
+    def bar(score: float, interval: Interval, bounds: Interval | None) -> str:
+        (low, high), title, band = interval, "", ""
+        if bounds:
+            least, most = map(words.score, bounds)
+            said = words.gettext("{low} to {high} with unscored answers at 0 or 1", low=least, high=most)
+            title = f' title="{escape(said)}"'
+            band = f'<s style="left:{along(bounds[0])};width:{along(bounds[1] - bounds[0])}"></s>'
         return (
-            '<span class="rp-bar" aria-hidden="true">'
-            f'<i style="width:{along(score)}"></i><u style="left:{along(low)};width:{along(high - low)}"></u>'
+            f'<span class="rp-bar" aria-hidden="true"{title}><i style="width:{along(score)}"></i>{band}'
+            f'<u style="left:{along(low)};width:{along(high - low)}"></u>'
             f"</span><small>{words.interval(interval)}</small>"
         )
 
@@ -63,7 +68,7 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
         if entry.score is None or not entry.interval:
             return NONE
         link = f'<a href="{escape(url)}"><b>{words.score(entry.score)}</b></a>'
-        return Markup(f"<div>{link}{bar(entry.score, entry.interval)}</div>")
+        return Markup(f"<div>{link}{bar(entry.score, entry.interval, entry.bounds)}</div>")
 
     @lru_cache(_REMEMBERED)
     def figure_cell(kind: str, number: float | None, unchecked: bool) -> str:

@@ -1,5 +1,6 @@
 """Plotly figures as plain data. static/common/chart.js draws one when it comes into view."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
@@ -12,6 +13,8 @@ from rankpress.site.context import BuildPage
 Trace = Mapping[str, Any]
 
 _SERIES = 8
+_LONGEST_TEXT = 120
+_LONGEST_NAME = 32
 
 
 def colour(name: int | str) -> str:
@@ -19,14 +22,22 @@ def colour(name: int | str) -> str:
     return f"var(--rp-series-{name % _SERIES})" if isinstance(name, int) else f"var(--rp-{name})"
 
 
-def label(text: str, length: int = 40) -> str:
+def label(text: str) -> str:
     """Plotly reads tags and links in its labels, so all of users' text goes through here."""
-    return escape(clip(" ".join(text.split()), length), quote=False).replace("%{", "%&#123;")
+    return escape(clip(" ".join(text.split()), _LONGEST_TEXT), quote=False).replace("%{", "%&#123;")
+
+
+def short_labels(names: Sequence[str]) -> list[str]:
+    """A long name loses its middle, since a family differs at the end. Names that look alike stay whole."""
+    half = _LONGEST_NAME // 2
+    cut = {name: f"{name[: half - 1]}…{name[-half:]}" for name in names if len(name) > _LONGEST_NAME}
+    alike = Counter(cut.values())
+    return [label(cut[name] if name in cut and alike[cut[name]] == 1 else name) for name in names]
 
 
 def named_axis(names: Sequence[str]) -> dict[str, Any]:
     """For values at 0, 1, 2 ...: Plotly would merge equal names, and take some for numbers or dates."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 32) for name in names]}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": short_labels(names)}
     return ticks | {"showgrid": False, "zeroline": False}
 
 

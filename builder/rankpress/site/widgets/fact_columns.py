@@ -12,6 +12,8 @@ from rankpress.site.context import Site
 from rankpress.site.i18n.wording import Wording
 
 _DATE_SKELETONS = {len("2026"): "y", len("2026-11"): "yMMM", len("2026-11-02"): "yMMMd"}
+# A filter offers these beside the sizes that models have.
+_ROUND_SIZES = [step * 10**power for power in range(7, 13) for step in (1, 3)]
 
 
 class Shown(NamedTuple):
@@ -81,10 +83,14 @@ def fact_columns(site: Site, models: Iterable[str]) -> list[dict[str, Any]]:
         for fact in facts_of(site, model):
             columns[fact.key].append((model, fact))
     dates = site.catalog.date_columns
-    return [_column(key, given, key in dates) for key, given in columns.items() if given and key != "url"]
+    return [
+        _column(site.words, key, given, key in dates)
+        for key, given in columns.items()
+        if given and key != "url"
+    ]
 
 
-def _column(key: str, given: list[tuple[str, Shown]], is_date: bool) -> dict[str, Any]:
+def _column(words: Wording, key: str, given: list[tuple[str, Shown]], is_date: bool) -> dict[str, Any]:
     numbers = {model: _as_number(fact.value) for model, fact in given}
     numeric = not is_date and None not in numbers.values()
     kind: Literal["range", "choice"] = "range" if numeric or is_date else "choice"
@@ -92,7 +98,11 @@ def _column(key: str, given: list[tuple[str, Shown]], is_date: bool) -> dict[str
         {"model": model, "value": numbers[model] if numeric else _as_text(fact.value), "text": fact.text}
         for model, fact in given
     ]
-    return {"key": key, "title": given[0][1].title, "kind": kind, "cells": cells}
+    sizes = [number for number in numbers.values() if number and key == "parameters"]
+    steps = [
+        (size, size_text(words, size)) for size in _ROUND_SIZES if sizes and min(sizes) < size < max(sizes)
+    ]
+    return {"key": key, "title": given[0][1].title, "kind": kind, "cells": cells, "steps": steps}
 
 
 def _as_number(value: Fact) -> float | None:

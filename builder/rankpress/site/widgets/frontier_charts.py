@@ -1,6 +1,6 @@
 """Score against cost, size, release date or latency, each with its frontier."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import floor, log10
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from rankpress.model.facts import first_day
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
 from rankpress.site.widgets.board_columns import figure_name
-from rankpress.site.widgets.charts import Trace, chart, colour, label
+from rankpress.site.widgets.charts import Trace, chart, colour, label, short_labels
 from rankpress.site.widgets.fact_columns import release_text, size_text
 
 Field = Literal["cost", "parameters", "released", "latency_s"]
@@ -76,12 +76,13 @@ def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> M
         title, axis = _("Score against {fact}", fact=own), label(own)
     if len(points) < len(ranked):
         note += " " + _("Known for {count} of {total} ranked models.", count=len(points), total=len(ranked))
+    if any(not entry.rank and entry.score is not None and _point(page, entry, field) for entry in entries):
+        note += " " + _("Unranked models are left out.")
     front = frontier(points)
     others = [point for point in points if point not in front]
-    traces = [
-        _trace(page, others, labelled=len(points) <= _MOST_LABELS, on_front=False),
-        _trace(page, front, labelled=True, on_front=True),
-    ]
+    named = [point.name for point in (points if len(points) <= _MOST_LABELS else front)]
+    labels = dict(zip(named, short_labels(named), strict=True))
+    traces = [_trace(page, others, labels, on_front=False), _trace(page, front, labels, on_front=True)]
     layout = {
         "xaxis": {"title": {"text": axis}, "zeroline": False, **_scale(page, field, points)},
         "yaxis": {"title": {"text": figure_name(page) or _("Score")}, "zeroline": False},
@@ -120,7 +121,7 @@ def _scale(page: BuildPage, field: Field, points: Sequence[Point]) -> dict[str, 
     return {}
 
 
-def _trace(page: BuildPage, points: Sequence[Point], labelled: bool, on_front: bool) -> Trace:
+def _trace(page: BuildPage, points: Sequence[Point], labels: Mapping[str, str], on_front: bool) -> Trace:
     """chart.js moves each label from its point to a free place beside it."""
     shade = colour("accent" if on_front else "muted")
     return {
@@ -128,7 +129,7 @@ def _trace(page: BuildPage, points: Sequence[Point], labelled: bool, on_front: b
         "mode": "markers+lines+text" if on_front else "markers+text",
         "x": [point.x for point in points],
         "y": [round(point.score * 100, 4) for point in points],
-        "text": [label(point.name, 32) if labelled else "" for point in points],
+        "text": [labels.get(point.name, "") for point in points],
         "textposition": "middle center",
         "textfont": {"size": 11, "color": colour("text" if on_front else "muted")},
         "cliponaxis": False,
@@ -138,7 +139,7 @@ def _trace(page: BuildPage, points: Sequence[Point], labelled: bool, on_front: b
             "symbol": "diamond" if on_front else "circle",
             "color": shade,
         },
-        "hovertext": [f"{label(p.name, 60)}<br>{page.words.score(p.score)} · {p.x_text}" for p in points],
+        "hovertext": [f"{label(p.name)}<br>{page.words.score(p.score)} · {p.x_text}" for p in points],
         "hoverinfo": "text",
     }
 

@@ -5,11 +5,35 @@ from collections.abc import Sequence
 from babel.lists import format_list
 
 from rankpress.ranking.figures import Entry
+from rankpress.site.caveats import unranked_ahead
 from rankpress.site.context import BuildPage
+from rankpress.site.i18n.figures import WordedFigure
 
 
 def lead_sentence(page: BuildPage, entries: Sequence[Entry]) -> str:
     """Empty if no model is ranked."""
+    return " ".join(filter(None, [_leader(page, entries), unranked_sentence(page, entries)]))
+
+
+def unranked_sentence(page: BuildPage, entries: Sequence[Entry]) -> str:
+    """Belongs wherever a leader is named. Empty unless a model without a rank scores better."""
+    if not (ahead := unranked_ahead(page.build, entries)):
+        return ""
+    words, _, model = page.words, page.words.gettext, page.name_of(ahead[0].model)
+    score = WordedFigure(page.build.figure, words).amount(ahead[0].score)
+    if page.build.is_suite:
+        first = _("{model} is unranked, but scores higher on the boards that it has.", model=model)
+    elif page.build.figure.better == "lower":
+        first = _("{model} is unranked, but scores better: {score}.", model=model, score=score)
+    else:
+        first = _("{model} is unranked, but scores higher: {score}.", model=model, score=score)
+    if more := len(ahead) - 1:
+        also = words.ngettext("So does one more unranked model.", "So do {count} more unranked models.", more)
+        return f"{first} {also}"
+    return first
+
+
+def _leader(page: BuildPage, entries: Sequence[Entry]) -> str:
     words, ranked = page.words, [entry for entry in entries if entry.rank]
     if not ranked:
         return ""

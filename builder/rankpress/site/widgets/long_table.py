@@ -58,17 +58,21 @@ def table(
     columns: Sequence[Column],
     rows: Sequence[Row],
     source: Source | None = None,
+    about: Mapping[str, str] | None = None,
 ) -> Markup:
     """`rows` are redacted already: all of them or, with a `source`, the `first_page_rows`.
+
+    `about` adds to the columns that are the same in every row of a download.
 
     The table's state is kept in the URL as `<name>.q`, `<name>.sort`, `<name>.page` and `<name>.<key>`.
     """
     total = source.total if source else len(rows)
+    # A page above the builds, such as Compare, tells its script's tables which builds they show.
+    constants = page.caveats.columns() if page.path.startswith(page.folder) else {"board": page.board.name}
     spec: dict[str, Any] = {
         "name": name,
         "file": page.file_stem,
-        # A page above the builds, such as Compare, tells its script's tables which builds they show.
-        "about": page.caveats.columns() if page.path.startswith(page.folder) else {"board": page.board.name},
+        "about": {**(about or {}), **constants},
         "columns": [{key: value for key, value in column._asdict().items() if value} for column in columns],
     }
     if source:

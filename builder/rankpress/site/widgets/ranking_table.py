@@ -13,6 +13,7 @@ from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
 from rankpress.site.widgets.board_columns import BoardColumn, figure_name, suite_columns
 from rankpress.site.widgets.fact_columns import byline, fact_columns
+from rankpress.site.widgets.lead_sentence import unranked_sentence
 from rankpress.site.widgets.moves import awaits_verdicts, method_changed, ranks_are_open
 
 # What ?sort= calls these columns in links that readers have shared.
@@ -70,6 +71,8 @@ def ranking_table(
     return page.render(
         "ranking_table.html",
         rows=rows,
+        # Where rows are left out, nothing else would show a model that outscores the leader.
+        ahead=unranked_sentence(page, entries) if len(rows) < len(entries) and not boards else "",
         ranked=sum(bool(entry.rank) for entry in entries),
         figure=figure_name(page),
         figures=figures,

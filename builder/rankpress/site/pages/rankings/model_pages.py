@@ -7,7 +7,7 @@ from rankpress.ranking.columns import heading_of
 from rankpress.ranking.figures import NEIGHBOURS, Entry
 from rankpress.ranking.metrics import needed_coverage
 from rankpress.site.context import BuildPage, Section, slug
-from rankpress.site.widgets.answers_table import answers_table
+from rankpress.site.widgets.answers_table import answers_table, missing_table
 from rankpress.site.widgets.board_columns import figure_name
 from rankpress.site.widgets.fact_columns import byline
 
@@ -53,6 +53,7 @@ def _write_all(page: BuildPage) -> None:
             categories=categories[entry.model],
             against=against[entry.model],
             table=answers_table(own, entry.model),
+            missing=entry.missing and missing_table(own, entry.model),
         )
 
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rankpress.changelog.spans import tests_that_left
 from rankpress.ranking.columns import heading_of
 from rankpress.site.context import BuildPage, Section
 from rankpress.site.widgets.build_index import index_url
-from rankpress.site.widgets.charts import chart, colour, label
+from rankpress.site.widgets.charts import chart, colour, label, short_labels
 from rankpress.site.widgets.flips_table import flip_columns, published_flips
 from rankpress.site.widgets.long_table import Source, table
 from rankpress.site.widgets.moves import awaits_verdicts, causes_look, method_changed
@@ -38,6 +39,7 @@ def _compare(page: BuildPage, names: dict[str, str]) -> None:
         "look": causes_look(page),
     }
     causes = {cause for build in builds for cause in build.changes.effects}
+    causes |= {cause for build in builds for _test, cause in tests_that_left(build)}
     # A suite has no answers of its own.
     columns = [] if page.board.is_suite else flip_columns(page, names, causes)
     args = {"history": page.data_url(page.board.data.put(document)), "keys": [each.key for each in columns]}
@@ -83,6 +85,7 @@ def _step(page: BuildPage) -> dict[str, Any]:
     return step | {
         "index": index_url(page),
         "flips": [page.data_url(chunk.name) for chunk in published_flips(page)[1]],
+        "left": tests_that_left(build),
         "replaced": build.changes.tests_replaced,
         "counted": ranking.tests["scored"],
     }
@@ -114,11 +117,12 @@ def _history_chart(
     page: BuildPage, names: dict[str, str], scores: dict[str, list[float | None]], changed: list[int]
 ) -> Markup:
     words, count = page.words, len(page.board.builds)
+    short = short_labels(list(names.values()))
     traces = [
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": label(name, 32),
+            "name": short[place],
             "x0": 1,
             "y": [None if score is None else round(score * 100, 4) for score in scores[model]],
             "line": {"color": colour(place), "width": 1.8, "dash": _DASHES[place // 8 % len(_DASHES)]},

@@ -7,8 +7,6 @@ import { answerCards, resultBadge } from "./cards.js";
 import { nameTab, showMissing, testBlock } from "./question.js";
 import { revealMarks, withFormulas } from "./texts.js";
 
-const isWrong = (result) => result.score != null && result.result !== "right" && result.score < 1;
-
 /** The result of the answers that are shown. It comes first, and stays in view while the page scrolls. */
 function lead(shown, verdicts, next) {
   const [only, mean] = [shown.length > 1 ? null : (shown[0] ?? { result: "missing" }), meanScore(shown)];
@@ -39,8 +37,8 @@ function repeatLinks(build, model, results, chosen) {
 function nextWrongButton(element, build, model, test, repeat) {
   const button = el("button", { type: "button", class: "rp-button" }, _("Next wrong answer"));
   const go = async () => {
-    const next = await build.nextResult(model, test, repeat, isWrong);
-    if (next) return location.assign(build.answerUrl(model, next.test, next.repeat));
+    const next = await (await import("../tables/joined.js")).nextWrong(build, model, test, repeat);
+    if (next) return location.assign(next);
     button.replaceWith(el("span", { class: "rp-muted", role: "status" }, _("No wrong answer follows this one.")));
   };
   button.addEventListener("click", () => go().catch((error) => showFailure(element, error)));
@@ -67,7 +65,7 @@ export default async function mount(element, { index }) {
   const shown = chosen ? [cards[results.indexOf(chosen)]] : cards;
   const title = _("{model} on test {test}", { model: model.name, test: id });
   nameTab(title);
-  const next = nextWrongButton(element, build, model.id, id, chosen?.repeat ?? Number.POSITIVE_INFINITY);
+  const next = nextWrongButton(element, build, model.id, id, chosen?.repeat);
   const everyone = el("a", { class: "rp-button", href: build.testUrl(id) }, _("Every model's answer to this test"));
   const controls = el("p", { class: "rp-controls" }, everyone);
   fill(

@@ -31,13 +31,17 @@ async function explainedByTest(build, model) {
 }
 
 /** One model's flips between two open builds, as rows like `recorded`: the flips of the steps between them. */
-export async function flipsBetween(from, to, model, recorded, replaced, order) {
+export async function flipsBetween(from, to, model, recorded, replaced, left, order) {
   const [old, now] = await Promise.all([from, to].map((build) => explainedByTest(build, model)));
   const steps = Map.groupBy(recorded, (flip) => flip.test);
   return [...now].flatMap(([test, results]) => {
     const earlier = old.get(test) ?? [];
     const [before, after] = [meanScore(earlier), meanScore(results)];
     if (before == null || after == null || replaced.has(test) || Math.abs(after - before) <= TIE) return [];
+    const causes = [
+      ...(steps.get(test) ?? []).flatMap((flip) => flip.cause),
+      ...(left.get(test) ?? []).map(([, cause]) => cause),
+    ];
     return {
       model,
       test,
@@ -45,7 +49,7 @@ export async function flipsBetween(from, to, model, recorded, replaced, order) {
       old_reason: reasons(earlier),
       after,
       new_reason: reasons(results),
-      cause: order.filter((cause) => steps.get(test)?.some((flip) => flip.cause.includes(cause))),
+      cause: causes.length ? order.filter((cause) => causes.includes(cause)) : ["mixed"],
       direction: after > before ? "up" : "down",
       from: from.number,
       to: to.number,

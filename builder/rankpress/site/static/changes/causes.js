@@ -1,10 +1,8 @@
 // The chart of each model's change by cause, in a changelog, a note or a comparison.
 
 import { loadDocument } from "../common/build.js";
-import { drawWhenWanted, label } from "../common/chart.js";
+import { drawWhenWanted, label, shortLabels } from "../common/chart.js";
 import { points, term } from "../common/words.js";
-
-const LONGEST_NAME = 32;
 
 /** Of [title, causes] pairs, the causes that moved a model, and the sides that have one. */
 export const sidesIn = (sides, moves) =>
@@ -14,9 +12,7 @@ export const sidesIn = (sides, moves) =>
 
 /** A panel for each side, all on one scale. */
 function figure({ moves, look: { sides, markers, separators } }) {
-  const names = moves.map(({ name }) =>
-    label(name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name),
-  );
+  const names = shortLabels(moves.map((move) => move.name));
   const yaxis = {
     tickvals: [...names.keys()],
     ticktext: names,

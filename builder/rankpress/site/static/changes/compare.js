@@ -116,12 +116,17 @@ export async function rows({ history, keys }) {
     Map.groupBy(recorded, (flip) => flip.model),
     new Set(steps.flatMap((step) => step.replaced)),
   ];
+  const left = Map.groupBy(
+    steps.flatMap((step) => step.left),
+    ([test]) => test,
+  );
   const flips = models.map((model) =>
     flipsBetween(
       ...ends,
       model,
       byModel.get(model) ?? [],
       replaced,
+      left,
       look.sides.flatMap(([, causes]) => causes),
     ),
   );
@@ -129,6 +134,9 @@ export async function rows({ history, keys }) {
 }
 
 export default async function mount(element, args) {
+  const form = element.querySelector("form");
+  const named = chosen([...form.elements.to.options].reverse().map(({ value }) => ({ number: Number(value) })));
+  if (named.from && named.to) showChoices(form, { from: named.from.number, to: named.to.number });
   const history = await loadDocument(args.history);
   const part = (name) => element.querySelector(`[data-part=${name}]`);
   const pair = chosen(history.builds);
@@ -136,7 +144,6 @@ export default async function mount(element, args) {
   if (!from || !to) return fill(part("problem"), notice(_("This board has no such build.")));
   // The address must mean the same two builds after the next one has come.
   setQuery({ from: from.number, to: to.number });
-  showChoices(element.querySelector("form"), { from: from.number, to: to.number });
   for (const build of [from, to]) element.querySelector(`[data-notice="${build.number}"]`)?.removeAttribute("hidden");
   if (!steps.length) return fill(part("problem"), notice(_("A comparison needs two different builds.")));
 
@@ -169,7 +176,13 @@ export default async function mount(element, args) {
 
   const button = element.querySelector("[data-act=flips]");
   if (!button) return;
-  const about = { from_erratum: from.erratum, to_erratum: to.erratum, draft: from.draft || to.draft };
+  const about = {
+    from_erratum: from.erratum,
+    to_erratum: to.erratum,
+    draft: from.draft || to.draft,
+    from_warnings: from.warnings,
+    to_warnings: to.warnings,
+  };
   const showFlips = () => {
     [button.hidden, part("flips").hidden] = [true, false];
     return setRows(part("flips").querySelector(".rp-long"), () => rows(args), {}, about);

@@ -81,16 +81,16 @@ function side(build, model, entry, wins, named) {
 }
 
 export default async function mount(element, args) {
-  const [build, standings] = await Promise.all([openBuild(args.index), loadDocument(args.standings)]);
-  const summary = element.querySelector("[data-part=summary]");
-  const [ids, category] = [[...build.models.keys()], queryValue("category") ?? ""];
+  const [form, summary] = [element.querySelector("form"), element.querySelector("[data-part=summary]")];
+  const [ids, category] = [[...form.elements.a.options].map(({ value }) => value), queryValue("category") ?? ""];
   if (ids.length < 2) return fill(summary, notice(_("A comparison needs two models.")));
   if (queryValue("a") === null || queryValue("b") === null) {
-    const a = queryValue("a") ?? ids[0];
-    const b = queryValue("b") ?? ids.find((id) => id !== a);
-    return location.replace(build.url("versus/", { a, b, ...(category && { category }) }));
+    const a = queryValue("a") ?? form.elements.a.value;
+    const b = queryValue("b") ?? [form.elements.b.value, ...ids].find((id) => id !== a);
+    return location.replace(`?${new URLSearchParams({ a, b, ...(category && { category }) })}`);
   }
-  showChoices(element.querySelector("form"), { a: queryValue("a"), b: queryValue("b"), category });
+  showChoices(form, { a: queryValue("a"), b: queryValue("b"), category });
+  const [build, standings] = await Promise.all([openBuild(args.index), loadDocument(args.standings)]);
   const [a, b] = ["a", "b"].map((name) => build.models.get(queryValue(name)));
   if (!a || !b) return fill(summary, notice(_("This build has no such model.")));
   if (a === b) return fill(summary, notice(_("A comparison needs two models.")));

@@ -5,6 +5,18 @@ import { el, showFailure } from "./dom.js";
 
 const CONFIG = { responsive: true, displayModeBar: false, showSendToCloud: false, typesetMath: false, showTips: false };
 const NARROW = 480;
+const BESIDE = 9; // pixels from a point to its label
+const AWAY = [26, 44, 66, 90]; // the same, for a label with a line to its point
+const SIDES = [
+  [-1, 0],
+  [0, -1],
+  [-1, -1],
+  [1, -1],
+  [1, 0],
+  [0, 1],
+  [1, 1],
+  [-1, 1],
+];
 const drawn = new Map();
 let plotly;
 
@@ -16,6 +28,13 @@ new MutationObserver(() => {
 
 /** As `label` in charts.py: Plotly reads tags and links in its labels. */
 export const label = (text) => text.replace(/[&<>{]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+/** As `short_labels` in charts.py. */
+export function shortLabels(names) {
+  const cut = (name) => (name.length > 32 ? `${name.slice(0, 15)}…${name.slice(-16)}` : name);
+  const alike = Map.groupBy(new Set(names), cut);
+  return names.map((name) => label(alike.get(cut(name)).length > 1 ? name : cut(name)));
+}
 
 /** Draws {data, layout} into an element that has a height. Colours may be written as var(--rp-...). */
 export async function draw(plot, figure) {
@@ -38,47 +57,69 @@ export async function draw(plot, figure) {
   if (first) plot.on("plotly_afterplot", () => placeLabels(plot));
 }
 
-/** Plotly would draw labels over each other. The last ones get a place first, and a tap or hover names the rest. */
+/**
+ * Plotly would draw labels over each other. Those of the last trace, the frontier, get their places first, and no
+ * other point is named unless they all are. A tap or hover names the rest.
+ */
 function placeLabels(plot) {
+  for (const line of plot.querySelectorAll(".textpoint line")) line.remove();
   const labels = [...plot.querySelectorAll(".textpoint text")].reverse();
   if (!labels.length) return;
   for (const text of labels) text.style.translate = "";
   const area = plot.querySelector(".nsewdrag").getBoundingClientRect();
   const centred = labels.map((text) => text.getBoundingClientRect());
-  const markers = [...plot.querySelectorAll(".scatterlayer .point")].map((point) => point.getBoundingClientRect());
+  const points = [...plot.querySelectorAll(".scatterlayer .point")].map((each) => centre(each.getBoundingClientRect()));
   const taken = [];
+  let complete = true;
   labels.forEach((text, at) => {
-    const { x, y, width, height } = centred[at];
-    // A label keeps its distance from other points, since it could be read as theirs.
-    const others = markers.filter((marker) => Math.hypot(...offset(marker, centred[at])) > 3);
-    const free = (box) =>
+    const [own, { width, height }] = [centre(centred[at]), centred[at]];
+    const onFrontier = !text.closest(".trace").nextElementSibling;
+    const others = points.filter((point) => Math.hypot(point.x - own.x, point.y - own.y) > 3);
+    const places = (onFrontier ? [BESIDE, ...AWAY] : complete ? [BESIDE] : []).flatMap((gap) =>
+      SIDES.map(([right, down]) => {
+        const step = gap / Math.hypot(right, down);
+        const [x, y] = [own.x + right * step, own.y + down * step];
+        return {
+          gap,
+          x,
+          y,
+          box: new DOMRect(x + ((right - 1) * width) / 2, y + ((down - 1) * height) / 2, width, height),
+        };
+      }),
+    );
+    // Without a line, a label is read as that of the nearest point.
+    const free = ({ box, gap }) =>
       box.left >= area.left &&
       box.right <= area.right + 12 &&
+      box.top >= area.top - 18 &&
       box.bottom <= area.bottom &&
-      !taken.some((other) => touch(box, other, 0)) &&
-      !others.some((marker) => touch(box, marker, 1.5));
-    const [across, up] = [width / 2, height / 2 + 9];
-    const shifts = [
-      [-across - 9, 0],
-      [0, -up],
-      [-across, -up],
-      [across, -up],
-      [across + 9, 0],
-      [0, up],
-      [across, up],
-      [-across, up],
-    ];
-    const box = shifts.map(([dx, dy]) => new DOMRect(x + dx, y + dy, width, height)).find(free);
-    text.style.visibility = box ? "" : "hidden";
-    if (!box) return;
-    text.style.translate = `${box.x - x}px ${box.y - y}px`;
-    taken.push(box);
+      !taken.some((other) => overlap(box, other)) &&
+      others.every((point) => distance(point, box) > (gap === BESIDE ? BESIDE + 5 : BESIDE));
+    const place = places.find(free);
+    text.style.visibility = place ? "" : "hidden";
+    complete &&= Boolean(place) || !onFrontier;
+    if (!place) return;
+    text.style.translate = `${place.box.x - centred[at].x}px ${place.box.y - centred[at].y}px`;
+    taken.push(place.box);
+    if (place.gap > BESIDE) text.before(lineIn(text.parentNode, own, place));
   });
 }
 
-const offset = (a, b) => [a.x + a.width / 2 - b.x - b.width / 2, a.y + a.height / 2 - b.y - b.height / 2];
-const touch = (a, b, gap) =>
-  a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
+const centre = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const distance = ({ x, y }, box) =>
+  Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
+
+/** Between two places on the screen. */
+function lineIn(group, ...ends) {
+  const line = document.createElementNS(group.namespaceURI, "line");
+  ends.forEach((end, at) => {
+    const { x, y } = new DOMPoint(end.x, end.y).matrixTransform(group.getScreenCTM().inverse());
+    line.setAttribute(`x${at + 1}`, x);
+    line.setAttribute(`y${at + 1}`, y);
+  });
+  return line;
+}
 
 function look(family, narrow) {
   const axis = {

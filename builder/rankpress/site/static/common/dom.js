@@ -62,13 +62,22 @@ export function setQuery(values) {
   history.replaceState(history.state, "", url);
 }
 
-/** Sets a form's fields by name, also after Back, when a browser shows the choice that led away. */
+/** Sets a form's fields by name, but for those that the reader has already changed while the page was loading. */
 export function showChoices(form, values) {
-  const show = () => {
+  const show = (wanted) => {
     for (const [name, value] of Object.entries(values)) {
-      if (form.elements[name]) form.elements[name].value = value;
+      const field = form.elements[name];
+      if (field && wanted(field)) field.value = value;
     }
   };
-  show();
-  addEventListener("pageshow", show);
+  show(
+    (field) =>
+      field.selectedIndex ===
+      Math.max(
+        [...field.options].findIndex((each) => each.defaultSelected),
+        0,
+      ),
+  );
+  // After Back, a browser shows the choice that led away.
+  addEventListener("pageshow", (event) => event.persisted && show(() => true));
 }

@@ -6,7 +6,8 @@ import { _, NONE, number, signed, within } from "./words.js";
 export function figureOf(data) {
   const { sign, factor, offset, ends, digits } = data;
   const shown = (stored) => offset + stored * factor;
-  const value = (stored, fewerDigits = 0) => (stored == null ? NONE : within(shown(stored), ends, Math.max(digits - fewerDigits, 0)));
+  const value = (stored, fewerDigits = 0) =>
+    stored == null ? NONE : within(shown(stored), ends, Math.max(digits - fewerDigits, 0));
   return {
     ...data,
     shown,

@@ -3,6 +3,15 @@
 import { loadDocument } from "../common/build.js";
 import { el, queryValue, setQuery } from "../common/dom.js";
 import { _, collator } from "../common/words.js";
+import { keyOf } from "../tables/sorting.js";
+
+const SIZES = { K: 1e3, M: 1e6, B: 1e9, T: 1e12 };
+
+/** A number in an address, which may be a size such as 1.5B. */
+function numberIn(text) {
+  const [, digits, unit] = /^(.*?)([KMBT]?)$/i.exec(text.trim().replace(",", "."));
+  return unit ? Math.round(Number(digits) * SIZES[unit.toUpperCase()]) : Number(digits);
+}
 
 const compare = (a, b) => (typeof a === "number" ? a - b : collator.compare(a, b));
 
@@ -32,10 +41,11 @@ export async function mountFacts(element, rows, url, changed) {
     const show = () => {
       for (const cell of cells.get(fact)) cell.hidden = !box.checked;
     };
-    box.checked = shown.has(fact.key);
+    box.checked = shown.has(fact.key) || keyOf(queryValue("sort") ?? "") === `fact.${fact.key}`;
     box.addEventListener("change", () => {
       show();
       keepShown(element);
+      changed();
     });
     show();
     return el("div", {}, el("label", {}, box, fact.title), el("div", {}, filters[at].selects));
@@ -65,7 +75,7 @@ function keepShown(element) {
 
 /** A choice of one value, or for numbers and dates a range. A model without the fact fails every filter on it. */
 function filterBy(fact, changed) {
-  const texts = new Map(fact.cells.map((cell) => [cell.value, cell.text]));
+  const texts = new Map([...fact.steps, ...fact.cells.map((cell) => [cell.value, cell.text])]);
   const ends =
     fact.kind === "range"
       ? [
@@ -74,7 +84,7 @@ function filterBy(fact, changed) {
         ]
       : [{ suffix: "", sign: "", any: _("All"), holds: (order) => order === 0 }];
   const numeric = typeof fact.cells[0].value === "number";
-  const typed = (text) => (numeric ? Number(text) : text);
+  const typed = (text) => (numeric ? numberIn(text) : text);
   const selects = ends.map(({ suffix, sign, any }) => {
     const name = `fact.${fact.key}${suffix}`;
     const chosen = queryValue(name) ?? "";

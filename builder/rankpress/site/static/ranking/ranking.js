@@ -27,6 +27,10 @@ export default async function mount(element, args) {
   }
 
   function draw() {
+    // Nothing would explain the order of a column that is out of sight.
+    if (order && !isShown(headings.find((heading) => heading.dataset.key === keyOf(order)))) {
+      return sortBy("");
+    }
     const wanted = search.value.trim().toLowerCase();
     const own = weights?.active();
     const named = (row) =>
@@ -36,7 +40,7 @@ export default async function mount(element, args) {
     // Under the reader's own weights, a model without a published rank can stand anywhere.
     for (const { body, rows } of own ? [{ body: groups[0].body, rows: all }] : groups) {
       const placed = arranged(own ? arranged(rows, "-yours") : rows, order);
-      for (const row of placed) row.hidden = !matching.has(row) || room-- <= 0;
+      for (const row of placed) row.hidden = row.toggleAttribute("data-filtered", !matching.has(row)) || room-- <= 0;
       const present = body.querySelectorAll("tr[data-model]");
       if (placed.some((row, at) => row !== present[at])) body.append(...placed);
     }
@@ -57,7 +61,7 @@ export default async function mount(element, args) {
     setQuery({ model: search.value });
     draw();
   });
-  sortableHeadings(table, order, (sort) => {
+  const sortBy = sortableHeadings(table, order, (sort) => {
     order = sort;
     setQuery({ sort });
     draw();
@@ -73,6 +77,8 @@ export default async function mount(element, args) {
   keepNamesInView(table);
 }
 
+const isShown = (heading) => heading && getComputedStyle(heading).display !== "none";
+
 function valueIn(cell) {
   if (cell.tagName === "TH") return cell.querySelector("a").textContent;
   if ("text" in cell.dataset) return cell.dataset.text;
@@ -85,7 +91,7 @@ function status(count, total) {
   if (count === total) return "";
   if (count === 0) return _("No model matches.");
   const counts = { count: number(count), total: number(total) };
-  const charts = document.querySelector(".rp-chart") ? ` ${_("The charts and downloads show all models.")}` : "";
+  const charts = document.querySelector(".rp-chart") ? ` ${_("The charts show all models.")}` : "";
   return _("{count} of {total} models. Ranks are those among all models.", counts) + charts;
 }
 

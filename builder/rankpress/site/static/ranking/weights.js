@@ -2,15 +2,15 @@
 
 import { loadDocument } from "../common/build.js";
 import { el, queryValue, setQuery, showFailure } from "../common/dom.js";
-import { _, number, score } from "../common/words.js";
+import { _, number, percent, score } from "../common/words.js";
 
 const TIE = 1e-12;
 
 /** Gives {active(), restore()}, and calls `changed` when the reader's scores have changed. */
 export function mountWeights(element, rows, args, changed) {
   const panel = element.querySelector("[data-panel=weights]");
-  const notice = element.querySelector("[data-own-view]");
-  const inputs = [...panel.querySelectorAll("input[type=number]")];
+  const page = element.closest(".rp");
+  const inputs = [...panel.querySelectorAll("input[type=text]")];
   const boxes = [...panel.querySelectorAll("input[type=checkbox]")];
   const headings = element.querySelector("thead tr");
   const at = headings.querySelector("[data-key=model]").cellIndex;
@@ -21,9 +21,6 @@ export function mountWeights(element, rows, args, changed) {
   let scores;
   let active = false;
 
-  const chosen = () =>
-    inputs.map((input, board) => (boxes[board].checked && input.validity.valid ? Number(input.value) : 0));
-
   async function apply() {
     try {
       scores ??= new Map(await loadDocument(args.scores));
@@ -31,13 +28,19 @@ export function mountWeights(element, rows, args, changed) {
       showFailure(element, error);
       return;
     }
-    const weights = chosen();
+    const weights = inputs.map((input, board) => (boxes[board].checked ? weightIn(input.value) : 0));
+    for (const [board, input] of inputs.entries()) input.ariaInvalid = String(Number.isNaN(weights[board]));
+    const invalid = weights.some(Number.isNaN);
+    panel.querySelector("[role=alert]").hidden = !invalid;
+    if (invalid) return;
     active = inputs.some((input, board) => weights[board] !== Number(input.defaultValue));
     const used = inputs.map((input, board) => weights[board] > 0 && `${input.name}:${weights[board]}`).filter(Boolean);
     setQuery({ weights: active && (used.join(",") || "none") });
-    notice.hidden = !active;
-    element.classList.toggle("rp-own", active);
-    document.querySelector(".rp-leader")?.toggleAttribute("hidden", active); // it speaks of the published ranking
+    page.classList.toggle("rp-own", active);
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    page.querySelectorAll("[data-share]").forEach((cell, board) => {
+      cell.textContent = percent(total ? weights[board] / total : null);
+    });
     inputs.forEach((input, board) => {
       headings
         .querySelector(`[data-key="board.${CSS.escape(input.name)}"]`)
@@ -72,6 +75,12 @@ export function mountWeights(element, rows, args, changed) {
     return written && set((input) => Number(weights.get(input.name) ?? 0));
   };
   return { active: () => active, restore };
+}
+
+/** With a decimal point or a decimal comma. A field of type number takes only that of the browser's language. */
+function weightIn(text) {
+  const weight = Number(text.replace(",", "."));
+  return weight >= 0 && Number.isFinite(weight) ? weight : Number.NaN;
 }
 
 /** Null unless every board with a weight ranks the model, as in the published ranking. */

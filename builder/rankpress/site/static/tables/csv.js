@@ -4,7 +4,7 @@ import { el, fill } from "../common/dom.js";
 import { _ } from "../common/words.js";
 import language from "../language.js";
 
-const FORMULA = /^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/; // pages/downloads.py has the same
+const FORMULA = /^(?![+-][0-9][0-9.,]*%?$)(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/; // pages/downloads.py has the same
 const CHOICE = "rankpress-decimal-mark";
 
 function cell(value) {
@@ -50,12 +50,22 @@ export function saveCsv(button, name, csv) {
   fill(controls.nextElementSibling, said, " ", other);
 }
 
-/** A link to a published CSV file saves it in the same way. */
+/** The heading and the rows of these models, in this order. A ranking has the model in its second column. */
+function ofModels(csv, models) {
+  const [heading, ...rows] = csv.match(/(?:"[^"]*"|[^"\n])+\n/g);
+  const byModel = new Map(rows.map((row) => [/,((?:"[^"]*")+)/.exec(row)[1], row]));
+  return [heading, ...models.map((model) => byModel.get(cell(model)))].join("");
+}
+
+/** A link to a published ranking saves it in the same way. Beside a table, it saves the rows that match there. */
 export default function mount(link) {
   link.addEventListener("click", async (event) => {
     event.preventDefault();
     const response = await fetch(link.href).catch(() => null);
-    if (response?.ok) saveCsv(link, link.download, await response.text());
-    else location.assign(link.href);
+    if (!response?.ok) return location.assign(link.href);
+    const [csv, table] = [await response.text(), link.closest(".rp-models")];
+    if (!table?.querySelector("tr[data-filtered]")) return saveCsv(link, link.download, csv);
+    const models = [...table.querySelectorAll("tr[data-model]:not([data-filtered])")].map((row) => row.dataset.model);
+    saveCsv(link, link.download.replace(/\.csv$/, "-filtered.csv"), ofModels(csv, models));
   });
 }

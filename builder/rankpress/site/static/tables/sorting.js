@@ -3,6 +3,7 @@
 import { el } from "../common/dom.js";
 import { collator } from "../common/words.js";
 
+/** Gives a function that sets another order. */
 export function sortableHeadings(table, order, changed) {
   const headings = [...table.querySelectorAll("th[data-key]")];
   const mark = () => {
@@ -11,18 +12,20 @@ export function sortableHeadings(table, order, changed) {
       heading.ariaSort = order === key ? "ascending" : order === `-${key}` ? "descending" : null;
     }
   };
+  const sortBy = (chosen) => {
+    order = chosen;
+    mark();
+    changed(order);
+  };
   for (const heading of headings) {
     const { key, first } = heading.dataset;
     const [one, other] = first === "down" ? [`-${key}`, key] : [key, `-${key}`];
     const button = el("button", { type: "button" }, [...heading.childNodes]);
-    button.addEventListener("click", () => {
-      order = order === one ? other : one;
-      mark();
-      changed(order);
-    });
+    button.addEventListener("click", () => sortBy(order === one ? other : one));
     heading.append(button);
   }
   mark();
+  return sortBy;
 }
 
 export const keyOf = (order) => order.replace(/^-/, "");

@@ -50,6 +50,38 @@ function excerpt(text, kind, words) {
   return shown.length > most ? `${shown.slice(0, most - 1)}…` : shown;
 }
 
+/** All rows of a table, from which a state picks some: {q, sort}, and a value for each column that filters. */
+export class Rows {
+  constructor(columns, all) {
+    Object.assign(this, { columns, all, texts: new Map() });
+  }
+
+  select(state) {
+    const { sort = "", q = "" } = state;
+    if (this.sort !== sort) {
+      const at = this.columns.findIndex((column) => column.key === keyOf(sort));
+      Object.assign(this, { sort, ordered: at < 0 ? this.all : sorted(this.all, sort, (row) => row[at]) });
+    }
+    let rows = this.ordered;
+    for (const [at, column] of this.columns.entries()) {
+      const wanted = column.filter && state[column.key];
+      if (wanted) rows = rows.filter((row) => [row[at]].flat().map(String).includes(wanted));
+    }
+    for (const word of wordsOf(q)) rows = rows.filter((row) => this.searchText(row).includes(word));
+    return rows;
+  }
+
+  /** The whole texts of the columns that readers see. */
+  searchText(row) {
+    if (!this.texts.has(row)) {
+      const searched = ({ kind }) => kind !== "hidden" && !(kind in FIGURES);
+      const cells = this.columns.map((column, at) => (searched(column) ? textOf(column, row[at]) : ""));
+      this.texts.set(row, cells.join("\n").toLowerCase());
+    }
+    return this.texts.get(row);
+  }
+}
+
 class Table {
   constructor(element, { name, columns, chunks, source, file, about }) {
     Object.assign(this, { element, name, columns, file, about });
@@ -89,7 +121,12 @@ class Table {
       this.element.querySelector(`th[data-key=${key}] button`).textContent = title;
     }
     Object.assign(this, { load, loading: null, about: { ...this.about, ...about } });
+    this.say(_("Loading …"));
     return this.change({});
+  }
+
+  say(status) {
+    this.element.querySelector(".rp-pager [role=status]").textContent = status;
   }
 
   /** The page counts as turned only once its rows are there. The reader goes on at the top of it. */
@@ -127,33 +164,11 @@ class Table {
   }
 
   async matching() {
-    this.loading ??= Promise.resolve(this.load()).then((rows) => ({ rows, texts: new Map() }));
+    this.loading ??= Promise.resolve(this.load()).then((rows) => new Rows(this.columns, rows));
     const loading = this.loading;
     const data = await loading;
     if (loading !== this.loading) return this.matching();
-    const { sort, q } = this.state;
-    if (data.sort !== sort) {
-      const at = this.positions.get(keyOf(sort));
-      data.ordered = at === undefined ? data.rows : sorted(data.rows, sort, (row) => row[at]);
-      data.sort = sort;
-    }
-    let rows = data.ordered;
-    for (const [at, column] of this.columns.entries()) {
-      const wanted = column.filter && this.state[column.key];
-      if (wanted) rows = rows.filter((row) => [row[at]].flat().map(String).includes(wanted));
-    }
-    for (const word of wordsOf(q)) rows = rows.filter((row) => this.searchText(row, data.texts).includes(word));
-    return rows;
-  }
-
-  /** The whole texts of the columns that readers see. */
-  searchText(row, texts) {
-    if (!texts.has(row)) {
-      const searched = ({ kind }) => kind !== "hidden" && !(kind in FIGURES);
-      const cells = this.columns.map((column, at) => (searched(column) ? textOf(column, row[at]) : ""));
-      texts.set(row, cells.join("\n").toLowerCase());
-    }
-    return texts.get(row);
+    return data.select(this.state);
   }
 
   draw(rows) {
@@ -166,8 +181,7 @@ class Table {
     fill(this.element.querySelector("tbody"), body);
     typesetCells(this.element);
     const counts = { first: number(start + 1), last: number(end), total: number(rows.length) };
-    const status = rows.length ? _("Rows {first} to {last} of {total}", counts) : _("No rows.");
-    this.element.querySelector(".rp-pager [role=status]").textContent = status;
+    this.say(rows.length ? _("Rows {first} to {last} of {total}", counts) : _("No rows."));
     this.button("previous").disabled = page === 1;
     this.button("next").disabled = page === pages;
   }
@@ -181,10 +195,16 @@ class Table {
     if (["text", "prose", "code"].includes(kind)) shown = el("div", {}, shown);
     if (link && value != null) {
       const href = link.replace(/\{(\w+)\}/g, (_all, key) => encodeURIComponent(row[this.positions.get(key)]));
-      shown = el("a", { href }, shown);
+      shown = el("a", { href: href + (this.name === "answers" ? this.choice() : "") }, shown);
     }
     const style = kind === "heat" && `--share:${value ?? 0}`;
     return el("td", { class: `rp-${kind}`, "data-title": title, style }, shown);
+  }
+
+  /** The filters and the order, for `nextWrong` in joined.js. */
+  choice() {
+    const chosen = Object.entries(this.state).filter(([key, value]) => value && key !== "page");
+    return chosen.map(([key, value]) => `&${this.name}.${key}=${encodeURIComponent(value)}`).join("");
   }
 
   async download() {
