@@ -14,7 +14,7 @@ from rankpress.model.progress import tracked
 from rankpress.record.build import Build
 from rankpress.site.context import Board, BuildPage, Page, Site
 from rankpress.site.notes.errata import read_errata
-from rankpress.site.notes.note_files import notes
+from rankpress.site.notes.writing import notes
 from rankpress.site.theme.outputs import Article, File
 from rankpress.site.widgets.long_table import first_page_rows, is_archived
 

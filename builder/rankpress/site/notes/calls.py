@@ -1,7 +1,7 @@
 """What each call in a note gives. Each is a function here, whose parameters are the call's arguments."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from inspect import signature
 from typing import NamedTuple, TypeVar
@@ -13,7 +13,9 @@ from rankpress.changelog.spans import compare
 from rankpress.model.changes import CAUSES, ModelChange
 from rankpress.model.problems import suggest
 from rankpress.ranking.figures import Entry, Ranking
+from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
+from rankpress.site.notes.quotes import quoted_answer, quoted_test
 from rankpress.site.notes.scanning import CallError, Value
 from rankpress.site.widgets.frontier_charts import frontier_chart
 from rankpress.site.widgets.moves import causes_chart, moves_table
@@ -22,7 +24,8 @@ from rankpress.site.widgets.ranking_table import entries_of, ranking_table
 
 T = TypeVar("T")
 
-_NUMBERS = ("build", "since", "top")
+_NUMBERS = ("build", "since", "top", "repeat")
+_LISTS = ("models", "columns")
 _CHARTS: dict[str, Callable[[BuildPage, Sequence[Entry]], Markup | None]] = {
     "scores": scores_chart,
     "categories": categories_chart,
@@ -47,19 +50,36 @@ _FIGURES = {
 }
 
 
-class Figure(NamedTuple):
+class Inline(NamedTuple):
     """Stands within a sentence."""
 
     text: str
     url: str
 
 
+class Block(NamedTuple):
+    """Stands on its own, above a line that says what it rests on."""
+
+    html: Markup
+    sources: Sequence[BuildPage]
+    category: str | None = None
+    since: BuildPage | None = None
+
+
 @dataclass
 class Pin:
-    """A note's view of its own build and of earlier ones."""
+    """A note's view of a build that it pins, and of earlier ones."""
 
     page: BuildPage
-    used: set[int] = field(default_factory=set)
+    boards: Mapping[str, BuildPage]  # all that it pins
+    used: set[Build]
+
+    def on(self, board: Value) -> "Pin":
+        if str(board) not in self.boards:
+            fix = f"Add it to the front matter, as in: also: {{{board}: 1}}"
+            raise CallError(f"this note pins no build of {board}.", fix)
+        self.used.add(self.boards[str(board)].build)
+        return replace(self, page=self.boards[str(board)])
 
     def at(self, build: int | None) -> BuildPage:
         board, own = self.page.board, self.page.build.number
@@ -67,8 +87,8 @@ class Pin:
             known = 1 <= build <= board.latest.number
             what = f"build {build} is later than this note's own." if known else f"there is no build {build}."
             raise CallError(what, f"Use a number from 1 to {own}.")
-        self.used.add(build or own)
-        return self.page.of(board, board.builds[(build or own) - 1])
+        self.used.add(chosen := board.builds[(build or own) - 1])
+        return self.page.of(board, chosen)
 
     def earlier(self, since: int | None) -> BuildPage:
         own = self.page.build.number
@@ -83,14 +103,15 @@ class Pin:
         return self.at(own - 1 if since is None else since)
 
 
-def evaluate(pin: Pin, name: str, arguments: list[Value], named: dict[str, Value]) -> Markup | Figure:
+def evaluate(pin: Pin, name: str, arguments: list[Value], named: dict[str, Value]) -> Block | Inline:
     if name not in _CALLS:
         raise CallError(
-            f"there is no call {name}.", f"{suggest(name, _CALLS)} If it is text, put it in backticks."
+            f"there is no call {name}.", f"{suggest(name, [*_CALLS, 'value', 'ref', 'caption'])} If it is text, put it in backticks."
         )
+    pin = pin.on(named.pop("board")) if "board" in named else pin
     takes = signature(_CALLS[name])
     parameters = list(takes.parameters)[1:]
-    usage = f"It takes: {', '.join(parameters)}."
+    usage = f"It takes: {', '.join(parameters)}, board."
     if unknown := [key for key in named if key not in parameters]:
         raise CallError(f"{name} has no argument {unknown[0]}.", usage)
     try:
@@ -101,11 +122,11 @@ def evaluate(pin: Pin, name: str, arguments: list[Value], named: dict[str, Value
 
 
 def _typed(key: str, value: Value) -> Value:
-    if key == "models" and not isinstance(value, int) and value:
+    if key in _LISTS and isinstance(value, str | list) and value:
         return [value] if isinstance(value, str) else value
-    if key != "models" and isinstance(value, int if key in _NUMBERS else str):
+    if key not in _LISTS and isinstance(value, int if key in _NUMBERS else str):
         return value
-    wanted = {"models": 'a list such as ["a", "b"]', **dict.fromkeys(_NUMBERS, "a whole number")}
+    wanted = dict.fromkeys(_LISTS, 'a list such as ["a", "b"]') | dict.fromkeys(_NUMBERS, "a whole number")
     raise CallError(f"{key} has the wrong type.", f"Write {wanted.get(key, 'text in quotes')}.")
 
 
@@ -139,12 +160,6 @@ def _present(value: T | None, page: BuildPage, what: str) -> T:
     return value
 
 
-def _captioned(
-    page: BuildPage, figure: Markup, category: str | None, since: BuildPage | None = None
-) -> Markup:
-    return page.render("note_figure.html", figure=figure, category=category, since=since)
-
-
 def _ranking(
     pin: Pin,
     category: str | None = None,
@@ -152,10 +167,10 @@ def _ranking(
     models: list[str] | None = None,
     top: int | None = None,
     build: int | None = None,
-) -> Markup:
+) -> Block:
     page = pin.at(build)
     chosen = [entry.model for entry in _entries(page, category, models, top)]
-    return _captioned(page, ranking_table(page, category, chosen, brief=True), category)
+    return Block(ranking_table(page, category, chosen, brief=True), [page], category)
 
 
 def _chart(
@@ -166,7 +181,7 @@ def _chart(
     models: list[str] | None = None,
     top: int | None = None,
     build: int | None = None,
-) -> Markup:
+) -> Block:
     if kind not in _CHARTS:
         raise CallError(f"there is no chart {kind}.", suggest(kind, _CHARTS))
     if category is not None and kind in ("categories", "failures"):
@@ -177,10 +192,10 @@ def _chart(
         fact = "release date" if kind == "released" else kind
         what = f"too few of these models have both a rank and a {fact} in build {page.build.number}."
         raise CallError(what, "Remove the call, or name other models or another build.")
-    return _captioned(page, _present(drawn, page, f"figures for a chart of {kind}"), category)
+    return Block(_present(drawn, page, f"figures for a chart of {kind}"), [page], category)
 
 
-def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Markup:
+def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Block:
     page = pin.at(build)
     if len(entries := _entries(page, category, [a, b])) < 2:
         raise CallError("a comparison needs two models.", "Name two different ones.")
@@ -198,7 +213,7 @@ def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: in
         ahead=ahead,
         behind=behind,
     )
-    return _captioned(page, both, category)
+    return Block(both, [page], category)
 
 
 def _moves(
@@ -218,60 +233,71 @@ def _moves(
 
 def _changes(
     pin: Pin, since: int | None = None, *, category: str | None = None, models: list[str] | None = None
-) -> Markup:
+) -> Block:
     page, earlier = pin.page, pin.earlier(since)
     moves = _moves(page, earlier, category, models)
-    return _captioned(page, moves_table(page, earlier.build, moves), category, earlier)
+    return Block(moves_table(page, earlier.build, moves), [page], category, earlier)
 
 
-def _changes_chart(pin: Pin, since: int | None = None, *, models: list[str] | None = None) -> Markup:
+def _changes_chart(pin: Pin, since: int | None = None, *, models: list[str] | None = None) -> Block:
     page, earlier = pin.page, pin.earlier(since)
     drawn = causes_chart(page, _moves(page, earlier, None, models))
-    return _captioned(page, _present(drawn, page, "change of a score to draw"), None, earlier)
+    return Block(_present(drawn, page, "change of a score to draw"), [page], None, earlier)
 
 
-def _summary(pin: Pin, build: int | None = None) -> Markup:
-    return pin.at(build).render("note_summary.html")
+def _summary(pin: Pin, build: int | None = None) -> Block:
+    return Block(pin.at(build).render("note_summary.html"), ())
+
+
+def _answer(pin: Pin, model: str, test: str, *, repeat: int | None = None, build: int | None = None) -> Block:
+    page = pin.at(build)
+    _entries(page, None, [model])
+    return Block(quoted_answer(page, model, test, repeat), [page])
+
+
+def _test(pin: Pin, test: str, *, models: list[str] | None = None, build: int | None = None) -> Block:
+    page = pin.at(build)
+    return Block(quoted_test(page, test, [entry.model for entry in _entries(page, None, models)]), [page])
 
 
 def _figure(
     name: str, pin: Pin, model: str, *, category: str | None = None, build: int | None = None
-) -> Figure:
+) -> Inline:
     page, (key, wording) = pin.at(build), _FIGURES[name]
     value = _present(getattr(_entries(page, category, [model])[0], key), page, f"{name} for {model}")
-    return Figure(getattr(page.words, wording)(value), page.model_url(model))
+    return Inline(getattr(page.words, wording)(value), page.model_url(model))
 
 
 def _metric(
     pin: Pin, model: str, metric: str, *, category: str | None = None, build: int | None = None
-) -> Figure:
+) -> Inline:
     page = pin.at(build)
     metrics = _entries(page, category, [model])[0].metrics
     _require(page, "metric", [metric], list(metrics))
     value = _present(metrics[metric], page, f"{metric} for {model}")
-    return Figure(page.words.score(value), page.model_url(model))
+    return Inline(page.words.score(value), page.model_url(model))
 
 
-def _rank_range(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Figure:
+def _rank_range(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
     page = pin.at(build)
     ends = _present(_entries(page, category, [model])[0].rank_range, page, f"rank for {model}")
-    return Figure("–".join(map(str, dict.fromkeys(ends))), page.model_url(model))
+    return Inline("–".join(map(str, dict.fromkeys(ends))), page.model_url(model))
 
 
 def _score_of(page: BuildPage, category: str | None, model: str) -> float:
     return _present(_entries(page, category, [model])[0].score, page, f"score for {model}")
 
 
-def _gap(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Figure:
+def _gap(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Inline:
     page = pin.at(build)
     gap = _score_of(page, category, a) - _score_of(page, category, b)
     url = page.build_url() if page.board.is_suite else page.build_url("versus/", a=a, b=b)
-    return Figure(page.words.points(gap), url)
+    return Inline(page.words.points(gap), url)
 
 
 def _change(
     pin: Pin, model: str, since: int | None = None, *, category: str | None = None, cause: str | None = None
-) -> Figure:
+) -> Inline:
     page, earlier = pin.page, pin.earlier(since)
     amount = _score_of(page, category, model) - _score_of(earlier, category, model)
     if cause is not None:
@@ -283,28 +309,30 @@ def _change(
             _score_of(page.of(page.board, step), None, model)
         amount = _moves(page, earlier, None, [model])[0].causes.get(cause, 0)
     ends = {"from": earlier.build.number, "to": page.build.number}
-    return Figure(page.words.points(amount), page.board_url("compare/", **ends))
+    return Inline(page.words.points(amount), page.board_url("compare/", **ends))
 
 
-def _tests(pin: Pin, *, build: int | None = None) -> Figure:
+def _tests(pin: Pin, *, build: int | None = None) -> Inline:
     page = pin.at(build)
     url = page.build_url("" if page.board.is_suite else "coverage/")
-    return Figure(page.words.number(page.build.ranking.tests["scored"]), url)
+    return Inline(page.words.number(page.build.ranking.tests["scored"]), url)
 
 
-def _name(pin: Pin, model: str, *, build: int | None = None) -> Figure:
+def _name(pin: Pin, model: str, *, build: int | None = None) -> Inline:
     page = pin.at(build)
     _entries(page, None, [model])
-    return Figure(page.name_of(model), page.model_url(model))
+    return Inline(page.name_of(model), page.model_url(model))
 
 
-_CALLS: dict[str, Callable[..., Markup | Figure]] = {
+_CALLS: dict[str, Callable[..., Block | Inline]] = {
     "ranking": _ranking,
     "chart": _chart,
     "compare": _compare,
     "changes": _changes,
     "changes_chart": _changes_chart,
     "summary": _summary,
+    "answer": _answer,
+    "test": _test,
     **{name: partial(_figure, name) for name in _FIGURES},
     "metric": _metric,
     "rank_range": _rank_range,

@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from rankpress.changelog.summary import summary
+from rankpress.content.model_facts import read_catalog
 from rankpress.model.layout import CONTENT
 from rankpress.record.build import Build
 from rankpress.record.history import open_history, recorded_boards
@@ -16,6 +17,7 @@ from rankpress.site.data.privacy import privacy_of
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.notes.note_files import NOTES
 from rankpress.site.theme.config import read_config
+from rankpress.suites.exports import given_name
 
 _MOST = 3  # models, and rules, that get a sentence of their own
 # Markdown takes a backslash only before some characters.
@@ -26,15 +28,16 @@ _ESCAPES = str.maketrans(
 
 def draft_note(builds: Sequence[Build]) -> Path:
     build, words = builds[-1], Wording(read_config().language)
-    sentences = " ".join(map(words.worded, summary(build)))
+    catalog = read_catalog()
+    sentences = " ".join(map(words.worded, summary(build, lambda model: given_name(build, catalog, model) or model)))
     front = {
         "title": words.gettext(
             "{board}, build {number}", board=build.snapshot.settings.title, number=build.number
-        ),
+        ).replace("{{", "\\{{"),
         "date": build_date().date(),
         "board": build.board,
         "build": build.number,
-        "summary": sentences,
+        "summary": sentences.replace("{{", "\\{{"),
     }
     written = yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=100)
     body = "\n\n".join([_plain(sentences), *_paragraphs(builds, words)])

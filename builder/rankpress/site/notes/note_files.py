@@ -1,12 +1,12 @@
 """The notes in content/notes/, each with the build that its front matter names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from rankpress.content.decoding.text_files import refusal
 from rankpress.model.layout import CONTENT
-from rankpress.model.problems import ContentError, Problem, collecting, stop_at, suggest
+from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, suggest
 from rankpress.model.schema import Frozen, Text, Texts
 from rankpress.site.context import BuildPage, Page, Site
 from rankpress.site.notes.front_matter import Body, Day, split_front_matter
@@ -24,6 +24,7 @@ class _Front(Frozen):
     date: Day | None = None
     authors: Texts = ()
     summary: Text = ""
+    also: dict[str, int] = {}
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,15 @@ class Note:
     authors: tuple[str, ...]
     summary: str
     body: Body
+    source: Source  # of the front matter
+    pinned: Sequence[BuildPage]  # its own build, then those under `also`
+    used: Sequence[BuildPage] = ()  # the builds that it takes figures from, once it is worked out
 
     @property
     def file(self) -> str:
         return str(CONTENT / self.path)
 
 
-@lru_cache(maxsize=1)
 def read_notes(site: Site) -> tuple[list[Note], list[Problem]]:
     """Newest first, and the problems of those that could not be pinned."""
     problems: list[Problem] = []
@@ -57,29 +60,27 @@ def read_notes(site: Site) -> tuple[list[Note], list[Problem]]:
     return order[::-1], problems
 
 
-def notes(site: Site) -> list[Note]:
-    found, problems = read_notes(site)
-    stop_at(problems)
-    return found
-
-
 def _read(site: Site, path: str, text: str) -> Note | None:
-    """None if its board is left out for problems of its own."""
+    """None if one of its boards is left out for problems of its own."""
     front, source, body = split_front_matter(_Front, text, str(CONTENT / path))
-    if (board := site.boards.get(front.board)) is None:
-        if site.partial:
-            return None
-        what = f"there is no board {front.board}."
-        raise ContentError(Problem(source.at("board"), what, suggest(front.board, site.boards)))
-    if not 1 <= front.build <= (latest := board.latest.number):
-        what = f"the board {board.name} has no build {front.build}, recorded or about to be."
-        raise ContentError(Problem(source.at("build"), what, f"Use a number from 1 to {latest}."))
-    heading = HEADING.match(body.text)
-    title = " ".join((front.title or (heading[1] if heading and "{{" not in heading[1] else "")).split())
-    if not title:
-        raise ContentError(
-            Problem(source.at("title"), "this note has no title.", "Add title to its front matter.")
-        )
-    build = board.builds[front.build - 1]
-    page = Page(site, url_of(path)).of(board, build)
-    return Note(path, page, title, front.date or build.manifest.date[:10], front.authors, front.summary, body)
+    if site.partial and {front.board, *front.also} - site.boards.keys():
+        return None
+    if front.board in front.also:
+        what = f"{front.board} is this note's own board."
+        raise ContentError(Problem(source.at("also"), what, "Remove it: the calls take build= for earlier builds."))
+    here = Page(site, url_of(path))
+    page = _pinned(here, front.board, front.build, source.at("board"), source.at("build"))
+    also = [_pinned(here, name, number, *[source.at("also", name)] * 2) for name, number in front.also.items()]
+    if not (front.title.strip() or HEADING.match(body.text)):
+        raise ContentError(Problem(source.at("title"), "this note has no title.", "Add title to its front matter."))
+    date = front.date or page.build.manifest.date[:10]
+    return Note(path, page, front.title, date, front.authors, front.summary, body, source, [page, *also])
+
+
+def _pinned(page: Page, name: str, number: int, name_at: Place, number_at: Place) -> BuildPage:
+    if (board := page.site.boards.get(name)) is None:
+        raise ContentError(Problem(name_at, f"there is no board {name}.", suggest(name, page.site.boards)))
+    if not 1 <= number <= (latest := board.latest.number):
+        what = f"the board {name} has no build {number}, recorded or about to be."
+        raise ContentError(Problem(number_at, what, f"Use a number from 1 to {latest}."))
+    return page.of(board, board.builds[number - 1])

@@ -1,21 +1,29 @@
-"""Finds the calls in a note and reads their arguments. Nothing in a note is ever run."""
+"""Finds the calls and queries in a note, and reads the calls' arguments. No call is ever run as code."""
 
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
-from rankpress.site.theme.config import Config
+from rankpress.site.theme.config import EXTENSIONS, Config
 
-Value = str | int | list[str]
+Value = str | int | float | list[str]
 Setting = Literal["text", "link", "code", "attribute"]
 
 _LONGEST = 20_000
 _QUOTED = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 # A whole call, or else the start of one that never ends.
-CALL = re.compile(rf"""(?<!\\)\{{\{{(?:((?:[^{{}}"'`\n]|\n(?![ \t]*\n)|{_QUOTED})*)\}}\}}|(?= *\w+\())""")
+CALL = re.compile(
+    rf"""(?<!\\)\{{\{{(?:(?P<call>(?:[^{{}}"'`\n]|\n(?![ \t]*\n)|{_QUOTED})*)\}}\}}|(?= *\w+\())"""
+)
+# A fenced block of the language query, or else its first line. It may stand in a list or a quote.
+_QUERY = (
+    r"(?m:^(?P<indent>[ \t>]*)(?P<fence>`{3,}|~{3,}) *query(?P<options>[ \t].*|)$"
+    r"(?:\n(?P<sql>(?:(?![ \t>]*(?P=fence)).*\n)*+)[ \t>]*(?P=fence)[`~]*[ \t]*$)?)"
+)
+PART = re.compile(f"{_QUERY}|{CALL.pattern}")
 _TOKEN = "rankpresscall{}x"
 _TOKENS = re.compile(_TOKEN.format(r"(\d+)"))
 # The extensions that decide whether indented or fenced text is code.
@@ -25,37 +33,51 @@ _LAYOUT = {"admonition", "attr_list", "def_list", "extra", "footnotes", "md_in_h
 
 
 class CallError(Exception):
-    """What is wrong with a call, and how to fix it."""
+    """What is wrong with a call or a query, how to fix it, and how many lines below its start that is."""
+
+    def __init__(self, what: str, fix: str, below: int = 0) -> None:
+        super().__init__(what, fix, below)
+        self.what, self.fix, self.below = what, fix, below
 
 
-class Call(NamedTuple):
+class Part(NamedTuple):
+    """What a note has beside Markdown."""
+
+    kind: Literal["call", "query"]
     start: int
     end: int
     source: str | None  # None: it has no end
-    setting: Setting
+    options: str = ""  # of a query
+    setting: Setting = "text"
 
 
-def find_calls(text: str, config: Config) -> Iterator[Call]:
-    matches = list(CALL.finditer(text))
-    for match, setting in zip(matches, settings_of(text, matches, config), strict=True):
-        if setting != "code":
-            yield Call(match.start(), match.end(), match[1], setting)
+def find_parts(text: str, config: Config) -> list[Part]:
+    parts = list(map(_part, PART.finditer(text)))
+    settings = zip(parts, settings_of(text, [(part.start, part.end) for part in parts], config), strict=True)
+    return [part._replace(setting=setting) for part, setting in settings if setting != "code"]
 
 
-def settings_of(text: str, matches: Sequence[re.Match[str]], config: Config) -> list[Setting]:
+def _part(found: re.Match[str]) -> Part:
+    if not found["fence"]:
+        return Part("call", found.start(), found.end(), found["call"])
+    sql = found["sql"] and re.sub(rf"(?m)^[ \t>]{{0,{len(found['indent'])}}}", "", found["sql"])
+    return Part("query", found.start("fence"), found.end(), sql, found["options"])
+
+
+def settings_of(text: str, spans: Sequence[tuple[int, int]], config: Config) -> list[Setting]:
     """What each part of the text stands in. Markdown itself tells, since its rules for code are many."""
-    if not matches:
+    if not spans:
         return []
     from markdown import markdown
 
-    layout = sorted(_LAYOUT.intersection(config.names_under("markdown_extensions")))
+    layout = sorted(_LAYOUT.intersection([*EXTENSIONS, *config.names_under("markdown_extensions")]))
     marked, done, finder = [], 0, _Finder()
-    for number, match in enumerate(matches):
-        marked += [text[done : match.start()], _TOKEN.format(number)]
-        done = match.end()
+    for number, (start, end) in enumerate(spans):
+        marked += [text[done:start], _TOKEN.format(number)]
+        done = end
     finder.feed(markdown("".join(marked) + text[done:], extensions=["tables", "fenced_code", *layout]))
     finder.close()
-    return [finder.settings.get(str(number), "code") for number in range(len(matches))]
+    return [finder.settings.get(str(number), "code") for number in range(len(spans))]
 
 
 class _Finder(HTMLParser):
@@ -106,8 +128,10 @@ def parse_call(source: str | None) -> tuple[str, list[Value], dict[str, Value]]:
 
 def _value(node: ast.expr) -> Value:
     match node:
-        case ast.Constant(value=str() | int() as value) if not isinstance(value, bool):
+        case ast.Constant(value=str() | int() | float() as value) if not isinstance(value, bool):
             return value
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as number)):
+            return -number
         case ast.List(elts=items) | ast.Tuple(elts=items):
             texts = [
                 item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)
@@ -115,7 +139,7 @@ def _value(node: ast.expr) -> Value:
             if len(texts) == len(items):
                 return texts
     raise CallError(
-        "an argument of this call is not a string, a whole number or a list of strings.",
+        "an argument of this call is not a string, a number or a list of strings.",
         'Put names in straight quotes, as in ranking(models=["a", "b"], top=3).',
     )
 

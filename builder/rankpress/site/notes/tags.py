@@ -2,12 +2,13 @@
 
 import re
 
-from rankpress.site.notes.scanning import CALL, settings_of
+from rankpress.site.notes.scanning import PART, settings_of
 from rankpress.site.theme.config import Config
 
 # HTML that an author may mean as such. It counts only with its end tag, or with no content at all.
+# <s> is not among it, since that starts the text of many models.
 _ELEMENTS = {
-    *("a", "abbr", "b", "cite", "code", "del", "em", "i", "ins", "kbd", "mark", "q", "s", "small", "span"),
+    *("a", "abbr", "b", "cite", "code", "del", "em", "i", "ins", "kbd", "mark", "q", "small", "span"),
     *("strong", "sub", "sup", "u", "blockquote", "details", "summary", "div", "p", "pre", "figure"),
     *("figcaption", "h2", "h3", "h4", "h5", "h6", "dl", "dt", "dd", "ol", "ul", "li", "table", "caption"),
     *("thead", "tbody", "tfoot", "tr", "th", "td", "audio", "video", "picture", "iframe"),
@@ -19,11 +20,11 @@ _AUTOLINK = r"<(?:(?:https?|ftp)://[^<>]*|[^<>\s!]+@[^<>\s]+)>"
 _BRACKET = r"(?P<bracket><)(?=[A-Za-z/!?])"
 
 
-def with_tags_as_text(text: str, config: Config, has_calls: bool = False) -> str:
+def with_tags_as_text(text: str, config: Config, in_note: bool = False) -> str:
     """Lines keep their numbers. Code is left alone, since Markdown escapes it."""
-    skipped = [_COMMENT, _AUTOLINK, *([CALL.pattern] if has_calls else [])]
+    skipped = [_COMMENT, _AUTOLINK, *([PART.pattern] if in_note else [])]
     brackets = [found for found in re.finditer("|".join([*skipped, _BRACKET]), text) if found["bracket"]]
-    settings = settings_of(text, brackets, config)
+    settings = settings_of(text, [each.span() for each in brackets], config)
     starts = [
         at.start() for at, setting in zip(brackets, settings, strict=True) if setting in ("text", "link")
     ]

@@ -11,8 +11,7 @@ from markupsafe import Markup
 
 from rankpress.site.context import Board, BuildPage, Page, Section, Site
 from rankpress.site.notes.errata import erratum_of
-from rankpress.site.notes.note_files import notes
-from rankpress.site.pages.note_pages import builds_used
+from rankpress.site.notes.writing import notes
 from rankpress.site.widgets.citations import build_title, publisher
 
 FEED = "feed.xml"
@@ -59,7 +58,7 @@ def _entries(site: Site) -> Iterator[_Entry]:
                 title = site.words.gettext("{title} (its build has been withdrawn)", title=title)
             about = note.summary or build_title(page)
             entry = _Entry(_id(page.board, page.path), time, time, page.path, title, about, note.authors)
-            yield _with_errata(entry, builds_used(note))
+            yield _with_errata(entry, note.used)
 
 
 def _with_errata(entry: _Entry, builds: Sequence[BuildPage]) -> _Entry:

@@ -1,4 +1,4 @@
-"""The notes with their calls worked out, the list of them, and what a build's ranking says of them."""
+"""The pages of the notes, the list of them, and what a build's ranking says of them."""
 
 import re
 from collections.abc import Iterator
@@ -13,71 +13,26 @@ from markupsafe import Markup
 from rankpress.model.problems import Place, Problem, stop_at
 from rankpress.site.context import BuildPage, MarkdownPage, Page, Section, Site
 from rankpress.site.notes.calls import Figure, Pin, evaluate
-from rankpress.site.notes.note_files import HEADING, INTRODUCTIONS, NOTES, Note, notes, read_notes
-from rankpress.site.notes.scanning import Call, CallError, as_text, find_calls, parse_call
+from rankpress.site.notes.note_files import HEADING, INTRODUCTIONS, NOTES, Note
+from rankpress.site.notes.scanning import as_text, settings_of
+from rankpress.site.notes.writing import notes
 from rankpress.site.notes.tags import with_tags_as_text
 from rankpress.site.theme.staging import owner_pages
-from rankpress.site.widgets.citations import build_citation, build_title, citation
+from rankpress.site.widgets.citations import build_citation, build_title, citation, publisher
 from rankpress.site.widgets.moves import method_changed
 
 
-class _WorkedOut(NamedTuple):
-    markdown: str
-    used: set[int]  # the numbers of builds
-    problems: list[Problem]
+_FOOTNOTE = re.compile(r"(?m)^\[\^[^\]]+\]:")
+_PICTURE = re.compile(r"!\[[^\]]*\]\(([^\s)]+\.(?:png|jpe?g|gif|webp))[\s)]", re.IGNORECASE)
 
 
 def _check(site: Site) -> None:
-    found, unpinned = read_notes(site)
-    stop_at([*unpinned, *(problem for note in found for problem in _worked_out(site)[note.path].problems)])
-
-
-@lru_cache(maxsize=1)
-def _worked_out(site: Site) -> dict[str, _WorkedOut]:
-    return {note.path: _with_figures(note) for note in read_notes(site)[0]}
-
-
-def builds_used(note: Note) -> list[BuildPage]:
-    """Its own, and the earlier ones that it takes figures from. Newest first."""
-    page, numbers = note.page, _worked_out(note.page.site)[note.path].used
-    return [page.of(page.board, page.board.builds[number - 1]) for number in sorted(numbers, reverse=True)]
-
-
-def _with_figures(note: Note) -> _WorkedOut:
-    text = with_tags_as_text(note.body.text, note.page.site.config, has_calls=True)
-    body, pin = note.body._replace(text=text), Pin(note.page, {note.page.build.number})
-    parts, problems, done = [], [], 0
-    for call in find_calls(text, note.page.site.config):
-        try:
-            parts += [text[done : call.start], _replacement(pin, text, call)]
-        except CallError as error:
-            problems.append(Problem(Place(note.file, body.line_at(call.start)), *error.args))
-        done = call.end
-    return _WorkedOut("".join([*parts, text[done:]]), pin.used, problems)
-
-
-def _replacement(pin: Pin, text: str, call: Call) -> str:
-    name, arguments, named = parse_call(call.source)
-    if call.setting == "attribute":
-        raise CallError("a call cannot stand in an address or an attribute.", "Move it into the text.")
-    result = evaluate(pin, name, arguments, named)
-    if isinstance(result, Figure):
-        # As plain text and not as an embed, so that headings and the search have the figure too.
-        shown = as_text(result.text)
-        # From the site's root, since the engines differ on where a relative link in HTML starts.
-        address = escape(urljoin(f"/{quote(pin.page.path)}", result.url))
-        return shown if call.setting == "link" else f'<a class="rp-figure" href="{address}">{shown}</a>'
-    indent = text[text.rfind("\n", 0, call.start) + 1 : call.start]
-    if indent.strip(" \t>") or text[call.end :].partition("\n")[0].strip():
-        raise CallError(
-            f"{name} gives a block, which cannot stand within a line.", "Give it a line of its own."
-        )
-    return f"\n{indent}{pin.page.site.embed(result)}\n{indent}"
+    notes(site)
 
 
 def _markdown(site: Site) -> Iterator[MarkdownPage]:
     for note in notes(site):
-        yield MarkdownPage(note.path, _note_text(note, _worked_out(site)[note.path].markdown))
+        yield MarkdownPage(note.path, _note_text(note))
     own = owner_pages()
     path = next((path for path in INTRODUCTIONS if path in own), INTRODUCTIONS[0])
     if notes(site) or path in own:
@@ -87,14 +42,13 @@ def _markdown(site: Site) -> Iterator[MarkdownPage]:
         yield MarkdownPage(path, f"{text}\n\n{site.embed(listed)}\n", title)
 
 
-def _note_text(note: Note, text: str) -> str:
-    page, site, builds = note.page, note.page.site, note.page.board.builds
+def _note_text(note: Note) -> str:
+    page, site, builds, text = note.page, note.page.site, note.page.board.builds, note.body.text
     written = HEADING.match(text)
     heading = written[0] if written else f"# {as_text(note.title)}"
     head = page.render(
         "note_head.html",
         note=note,
-        used=builds_used(note),
         changed=[build for build in builds[page.build.number :] if method_changed(build)],
     )
     cited = Markup()
@@ -105,6 +59,8 @@ def _note_text(note: Note, text: str) -> str:
         )
     foot = page.render("note_foot.html", citation=cited)
     body = text[written.end() :] if written else text
+    if "text" in settings_of(body, [each.span() for each in _FOOTNOTE.finditer(body)], site.config):
+        body += "\n\n///Footnotes Go Here///"  # Markdown would put them below the citation
     front = _front_matter(site, note.title, note.summary)
     return f"{front}{heading}\n\n{site.embed(head)}\n\n{body}\n\n{site.embed(foot)}\n"
 
@@ -121,4 +77,15 @@ def _about_build(page: BuildPage) -> Markup:
     return page.render("build_notes.html", notes=pinned) + build_citation(page)
 
 
-SECTION = Section(check=_check, markdown=_markdown, slots={"ranking": _about_build}, for_suites=True)
+def _tags(page: Page) -> Markup:
+    """A preview shows the note's first picture."""
+    site = page.site
+    note = site.once("notes by path", lambda: {each.page.path: each for each in notes(site)}).get(page.path)
+    if note is None:
+        return Markup()
+    picture = _PICTURE.search(note.body.text)
+    image = picture and site.config.url and urljoin(site.absolute(note.path) or "", picture[1])
+    return page.render("note_tags.html", note=note, image=image, publisher=publisher(site))
+
+
+SECTION = Section(check=_check, markdown=_markdown, head=_tags, slots={"ranking": _about_build}, for_suites=True)

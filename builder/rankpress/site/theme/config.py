@@ -26,6 +26,7 @@ _KINDS: dict[str, tuple[type | tuple[type, ...], str]] = {
     "theme.language": (str, "a language code in quotes, such as 'de'"),
     "theme.palette": ((dict, list), "lines of key: value, or a list of those"),
 }
+EXTENSIONS = ("admonition", "footnotes", "pymdownx.details")  # always on, beside the owner's
 # Markdown's own extensions, and those of PyMdown that read no file.
 _PURE = re.compile(
     r"abbr|admonition|attr_list|codehilite|def_list|extra|fenced_code|footnotes|md_in_html|meta|nl2br"
@@ -79,6 +80,12 @@ class Config:
         plugins = set(self.names_under("plugins")) - {"search", "material/search"}
         extensions = [name for name in self.names_under("markdown_extensions") if not _PURE.fullmatch(name)]
         return bool(plugins or extensions or self.written.get("hooks") or self.theme.get("custom_dir"))
+
+    @property
+    def missing_extensions(self) -> list[str]:
+        named = self.names_under("markdown_extensions")
+        has_footnotes = {"extra", "pymdownx.extra"}.intersection(named)
+        return [name for name in EXTENSIONS if name not in named and not (name == "footnotes" and has_footnotes)]
 
     def names_under(self, key: str) -> list[str]:
         """Of plugins or extensions, each of which is a name alone or a name with its options."""

@@ -54,6 +54,7 @@ def build(config: Config, stage: Path) -> list[Problem]:
     loaded, warnings = load(config, stage)
     from mkdocs.commands.build import build
 
+    loaded.markdown_extensions += config.missing_extensions
     if not config.reads_other_files:  # a plugin may change how templates are compiled
         _speed_up(loaded.theme)
     with _logged() as records:

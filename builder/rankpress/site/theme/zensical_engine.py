@@ -54,6 +54,9 @@ def _merged(config: Config, ours: dict[str, Any]) -> dict[str, Any]:
     theme = {"variant": "classic", **config.theme, **ours["theme"]}
     if folder := theme.get("custom_dir"):
         theme["custom_dir"] = str(Path(folder).absolute())
+    if (named := config.written.get("markdown_extensions")) is not None:  # else its default has them all
+        listed = [{name: options} for name, options in named.items()] if isinstance(named, dict) else named
+        ours = ours | {"markdown_extensions": [*listed, *config.missing_extensions]}
     return {
         key: value for key, value in {**config.written, **ours, "theme": theme}.items() if key != "INHERIT"
     }

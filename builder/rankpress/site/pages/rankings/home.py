@@ -8,7 +8,7 @@ from markupsafe import Markup
 from rankpress.content.decoding.text_files import read_text
 from rankpress.model.layout import CONTENT
 from rankpress.site.context import BuildPage, MarkdownPage, Page, Section, Site
-from rankpress.site.notes.note_files import notes
+from rankpress.site.notes.writing import notes
 from rankpress.site.theme.staging import HOME
 from rankpress.site.widgets.board_columns import board_column
 from rankpress.site.widgets.fact_columns import byline

@@ -1,0 +1,195 @@
+"""Works a note out: runs its queries, numbers its figures, and puts the result of each call in its place."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from html import escape
+from urllib.parse import quote, urljoin
+
+from markupsafe import Markup
+
+from rankpress.model.problems import Place, Problem, stop_at, suggest
+from rankpress.record.build import Build
+from rankpress.site.context import Site, slug
+from rankpress.site.notes.calls import Block, Inline, Pin, evaluate
+from rankpress.site.notes.note_files import HEADING, Note, read_notes
+from rankpress.site.notes.query_blocks import Query, read_options
+from rankpress.site.notes.scanning import CALL, CallError, Part, Value, as_text, find_parts, parse_call
+from rankpress.site.notes.tags import with_tags_as_text
+
+_TABLE_END = re.compile(r"(?:\|.*|</table>)[\s>]*\Z")
+
+
+@dataclass
+class _Exhibit:
+    """A figure or a table that the author has named or given a caption, or any query."""
+
+    anchor: str
+    caption: str
+    label: str = ""  # such as Figure 2, if it has a caption
+    query: Query | None = None
+
+
+def notes(site: Site) -> list[Note]:
+    """Newest first, and worked out."""
+    found, problems = _worked_out(site)
+    stop_at(problems)
+    return found
+
+
+@lru_cache(maxsize=1)
+def _worked_out(site: Site) -> tuple[list[Note], list[Problem]]:
+    found, problems = read_notes(site)
+    return [_Writer(note, problems).finished() for note in found], problems
+
+
+class _Writer:
+    def __init__(self, note: Note, problems: list[Problem]) -> None:
+        self._note, self._problems, self._site = note, problems, note.page.site
+        self._text = with_tags_as_text(note.body.text, self._site.config, in_note=True)
+        self._pin = Pin(note.page, {page.board.name: page for page in note.pinned}, {note.page.build})
+        self._named: dict[str, _Exhibit] = {}
+        self._counts = Counter[str]()
+
+    def finished(self) -> Note:
+        """In two passes, since a sentence may refer to a figure below it."""
+        note, text = self._note, self._text
+        parts, exhibits, done = find_parts(text, self._site.config), {}, 0
+        for part in parts:
+            with self._reporting(self._place(part)):
+                exhibits[part] = self._declared(part)
+        pieces = []
+        for part, exhibit in exhibits.items():
+            with self._reporting(self._place(part)):
+                pieces += text[done : part.start], self._replacement(part, exhibit)
+            done = part.end
+        markdown, said = "".join([*pieces, text[done:]]), {"title": note.title, "summary": note.summary}
+        for key, written in said.items():
+            with self._reporting(note.source.at(key)):
+                said[key] = self._plain(written)
+        title = said["title"] or _heading_text(markdown)
+        used = sorted(self._pin.used, key=lambda b: (b.board != note.page.board.name, b.board, -b.number))
+        body = note.body._replace(text=markdown)
+        return replace(note, title=title, summary=said["summary"], body=body, used=[*map(note.page.at, used)])
+
+    def _place(self, part: Part) -> Place:
+        return Place(self._note.file, self._note.body._replace(text=self._text).line_at(part.start))
+
+    @contextmanager
+    def _reporting(self, place: Place) -> Iterator[None]:
+        try:
+            yield
+        except CallError as error:
+            self._problems.append(Problem(place._replace(line=place.line + error.below), error.what, error.fix))
+        except _FailedQueryError:
+            pass
+
+    def _declared(self, part: Part) -> _Exhibit | None:
+        if part.kind == "query":
+            options = read_options(part.options)
+            exhibit = self._exhibit(options.get("name"), options.get("caption"), "chart" in options)
+            if part.source is None:
+                raise CallError("this query is not closed.", "End it with a line of three backticks.")
+            exhibit.query = Query(part.source, options, self._note.pinned)
+            self._pin.used.update(page.build for page in exhibit.query.sources)
+            return exhibit
+        name, arguments, named = parse_call(part.source)
+        if name == "caption":
+            if len(arguments) != 1 or named.keys() - {"name"}:
+                raise CallError("the arguments of caption are wrong.", 'Write caption("Text.", name="x").')
+            is_table = _TABLE_END.search(self._text, max(part.start - 2000, 0), part.start)
+            return self._exhibit(named.get("name"), arguments[0], not is_table)
+        if name != "value" and named.keys() & {"name", "caption"}:
+            return self._exhibit(named.get("name"), named.get("caption"), name.endswith(("chart", "answer")))
+        return None
+
+    def _exhibit(self, name: Value | None, caption: Value | None, is_figure: bool) -> _Exhibit:
+        if not (isinstance(name, str | None) and isinstance(caption, str | None)):
+            raise CallError("a name or a caption must be a string.", "Put it in quotes.")
+        self._counts["all"] += 1
+        exhibit = _Exhibit(f"figure-{slug(name)}" if name else f"figure_{self._counts['all']}", caption or "")
+        if caption:
+            self._counts[kind := "figure" if is_figure else "table"] += 1
+            _, number = self._site.words.gettext, self._counts[kind]
+            exhibit.label = _("Figure {number}", number=number) if is_figure else _("Table {number}", number=number)
+        if name and self._named.setdefault(name, exhibit) is not exhibit:
+            raise CallError(f"the name {name} is taken by an earlier block.", "Give this one another.")
+        return exhibit
+
+    def _replacement(self, part: Part, exhibit: _Exhibit | None) -> str:
+        if part.setting == "attribute":
+            raise CallError("a call cannot stand in an address or an attribute.", "Move it into the text.")
+        if exhibit and (query := exhibit.query):
+            stem = f"{self._note.page.path.strip('/').rpartition('/')[2]}-{query.options.get('name', 'query')}"
+            name, result = "query", Block(query.render(exhibit.label or stem, stem), query.sources)
+        else:
+            name, arguments, named = parse_call(part.source)
+            found = self._evaluated(name, arguments, named)
+            if isinstance(found, Inline):
+                if exhibit:
+                    raise CallError(f"{name} gives no block, so it takes no name or caption.", "Remove it.")
+                return self._linked(found, part.setting == "link")
+            result = found
+        indent = self._text[self._text.rfind("\n", 0, part.start) + 1 : part.start]
+        if indent.strip(" \t>") or self._text[part.end :].partition("\n")[0].strip():
+            raise CallError(f"{name} gives a block, which cannot stand within a line.", "Give it a line of its own.")
+        caption = self._plain(exhibit.caption) if exhibit else ""
+        html = self._note.page.render("note_figure.html", block=result, exhibit=exhibit, caption=caption)
+        return f"\n{indent}{self._site.embed(html)}\n{indent}"
+
+    def _linked(self, figure: Inline, is_in_link: bool) -> str:
+        # As plain text and not as an embed, so that headings and the search have the figure too.
+        shown = as_text(figure.text)
+        # From the site's root, since the engines differ on where a relative link in HTML starts.
+        address = figure.url if figure.url[0] == "#" else urljoin(f"/{quote(self._note.page.path)}", figure.url)
+        return shown if is_in_link else f'<a class="rp-figure" href="{escape(address)}">{shown}</a>'
+
+    def _plain(self, text: str) -> str:
+        """For a title, a summary or a caption: with each call's figure as plain text."""
+
+        def figure(call: re.Match[str]) -> str:
+            name, arguments, named = parse_call(call["call"])
+            if isinstance(found := self._evaluated(name, arguments, named), Block):
+                raise CallError(f"{name} gives a block, which cannot stand here.", "Move it into the text.")
+            return found.text
+
+        return " ".join(CALL.sub(figure, text).replace("\\{{", "{{").split())
+
+    def _evaluated(self, name: str, arguments: list[Value], named: dict[str, Value]) -> Block | Inline:
+        """The calls that are about the note itself are worked out here."""
+        match name, arguments:
+            case "caption", _:
+                return Block(Markup(), ())
+            case "ref", [str(wanted)] if not named:
+                if not (exhibit := self._find(wanted)).label:
+                    raise CallError(f"{wanted} has no number.", "Give it a caption.")
+                return Inline(exhibit.label, f"#{exhibit.anchor}")
+            case "value", [str(wanted), str(column)]:
+                exhibit = self._find(wanted)
+                if exhibit.query is None:
+                    raise _FailedQueryError if self._problems else CallError(f"{wanted} is no query.", "Name one.")
+                text, url = exhibit.query.value(column, named)
+                return Inline(text, url or f"#{exhibit.anchor}")
+            case "ref" | "value", _:
+                usage = 'Write ref("name"), or value("name", "column", model="a") with any columns that pick the row.'
+                raise CallError(f"the arguments of {name} are wrong.", usage)
+        return evaluate(self._pin, name, arguments, {k: v for k, v in named.items() if k not in ("name", "caption")})
+
+    def _find(self, name: str) -> _Exhibit:
+        if name not in self._named:
+            raise CallError(f"no block of this note has the name {name}.", suggest(name, self._named))
+        return self._named[name]
+
+
+class _FailedQueryError(Exception):
+    """Its own problem has been reported, and the calls that need its rows add none."""
+
+
+def _heading_text(markdown: str) -> str:
+    from markdown import markdown as html_of
+
+    heading = HEADING.match(markdown)
+    return Markup(html_of(heading[0].strip(), extensions=["attr_list"])).striptags() if heading else ""
