@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from rankpress.model.board import Test
 from rankpress.model.changes import Changes, Flip
+from rankpress.model.facets import in_order
 from rankpress.model.judging import Verdict
 from rankpress.model.measures import Figure
 from rankpress.model.results import Result
@@ -52,7 +53,9 @@ class Build:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.model_validate(self.figures("ranking"))
+        stored = self.figures("ranking")
+        categories = {name: stored["categories"][name] for name in in_order(stored["categories"])}
+        return Ranking.model_validate(stored | {"categories": categories})
 
     @cached_property
     def figure(self) -> Figure:

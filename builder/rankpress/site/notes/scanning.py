@@ -1,4 +1,4 @@
-"""Finds the calls and queries in a note, and reads the calls' arguments. No call is ever run as code."""
+"""Finds a note's calls, queries and formulas, and reads the calls' arguments. No call is run as code."""
 
 import ast
 import re
@@ -23,7 +23,14 @@ _QUERY = (
     r"(?m:^(?P<indent>[ \t>]*)(?P<fence>`{3,}|~{3,}) *query(?P<options>[ \t].*|)$"
     r"(?:\n(?P<sql>(?:(?![ \t>]*(?P=fence)).*\n)*+)[ \t>]*(?P=fence)[`~]*[ \t]*$)?)"
 )
-PART = re.compile(f"{_QUERY}|{CALL.pattern}")
+_TEX = r"(?:\\.|[^$\\`\n]|\n(?![ \t>]*\n)){1,2000}?"
+_AMOUNT = r"\d[\d.,]*\s[^\W\d]{2,}\s"  # with a word after it, as in "$5 or about 6$"
+# $x$ is as Pandoc has it, so that "$5 and $6" stays money. \[1\] is Markdown's escape of brackets.
+_FORMULA = (
+    rf"(?<!\\)(?:\$\$(?P<display>{_TEX})\$\$|(?m:(?<!\S)\\\[(?=\s)(?P<brackets>{_TEX})\\\]$)"
+    rf"|\\\((?P<parentheses>{_TEX})\\\)|\$(?!\s|{_AMOUNT})(?P<inline>{_TEX})(?<=\S)\$(?=th\b|[^\w{{(]|\Z))"
+)
+PART = re.compile(rf"{_QUERY}|{CALL.pattern}|{_FORMULA}|(?P<dollar>\\?\$)")
 _TOKEN = "rankpresscall{}x"
 _TOKENS = re.compile(_TOKEN.format(r"(\d+)"))
 # The extensions that decide whether indented or fenced text is code.
@@ -43,7 +50,7 @@ class CallError(Exception):
 class Part(NamedTuple):
     """What a note has beside Markdown."""
 
-    kind: Literal["call", "query"]
+    kind: Literal["call", "query", "formula", "display", "dollar"]
     start: int
     end: int
     source: str | None  # None: it has no end
@@ -58,6 +65,12 @@ def find_parts(text: str, config: Config) -> list[Part]:
 
 
 def _part(found: re.Match[str]) -> Part:
+    if display := found["display"] or found["brackets"]:
+        return Part("display", *found.span(), display)
+    if inline := found["inline"] or found["parentheses"]:
+        return Part("formula", *found.span(), inline)
+    if found["dollar"]:
+        return Part("dollar", *found.span(), "")
     if not found["fence"]:
         return Part("call", found.start(), found.end(), found["call"])
     sql = found["sql"] and re.sub(rf"(?m)^[ \t>]{{0,{len(found['indent'])}}}", "", found["sql"])

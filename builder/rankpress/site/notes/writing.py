@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote, urljoin
@@ -12,7 +12,6 @@ from urllib.parse import quote, urljoin
 from markupsafe import Markup
 
 from rankpress.model.problems import Place, Problem, stop_at, suggest
-from rankpress.record.build import Build
 from rankpress.site.context import Site, slug
 from rankpress.site.notes.calls import Block, Inline, Pin, evaluate
 from rankpress.site.notes.note_files import HEADING, Note, read_notes
@@ -83,7 +82,9 @@ class _Writer:
         try:
             yield
         except CallError as error:
-            self._problems.append(Problem(place._replace(line=place.line + error.below), error.what, error.fix))
+            self._problems.append(
+                Problem(place._replace(line=place.line + error.below), error.what, error.fix)
+            )
         except _FailedQueryError:
             pass
 
@@ -96,6 +97,8 @@ class _Writer:
             exhibit.query = Query(part.source, options, self._note.pinned)
             self._pin.used.update(page.build for page in exhibit.query.sources)
             return exhibit
+        if part.kind != "call":
+            return None
         name, arguments, named = parse_call(part.source)
         if name == "caption":
             if len(arguments) != 1 or named.keys() - {"name"}:
@@ -114,16 +117,22 @@ class _Writer:
         if caption:
             self._counts[kind := "figure" if is_figure else "table"] += 1
             _, number = self._site.words.gettext, self._counts[kind]
-            exhibit.label = _("Figure {number}", number=number) if is_figure else _("Table {number}", number=number)
+            exhibit.label = (
+                _("Figure {number}", number=number) if is_figure else _("Table {number}", number=number)
+            )
         if name and self._named.setdefault(name, exhibit) is not exhibit:
             raise CallError(f"the name {name} is taken by an earlier block.", "Give this one another.")
         return exhibit
 
     def _replacement(self, part: Part, exhibit: _Exhibit | None) -> str:
+        if part.kind not in ("call", "query"):
+            return self._text[part.start : part.end] if part.setting == "attribute" else self._formula(part)
         if part.setting == "attribute":
             raise CallError("a call cannot stand in an address or an attribute.", "Move it into the text.")
         if exhibit and (query := exhibit.query):
-            stem = f"{self._note.page.path.strip('/').rpartition('/')[2]}-{query.options.get('name', 'query')}"
+            stem = (
+                f"{self._note.page.path.strip('/').rpartition('/')[2]}-{query.options.get('name', 'query')}"
+            )
             name, result = "query", Block(query.render(exhibit.label or stem, stem), query.sources)
         else:
             name, arguments, named = parse_call(part.source)
@@ -135,28 +144,42 @@ class _Writer:
             result = found
         indent = self._text[self._text.rfind("\n", 0, part.start) + 1 : part.start]
         if indent.strip(" \t>") or self._text[part.end :].partition("\n")[0].strip():
-            raise CallError(f"{name} gives a block, which cannot stand within a line.", "Give it a line of its own.")
+            raise CallError(
+                f"{name} gives a block, which cannot stand within a line.", "Give it a line of its own."
+            )
         caption = self._plain(exhibit.caption) if exhibit else ""
         html = self._note.page.render("note_figure.html", block=result, exhibit=exhibit, caption=caption)
         return f"\n{indent}{self._site.embed(html)}\n{indent}"
+
+    def _formula(self, part: Part) -> str:
+        """As entities, so that no extension reads it again. static/common/formulas.js draws it."""
+        if part.kind == "dollar":
+            return as_text("$")
+        latex = self._plain(re.sub(r"\n[ \t>]*", " ", part.source or ""), in_formula=True)
+        marked = rf"\[{latex}\]" if part.kind == "display" else rf"\({latex}\)"
+        return f'<span class="arithmatex">{as_text(marked)}</span>'
 
     def _linked(self, figure: Inline, is_in_link: bool) -> str:
         # As plain text and not as an embed, so that headings and the search have the figure too.
         shown = as_text(figure.text)
         # From the site's root, since the engines differ on where a relative link in HTML starts.
-        address = figure.url if figure.url[0] == "#" else urljoin(f"/{quote(self._note.page.path)}", figure.url)
+        address = (
+            figure.url if figure.url[0] == "#" else urljoin(f"/{quote(self._note.page.path)}", figure.url)
+        )
         return shown if is_in_link else f'<a class="rp-figure" href="{escape(address)}">{shown}</a>'
 
-    def _plain(self, text: str) -> str:
+    def _plain(self, text: str, in_formula: bool = False) -> str:
         """For a title, a summary or a caption: with each call's figure as plain text."""
 
         def figure(call: re.Match[str]) -> str:
+            if in_formula and not re.match(r"\{\{ *\w+\(", call[0]):  # LaTeX has double braces too
+                return call[0]
             name, arguments, named = parse_call(call["call"])
             if isinstance(found := self._evaluated(name, arguments, named), Block):
                 raise CallError(f"{name} gives a block, which cannot stand here.", "Move it into the text.")
-            return found.text
+            return f"\\text{{{found.text}}}" if in_formula else found.text
 
-        return " ".join(CALL.sub(figure, text).replace("\\{{", "{{").split())
+        return " ".join(CALL.sub(figure, text).split()).replace("\\{{", "\\{{" if in_formula else "{{")
 
     def _evaluated(self, name: str, arguments: list[Value], named: dict[str, Value]) -> Block | Inline:
         """The calls that are about the note itself are worked out here."""
@@ -170,13 +193,19 @@ class _Writer:
             case "value", [str(wanted), str(column)]:
                 exhibit = self._find(wanted)
                 if exhibit.query is None:
-                    raise _FailedQueryError if self._problems else CallError(f"{wanted} is no query.", "Name one.")
+                    raise (
+                        _FailedQueryError
+                        if self._problems
+                        else CallError(f"{wanted} is no query.", "Name one.")
+                    )
                 text, url = exhibit.query.value(column, named)
                 return Inline(text, url or f"#{exhibit.anchor}")
             case "ref" | "value", _:
-                usage = 'Write ref("name"), or value("name", "column", model="a") with any columns that pick the row.'
+                usage = 'Write ref("name"), or value("name", "column", model="a").'
                 raise CallError(f"the arguments of {name} are wrong.", usage)
-        return evaluate(self._pin, name, arguments, {k: v for k, v in named.items() if k not in ("name", "caption")})
+        return evaluate(
+            self._pin, name, arguments, {k: v for k, v in named.items() if k not in ("name", "caption")}
+        )
 
     def _find(self, name: str) -> _Exhibit:
         if name not in self._named:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rankpress.model.facets import in_order
 from rankpress.model.messages import say
 from rankpress.model.rules import ONE_OFF
 from rankpress.site.context import BuildPage, Section, Tab
@@ -13,7 +14,7 @@ def _write(page: BuildPage) -> None:
     page, build = page.below("coverage/"), page.build
     _, terms, rules = page.words.gettext, page.site.terms, build.snapshot.rules
     doubts = Counter(each.doubt for each in build.coverage() if each.doubt)
-    categories = sorted({category for test in build.snapshot.in_order for category in test.category})
+    categories = in_order(category for test in build.snapshot.in_order for category in test.category)
     named = [name for name in rules if not name.startswith(ONE_OFF)]
     states = [state for state, count in build.ranking.tests.items() if count]
     columns = [

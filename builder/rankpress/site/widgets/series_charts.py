@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage
 from rankpress.site.widgets.charts import chart, colour, label, named_axis, rows_axis, rows_height
 
@@ -37,7 +38,7 @@ class _Scale:
 
     def __init__(self, axis: Axis, values: Iterable[Place], is_grid: bool, is_upright: bool) -> None:
         distinct = list(dict.fromkeys(values))
-        self.layout: dict[str, Any] = {"title": {"text": label(axis.title, 80)}}
+        self.layout: dict[str, Any] = {"title": {"text": label(axis.title)}}
         self.places: dict[Place, int] = {}
         if axis.kind != "text" and not is_grid:
             self.layout |= {"type": axis.kind.replace("number", "linear"), "exponentformat": "none"}
@@ -70,7 +71,10 @@ def series_chart(
             _series(kind, at, [point for point in points if point.series == name], across, down, is_lying)
             for at, name in enumerate(names)
         ]
-        layout |= {"showlegend": names != [""], "scattermode": "group" if across.places or down.places else "overlay"}
+        layout |= {
+            "showlegend": names != [""],
+            "scattermode": "group" if across.places or down.places else "overlay",
+        }
         layout["scattergap"] = 0.7 if kind == "scatter" else 1
     rows = len(down.places) * (max(len(names) // 2, 1) if is_lying else 1)
     height = min(rows_height(rows), 900 if is_lying else 480) if rows else 380
@@ -84,10 +88,18 @@ def _series(
     points = sorted(points, key=along) if kind == "line" else points
     marker: dict[str, Any] = {"color": colour(number)}
     if kind == "bar":
-        marker["pattern"] = {"shape": _PATTERNS[number % len(_PATTERNS)], "fillmode": "overlay", "solidity": 0.15}
+        marker["pattern"] = {
+            "shape": _PATTERNS[number % len(_PATTERNS)],
+            "fillmode": "overlay",
+            "solidity": 0.15,
+        }
     else:
         many = len(points) > 40
-        marker |= {"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 6 if many else 8, "opacity": 0.7 if many else 1}
+        marker |= {
+            "symbol": _SYMBOLS[number % len(_SYMBOLS)],
+            "size": 6 if many else 8,
+            "opacity": 0.7 if many else 1,
+        }
     trace = {
         "type": "bar" if kind == "bar" else "scatter",
         "mode": "lines+markers" if kind == "line" else "markers",
@@ -129,4 +141,4 @@ def _heat_map(points: Sequence[Point], across: _Scale, down: _Scale, legend: str
 
 
 def _hover(point: Point) -> str:
-    return "<br>".join(label(line, 60) for line in point.hover)
+    return "<br>".join(label(clip(line, 60)) for line in point.hover)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from rankpress.model.facets import in_order
 from rankpress.model.messages import say
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
@@ -71,7 +72,7 @@ def _charts(page: BuildPage, entries: Sequence[Entry], category: str | None) -> 
 def _uncounted(build: Build) -> list[str]:
     """The categories in which no test counts."""
     named = {category for test in build.snapshot.in_order for category in test.category}
-    return sorted(named - build.ranking.categories.keys())
+    return in_order(named - build.ranking.categories.keys())
 
 
 SECTION = Section(tab=Tab("", say("Ranking")), build=_write_all, board=_write)
