@@ -130,7 +130,7 @@ def test_every_problem_is_reported_at_once_with_its_line(two):
         "See {{ ranking() }}": "a line of its own",
         '[x]({{ score("a") }})': "cannot stand in an address",
         '{{ __import__("os").getcwd() }}': "this is not a valid call",
-        '{{ score(open("x", "w")) }}': "not a string, a whole number or a list",
+        '{{ score(open("x", "w")) }}': "not a string, a number or a list",
         "{{ " + "(" * 5000 + " }}": "this is not a valid call",
         '{{ score("a" ': "is not closed",
     }

@@ -12,12 +12,15 @@ from rankpress.changelog.attribution import model_changes
 from rankpress.changelog.spans import compare
 from rankpress.model.changes import CAUSES, ModelChange
 from rankpress.model.problems import suggest
+from rankpress.ranking.columns import COLUMNS, shown
 from rankpress.ranking.figures import Entry, Ranking
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
+from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.notes.quotes import quoted_answer, quoted_test
 from rankpress.site.notes.scanning import CallError, Value
 from rankpress.site.widgets.frontier_charts import frontier_chart
+from rankpress.site.widgets.lead_sentence import unranked_sentence
 from rankpress.site.widgets.moves import causes_chart, moves_table
 from rankpress.site.widgets.ranking_charts import categories_chart, failures_chart, scores_chart
 from rankpress.site.widgets.ranking_table import entries_of, ranking_table
@@ -26,6 +29,7 @@ T = TypeVar("T")
 
 _NUMBERS = ("build", "since", "top", "repeat")
 _LISTS = ("models", "columns")
+_ALWAYS = ("rank", "rank_range", "model", "score", "interval")  # the columns that every ranking has
 _CHARTS: dict[str, Callable[[BuildPage, Sequence[Entry]], Markup | None]] = {
     "scores": scores_chart,
     "categories": categories_chart,
@@ -37,10 +41,8 @@ _CHARTS: dict[str, Callable[[BuildPage, Sequence[Entry]], Markup | None]] = {
 }
 # From a call to the field of an Entry, and to the method of Wording that words it.
 _FIGURES = {
-    "score": ("score", "score"),
     "effective": ("effective", "score"),
     "rank": ("rank", "number"),
-    "interval": ("interval", "interval"),
     "content": ("content", "score"),
     "coverage": ("coverage", "percent"),
     "failure_rate": ("failure_rate", "percent"),
@@ -64,6 +66,7 @@ class Block(NamedTuple):
     sources: Sequence[BuildPage]
     category: str | None = None
     since: BuildPage | None = None
+    remark: str = ""
 
 
 @dataclass
@@ -106,7 +109,8 @@ class Pin:
 def evaluate(pin: Pin, name: str, arguments: list[Value], named: dict[str, Value]) -> Block | Inline:
     if name not in _CALLS:
         raise CallError(
-            f"there is no call {name}.", f"{suggest(name, [*_CALLS, 'value', 'ref', 'caption'])} If it is text, put it in backticks."
+            f"there is no call {name}.",
+            f"{suggest(name, [*_CALLS, 'value', 'ref', 'caption'])} If it is text, put it in backticks.",
         )
     pin = pin.on(named.pop("board")) if "board" in named else pin
     takes = signature(_CALLS[name])
@@ -166,11 +170,22 @@ def _ranking(
     *,
     models: list[str] | None = None,
     top: int | None = None,
+    columns: Sequence[str] = (),
     build: int | None = None,
 ) -> Block:
     page = pin.at(build)
     chosen = [entry.model for entry in _entries(page, category, models, top)]
-    return Block(ranking_table(page, category, chosen, brief=True), [page], category)
+    rank_by, entries = page.build.ranking.rank_by, entries_of(page.build, category)
+    known = (
+        each for each in COLUMNS if each.heading and any(each.of(entry) is not None for entry in entries)
+    )
+    offered = {column.key: column for column in (*known, *shown("page", entries, rank_by))}
+    keys = [
+        _FIGURES[name][0] if name in _FIGURES else name for name in columns if name not in (*_ALWAYS, rank_by)
+    ]
+    _require(page, "column", keys, list(offered))
+    table = ranking_table(page, category, chosen, brief=True, figures=[offered[key] for key in keys])
+    return Block(table, [page], category)
 
 
 def _chart(
@@ -192,7 +207,8 @@ def _chart(
         fact = "release date" if kind == "released" else kind
         what = f"too few of these models have both a rank and a {fact} in build {page.build.number}."
         raise CallError(what, "Remove the call, or name other models or another build.")
-    return Block(_present(drawn, page, f"figures for a chart of {kind}"), [page], category)
+    ahead = unranked_sentence(page, entries_of(page.build, category)) if models or top else ""
+    return Block(_present(drawn, page, f"figures for a chart of {kind}"), [page], category, remark=ahead)
 
 
 def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Block:
@@ -207,6 +223,7 @@ def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: in
     both = page.render(
         "note_pair.html",
         table=ranking_table(page, category, [a, b], brief=True),
+        figure=_worded(page),
         separable=ranking.separable(a, b),
         p=next(stored, None),
         category=category,
@@ -268,6 +285,21 @@ def _figure(
     return Inline(getattr(page.words, wording)(value), page.model_url(model))
 
 
+def _worded(page: BuildPage, metric: str | None = None) -> WordedFigure:
+    return WordedFigure(page.build.figure_of(metric) if metric else page.build.figure, page.words)
+
+
+def _score(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
+    page = pin.at(build)
+    return Inline(_worded(page).amount(_score_of(page, category, model)), page.model_url(model))
+
+
+def _interval(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
+    page = pin.at(build)
+    ends = _present(_entries(page, category, [model])[0].interval, page, f"interval for {model}")
+    return Inline(_worded(page).interval(ends), page.model_url(model))
+
+
 def _metric(
     pin: Pin, model: str, metric: str, *, category: str | None = None, build: int | None = None
 ) -> Inline:
@@ -275,12 +307,12 @@ def _metric(
     metrics = _entries(page, category, [model])[0].metrics
     _require(page, "metric", [metric], list(metrics))
     value = _present(metrics[metric], page, f"{metric} for {model}")
-    return Inline(page.words.score(value), page.model_url(model))
+    return Inline(_worded(page, metric).amount(value), page.model_url(model))
 
 
 def _rank_range(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
     page = pin.at(build)
-    ends = _present(_entries(page, category, [model])[0].rank_range, page, f"rank for {model}")
+    ends = _present(_entries(page, category, [model])[0].rank_range, page, f"range of ranks for {model}")
     return Inline("–".join(map(str, dict.fromkeys(ends))), page.model_url(model))
 
 
@@ -292,13 +324,16 @@ def _gap(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | 
     page = pin.at(build)
     gap = _score_of(page, category, a) - _score_of(page, category, b)
     url = page.build_url() if page.board.is_suite else page.build_url("versus/", a=a, b=b)
-    return Inline(page.words.points(gap), url)
+    return Inline(_worded(page).change(gap), url)
 
 
 def _change(
     pin: Pin, model: str, since: int | None = None, *, category: str | None = None, cause: str | None = None
 ) -> Inline:
     page, earlier = pin.page, pin.earlier(since)
+    if not page.build.figure.is_like(earlier.build.figure):
+        what = f"builds {earlier.build.number} and {page.build.number} rank by different figures."
+        raise CallError(what, "Quote the two scores instead.")
     amount = _score_of(page, category, model) - _score_of(earlier, category, model)
     if cause is not None:
         if cause not in CAUSES:
@@ -309,7 +344,7 @@ def _change(
             _score_of(page.of(page.board, step), None, model)
         amount = _moves(page, earlier, None, [model])[0].causes.get(cause, 0)
     ends = {"from": earlier.build.number, "to": page.build.number}
-    return Inline(page.words.points(amount), page.board_url("compare/", **ends))
+    return Inline(_worded(page).change(amount), page.board_url("compare/", **ends))
 
 
 def _tests(pin: Pin, *, build: int | None = None) -> Inline:
@@ -334,6 +369,8 @@ _CALLS: dict[str, Callable[..., Block | Inline]] = {
     "answer": _answer,
     "test": _test,
     **{name: partial(_figure, name) for name in _FIGURES},
+    "score": _score,
+    "interval": _interval,
     "metric": _metric,
     "rank_range": _rank_range,
     "gap": _gap,

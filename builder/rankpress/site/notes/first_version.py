@@ -29,7 +29,9 @@ _ESCAPES = str.maketrans(
 def draft_note(builds: Sequence[Build]) -> Path:
     build, words = builds[-1], Wording(read_config().language)
     catalog = read_catalog()
-    sentences = " ".join(map(words.worded, summary(build, lambda model: given_name(build, catalog, model) or model)))
+    sentences = " ".join(
+        map(words.worded, summary(build, lambda model: given_name(build, catalog, model) or model))
+    )
     front = {
         "title": words.gettext(
             "{board}, build {number}", board=build.snapshot.settings.title, number=build.number

@@ -67,12 +67,18 @@ def _read(site: Site, path: str, text: str) -> Note | None:
         return None
     if front.board in front.also:
         what = f"{front.board} is this note's own board."
-        raise ContentError(Problem(source.at("also"), what, "Remove it: the calls take build= for earlier builds."))
+        raise ContentError(
+            Problem(source.at("also"), what, "Remove it: the calls take build= for earlier builds.")
+        )
     here = Page(site, url_of(path))
     page = _pinned(here, front.board, front.build, source.at("board"), source.at("build"))
-    also = [_pinned(here, name, number, *[source.at("also", name)] * 2) for name, number in front.also.items()]
+    also = [
+        _pinned(here, name, number, *[source.at("also", name)] * 2) for name, number in front.also.items()
+    ]
     if not (front.title.strip() or HEADING.match(body.text)):
-        raise ContentError(Problem(source.at("title"), "this note has no title.", "Add title to its front matter."))
+        raise ContentError(
+            Problem(source.at("title"), "this note has no title.", "Add title to its front matter.")
+        )
     date = front.date or page.build.manifest.date[:10]
     return Note(path, page, front.title, date, front.authors, front.summary, body, source, [page, *also])
 

@@ -43,7 +43,9 @@ def read_options(written: str) -> dict[str, str]:
         if options.get(key, known[0]) not in known:
             raise CallError(f"{key} cannot be {options[key]}.", suggest(options[key], known))
     if "chart" not in options and (idle := options.keys() & {*_COLUMN_OPTIONS, "log"}):
-        raise CallError(f"{min(idle)} is an option of charts.", f"Add chart=, with one of: {', '.join(KINDS)}.")
+        raise CallError(
+            f"{min(idle)} is an option of charts.", f"Add chart=, with one of: {', '.join(KINDS)}."
+        )
     return options
 
 
@@ -70,11 +72,17 @@ class Query:
     def value(self, column: str, picks: Mapping[str, Value]) -> tuple[str, str | None]:
         """The cell of the one row that `picks` leaves, and the address of its answer if it is about one."""
         self.require(column)
-        wanted = {self.require(key): {each, str(each)} for key, each in picks.items() if not isinstance(each, list)}
+        wanted = {
+            self.require(key): {each, str(each)} for key, each in picks.items() if not isinstance(each, list)
+        }
         rows = [row for row in self.rows if all(row[key] in wanted.get(key, ()) for key in picks)]
         if len(rows) != 1:
             apart = [name for name in self.kinds if name != column and len({row[name] for row in rows}) > 1]
-            fix = f"Pick one by a column, as in {apart[0]}=..." if apart else "Compare it with the query's rows."
+            fix = (
+                f"Pick one by a column, as in {apart[0]}=..."
+                if apart
+                else "Compare it with the query's rows."
+            )
             raise CallError(f"this value needs exactly one row, and {len(rows)} match.", fix)
         if rows[0][column] is None:
             raise CallError(f"{column} has no value in that row.", "Remove the call, or pick another row.")
@@ -109,7 +117,9 @@ class Query:
     def _numbers(self) -> dict[str, Callable[[float], str]]:
         columns = {name: [row[name] for row in self.rows] for name in self.kinds}
         return {
-            name: partial(_number, self.page.words, _digits([each for each in cells if isinstance(each, float)]))
+            name: partial(
+                _number, self.page.words, _digits([each for each in cells if isinstance(each, float)])
+            )
             for name, cells in columns.items()
         }
 
@@ -117,7 +127,10 @@ class Query:
         """`title` names it to screen readers, and `stem` its download."""
         linked = "test" if "test" in self.kinds else "model"
         body = [
-            [(row[name], clip(self.text(row, name), _MOST_CHARS), name == linked and self.url(row)) for name in row]
+            [
+                (row[name], clip(self.text(row, name), _MOST_CHARS), name == linked and self.url(row))
+                for name in row
+            ]
             for row in self.rows
         ]
         return self.page.render(
@@ -138,31 +151,43 @@ class Query:
             for name, value in gravest.caveats.columns().items()
             if len(self.sources) == 1 or name not in ("board", "build")
         }
-        return csv_text([*self.kinds, *about], ([*row.values(), *about.values()] for row in self.rows)).encode()
+        return csv_text(
+            [*self.kinds, *about], ([*row.values(), *about.values()] for row in self.rows)
+        ).encode()
 
     def _chart(self) -> Markup:
         kind, columns = self.options["chart"], self._chart_columns()
         x, y, color = columns["x"], columns["y"], columns.get("color", "")
         points = list(self._points(columns))
         if not points:
-            raise CallError(f"no row has both {x} and {y}, so there is nothing to draw.", "Correct the query.")
+            raise CallError(
+                f"no row has both {x} and {y}, so there is nothing to draw.", "Correct the query."
+            )
         if len({point.series for point in points}) > _MOST_SERIES:
-            raise CallError(f"{color} has more than {_MOST_SERIES} values.", "Choose another column as color.")
+            raise CallError(
+                f"{color} has more than {_MOST_SERIES} values.", "Choose another column as color."
+            )
         along = {"heatmap": [x, y]}.get(kind) or [y if self.kinds[y] == "text" else x, *filter(None, [color])]
         if kind != "scatter" and len({tuple(map(row.get, along)) for row in self.rows}) < len(self.rows):
             fix = "Filter on build, group the rows, or name the column in which they differ as color."
-            raise CallError(f"several rows have the same {' and '.join(along)}, and would hide each other.", fix)
+            raise CallError(
+                f"several rows have the same {' and '.join(along)}, and would hide each other.", fix
+            )
         axes = {"x": Axis(x, self.kinds[x]), "y": Axis(y, self.kinds[y])}
         for side in self.options.get("log", ""):
             if axes[side].kind != "number" or min(getattr(point, side) for point in points) <= 0:
-                raise CallError(f"a logarithmic axis needs numbers above 0 in {columns[side]}.", "Remove log.")
+                raise CallError(
+                    f"a logarithmic axis needs numbers above 0 in {columns[side]}.", "Remove log."
+                )
             axes[side] = Axis(columns[side], "log")
         return series_chart(self.page, kind, points, axes["x"], axes["y"], legend=color)
 
     def _chart_columns(self) -> dict[str, str]:
         columns = {key: self.require(self.options[key]) for key in _COLUMN_OPTIONS if key in self.options}
         is_heat = self.options["chart"] == "heatmap"
-        rest = [name for name, kind in self.kinds.items() if kind == "number" and name not in columns.values()]
+        rest = [
+            name for name, kind in self.kinds.items() if kind == "number" and name not in columns.values()
+        ]
         if is_heat and len(rest) == 1:
             columns.setdefault("color", rest[0])
         both_ends = ("low", "high") if columns.keys() & {"low", "high"} else ()
@@ -172,7 +197,9 @@ class Query:
         value = "color" if is_heat else "x" if self.kinds[columns["y"]] == "text" else "y"
         for key in (value, *(key for key in ("error", "low", "high") if key in columns)):
             if self.kinds[columns[key]] != "number":
-                raise CallError(f"{key} must be a column of numbers, and {columns[key]} is not.", "Name another.")
+                raise CallError(
+                    f"{key} must be a column of numbers, and {columns[key]} is not.", "Name another."
+                )
         return columns | {"value": columns[value]}
 
     def _points(self, columns: Mapping[str, str]) -> Iterator[Point]:
@@ -202,13 +229,17 @@ class Query:
         names: dict[str, dict[Cell, str]] = {column: {} for column in self.kinds}
         for column in filter(None, map(self.options.get, ("x", "y", "color"))):
             shown = {row[column]: self.text(row, column) for row in self.rows}
-            names[column] = shown if len({*shown.values()}) == len(shown) else {cell: str(cell) for cell in shown}
+            names[column] = (
+                shown if len({*shown.values()}) == len(shown) else {cell: str(cell) for cell in shown}
+            )
         return names
 
 
 def _digits(numbers: Sequence[float]) -> int:
     """The decimals of a column: as the query rounded it, or else four significant digits of the largest."""
-    rounded = next((digits for digits in range(7) if all(round(each, digits) == each for each in numbers)), None)
+    rounded = next(
+        (digits for digits in range(7) if all(round(each, digits) == each for each in numbers)), None
+    )
     return max(1, 3 - floor(log10(max(map(abs, numbers))))) if rounded is None else rounded
 
 

@@ -39,7 +39,9 @@ def _test(page: BuildPage, name: str) -> Test:
     if page.build.is_suite:
         raise CallError("a suite has no tests of its own.", 'Pin a board under also, and add board="NAME".')
     if name not in (tests := page.build.part("tests")):
-        raise CallError(f"build {page.build.number} of {page.board.name} has no test {name}.", suggest(name, tests))
+        raise CallError(
+            f"build {page.build.number} of {page.board.name} has no test {name}.", suggest(name, tests)
+        )
     test = page.board.privacy.of(page.build).test(name)
     return test._replace(prompt=clip(test.prompt or test.description, _QUOTED_CHARS))
 

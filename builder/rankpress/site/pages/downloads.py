@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from markupsafe import Markup
 
@@ -41,16 +41,19 @@ def _write_with_categories(page: BuildPage) -> None:
 
 def _csv(page: BuildPage, category: str | None) -> str:
     ranking = page.build.ranking
-    about = _cells({"rank_by": ranking.rank_by, "category": category, **page.caveats.columns()})
+    about = {"rank_by": ranking.rank_by, "category": category, **page.caveats.columns()}
     rows = []
     for entry in ranking.entries if category is None else ranking.categories[category]:
-        names = _cells({"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)})
-        rows.append({**names, **columns.row(entry), **_cells(_described(page, entry.model)), **about})
+        names = {"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)}
+        rows.append({**names, **columns.row(entry), **_described(page, entry.model), **about})
+    return csv_text(rows[0] if rows else ("rank", "model", "name", *about), (row.values() for row in rows))
+
+
+def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     # static/tables/csv.js tells numbers from texts by the quotes.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_cell, rows[0] if rows else ("rank", "model", "name", *about)))
-    writer.writerows(row.values() for row in rows)
+    writer.writerows(map(_cell, row) for row in (header, *rows))
     return text.getvalue()
 
 
@@ -63,10 +66,6 @@ def _described(page: BuildPage, model: str) -> dict[str, object]:
         **boards,
         **{key if key in STANDARD else f"facts.{key}": known.get(key) for key in catalog.columns},
     }
-
-
-def _cells(row: Mapping[str, object]) -> dict[str, object]:
-    return {name: _cell(value) for name, value in row.items()}
 
 
 def _cell(value: object) -> object:

@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from html import escape
-from typing import NamedTuple
-from urllib.parse import quote, urljoin
+from urllib.parse import urljoin
 
 import yaml
 from markupsafe import Markup
 
-from rankpress.model.problems import Place, Problem, stop_at
 from rankpress.site.context import BuildPage, MarkdownPage, Page, Section, Site
-from rankpress.site.notes.calls import Figure, Pin, evaluate
 from rankpress.site.notes.note_files import HEADING, INTRODUCTIONS, NOTES, Note
 from rankpress.site.notes.scanning import as_text, settings_of
 from rankpress.site.notes.writing import notes
-from rankpress.site.notes.tags import with_tags_as_text
 from rankpress.site.theme.staging import owner_pages
 from rankpress.site.widgets.citations import build_citation, build_title, citation, publisher
+from rankpress.site.widgets.lead_sentence import unranked_sentence
 from rankpress.site.widgets.moves import method_changed
-
 
 _FOOTNOTE = re.compile(r"(?m)^\[\^[^\]]+\]:")
 _PICTURE = re.compile(r"!\[[^\]]*\]\(([^\s)]+\.(?:png|jpe?g|gif|webp))[\s)]", re.IGNORECASE)
@@ -49,6 +44,7 @@ def _note_text(note: Note) -> str:
     head = page.render(
         "note_head.html",
         note=note,
+        ahead=unranked_sentence(page, page.build.ranking.entries),
         changed=[build for build in builds[page.build.number :] if method_changed(build)],
     )
     cited = Markup()
@@ -88,4 +84,6 @@ def _tags(page: Page) -> Markup:
     return page.render("note_tags.html", note=note, image=image, publisher=publisher(site))
 
 
-SECTION = Section(check=_check, markdown=_markdown, head=_tags, slots={"ranking": _about_build}, for_suites=True)
+SECTION = Section(
+    check=_check, markdown=_markdown, head=_tags, slots={"ranking": _about_build}, for_suites=True
+)

@@ -85,7 +85,9 @@ class Config:
     def missing_extensions(self) -> list[str]:
         named = self.names_under("markdown_extensions")
         has_footnotes = {"extra", "pymdownx.extra"}.intersection(named)
-        return [name for name in EXTENSIONS if name not in named and not (name == "footnotes" and has_footnotes)]
+        return [
+            name for name in EXTENSIONS if name not in named and not (name == "footnotes" and has_footnotes)
+        ]
 
     def names_under(self, key: str) -> list[str]:
         """Of plugins or extensions, each of which is a name alone or a name with its options."""

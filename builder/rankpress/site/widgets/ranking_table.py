@@ -46,10 +46,11 @@ def ranking_table(
     models: Collection[str] | None = None,
     brief: bool = False,
     boards: bool = False,
+    figures: Sequence[Column] = (),
 ) -> Markup:
     """`models` picks rows, which keep the ranks that they have among all models.
 
-    A brief table ends with the score, or, with `boards`, with a suite's boards.
+    A brief table ends with the score and `figures`, or, with `boards`, with a suite's boards.
     """
     build, entries = page.build, entries_of(page.build, category)
     before = _entries_before(page, category)
@@ -59,7 +60,6 @@ def ranking_table(
         for e in entries
         if models is None or e.model in models
     ]
-    figures: list[Column] = []
     board_columns: list[BoardColumn] = []
     if build.is_suite and (boards or not brief):
         board_columns = suite_columns(page)

@@ -20,11 +20,12 @@ const SIDES = [
 const drawn = new Map();
 let plotly;
 
-new MutationObserver(() => {
+function redraw() {
   for (const [plot, figure] of drawn) draw(plot, figure);
-}).observe(document.body, {
-  attributeFilter: ["data-md-color-scheme"],
-});
+}
+new MutationObserver(redraw).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
+const PAPER = matchMedia("print"); // it is always light, and has its own width
+PAPER.addEventListener("change", redraw);
 
 /** As `label` in charts.py: Plotly reads tags and links in its labels. */
 export const label = (text) => text.replace(/[&<>{]/g, (char) => `&#${char.charCodeAt(0)};`);
@@ -52,9 +53,13 @@ export async function draw(plot, figure) {
     return (name && style.getPropertyValue(name[1]).trim()) || value;
   };
   const layout = { template: { layout: look(style.fontFamily, plot.clientWidth < NARROW) }, ...figure.layout };
+  if (PAPER.matches) layout.width = plot.clientWidth;
   await Plotly.react(plot, { ...JSON.parse(JSON.stringify({ data: figure.data, layout }), resolved), config: CONFIG });
   placeLabels(plot);
-  if (first) plot.on("plotly_afterplot", () => placeLabels(plot));
+  if (!first) return;
+  plot.on("plotly_afterplot", () => placeLabels(plot));
+  // A point may have the address of its answers as its custom data.
+  plot.on("plotly_click", ({ points }) => points[0].customdata && location.assign(points[0].customdata));
 }
 
 /**
@@ -162,5 +167,7 @@ export function drawWhenWanted(element, figure) {
     }
   };
   const observer = new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && show());
-  observer.observe(plot);
+  // A note may be printed without being scrolled through.
+  if (element.closest(".rp-embed")) show();
+  else observer.observe(plot);
 }
