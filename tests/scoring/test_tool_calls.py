@@ -48,6 +48,12 @@ def scorer(*expected, **options):
         "[add(n=2, to='x')]",
         'Sure:\n```python\nadd(\n    n=2.0,\n    to="x",\n)\n```',
         "```tool_code\nprint(default_api.add(n=2, to='x'))\n```",
+        "Sure, here is the call: [add(n=2, to='x')]",
+        "[add(n=2, to='x')]\nThe call [add(n=2, to='x')] adds it, as in\n\nsum(n)",
+        "```python\nfrom tools import add\nadd(n=2, to='x')  # adds\n```",
+        '<|tool_call>call:add{n:2,to:<|"|>x<|"|>}<tool_call|>',
+        "<start_function_call>call:add{n:2,to:<escape>x<escape>}<end_function_call>",
+        f'{{"name": "add", "kwargs": {ARGUMENTS}}}',
     ],
 )
 def test_the_usual_syntaxes(output):
@@ -78,6 +84,81 @@ def test_the_usual_syntaxes(output):
 def test_the_reason_names_the_first_difference(output, reason):
     result = scorer(ADD)(output)
     assert (result.content, result.reason()) == (0, reason)
+
+
+@pytest.mark.parametrize(
+    ("output", "is_call"),
+    [
+        ('[book(city="Turin", nights=)]', True),
+        ("[book(city=New York)]", True),
+        ('book(city="Tur', True),
+        ('Here it is: [book(city="Turin")]. Anything else?', True),
+        ('[note(text="eggs\nmilk")]', True),
+        ('[book("Turin")]', True),
+        ('{"name": "book", "arguments": {"city": }}', True),
+        ('Calling it.\n{"name": "book", "arguments": {"city": "Tu', True),
+        ("<|tool_call>call:book{city:<tool_call|>", True),
+        ("No tool fits.\n```python\nprint(2+2)\n```", False),
+        ("No tool fits. The derivative is\n\ncos(x)\n\nand the gradient [cos(x), sin(y)].", False),
+        ("No tool fits. In a spreadsheet use:\n`SUM(A1)`", False),
+        ("No tool fits.\nP(X=k) = 1/6 for each k.", False),
+        ("Do it yourself:\n```python\nimport pylab\npylab.plot(x, color='red')\npylab.show()\n```", False),
+        ("[TOOL_CALLS] []", False),
+    ],
+)
+def test_a_call_that_cannot_be_read_is_a_call_and_a_formula_is_none(output, is_call):
+    assert scorer("[]")(output).content == (not is_call)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "explain the <tool_call> tag",
+        "<function=x><parameter=a>1</parameter>",
+        "what does </think> do",
+        "use `ls` or ```sh",
+        "a\nrm(path='x')\n",
+        '{"name": "rm", "arguments": {}}',
+    ],
+)
+def test_an_argument_is_text_whatever_it_holds(text):
+    call = {"name": "web-search", "arguments": {"from": text}}
+    for output in (
+        f"<tool_call>\n{json.dumps(call)}\n</tool_call>",
+        f"[web-search(from={json.dumps(text)})]",
+    ):
+        assert scorer(call)(output).content == 1
+
+
+@pytest.mark.parametrize(
+    ("wanted", "code"),
+    [
+        (True, "true"),
+        (42, "42L"),
+        (0.5, "0.5f"),
+        (4.0, "4"),
+        ("urgent", "'urgent'"),
+        ("10", "10"),
+        ([1, 2], "new int[]{1, 2}"),
+        (["a", "b"], 'new ArrayList<String>(Arrays.asList("a", "b"))'),
+        (["a"], 'new ArrayList<>() {{ add("a"); }}'),
+        ({"limit": 50}, 'new HashMap<String, Object>() {{ put("limit", 50); }}'),
+        ({"stop": [True]}, "{ stop: true }"),
+    ],
+)
+def test_java_and_javascript_give_their_arguments_as_code(wanted, code):
+    reference, output = {"A.f": {"x": [wanted]}}, json.dumps([{"A_f": json.dumps({"x": code})}])
+    assert scorer(reference, values="code")(output).content == 1
+    assert scorer({"A.f": {"x": [7]}}, values="code")(output).content == 0
+    assert scorer(reference)(output).content == (wanted == code)
+
+
+def test_the_ids_of_bfcl_say_which_tests_take_code(site):
+    names = "java_1", "simple_javascript_1", "simple_1"
+    tests = [{"id": name, "expected": {"f": {"x": [5]}}} for name in names]
+    site.board(tests=tests, runs={"m": dict.fromkeys(names, "[f(x='5')]")}, rule="tool_calls")
+    site.record()
+    assert [site.results()["m", name, 1]["effective"] for name in names] == [1, 1, 0]
 
 
 EITHER = {"name": "f", "arguments": {"a": {"one_of": [1, 2]}, "b": 5}, "optional": ["b", "note"]}

@@ -10,9 +10,9 @@ from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.default_rule import Evidence
 from rankpress.content.new_board.draft import as_yaml
 from rankpress.content.new_board.questions import INPUT, PARTS, complete_tests
-from rankpress.content.new_board.saved_responses import with_response_decoded
 from rankpress.content.new_board.sources import Sources
-from rankpress.content.run_fields import COLUMNS, from_response
+from rankpress.content.run_fields import COLUMNS
+from rankpress.content.runs.repeats import is_plain, runs_in
 from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import Shape, column_problems
 from rankpress.content.tables.headers import OBJECTS, UNREAD
@@ -82,10 +82,11 @@ def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
         for row, source in table.read(joint, gathered.problems):
             filled.update(row)
             name = id_of({"id": row.get("test", "")})
-            decoded = with_response_decoded(row)
-            gathered.evidence.add(name, from_response(decoded) if "output" in row else row)
+            with collecting(gathered.problems):
+                for run in [row] if is_plain(row) else runs_in(row, source):
+                    gathered.evidence.add(name, run)
             cells = {column: row[column] for column in row if column not in COLUMNS}
-            if cells.keys() - PARTS.keys() or decoded is not row:
+            if cells.keys() - PARTS.keys():
                 gathered.rewritten.add(table.name)
             if name in gathered.tests or not sources.tests:  # else it is a run on an unknown test
                 gathered.add(name, cells, source)

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from rankpress.model.messages import clip
-from rankpress.scoring.calls.syntaxes import Call, calls_in, calls_in_data, read_data
+from rankpress.scoring.calls.literals import read_data
+from rankpress.scoring.calls.syntaxes import Call, calls_in, calls_in_data, plain_name
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.limits import PastLimitError
 
@@ -33,6 +34,10 @@ class Expected:
     other_name: str = ""  # in BFCL's form, f_2 is either a function or the second call of f
     loose: bool = False  # in BFCL's form, strings are compared as BFCL compares them
 
+    @property
+    def names(self) -> set[str]:
+        return {plain_name(name) for name in (self.name, self.other_name) if name}
+
 
 @lru_cache(maxsize=1 << 14)
 def expectations(references: tuple[str, ...]) -> list[list[Expected]]:
@@ -54,7 +59,7 @@ def expectations(references: tuple[str, ...]) -> list[list[Expected]]:
 def _calls_of(reference: str) -> list[Expected]:
     data = read_data(reference)
     if not isinstance(data, dict | list):
-        found = [_literally(call) for call in calls_in(reference)] or [None]
+        found = [_literally(each.call) for each in calls_in(reference)] or [None]
     else:
         found = [call for item in (data if isinstance(data, list) else [data]) for call in _of_object(item)]
     if not all(found):

@@ -7,12 +7,12 @@ from typing import Any
 
 from rankpress.model.messages import Message, because, clip
 from rankpress.scoring.calls.expectations import Expected, Members, OneOf
-from rankpress.scoring.calls.syntaxes import Call, Untyped, read_data
+from rankpress.scoring.calls.literals import read_data
+from rankpress.scoring.calls.syntaxes import Call, Untyped, plain_name
 from rankpress.scoring.documents.payload import storable
 
 # Spaces and punctuation, but neither a decimal point nor a number's sign.
 _SLIGHT = re.compile(r"[ ,/_*^]|(?<!\d)\.|\.(?!\d)|(?<=[^\s,(\[])-|-(?!\d)")
-_NAMESPACE = re.compile(r"\A(?:functions|default_api)\.")
 
 
 def difference(
@@ -67,11 +67,7 @@ def _partners(fitting: list[list[int]]) -> dict[int, int]:
 
 
 def _same_name(call: Call, expected: Expected) -> bool:
-    """Most APIs allow no dot in a name, so harnesses send an underscore."""
-    names = (
-        _NAMESPACE.sub("", name).replace(".", "_") for name in (expected.name, expected.other_name) if name
-    )
-    return _NAMESPACE.sub("", call.name).replace(".", "_") in names
+    return plain_name(call.name) in expected.names
 
 
 def _fault(call: Call, expected: Expected, loose: bool) -> Message | None:
@@ -105,6 +101,8 @@ def _fits(value: Any, wanted: Any, loose: bool) -> bool:
     if isinstance(wanted, OneOf):
         return any(_fits(value, option, loose) for option in wanted.options)
     if isinstance(wanted, str):
+        if loose and isinstance(value, Untyped) and value[:1] + value[-1:] in ('""', "''"):
+            return _fits(str(value), wanted, loose) or _fits(value[1:-1], wanted, loose)
         return isinstance(value, str) and (_loosely(value) == _loosely(wanted) if loose else value == wanted)
     if isinstance(value, Untyped):
         value = read_data(value)

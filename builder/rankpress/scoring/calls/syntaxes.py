@@ -1,19 +1,26 @@
 """The tool calls in a reply, in the syntaxes that models and their servers write. Nothing is run."""
 
-import ast
-import json
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rankpress.model.messages import because
-from rankpress.scoring.json.json_answers import bracketed, decode
+from rankpress.scoring.calls.literals import NAME, STRING, Reader, read_data
+from rankpress.scoring.json.json_answers import bracketed
 from rankpress.scoring.limits import MAX_CALL_CHARS, PastLimitError
 
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "function_name", "action", "recipient_name")
-_ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "action_input", "tool_input", "params")
+_ARGUMENT_KEYS = (
+    "arguments",
+    "parameters",
+    "args",
+    "kwargs",
+    "input",
+    "action_input",
+    "tool_input",
+    "params",
+)
 _WRAPPER_KEYS = (
     "tool_calls",
     "tool_uses",
@@ -23,7 +30,9 @@ _WRAPPER_KEYS = (
     "toolUse",
     "tool_call",
 )
-_DECODER = json.JSONDecoder(strict=False)
+_BEGUN_IN_JSON = re.compile(
+    rf"""["'](?:{"|".join(_NAME_KEYS)})["']\s*:\s*["'](?P<name>{NAME})["']\s*,\s*["'](?:{"|".join(_ARGUMENT_KEYS)})"""
+)
 
 _NAME = r"[A-Za-z_][\w.-]{0,200}"
 _NAME_BEFORE_JSON = re.compile(
@@ -48,13 +57,27 @@ _XML_ARGUMENT = re.compile(
     r"|<arg_key>([^<>]{1,200})</arg_key>\s*<arg_value>"
 )
 _XML_VALUE_END = re.compile(r"</(?:(?:\w+:)?parameter|arg_value)>")
-_CALL_TAG = re.compile(r"<tool_call>(?:\s*<function=)?|<function=|\[TOOL_CALLS\]|<\|python_tag\|>")
-_AROUND_CODE = re.compile(r"```\w*|`|</?(?:tool_calls?|TOOLCALL|function_calls?)>|<\|\w+\|>")
-_CODE_START = re.compile(r"^[ \t]*+(?:\[\s*+)?[A-Za-z_][\w.]*+\(", re.MULTILINE)
-_CODE_END = re.compile(r"[)\]](?=[,;]?[ \t\r]*+\n)")
-_MAX_CODE_CHARS = 100_000
+_GEMMA_CALL = re.compile(rf"(?:>|^)\s*+call:(?P<name>{NAME})(?=\{{)", re.MULTILINE)
+_CALL_TAG = re.compile(
+    r"""(?: <tool_call>(?:\s*<function=)? | <function= | \[TOOL_CALLS\] | <\|python_tag\|>
+          | <\|tool_call> | <start_function_call>
+    ) (?!\s*(?:\[\s*\]|</tool_call>))""",
+    re.VERBOSE,
+)
+_TAG = r"</?(?:tool_calls?|TOOLCALL|function_calls?)>|<\|\w+\|>|```\w*+"
+_MARKUP = re.compile(rf"{_TAG}|[\s`\[\],;]")
+# A call in Python's syntax: at the start of a line or after a tag, or anywhere as the start of a list.
+_CODE_START = re.compile(
+    rf"""(?: (?P<apart>^|{_TAG}) [ \t`]*+ (?P<list>\[\s*+)? | (?<![\w\]])\[\s*+ )
+    (?P<printed>print\((?={NAME}\())? (?={NAME}\()""",
+    re.MULTILINE | re.VERBOSE,
+)
+_NEXT_CALL = re.compile(rf"\s*+[,;]\s*+(?={NAME}\()")
+_CODE_END = re.compile(rf"\)?(?:,?\s*+\])?[ \t\r,;]*+(?:{_TAG}|`*+[ \t\r]*+$|\#)", re.MULTILINE)
+_PARENTHESES = re.compile(rf"{STRING}|(?P<open>\()|(?P<close>\))", re.VERBOSE | re.DOTALL)
+_HAS_NAMES = re.compile(rf"{NAME}\(\s*+\)|[(,]\s*+{NAME}\s*+=(?!=)")
+_STATEMENT = re.compile(r"^(?:import |from \S+ import |def |[\w.]+ = )", re.MULTILINE)
 _MAX_CODE_TRIES = 200
-_JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
 class Call(NamedTuple):
@@ -66,12 +89,42 @@ class Untyped(str):
     """A value in a syntax that writes strings and numbers alike."""
 
 
-def calls_in(text: str) -> list[Call]:
+class Written(NamedTuple):
+    """A call with its place in the text."""
+
+    start: int
+    end: int
+    call: Call
+
+
+def calls_in(text: str, tools: Collection[str] = ()) -> list[Written]:
+    """Those of one syntax. `tools` are the plain names of tools that are known to exist."""
     if len(text) > MAX_CALL_CHARS:
         raise PastLimitError(because("limit.answer_length", limit=MAX_CALL_CHARS))
-    calls = list(_xml_calls(text)) or list(_python_calls(text)) or list(_json_calls(text))
+    syntaxes = [_xml_calls(text), _gemma_calls(text), _python_calls(text, tools), _json_calls(text)]
+    found = sorted(
+        ((each, rank) for rank, own in enumerate(syntaxes) for each in own), key=lambda e: e[0].start
+    )
+    # What stands inside a call is one of its arguments, whatever it looks like.
+    outer: list[tuple[Written, int]] = []
+    for each, rank in found:
+        if not outer or each.start >= outer[-1][0].end or each[:2] == outer[-1][0][:2]:
+            outer.append((each, rank))
+    best = min(((each.call.arguments is None, rank) for each, rank in outer), default=(False, 0))[1]
+    calls = [each for each, rank in outer if rank == best]
     # A call that was begun and cannot be read is still a call too many.
-    return calls + [Call("", None)] * (len(_CALL_TAG.findall(text)) > len(calls))
+    edges = [0, *(edge for each, _ in outer for edge in (each.start, each.end)), len(text)]
+    tags = [
+        tag
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        for tag in _CALL_TAG.finditer(text, start, end)
+    ]
+    return calls + [Written(*tag.span(), Call("", None)) for tag in tags[len(calls) :][-1:]]
+
+
+def plain_name(name: str) -> str:
+    """Most APIs allow no dot in a name, so harnesses send an underscore."""
+    return name.removeprefix("functions.").removeprefix("default_api.").replace(".", "_")
 
 
 def call_of(name: str, arguments: Any) -> Call:
@@ -81,17 +134,6 @@ def call_of(name: str, arguments: Any) -> Call:
     elif arguments is None:
         arguments = {}
     return Call(name, arguments if isinstance(arguments, dict) else None)
-
-
-def read_data(text: str) -> Any:
-    """JSON or a Python literal. `...` if it is neither."""
-    with suppress(ValueError):
-        return decode(text, _DECODER)
-    match _code(text):
-        case [ast.Expr(value)]:
-            with suppress(ValueError):
-                return _literal(value)
-    return ...
 
 
 def calls_in_data(data: Any, listed: bool = False) -> Iterator[Call]:
@@ -117,16 +159,19 @@ def calls_in_data(data: Any, listed: bool = False) -> Iterator[Call]:
             yield call_of(name, arguments)
 
 
-def _json_calls(text: str) -> Iterator[Call]:
+def _json_calls(text: str) -> Iterator[Written]:
     for span in bracketed(text):
         data = read_data(text[span.start : span.end])
         if named := _NAME_BEFORE_JSON.search(text, max(0, span.start - 400), span.start):
-            yield call_of(next(filter(None, named.groups())), data)
+            calls = [call_of(next(filter(None, named.groups())), data)]
+        elif data is ... and (begun := _BEGUN_IN_JSON.search(text, span.start, span.end)):
+            calls = [Call(begun["name"], None)]
         else:
-            yield from calls_in_data(data)
+            calls = list(calls_in_data(data))
+        yield from (Written(span.start, span.end, call) for call in calls)
 
 
-def _xml_calls(text: str) -> Iterator[Call]:
+def _xml_calls(text: str) -> Iterator[Written]:
     openings = list(_XML_CALL.finditer(text))
     for position, opening in enumerate(openings, 1):
         body = text[opening.end() : openings[position].start() if position < len(openings) else None]
@@ -135,76 +180,67 @@ def _xml_calls(text: str) -> Iterator[Call]:
         arguments = {
             next(filter(None, a.groups())): Untyped(each[a.end() :].strip("\n")) for a, each in found
         }
-        yield Call(next(filter(None, opening.groups())), None if _XML_ARGUMENT.search(rest) else arguments)
+        call = Call(next(filter(None, opening.groups())), None if _XML_ARGUMENT.search(rest) else arguments)
+        yield Written(opening.start(), opening.end() + len(body) - len(rest), call)
 
 
-def _python_calls(text: str) -> Iterator[Call]:
-    """[f(a=1), g(b=2)], or a call on lines of its own. A call inside a sentence is only mentioned."""
-    if text.lstrip().startswith(("{", '["', "[{")):
-        return
-    text = _AROUND_CODE.sub(lambda mark: "" if mark[0] == "`" else "\n", text) + "\n"
-    position, tries = 0, 0
-    while (tries := tries + 1) < _MAX_CODE_TRIES and (start := _CODE_START.search(text, position)):
-        position = start.end()
-        for end in _CODE_END.finditer(text, position, position + _MAX_CODE_CHARS):
-            if (tries := tries + 1) > _MAX_CODE_TRIES:
-                return
-            if statements := _code(text[start.start() : end.end()]):
-                yield from (
-                    call for each in statements if isinstance(each, ast.Expr) for call in _made(each.value)
-                )
-                position = end.end()
-                break
-
-
-def _made(node: ast.expr) -> Iterator[Call]:
-    if isinstance(node, ast.List | ast.Tuple):
-        for item in node.elts:
-            yield from _made(item)
-    elif isinstance(node, ast.Call) and (name := _dotted(node.func)):
-        if name == "print" and len(node.args) == 1 and isinstance(node.args[0], ast.Call):  # Gemini's form
-            yield from _made(node.args[0])
-            return
-        # Without the tool's signature, an argument that has no name cannot be told what it is for.
-        given = {f"#{at}": value for at, value in enumerate(node.args, 1)}
-        given |= {str(keyword.arg): keyword.value for keyword in node.keywords}
+def _gemma_calls(text: str) -> Iterator[Written]:
+    for opening in islice(_GEMMA_CALL.finditer(text), _MAX_CODE_TRIES):
+        reader = Reader(text, opening.end())
         try:
-            yield Call(name, {key: _literal(value) for key, value in given.items()})
+            arguments = reader.value()
         except ValueError:
-            yield Call(name, None)
+            arguments = None
+        yield Written(opening.start("name"), reader.position, Call(opening["name"], arguments))
 
 
-def _dotted(node: ast.expr) -> str | None:
-    names = []
-    while isinstance(node, ast.Attribute):
-        names.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(names)]) if isinstance(node, ast.Name) else None
+def _python_calls(text: str, tools: Collection[str]) -> list[Written]:
+    """[f(a=1), g(b=2)], or a call on lines of its own. A single call inside a sentence is only mentioned.
 
-
-def _literal(node: ast.expr) -> Any:
-    match node:
-        case ast.Name(id=word):
-            return _JSON_WORDS.get(word, word)
-        case ast.List(elts=items) | ast.Tuple(elts=items):
-            return [_literal(item) for item in items]
-        case ast.Dict(keys=keys, values=values):
-            return {
-                str(_literal(key)): _literal(value) for key, value in zip(keys, values, strict=True) if key
-            }
-        case ast.Constant(value=str() | float() | None as value):
-            return value
-        case ast.Constant(value=int() as value) if value.bit_length() < 10_000:
-            return value
-        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float()) as operand):
-            return -_literal(operand)
-    raise ValueError("not a literal")
-
-
-def _code(text: str) -> list[ast.stmt]:
-    """The syntax tree only. Empty if the text is not Python."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about an unknown escape, which stays as it is
-            return ast.parse(text.strip()).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    Beside other text, cos(x) is a formula and plot(x=1) may be part of a program, unless the tool exists.
+    """
+    apart: list[Written] = []
+    in_sentences: list[Written] = []
+    position = 0
+    for _ in range(_MAX_CODE_TRIES):
+        if not (opening := _CODE_START.search(text, position)):
+            break
+        calls = [_python_call(text, opening.end())]
+        while more := _NEXT_CALL.match(text, calls[-1].end):
+            calls.append(_python_call(text, more.end()))
+        position = calls[-1].end
+        if opening["apart"] is not None and _CODE_END.match(text, position):
+            apart += calls
+        elif opening["apart"] is None or opening["list"]:
+            in_sentences += calls
+    found = [each for each in apart or in_sentences if each.call.name != "print"]
+    edges = [0, *(edge for each in found for edge in each[:2]), len(text)]
+    rest = "\n".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    if not _MARKUP.sub("", rest):
+        return found
+    known = {each.start for each in found if plain_name(each.call.name) in tools}
+    if _STATEMENT.search(rest) and not known:
         return []
+    return [each for each in found if each.start in known or _HAS_NAMES.search(text, each.start, each.end)]
+
+
+def _python_call(text: str, start: int) -> Written:
+    reader = Reader(text, start)
+    try:
+        name, positional, named = reader.invocation()
+    except ValueError:
+        opening = text.index("(", start)
+        return Written(start, _closing(text, opening), Call(text[start:opening], None))
+    # Without the tool's signature, an argument that has no name cannot be told what it is for.
+    arguments = {f"#{at}": value for at, value in enumerate(positional, 1)} | named
+    return Written(start, reader.position, Call(name, arguments))
+
+
+def _closing(text: str, opening: int) -> int:
+    """Where the parenthesis closes, or the end of the text."""
+    depth = 0
+    for token in _PARENTHESES.finditer(text, opening):
+        depth += bool(token["open"]) - bool(token["close"])
+        if not depth:
+            return token.end()
+    return len(text)
