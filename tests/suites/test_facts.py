@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from rankpress.content.model_facts import read_catalog
 from tests.suites.boards import board
 
 BOT = """
@@ -55,6 +56,28 @@ def test_facts_reach_a_model_by_its_alias_from_any_kind_of_file(site, file, data
     }
 
 
+@pytest.mark.parametrize(
+    ("name", "written", "read"),
+    [
+        ("Price", ["1,25", "1.25E+00", "1,250", "0,5"], [1.25, 1.25, 1.25, 0.5]),
+        ("Context", ["1,000,000", "128k", "32,768", "1.1M"], [1_000_000, 128_000, 32_768, 1_100_000]),
+        ("Context", ["128,000", "8192", "unknown"], [128_000, 8192, "unknown"]),
+        ("Harness", ["1.9", "1.10", "2"], ["1.9", "1.10", "2"]),
+        ("Agent version", ["1.1", "2.0"], ["1.1", "2.0"]),
+        (
+            "Run",
+            ["007", "1.2.3", "12e345", "1234567890123456789"],
+            ["007", "1.2.3", "12e345", "1234567890123456789"],
+        ),
+    ],
+)
+def test_own_facts_are_numbers_as_in_the_runs(site, name, written, read):
+    site.write(
+        "content/models.csv", f"id;{name}\n" + "".join(f"m{at};{text}\n" for at, text in enumerate(written))
+    )
+    assert [each.facts[name] for each in read_catalog().models.values()] == read
+
+
 def test_a_corrected_fact_records_no_build_and_shows_in_all_of_them(site):
     board(site, "b", 2, {"bot": 2})
     site.write("content/models.yml", BOT)
@@ -98,6 +121,7 @@ def test_a_corrected_fact_records_no_build_and_shows_in_all_of_them(site):
         ("yml", "a:\n  released: 2026-13-01\n", "2: released cannot be '2026-13-01'."),
         ("yml", "a:\n  facts: {license: MIT}\n", "2: license is not a column of your own."),
         ("yml", "a: A model\n", "1: a needs keys and values."),
+        ("csv", "id;Context\na;32,768\n", "2: Context cannot be '32,768'.\n  It is ambiguous"),
         ("csv", "id,organizaton\na,X\n", "1: organizaton is not a known column."),
         ("csv", "id,name\na,A\na,B\n", "3: a is already described at content/models.csv:2."),
         ("csv", "id,name\na,A\n,B\n", "3: this row names no model."),

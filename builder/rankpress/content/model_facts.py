@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.decoding.cells import name_text, tidy
+from rankpress.content.decoding.cells import FixableError, name_text, read_number, tidy
 from rankpress.content.decoding.yaml_files import read_yaml
 from rankpress.content.tables import Row, Shape, read_file
-from rankpress.model.facts import Catalog, ModelFacts
+from rankpress.model.facts import SIZE_UNITS, Catalog, Fact, ModelFacts, are_versions
 from rankpress.model.layout import BOARDS, MODELS
 from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting, stop_at
 from rankpress.model.schema import validate
@@ -24,6 +24,12 @@ _SHAPE = Shape(
     mappings=("facts",),
     rest="facts",
 )
+_NUMBER = re.compile(
+    r"(?P<digits>-?(?!0\d)\d[\d.,'’\u00a0\u202f ]{0,18}?(?:[eE][-+]?\d\d?)?) ?(?P<unit>[kKMBbT]?)"
+)
+_ENDS_IN_ZERO = re.compile(r"-?\d+\.\d+0")  # 1.10 is a version or a price, and both are shown as typed
+_THOUSANDS = re.compile(r".*,000|.*,\d{3}[,.].*")
+_DECIMAL_COMMA = re.compile(r"0,\d+|.*,(?!\d{3}$)\d+")
 
 
 def read_catalog(root: Path = Path()) -> Catalog:
@@ -45,8 +51,40 @@ def read_catalog(root: Path = Path()) -> Catalog:
         with collecting(problems):
             tidied = tidy(written, names=("aliases", "organization", "license"), flags=("open_weights",))
             models[model] = validate(ModelFacts, tidied, source)
+    for name in dict.fromkeys(name for each in models.values() for name in each.facts):
+        column = {model: each.facts[name] for model, each in models.items() if name in each.facts}
+        for model, value in column.items() if not are_versions(name, column.values()) else ():
+            try:
+                models[model].facts[name] = _as_number(value, column.values())
+            except FixableError as error:
+                problems.append(
+                    Problem(sources[model].at("facts", name), f"{name} cannot be {value!r}.", str(error))
+                )
     stop_at([*problems, *_claimed_twice(models, sources)])
     return Catalog(models, sources)
+
+
+def _as_number(value: Fact, column: Collection[Fact]) -> Fact:
+    """Read as in the runs, and with a size such as 128k. Other values may explain the comma of 32,768."""
+    if not (found := _NUMBER.fullmatch(str(value))) or _ENDS_IN_ZERO.fullmatch(str(value)):
+        return value
+    digits = found["digits"]
+    try:
+        number = read_number(digits)
+    except FixableError:
+        thousands, decimals = (
+            any(kind.fullmatch(str(each)) for each in column) for kind in (_THOUSANDS, _DECIMAL_COMMA)
+        )
+        if thousands == decimals:
+            raise
+        digits = digits.replace(",", "." if decimals else "")
+        number = float(digits)
+    except ValueError:
+        return value
+    number = round(number * SIZE_UNITS.get(found["unit"].upper(), 1), 12)
+    if abs(number) >= 1e15:  # an id, whose last digits a number would lose
+        return value
+    return int(number) if number.is_integer() and not re.fullmatch(r"-?\d+\.0", str(value)) else number
 
 
 def _entries(path: Path, problems: list[Problem]) -> Iterator[tuple[str, dict[str, Any], Source]]:

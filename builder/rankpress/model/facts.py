@@ -1,7 +1,7 @@
 """What is known about models. Facts describe and never score, so no build holds them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -58,7 +58,7 @@ def _web_address(text: str) -> str:
 
 
 def _own_facts(facts: Any) -> Any:
-    """Files give text. It counts as true, false or a number only if that loses nothing, as 1.10 would."""
+    """Files give text. Which of it is a number, only the whole column shows."""
     if not isinstance(facts, dict):
         return facts
     typed: dict[str, Fact] = {}
@@ -70,11 +70,17 @@ def _own_facts(facts: Any) -> Any:
         text = (", ".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
         if text.lower() in ("true", "false"):
             typed[name] = text.lower() == "true"
-        elif re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d*[1-9]|\.0)?", text):
-            typed[name] = float(text) if "." in text else int(text)
         elif text:
             typed[name] = text
     return typed
+
+
+def are_versions(name: str, values: Iterable[Fact]) -> bool:
+    """By the column's name, or because it counts on from 1.9 to 1.10. Prices have equally many decimals."""
+    dotted = [found for value in values if (found := re.fullmatch(r"(\d+)\.(\d+)", str(value)))]
+    short = {found[1] for found in dotted if len(found[2]) == 1}
+    counts_on = any(found[1] in short and re.fullmatch("[1-9]0", found[2]) for found in dotted)
+    return counts_on or bool(re.search(r"version|revision|\b(?:release|build|commit|ver|v)\b", name.lower()))
 
 
 class ModelFacts(Frozen):

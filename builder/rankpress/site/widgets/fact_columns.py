@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from babel.dates import format_skeleton
 
 from rankpress.content.decoding.cells import read_number
-from rankpress.model.facts import SIZE_UNITS, Fact, first_day
+from rankpress.model.facts import SIZE_UNITS, Fact, are_versions, first_day
 from rankpress.site.context import Site
 from rankpress.site.i18n.wording import Wording
 
@@ -40,6 +40,8 @@ def _text(words: Wording, key: str, value: Fact) -> str:
         return release_text(words, value) if key == "released" else value
     if key == "parameters":
         return size_text(words, int(value))
+    if isinstance(value, int) and abs(value) >= 10_000:  # a year has no separator
+        return words.number(value)
     # As written, unless that is a computed figure with many decimals.
     return words.measure(value) if round(value, 4) != value else str(value).replace(".", words.decimal)
 
@@ -92,7 +94,8 @@ def fact_columns(site: Site, models: Iterable[str]) -> list[dict[str, Any]]:
 
 def _column(words: Wording, key: str, given: list[tuple[str, Shown]], is_date: bool) -> dict[str, Any]:
     numbers = {model: _as_number(fact.value) for model, fact in given}
-    numeric = not is_date and None not in numbers.values()
+    versions = are_versions(key, (fact.value for _, fact in given))
+    numeric = not (is_date or versions) and None not in numbers.values()
     kind: Literal["range", "choice"] = "range" if numeric or is_date else "choice"
     cells = [
         {"model": model, "value": numbers[model] if numeric else _as_text(fact.value), "text": fact.text}
@@ -106,7 +109,7 @@ def _column(words: Wording, key: str, given: list[tuple[str, Shown]], is_date: b
 
 
 def _as_number(value: Fact) -> float | None:
-    """Also of a text such as 0.50, 1,25 or $3, which is shown as it was written."""
+    """Also of a text such as 0.50 or $3, which is shown as it was written."""
     try:
         number = read_number(str(value).strip("$€£% "))
     except ValueError:
