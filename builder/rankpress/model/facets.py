@@ -1,10 +1,47 @@
 """The values of facets and categories. They are stored as text, and ordered as the numbers that they hold."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
+MOST_LEVELS = 60
+_RANGES = 20
 _NUMBER = re.compile(r"[-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _DIGITS = re.compile(r"([0-9]{1,18})")
+
+
+class Level(NamedTuple):
+    """A value of a facet, or a range of its numbers."""
+
+    name: str
+    number: float | None
+
+
+def levels_of(tests: Iterable[Mapping[str, str]]) -> dict[str, dict[str, Level]]:
+    """From the facets of each test. For each facet, the level of each value, in order."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for facets in tests:
+        for facet, value in facets.items():
+            counts[facet][value] += 1
+    return {facet: _levels(own) for facet, own in counts.items()}
+
+
+def _levels(counts: Counter[str]) -> dict[str, Level]:
+    """Too many numbers become ranges of about as many tests each. Of too many texts, the rare drop out."""
+    numbers = numbers_of(counts)
+    if numbers is None or len(counts) <= MOST_LEVELS:
+        common = in_order(value for value, _ in counts.most_common(MOST_LEVELS))
+        return {value: Level(value, numbers[value] if numbers else None) for value in common}
+    ranges, seen, total = defaultdict(list), 0, counts.total()
+    for value in in_order(counts):
+        ranges[seen * _RANGES // total].append(value)
+        seen += counts[value]
+    return {
+        value: Level(" – ".join(dict.fromkeys((own[0], own[-1]))), numbers[own[len(own) // 2]])
+        for own in ranges.values()
+        for value in own
+    }
 
 
 def facet_text(written: str) -> str:

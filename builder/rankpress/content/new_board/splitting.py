@@ -160,6 +160,9 @@ def _shapes(sources: Sources, so_far: dict[str, Any]) -> tuple[Shape, Shape]:
 
 def tests_file(tests: list[dict[str, Any]]) -> dict[str, bytes]:
     """YAML is easier to edit. Objects stay JSON, in which their numbers and nulls are what they were."""
+    tests = [{**test, **test.get("facets", {})} for test in tests]  # each facet is a column of its own
+    for test in tests:
+        test.pop("facets", None)
     is_large = len(tests) > _MAX_YAML_TESTS or sum(len(str(test)) for test in tests) > MAX_BYTES // 10
     if is_large or any(_holds_json(test.get(column)) for test in tests for column in OBJECTS):
         return {"tests/tests.jsonl": "".join(json_text(test) + "\n" for test in tests).encode()}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rankpress.changelog.stored_scores import tests_with_fewer_runs
+from rankpress.model.facets import levels_of
 from rankpress.site.context import BuildPage
 from rankpress.site.data.verdict_rows import with_rationales
 from rankpress.site.widgets.build_index import coverage_chunks, index_url
@@ -33,6 +34,7 @@ def answers_table(page: BuildPage, model: str) -> Markup:
         ),
         Column("state", _("State"), "hidden"),  # for downloads
         Column("category", _("Category"), "hidden", filter=list(build.ranking.categories)),
+        *facet_columns(page),
         Column("prompt", _("Prompt"), "prose"),
         Column("expected", _("Expected"), read),
         Column("extracted", _("Extracted"), read),
@@ -47,6 +49,22 @@ def missing_table(page: BuildPage, model: str) -> Markup:
     column = Column("test", _("Test"), link=page.build_url("test/") + "?id={test}")
     rows = [(test,) for test in tests_with_fewer_runs(page.build, model, 1)]
     return table(page, "missing", _("Counted tests not run"), [column], rows, about={"model": model})
+
+
+def facet_columns(page: BuildPage) -> list[Column]:
+    def make() -> list[Column]:
+        tests = map(page.board.privacy.of(page.build).test, page.build.snapshot.tests)
+        return [
+            Column(
+                f"facets.{facet}",
+                facet,
+                "hidden",
+                filter=[*dict.fromkeys(each.name for each in levels.values())],
+            )
+            for facet, levels in levels_of(test.facets for test in tests).items()
+        ]
+
+    return page.site.once(("facet columns", page.build), make) if page.build.part("settings").facets else []
 
 
 def basis_column(page: BuildPage) -> Column:

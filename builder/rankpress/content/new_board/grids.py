@@ -1,0 +1,102 @@
+"""The step for tests that form a grid, such as lengths by depths: its axes become the board's facets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rankpress.content.decoding.cells import name_text
+from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, listed
+from rankpress.content.run_fields import COLUMNS
+from rankpress.content.tables.headers import folded
+from rankpress.model.board import Test
+from rankpress.model.facets import facet_text, numbers_of
+
+_REPEATS = ("version", "run", "seed", "sample", "iteration")  # beside the usual names
+_LEAST_CELLS = 4
+
+
+def add_facets(draft: Draft) -> None:
+    """A table that names no test gets an id for each cell of its grid."""
+    chosen = draft.settings.get("facets")
+    facets: list[str] = [chosen] if isinstance(chosen, str) else list(chosen or ())
+    # Where files name an axis differently, the one that says most decides.
+    for at, table in sorted(enumerate(draft.tables), key=lambda each: -len(each[1].columns)):
+        if not (draft.usual(table, "score") or draft.usual(table, "output")):
+            continue
+        named = [column for facet in facets if (column := table.column(facet))]
+        is_named = bool(chosen) and len(named) == len(facets)
+        axes = named if is_named else _axes(draft, table)
+        if not axes or not _is_grid(draft, table, axes):
+            continue
+        facets = facets or axes
+        ours, theirs = [f for f in facets if not table.column(f)], [a for a in axes if a not in named]
+        if named and len(ours) == len(theirs) == 1:  # another file's name for one of the axes
+            draft.report.append(f"Read the column {theirs[0]} of {table.path.name} as {ours[0]}.")
+        elif ours:
+            continue
+        draft.tables[at] = _with_ids(draft, table, {f: table.column(f) or theirs[0] for f in facets})
+    if facets and chosen is None:
+        draft.settings["facets"] = facets
+        draft.report.append(
+            f"The tests form a grid, so these columns are published as facets: {listed(facets)}."
+        )
+
+
+def _axes(draft: Draft, table: Given) -> list[str]:
+    """Two or more columns of numbers that recur, each of which tells more rows apart."""
+    taken = {draft.usual(table, ours) for ours in USUAL_NAMES} | {_repeat(draft, table)}
+    known = set(map(folded, (*COLUMNS, *Test._fields, *draft.choices.columns.values())))
+    axes: list[str] = []
+    for column in table.columns:
+        values = _cells(table, [column])
+        if column in taken or folded(column) in known or not 1 < len({*values}) <= len(values) / 2:
+            continue
+        if numbers_of([value for (value,) in values]) and len({*_cells(table, [*axes, column])}) > len(
+            {*_cells(table, axes)}
+        ):
+            axes.append(column)
+    return axes if len(axes) > 1 and "facets" not in draft.choices.settings else []
+
+
+def _is_grid(draft: Draft, table: Given, axes: Sequence[str]) -> bool:
+    """Whether a cell is a test: it has one id or prompt, or else each model has one row for each repeat."""
+    cells = len({*_cells(table, axes)})
+    if test := draft.usual(table, "test"):
+        return _LEAST_CELLS <= cells == len({*_cells(table, [test])}) == len({*_cells(table, [test, *axes])})
+    if prompt := draft.usual(table, "prompt"):
+        return _LEAST_CELLS <= cells == len({*_cells(table, [prompt, *axes])})
+    model = [*filter(None, [draft.usual(table, "model")])]
+    runs = _cells(table, [*model, *axes, *filter(None, [_repeat(draft, table)])])
+    return len({*runs}) > len(runs) / 2 and len(runs) >= _LEAST_CELLS * len({*_cells(table, model)})
+
+
+def _repeat(draft: Draft, table: Given) -> str | None:
+    return draft.usual(table, "repeat") or table.column(*_REPEATS)
+
+
+def _cells(table: Given, columns: Sequence[str]) -> list[tuple[str, ...]]:
+    return [tuple(_text(row.get(column, "")) for column in columns) for row in table.sample]
+
+
+def _text(cell: Any) -> str:
+    return facet_text(name_text(str(cell)))
+
+
+def _with_ids(draft: Draft, table: Given, columns: dict[str, str]) -> Given:
+    """`columns` has the table's name for each facet."""
+    test, repeat = draft.usual(table, "test"), _repeat(draft, table)
+    if test and all(facet == column for facet, column in columns.items()):
+        return table
+    rows = []
+    for row, source in table.rows():
+        values = {facet: _text(row.pop(column, "")) for facet, column in columns.items()}
+        name = ", ".join(f"{facet} {value}" for facet, value in values.items())
+        rows.append((row | values | ({} if test else {"test": name}), source))
+    if repeat and not (test or draft.usual(table, "repeat")):
+        draft.report.append(f"Read the column {repeat} of {table.path.name} as repeat.")
+        # A seed is any number, and a repeat counts from 1.
+        numbers = {
+            each: str(n) for n, each in enumerate(dict.fromkeys(_text(r.get(repeat)) for r, _ in rows), 1)
+        }
+        for row, _ in rows:
+            row["repeat"] = numbers[_text(row.pop(repeat, None))]
+    return table.with_rows(rows)

@@ -1,0 +1,206 @@
+"""The score along each facet and over each pair of them, below a ranking and on a model's page."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+import numpy as np
+from markupsafe import Markup
+
+from rankpress.changelog.stored_scores import answers_of
+from rankpress.model.facets import MOST_LEVELS, Level, levels_of
+from rankpress.model.measures import Figure, Interval
+from rankpress.ranking.comparisons import Standings
+from rankpress.ranking.evidence import gather
+from rankpress.ranking.figures import Entry
+from rankpress.ranking.metrics.metric_types import Measured
+from rankpress.ranking.scorecard import Selection, figure
+from rankpress.ranking.statistics import Ints
+from rankpress.site.context import BuildPage, Section, slug
+from rankpress.site.i18n.figures import WordedFigure
+from rankpress.site.widgets.board_columns import shade_of
+from rankpress.site.widgets.series_charts import Axis, Point, series_chart
+
+_CHARTED = 8  # models, as many as there are colours
+_WITH_BARS = 3  # with more models the error bars would hide the lines
+_MAPPED = 3  # models whose heat maps are below the ranking; each model's page has its own
+_PAIRED = 3  # facets
+
+
+class _Cell(NamedTuple):
+    score: float
+    tests: int
+    interval: Interval | None
+
+
+class _Split(NamedTuple):
+    """By one facet or two. A model has no cell where it has no run."""
+
+    facets: tuple[str, ...]
+    levels: list[list[Level]]  # of each facet, in order
+    cells: dict[str, dict[tuple[str, ...], _Cell]]  # by model, and by the names of the levels
+    left_out: int  # counted tests that are in no cell
+
+
+def _splits(page: BuildPage) -> list[_Split]:
+    key = ["facets", page.board.name, page.build.manifest.model_dump_json()]
+    return page.board.data.cached(key, lambda: _split_scores(page))
+
+
+def _split_scores(page: BuildPage) -> list[_Split]:
+    build, snapshot = page.build, page.build.snapshot
+    tests = list(map(page.board.privacy.of(build).test, snapshot.tests))
+    counted = [position for position, row in enumerate(build.coverage()) if row.state == "scored"]
+    levels, splits = levels_of(test.facets for test in tests), []
+    facets = [facet for facet in dict.fromkeys(snapshot.settings.facets) if facet in levels]
+    for names in (*combinations(facets, 1), *combinations(facets[:_PAIRED], 2)):
+        positions: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for position in counted:
+            own = [levels[name].get(tests[position].facets.get(name, "")) for name in names]
+            if all(own):
+                positions[tuple(level.name for level in own if level)].append(position)
+        axes = [list(dict.fromkeys(levels[name].values())) for name in names]
+        split = _Split(names, axes, {}, len(counted) - sum(map(len, positions.values())))
+        splits.append((split, {key: Selection(snapshot, each, False) for key, each in positions.items()}))
+    ranks = Selection(snapshot, (), False).ranks
+    for place, entry in enumerate(build.ranking.entries):
+        answers = answers_of(build, entry.model)
+        measured, runs = ranks.measure(answers), answers.per_test()
+        for split, selections in splits:
+            is_charted = place < _CHARTED and len(split.facets) == 1
+            cells = (
+                (key, _cell(each, entry, measured, runs, is_charted)) for key, each in selections.items()
+            )
+            split.cells[entry.model] = {key: cell for key, cell in cells if cell}
+    return [split for split, _ in splits]
+
+
+def _cell(tests: Selection, entry: Entry, measured: Measured, runs: Ints, is_charted: bool) -> _Cell | None:
+    """As in a category: a ranked model's missing runs count as failed."""
+    runs, is_ranked = runs[tests.positions], entry.rank is not None
+    if not runs.any():
+        return None
+    measured = tests.cut(measured)
+    if (score := figure(tests.ranks, tests.weighting, measured.rows, runs, is_ranked)) is None:
+        return None
+    own, interval = np.flatnonzero(is_ranked | (runs > 0)), None
+    if is_charted:
+        alone = {"": Measured(*(rows[own] for rows in measured))}
+        evidence = gather(tests.ranks, tests.weighting.at(own), tests.groups[own], alone)
+        interval = Standings(evidence, tests.ranks.figure).places[""].interval
+    return _Cell(score, len(own), interval)
+
+
+def _url(page: BuildPage, model: str, facets: Sequence[str], names: Iterable[str]) -> str:
+    """Of the model's answers in one cell."""
+    query = {f"answers.facets.{facet}": name for facet, name in zip(facets, names, strict=True)}
+    return f"{page.model_url(model)}?{urlencode(query, quote_via=quote)}#answers"
+
+
+def _chart(page: BuildPage, split: _Split, entries: Sequence[Entry], worded: WordedFigure) -> Markup | None:
+    """A line needs an order, so only numbers get one. The table has the rest."""
+    [facet], [levels], shown, points = split.facets, split.levels, worded.meaning.shown, []
+    for entry in entries[:_CHARTED]:
+        for level in levels:
+            if level.number is not None and (cell := split.cells[entry.model].get((level.name,))):
+                name, ends = page.marked_name(entry), cell.interval
+                score = worded.value(cell.score) + (f" ({worded.interval(ends)})" if ends else "")
+                bar = (shown(ends[0]), shown(ends[1])) if ends and len(entries) <= _WITH_BARS else None
+                hover, url = (
+                    (name, f"{facet}: {level.name}", score),
+                    _url(page, entry.model, [facet], [level.name]),
+                )
+                points.append(Point(level.number, shown(cell.score), name, None, bar, hover, url))
+    if len(numbers := sorted({float(point.x) for point in points})) < 2:
+        return None
+    # Lengths such as 1k, 2k, 4k ... 128k would crowd at the left.
+    doubles = numbers[0] > 0 and numbers[len(numbers) // 2] < numbers[-1] / 6
+    _ = page.words.gettext
+    title = _("With 95% intervals") if any(point.ends for point in points) else ""
+    if len(entries) > _CHARTED:
+        title = _("The first {count} models", count=_CHARTED)
+    return series_chart(
+        page, "line", points, Axis(facet, "log" if doubles else "number"), Axis(worded.label), title
+    )
+
+
+class _Shown(NamedTuple):
+    text: str
+    shade: int
+    tests: int
+    url: str
+
+
+class _Grid(NamedTuple):
+    columns: list[str]
+    rows: list[tuple[str, list[_Shown | None]]]
+
+
+def _grid(
+    page: BuildPage, split: _Split, rows: Sequence[tuple[str, str, tuple[str, ...]]], worded: WordedFigure
+) -> _Grid:
+    """Each row is its heading, its model, and its level of the second facet. Empty lines are left out."""
+    cells, meaning = split.cells, worded.meaning
+    fewer = 2 if len(split.levels[0]) > 12 and meaning.shown_scale == (0, 100) else 1
+    worst, best = page.board.data.once(
+        ("facet range", page.build, split.facets), lambda: _range(meaning, cells)
+    )
+    columns = [
+        level.name
+        for level in split.levels[0]
+        if any((level.name, *rest) in cells[model] for _, model, rest in rows)
+    ]
+
+    def shown(model: str, key: tuple[str, ...]) -> _Shown | None:
+        if (cell := cells[model].get(key)) is None:
+            return None
+        shade = shade_of(max(meaning.merit(cell.score) - worst, 0) / (best - worst or 1))
+        return _Shown(
+            worded.value(cell.score, fewer), shade, cell.tests, _url(page, model, split.facets, key)
+        )
+
+    lines = [(heading, [shown(model, (name, *rest)) for name in columns]) for heading, model, rest in rows]
+    return _Grid(columns, [line for line in lines if any(line[1])])
+
+
+def _range(meaning: Figure, cells: Mapping[str, Mapping[tuple[str, ...], _Cell]]) -> Interval:
+    """The merits of the lightest and the darkest shade, which all models share."""
+    merits = [meaning.merit(cell.score) for own in cells.values() for cell in own.values()]
+    return (0, 1) if meaning.scale or not merits else (min(merits), max(merits))
+
+
+def _section(page: BuildPage, entries: Sequence[Entry], is_ranking: bool) -> Markup:
+    worded, parts = WordedFigure(page.build.figure, page.words), []
+    for split in _splits(page):
+        if len(split.facets) == 1:
+            rows = [(page.marked_name(entry), entry.model, ()) for entry in entries]
+            grids = {"": _grid(page, split, rows, worded)}
+        else:
+            grids = {
+                entry.model: _grid(
+                    page, split, [(v.name, entry.model, (v.name,)) for v in split.levels[1]], worded
+                )
+                for entry in entries[:_MAPPED]
+            }
+        if grids := {model: grid for model, grid in grids.items() if grid.rows}:
+            chart = _chart(page, split, entries, worded) if is_ranking and "" in grids else None
+            parts.append((split, chart, grids))
+    return page.render("facets.html", parts=parts, figure=worded, others=entries[_MAPPED:], most=MOST_LEVELS)
+
+
+def _below_ranking(page: BuildPage) -> Markup:
+    return (
+        _section(page, page.build.ranking.entries, True) if page.build.part("settings").facets else Markup()
+    )
+
+
+def _of_model(page: BuildPage) -> Markup:
+    if not page.build.part("settings").facets:
+        return Markup()
+    own = [entry for entry in page.build.ranking.entries if page.path.endswith(f"/{slug(entry.model)}/")]
+    return _section(page, own, False)
+
+
+SECTION = Section(slots={"ranking": _below_ranking, "model": _of_model})
