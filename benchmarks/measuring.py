@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,11 @@ class Cost(NamedTuple):
 
 
 def rankpress(site: Path, *arguments: object, label: str | None = None) -> Cost:
-    command = [sys.executable, "-m", "rankpress", *map(str, arguments)]
+    return measured([sys.executable, "-m", "rankpress", *arguments], site, label)
+
+
+def measured(words: Sequence[object], site: Path, label: str | None = None) -> Cost:
+    command = list(map(str, words))
     start, peak = time.perf_counter(), 0
     with (log := site / "errors.log").open("w") as errors:
         child = subprocess.Popen(command, cwd=site, stdout=subprocess.DEVNULL, stderr=errors)
@@ -33,7 +37,7 @@ def rankpress(site: Path, *arguments: object, label: str | None = None) -> Cost:
         time.sleep(0.01)
     child.returncode = os.waitstatus_to_exitcode(ended[1])
     if child.returncode:
-        sys.exit(f"rankpress {' '.join(command[3:])} failed:\n{log.read_text()}")
+        sys.exit(f"{' '.join(command)} failed:\n{log.read_text()}")
     cost = Cost(time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak >> 20)
     if label:
         print(f"{label}: {cost}", flush=True)

@@ -5,6 +5,7 @@ import { _, asWritten, day, measure, number, score, term } from "../common/words
 import { verdictList, verdictsOn } from "../judge/verdicts.js";
 import { conversation } from "./conversation.js";
 import { marksOf } from "./marks.js";
+import { Pictures } from "./pictures.js";
 import { fact, plainNotice } from "./question.js";
 import { folded, formattedBlock, textBlock, valueText, withFormulas } from "./texts.js";
 
@@ -66,7 +67,8 @@ function answerText(build, test, run, result, verdicts) {
     after.trim() !== "" && folded(_("After the answer, not scored"), after),
   ];
   if (!turns) return text;
-  return [conversation(turns, text, result), !turns.some((turn) => turn.scored) && text];
+  const pictures = new Pictures(run.images, build.base);
+  return [conversation(turns, pictures, text, result), pictures.rest(), !turns.some((turn) => turn.scored) && text];
 }
 
 function body(build, test, run, result, verdicts) {

@@ -10,10 +10,12 @@ const OPEN_DATA_CHARS = 300; // the same for what a tool returned
 const PREVIEW_CHARS = 90;
 const JSON_TOKEN = /"(?:\\.|[^"\\])*"|[{[]\s*[}\]]|[{}[\],:]|[^\s"{}[\],:]+/g;
 
-/** A part with a mark is never folded. */
-function part(text, most, marks, block) {
-  const whole = () => block(text, marks);
-  return text.length <= most || marks.length ? whole() : folded(`${text.slice(0, PREVIEW_CHARS)}…`, text, whole);
+/** A part with a mark or a picture is never folded. */
+function part(text, most, marks, isData, pictures = []) {
+  const whole = () => (isData && !pictures.length ? dataBlock(text, marks) : formattedBlock(text, marks, pictures));
+  return text.length <= most || marks.length || pictures.length
+    ? whole()
+    : folded(`${text.slice(0, PREVIEW_CHARS)}…`, text, whole);
 }
 
 function isJson(text) {
@@ -41,7 +43,7 @@ function dataBlock(text, marks) {
   return el("div", { class: "rp-data" }, textBlock(indented, movedMarks));
 }
 
-function turnItem({ role, name, reasoning, text, scored, calls = [] }, answer, isPrompt, quotes) {
+function turnItem({ role, name, reasoning, text, scored, calls = [] }, answer, isPrompt, quotes, pictures) {
   const most = role === "tool" ? OPEN_DATA_CHARS : isPrompt ? Number.POSITIVE_INFINITY : OPEN_CHARS;
   const call = (each, at) =>
     el(
@@ -49,22 +51,24 @@ function turnItem({ role, name, reasoning, text, scored, calls = [] }, answer, i
       { class: "rp-call" },
       el("span", { class: "rp-muted" }, `${_("Tool call")} `),
       el("code", {}, each.name),
-      each.arguments && part(each.arguments, OPEN_CHARS, quotes(each.arguments, at), dataBlock),
+      each.arguments && part(each.arguments, OPEN_CHARS, quotes(each.arguments, at), true),
     );
   return el(
     "li",
     { "data-role": role },
     el("p", { class: "rp-speaker" }, el("b", {}, term("role", role)), name && [" ", el("code", {}, name)]),
     reasoning && folded(_("Reasoning"), reasoning),
-    scored ? answer : text && part(text, most, quotes(text), role === "tool" ? dataBlock : formattedBlock),
+    scored ? answer : text && part(text, most, quotes(text), role === "tool", pictures.placesIn(text)),
     calls.map(call),
     !(scored || text || calls.length) && el("p", { class: "rp-muted" }, _("There is no text.")),
   );
 }
 
 /** `answer` stands in the turn that was scored. Without it these are a prompt's messages, whose last is not folded. */
-export function conversation(turns, answer, result = {}) {
+export function conversation(turns, pictures, answer, result = {}) {
   const quotes = (at) => (text, call) => quotesIn(result, text, at, call);
-  const items = turns.map((turn, at) => turnItem(turn, answer, !answer && at === turns.length - 1, quotes(at)));
+  const items = turns.map((turn, at) =>
+    turnItem(turn, answer, !answer && at === turns.length - 1, quotes(at), pictures),
+  );
   return el("ol", { class: "rp-turns", "aria-label": _("Conversation") }, items);
 }

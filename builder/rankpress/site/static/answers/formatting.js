@@ -4,8 +4,8 @@
 import { el } from "../common/dom.js";
 import { delimitedFormulas, loadKatex } from "../common/formulas.js";
 
-// Private-use characters stand for a formula, and for the start and the end of a mark, while Markdown is parsed.
-const [FORMULA, MARK, MARK_END, STOP] = "\ue000\ue001\ue002\ue003";
+// Private-use characters stand for a formula or a picture, and for the two ends of a mark, while Markdown is parsed.
+const [INSERT, MARK, MARK_END, STOP] = "\ue000\ue001\ue002\ue003";
 const STAND_IN = /([\ue000-\ue002]\d*\ue003)/;
 const MARKDOWN = /\*\*\S|`|^ {0,3}(?:#{1,6} |[-*] |> |\|.*\|\s*$)/m;
 const DOCUMENT = /^\s*(?:[<{]|\[\s*["{[]|@prefix|(?:def|class|import|from) \w|diff --git)/;
@@ -40,9 +40,9 @@ export function hasFormatting(text) {
 }
 
 /** The text with stand-ins. A mark that touches a formula takes in all of it. */
-function withStandIns(text, formulas, marks) {
-  const around = (at) => formulas.find(({ start, end }) => start < at && at < end);
-  const edits = formulas.map(({ start, end }, at) => [start, end, `${FORMULA}${at}${STOP}`]);
+function withStandIns(text, inserts, marks) {
+  const around = (at) => inserts.find(({ start, end }) => start < at && at < end);
+  const edits = inserts.map(({ start, end }, at) => [start, end, `${INSERT}${at}${STOP}`]);
   let done = 0;
   for (const mark of marks.toSorted((a, b) => a.start - b.start)) {
     const atLineStart = !mark.start || text[mark.start - 1] === "\n";
@@ -58,10 +58,12 @@ function withStandIns(text, formulas, marks) {
   return pieces.join("") + text.slice(edits.at(-1)?.[1] ?? 0);
 }
 
-/** `marks` are {start, end}, and `marked(mark, content)` makes the element for a piece of one. */
-export async function formatted(text, marks, marked) {
-  const formulas = delimitedFormulas(text);
-  const [parser, draw] = await Promise.all([loadParser(), formulas.length > 0 && loadKatex()]);
+/** `marks` are {start, end}, and `marked(mark, content)` makes a piece of one. See pictures.js for `pictures`. */
+export async function formatted(text, marks, marked, pictures) {
+  const holds = (formula) => pictures.some(({ start }) => formula.start <= start && start < formula.end);
+  const formulas = delimitedFormulas(text).filter((formula) => !holds(formula));
+  const [parser, drawFormula] = await Promise.all([loadParser(), formulas.length > 0 && loadKatex()]);
+  const inserts = [...formulas.map((formula) => ({ ...formula, draw: () => drawFormula(formula) })), ...pictures];
   let mark = null;
 
   function pieces(content, isCode = false) {
@@ -69,9 +71,9 @@ export async function formatted(text, marks, marked) {
       const at = Number.parseInt(piece.slice(1), 10);
       if (piece[0] === MARK || piece[0] === MARK_END) mark = marks[at];
       if (!piece || piece[0] === MARK || piece[0] === MARK_END) return [];
-      const formula = piece[0] === FORMULA && formulas[at];
-      const written = formula ? text.slice(formula.start, formula.end) : piece;
-      const node = isCode ? written : (formula && draw(formula)) || (formula ? written : piece.replaceAll("\\$", "$"));
+      const insert = piece[0] === INSERT && inserts[at];
+      const plain = isCode ? piece : piece.replaceAll("\\$", "$");
+      const node = insert ? (insert.draw() ?? text.slice(insert.start, insert.end)) : plain;
       return mark ? marked(mark, node) : node;
     });
   }
@@ -94,7 +96,7 @@ export async function formatted(text, marks, marked) {
     return root;
   }
 
-  return add(el("div", { class: "rp-formatted", tabindex: 0 }), parser.parse(withStandIns(text, formulas, marks), {}));
+  return add(el("div", { class: "rp-formatted", tabindex: 0 }), parser.parse(withStandIns(text, inserts, marks), {}));
 }
 
 function container(token, before) {

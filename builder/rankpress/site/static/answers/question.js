@@ -3,6 +3,7 @@
 import { badge, el, field, fill, listField, notice } from "../common/dom.js";
 import { _, asWritten, score, term } from "../common/words.js";
 import { conversation } from "./conversation.js";
+import { Pictures } from "./pictures.js";
 import { formattedBlock, valueText } from "./texts.js";
 
 export function showMissing(element, build, text) {
@@ -50,17 +51,23 @@ function warnings(build, test, models) {
   ];
 }
 
-function fields({ details, ...test }) {
+function fields(build, { details, ...test }) {
+  const pictures = new Pictures(details.images, build.base);
   const code = (text) => el("code", {}, text);
   const references = test.expected && (test.references ?? [test.expected]);
   const reference = (text) => el("span", { class: "rp-value" }, valueText(text));
-  const prompt = () => (details.turns ? conversation(details.turns) : formattedBlock(test.prompt));
+  const prompt = details.turns
+    ? conversation(details.turns, pictures)
+    : test.asked && formattedBlock(test.prompt, [], pictures.placesIn(test.prompt));
+  const unplaced = pictures.rest();
   const values = Object.entries(test.values ?? {}).map((entry) => code(entry.join(": ")));
   return el(
     "dl",
     { class: "rp-fields" },
     test.description && field(_("Description"), test.description),
-    (test.asked || details.turns) && field(_("Prompt"), prompt()),
+    prompt && field(_("Prompt"), prompt),
+    unplaced && field(_("Pictures"), unplaced),
+    details.images && test.basis === "judge" && field(_("Judge"), _("The judge does not see the pictures.")),
     references && field(_("Expected"), references.map(reference)),
     values.length > 0 && field(_("Values"), values),
     listField(_("Hints"), test.hints),
@@ -75,5 +82,5 @@ export const testBlock = (build, test, models) => [
   warnings(build, test, models),
   test.private
     ? plainNotice(_("This test is private: its prompt, reference, answers and reasons are not published."))
-    : fields(test),
+    : fields(build, test),
 ];

@@ -74,11 +74,11 @@ function withRecordedText(tag, recorded, view, work) {
 }
 
 /** A prompt or a reply: with its Markdown and formulas drawn, if it has any, and the recorded text a click away. */
-export function formattedBlock(text, marks = []) {
+export function formattedBlock(text, marks = [], pictures = []) {
   const isPlain = text.length > MOST_CHARS || marks.some((mark) => mark.kind === "error") || !hasFormatting(text);
-  if (isPlain) return textBlock(text, marks);
+  if (isPlain && !pictures.length) return textBlock(text, marks);
   const view = el("div");
-  const work = formatted(text, marks, (mark, content) => markElement(mark, marks, content));
+  const work = formatted(text, marks, (mark, content) => markElement(mark, marks, content), pictures);
   return withRecordedText(
     "div",
     textBlock(text, marks),
