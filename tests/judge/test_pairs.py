@@ -24,15 +24,14 @@ def compared(site, server):
     )
     site.run("judge", "b", "--pair", "a", "b")
     site.record()
-    return open_history("b")[-1].preferences
+    return open_history("b")[-1].votes
 
 
 def test_an_answer_that_fails_a_gate_loses_without_a_call(site, server):
-    [found] = compared(site, server)
-    assert {duel.test: duel.winner for duel in found.duels} == {
-        "one": "second",
-        "both": "tie",
-        "valid": "first",
+    assert {vote.test: vote.preference for vote in compared(site, server)} == {
+        "one": 1,
+        "both": 0.5,
+        "valid": 0,
     }
     assert len(server.calls) == 2
 
@@ -41,9 +40,8 @@ def test_preferences_follow_renamed_models_and_go_with_a_removed_one(site, serve
     compared(site, server)
     site.board(runs={"z": RUNS["a"], "y": RUNS["b"], "c": RUNS["c"]})
     site.record()
-    [found] = open_history("b")[-1].preferences
-    assert (found.first, found.second, found.duels[-1].winner) == ("y", "z", "second")
+    assert ("y", "z", 1, "valid") in [vote[:4] for vote in open_history("b")[-1].votes]
     site.board(runs={"y": RUNS["b"], "c": RUNS["c"]})
     site.record()
-    assert not open_history("b")[-1].preferences
+    assert not open_history("b")[-1].votes
     site.run("verify")

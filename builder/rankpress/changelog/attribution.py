@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
 from rankpress.changelog.method_diff import Blame, Method, differences
+from rankpress.changelog.vote_causes import vote_causes, vote_change
 from rankpress.changelog.walk import Trail, Walk
 from rankpress.evaluation.evaluator import Evaluation
 from rankpress.model.changes import (
@@ -29,14 +30,22 @@ K = TypeVar("K")
 def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> tuple[Changes, list[Flip]]:
     coverage, manifest = previous.coverage(), previous.manifest
     old_quorum, new_quorum = ({row.test for row in rows if row.quorum} for rows in (coverage, now.coverage))
-    old = Method(previous.snapshot, old_quorum, previous.calibration, manifest.versions, manifest.revision)
-    new = Method(now.snapshot, new_quorum, now.calibration, versions, REVISION)
+    judges = previous.vote_report.judge, now.voting.report.judge
+    old = Method(
+        previous.snapshot, old_quorum, previous.calibration, manifest.versions, manifest.revision, judges[0]
+    )
+    new = Method(now.snapshot, new_quorum, now.calibration, versions, REVISION, judges[1])
     before = {entry.model: entry.score for entry in previous.ranking.entries}
     staying = sorted(now.models.keys() & before.keys())
     found = differences(old, new, staying)
     walk = Walk(previous, old, new, found, now.available)
     followed = tracked(staying, "Finding the causes of changes")
     trails = {model: walk.model(model, before[model], now.models[model]) for model in followed}
+
+    if old.snapshot.settings.ranks_by_votes or new.snapshot.settings.ranks_by_votes:
+        for model, amounts in _by_votes(previous, now, found.changes).items():
+            trails[model].amounts = {Blame(cause): amount for cause, amount in amounts.items()}
+            trails[model].reaveraged = False
 
     effects = _effects(trails, lambda blame: blame.cause)
     by_definition = _effects(trails, lambda blame: blame.definition)
@@ -60,11 +69,22 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         "gained_trust": tuple(test for test, turn in turns.items() if turn == ("untrusted", "scored")),
         "lost_trust": tuple(test for test, turn in turns.items() if turn == ("scored", "untrusted")),
         "other": (*found.changes.other, *_other_changes(previous, now)),
+        "votes": vote_change(previous.votes, now.voting.poll.votes),
         "outdated": _outdated(previous, now, found.changes),
     }
     return found.changes.model_copy(update=update), [
         flip for trail in trails.values() for flip in trail.flips
     ]
+
+
+def _by_votes(previous: Build, now: Evaluation, changes: Changes) -> dict[str, dict[Cause, float]]:
+    """The walk has found what became of the answers, but a figure from votes needs a fit for each cause."""
+    before, after = ({e.model: e.score for e in each.ranking.entries} for each in (previous, now))
+    ends = {m: (a, b) for m, a in before.items() if a is not None and (b := after.get(m)) is not None}
+    causes: dict[str, dict[Cause, float]] = {model: {} for model in before.keys() & after.keys()}
+    if "rank_by" in changes.settings:
+        return causes | {model: {"method": b - a} for model, (a, b) in ends.items()}
+    return causes | vote_causes(previous.poll, now.voting.poll, changes, {m: a for m, (a, _) in ends.items()})
 
 
 def model_changes(
@@ -118,8 +138,6 @@ def _other_changes(previous: Build, now: Evaluation) -> Iterator[OtherChange]:
     replaced = now.snapshot.carried.replaced
     if any(scored.rerun.difference(scored.changed, replaced) for scored in now.models.values()):
         yield "run_details"
-    if list(previous.preferences) != now.preferences:
-        yield "preferences"
 
 
 def _outdated(previous: Build, now: Evaluation, changes: Changes) -> dict[str, dict[str, str]]:

@@ -11,6 +11,7 @@ from rankpress.model.judging import Rubric, Trust
 from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.graders.calibration import Calibration
+from rankpress.ranking.votes.report import PairJudge
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.compiled import checks_of
 from rankpress.verdicts.identity import changed_settings, prompt_of, prompt_title
@@ -27,6 +28,7 @@ class Method(NamedTuple):
     calibration: Calibration
     versions: Mapping[str, str]
     revision: int
+    pair_judge: PairJudge | None = None
 
 
 class Blame(NamedTuple):
@@ -73,7 +75,7 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
         references={b.id: fields for a, b in edited if (fields := _changed(a, b, _references(after, b)))},
         settings={
             name: (_shown(getattr(before.settings, name)), _shown(getattr(after.settings, name)))
-            for name in ("average", "min_coverage", "language", "classes", "rank_by")
+            for name in ("average", "min_coverage", "language", "classes", "rank_by", "baseline", "control")
             if getattr(before.settings, name) != getattr(after.settings, name)
         },
         judge=judge,
@@ -94,7 +96,7 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
 
 
 def _shown(setting: object) -> str:
-    return ", ".join(setting) if isinstance(setting, tuple) else str(setting)
+    return ", ".join(setting) if isinstance(setting, tuple) else "" if setting is None else str(setting)
 
 
 def takes_reference(snapshot: Snapshot, test: Test, earlier: Test) -> bool:
@@ -271,11 +273,16 @@ def _bar(trust: Trust) -> str:
 
 def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str]]:
     a, b = old.snapshot.settings.judge, new.snapshot.settings.judge
-    if not (b and new.calibration.judges):
+    if not (b and (new.calibration.judges or new.pair_judge)):
         return {}
-    if not (a and old.calibration.judges):
-        return {"model": ("", b.model), "trust": ("", new.calibration.standing)}
-    found: dict[JudgeChange, tuple[str, str]] = {}
+    on_pairs = [method.pair_judge.standing if method.pair_judge else "" for method in (old, new)]
+    standings: dict[JudgeChange, tuple[str, str]] = {
+        "trust": (old.calibration.standing, new.calibration.standing),
+        "pairs": (on_pairs[0], on_pairs[1]),
+    }
+    found = {kind: (was, now) for kind, (was, now) in standings.items() if now not in ("", was)}
+    if not (a and (old.calibration.judges or old.pair_judge)):
+        return {"model": ("", b.model), **found}
     if a.model != b.model:
         found["model"] = a.model, b.model
     elif changed_settings(a, b):
@@ -284,6 +291,4 @@ def _judge_changes(old: Method, new: Method) -> dict[JudgeChange, tuple[str, str
         found["prompt"] = prompt_title(old.snapshot, a), prompt_title(new.snapshot, b)
     if a.trust != b.trust:
         found["bar"] = _bar(a.trust), _bar(b.trust)
-    if old.calibration.standing != new.calibration.standing:
-        found["trust"] = old.calibration.standing, new.calibration.standing
     return found

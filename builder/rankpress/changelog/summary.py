@@ -32,6 +32,10 @@ def summary(build: Build, name_of: NameOf | None = None) -> list[Message]:
         return [
             say("This is the first build."),
             say(
+                "Models: {count}. Votes that count: {votes}.", count=len(ranking.entries), votes=ranking.votes
+            )
+            if build.snapshot.settings.ranks_by_votes
+            else say(
                 "Models: {count}. Tests scored: {scored} of {total}.",
                 count=len(ranking.entries),
                 scored=ranking.tests["scored"],
@@ -39,13 +43,14 @@ def summary(build: Build, name_of: NameOf | None = None) -> list[Message]:
             ),
             *superseded_runs(sum(files.superseded for files in build.manifest.models.values())),
         ]
-    changes = build.changes
+    changes, by_votes = build.changes, build.snapshot.settings.ranks_by_votes
     parts: Iterable[Iterable[Message]] = (
         (suite_changes(build), _models(changes, name_of), _ranks(changes, name_of))
         if build.is_suite
         else (
             _models(changes, name_of),
-            _answers(changes, name_of),
+            _answers(changes, name_of) if changes.answers or not by_votes else (),
+            _votes(changes, name_of),
             superseded_runs(sum(changes.superseded.values())),
             _tests(changes),
             _definitions(changes),
@@ -108,6 +113,41 @@ def _answers(changes: Changes, name_of: NameOf) -> Iterator[Message]:
         replaced=replaced,
         removed=removed,
     )
+
+
+def _votes(changes: Changes, name_of: NameOf) -> Iterator[Message]:
+    sentences = (
+        (say("One vote was added."), say("{count} votes were added.")),
+        (say("One vote was removed."), say("{count} votes were removed.")),
+        (say("The details of one vote changed."), say("The details of {count} votes changed.")),
+        (say("The judge voted on one more pair."), say("The judge voted on {count} more pairs.")),
+        (say("One vote of the judge was removed."), say("{count} votes of the judge were removed.")),
+        (
+            say("One vote of the judge has another outcome."),
+            say("{count} votes of the judge have another outcome."),
+        ),
+    )
+    for count, (one, several) in zip(changes.votes or (), sentences, strict=False):
+        yield from _counted(count, one, several)
+    if "baseline" in changes.settings:
+        baseline = changes.settings["baseline"][1]
+        yield (
+            say("The baseline is now {model}.", model=name_of(baseline))
+            if baseline
+            else say("There is no baseline any more.")
+        )
+    if "control" in changes.settings:
+        yield (
+            say("The figures are now controlled for length.")
+            if changes.settings["control"][1]
+            else say("The figures are no longer controlled for length.")
+        )
+    if "pairs" in changes.judge:
+        yield {
+            "checked": say("The judge passed its check against other votes."),
+            "unchecked": say("The judge has not been checked against enough votes."),
+            "untrusted": say("The judge is not trusted, so its votes do not count."),
+        }[changes.judge["pairs"][1]]
 
 
 def _tests(changes: Changes) -> Iterator[Message]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from rankpress.model.board import ALL_TESTS, Run, Test, TestRange
 from rankpress.model.digests import digest
 from rankpress.model.snapshot import Carried, Snapshot, StaleRun
+from rankpress.model.votes import RATING
 from rankpress.record.build import Build, private_tests
 from rankpress.record.packs import RunSource
 
@@ -26,14 +27,22 @@ def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collect
     before: Mapping[str, Test] = previous.part("tests")
     replaced = tuple(name for name, test in tests.items() if name in before and _is_new(before[name], test))
     counted = (row.test for row in previous.coverage() if row.quorum and row.state != "no_rule")
+    judge = previous.vote_report.judge
     carried = Carried(
         counted=tuple(name for name in counted if name in tests),
         replaced=replaced,
+        ratings=_ratings(previous),
+        failed_on_pairs=not judge.trusted if judge else previous.part("carried").failed_on_pairs,
         distrusted=previous.calibration.untrusted_rubrics if previous.calibration.trusted else ("*",),
         failed_on=previous.calibration.failures(previous.part("carried").failed_on),
         stale=tuple(sorted({*_still_stale(previous, tests), *_newly_stale(previous, replaced)})),
     )
     return snapshot.carrying(carried)
+
+
+def _ratings(build: Build) -> dict[str, float]:
+    entries = build.ranking.entries if RATING in build.part("settings").vote_figures else ()
+    return {entry.model: rating for entry in entries if (rating := entry.metrics[RATING]) is not None}
 
 
 def _is_new(old: Test, new: Test) -> bool:

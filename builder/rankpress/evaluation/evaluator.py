@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rankpress.evaluation.judge_inputs import preferences_of
 from rankpress.evaluation.model_cache import ModelCache
 from rankpress.evaluation.pool import run_jobs
 from rankpress.evaluation.reuse import unchanged_tests
 from rankpress.evaluation.slicing import sliced, slices_for, whole
+from rankpress.evaluation.voting import Voting, voting_of
 from rankpress.evaluation.workers import Failed, Job, Scored, Slice, Worker
 from rankpress.model.board import Run
 from rankpress.model.cache import Cache
@@ -17,9 +17,11 @@ from rankpress.model.problems import ContentError, Problem, Source, stop_at
 from rankpress.model.progress import tracked
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
-from rankpress.ranking.figures import Covered, Preference, Ranking
+from rankpress.model.votes import Votes
+from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration, calibrate, with_runs
 from rankpress.ranking.standings import rank
+from rankpress.ranking.votes.poll import with_votes
 from rankpress.record.build import Build
 from rankpress.record.manifest import FORMAT, ModelFiles
 from rankpress.record.packs import RunSource
@@ -37,6 +39,7 @@ class Inputs:
     rule_sources: Mapping[str, Source]
     notes: list[Problem] = field(default_factory=list)
     slices: Mapping[str, int] = field(default_factory=dict)  # by model, where a recorded build has chosen
+    votes: Votes = field(default_factory=Votes)  # those of the files
 
     def fault(self, error: BrokenRuleError, on: str) -> Problem:
         place = self.rule_sources[error.rule].at(*error.path)
@@ -56,7 +59,7 @@ class Evaluation:
     ranking: Ranking
     coverage: list[Covered]
     calibration: Calibration
-    preferences: list[Preference]
+    voting: Voting
     verdicts: list[Verdict]  # on labelled answers and on pairs
     available: Mapping[str, Verdict]  # all that the board has
 
@@ -78,10 +81,11 @@ def evaluate(
     unchanged = unchanged_tests(history[-1], snapshot, untrusted) if history and cache.folder else frozenset()
     models = _score_models(inputs, history, Worker(snapshot, verdicts, untrusted, store, unchanged), cache)
     ranking, coverage = rank(snapshot, {model: each.tally for model, each in models.items()}, untrusted)
-    preferences, on_pairs = preferences_of(snapshot, inputs.runs, verdicts)
+    voting = voting_of(snapshot, inputs.votes, inputs.runs, verdicts)
+    ranking = with_votes(ranking, voting.poll)
     calibration = with_runs(calibration, [answer for scored in models.values() for answer in scored.judged])
-    kept = [verdicts[key] for key in sorted(used | on_pairs)]
-    return Evaluation(snapshot, models, ranking, coverage, calibration, preferences, kept, verdicts)
+    kept = [verdicts[key] for key in sorted(used | voting.verdicts.keys())]
+    return Evaluation(snapshot, models, ranking, coverage, calibration, voting, kept, verdicts)
 
 
 def _earlier(history: Sequence[Build], model: str) -> Iterator[ModelFiles]:

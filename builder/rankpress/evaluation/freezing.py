@@ -7,7 +7,7 @@ from pathlib import Path
 from rankpress.content.board_folder import BoardContent, read_board
 from rankpress.evaluation.carrying import current_runs, with_history
 from rankpress.evaluation.evaluator import Inputs
-from rankpress.evaluation.judge_inputs import compared_pairs, frozen_prompts, frozen_rubrics
+from rankpress.evaluation.judge_inputs import frozen_prompts, frozen_rubrics
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Rubric
 from rankpress.model.problems import Problem, Source, collecting, stop_at, suggest
@@ -72,7 +72,10 @@ def snapshot_of(
     used = {test.rule for test in tests.values()}
     snapshot = Snapshot(content.settings, tests, {name: rule for name, rule in rules.items() if name in used})
     content.problems.extend(_unfit_tests(content, snapshot))
-    pairs = pairs or bool(compared_pairs(content.verdicts, content.runs))
+    settings = content.settings
+    pairs |= bool(settings.judge and settings.baseline) or any(
+        each.pair for each in content.verdicts.values()
+    )
     rubrics = frozen_rubrics(content, snapshot, sources, pairs)
     return replace(snapshot, rubrics=rubrics, prompts=frozen_prompts(content), labels=content.labels)
 

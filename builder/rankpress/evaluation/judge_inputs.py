@@ -10,10 +10,6 @@ from rankpress.content.verdict_files import open_tickets
 from rankpress.model.judging import BUILT_IN, NEWEST_PROMPT, JudgeSettings, Prompt, Rubric, Verdict
 from rankpress.model.problems import ContentError, Problem, Source, collecting, suggest
 from rankpress.model.snapshot import Snapshot
-from rankpress.ranking.figures import Preference
-from rankpress.ranking.graders.preferences import preference, present_pairs
-from rankpress.record.packs import RunSource
-from rankpress.scoring.scorer import Scorer
 from rankpress.verdicts.prompt import pair_rubric, rubrics_of
 
 
@@ -75,23 +71,3 @@ def frozen_prompts(content: BoardContent) -> dict[str, str]:
     if judge:
         prompts[BUILT_IN] = prompt_of_board(content.folder, judge, content.verdicts).frozen
     return prompts
-
-
-def compared_pairs(verdicts: Mapping[str, Verdict], models: Mapping[str, RunSource]) -> list[tuple[str, str]]:
-    """Under the ids that the models had then."""
-    return sorted({verdict.pair for verdict in verdicts.values() if verdict.pair}) if len(models) > 1 else []
-
-
-def preferences_of(
-    snapshot: Snapshot, runs: Mapping[str, RunSource], verdicts: Mapping[str, Verdict]
-) -> tuple[list[Preference], set[str]]:
-    """Also gives the keys of the verdicts that they rest on."""
-    preferences, used = [], set[str]()
-    if judge := snapshot.settings.judge:
-        scorer, loaders = Scorer(snapshot, verdicts), {model: source.load for model, source in runs.items()}
-        for pair in present_pairs(snapshot, judge, verdicts.values(), loaders):
-            found, keys = preference(scorer, judge, {model: runs[model].load() for model in pair}, verdicts)
-            if keys:
-                preferences.append(found)
-                used |= keys
-    return preferences, used

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rankpress.evaluation.evaluator import Inputs
+from rankpress.evaluation.voting import answers_in, with_runs
 from rankpress.model.board import Test
 from rankpress.model.judging import Judge, JudgeSettings, Request, Shown
 from rankpress.model.layout import BOARDS
@@ -11,7 +12,7 @@ from rankpress.model.problems import ContentError, Place, Problem, suggest
 from rankpress.model.progress import tracked
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.graders.calibration import labelled_results
-from rankpress.ranking.graders.preferences import meetings
+from rankpress.ranking.votes.judged import Meeting, Pair, baseline_pairs, meetings
 from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer
 from rankpress.verdicts.prompt import grading_request
@@ -49,23 +50,35 @@ def missing_verdicts(inputs: Inputs, settings: JudgeSettings) -> list[Work]:
             requests += _lacking(
                 inputs, (each for run in judged for each in inputs.score(scorer, model, run).requests)
             )
+        if judge is settings:
+            requests += _on_pairs(inputs, judge, baseline_pairs(snapshot, with_runs(inputs.runs)))
         work.append(
             Work(judge, sorted(_lacking(inputs, requests), key=lambda each: each.key not in labelled))
         )
     return work
 
 
-def missing_preferences(inputs: Inputs, judge: Judge, models: Sequence[str]) -> list[Work]:
+def missing_on_pair(inputs: Inputs, judge: Judge, models: Sequence[str]) -> list[Work]:
     for model in models:
-        if model not in inputs.runs:
+        if model not in (known := with_runs(inputs.runs)):
             place = Place(str(BOARDS / inputs.board / "runs"))
-            raise ContentError(Problem(place, f"there is no model {model}.", suggest(model, inputs.runs)))
-    scorer = Scorer(inputs.snapshot, inputs.verdicts)
-    try:
-        asked = list(meetings(scorer, judge, {model: inputs.runs[model].load() for model in sorted(models)}))
-    except BrokenRuleError as error:
-        raise ContentError(inputs.fault(error, f"an answer of {' or '.join(models)}")) from None
-    return [Work(judge, _lacking(inputs, (request for each in asked for request in each.requests)))]
+            raise ContentError(Problem(place, f"there is no model {model}.", suggest(model, known)))
+    return [Work(judge, _on_pairs(inputs, judge, [(min(models), max(models))]))]
+
+
+def meetings_of(inputs: Inputs, judge: Judge, pairs: Iterable[Pair]) -> Iterator[Meeting]:
+    scorer, answers_of = Scorer(inputs.snapshot, inputs.verdicts), answers_in(inputs.runs)
+    for pair in pairs:
+        try:
+            yield from meetings(scorer, judge, pair, answers_of)
+        except BrokenRuleError as error:
+            raise ContentError(inputs.fault(error, f"an answer of {' or '.join(pair)}")) from None
+
+
+def _on_pairs(inputs: Inputs, judge: Judge, pairs: Iterable[Pair]) -> list[Request]:
+    return _lacking(
+        inputs, (request for each in meetings_of(inputs, judge, pairs) for request in each.requests)
+    )
 
 
 def probe(snapshot: Snapshot, judge: Judge) -> Request:

@@ -10,7 +10,7 @@ from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.freezing import freeze_board
 from rankpress.judge.backend import FatalError, UnreachableError, key_variable, lacks_key
 from rankpress.judge.fetching import Fetcher, Ledger, connect, within_limit
-from rankpress.judge.planning import Work, estimate, limited, missing_preferences, missing_verdicts, probe
+from rankpress.judge.planning import Work, estimate, limited, missing_on_pair, missing_verdicts, probe
 from rankpress.model.judging import Judge, Ticket
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import ContentError, Place, Problem
@@ -40,7 +40,7 @@ def judge_board(
         raise ContentError(Problem(place, "only the anthropic back end takes batches.", "Leave out --batch."))
     try:
         if options.pair:
-            _round(inputs, missing_preferences(inputs, settings, options.pair), options, tell, progress)
+            _round(inputs, missing_on_pair(inputs, settings, options.pair), options, tell, progress)
             return
         missing, seen = missing_verdicts(inputs, settings), set[str]()
         # An answer that passes a judge's gate needs verdicts that nobody could ask for before.

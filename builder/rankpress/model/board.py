@@ -12,6 +12,7 @@ from pydantic_core import from_json
 from rankpress.model.judging import JudgeSettings, Price
 from rankpress.model.measures import Measure
 from rankpress.model.schema import Frozen, Share, Text, Texts
+from rankpress.model.votes import VOTE_FIGURES
 
 
 class ModelInfo(Frozen):
@@ -32,6 +33,7 @@ class Columns(Frozen):
     tests: dict[str, Text] = {}
     runs: dict[str, Text] = {}
     labels: dict[str, Text] = {}
+    votes: dict[str, Text] = {}
 
 
 def class_key(name: str) -> str:
@@ -81,6 +83,10 @@ class Settings(Frozen):
     """Each run is a total over many answers, which the board does not hold."""
     facets: Texts = ()
     """Columns of the tests that are published, and by which scores can be split. They enter no score."""
+    baseline: Text | None = None
+    """The model that a win rate is against. A judge compares every other model with it."""
+    control: Literal["length"] | None = None
+    """Takes the effect of the answers' length out of a rating or a win rate."""
     models: dict[str, ModelInfo] = {}
     judge: JudgeSettings | None = None
     columns: Columns = Field(default_factory=Columns, exclude=True)
@@ -88,6 +94,19 @@ class Settings(Frozen):
     """Runs that name no model belong to the model that their file is named after."""
     public_history: bool = Field(default=False, exclude=True)
     """Accepts that private tests which have been removed can be read in a public repository's history."""
+
+    @property
+    def vote_figures(self) -> list[str]:
+        """Those that come from votes. A measure may have the same name, and then comes first."""
+        return [
+            name
+            for name in VOTE_FIGURES
+            if name in (self.rank_by, *self.metrics) and name not in self.measures
+        ]
+
+    @property
+    def ranks_by_votes(self) -> bool:
+        return self.rank_by in self.vote_figures
 
     def info(self, model: str) -> ModelInfo:
         return self.models.get(model) or ModelInfo()

@@ -22,7 +22,9 @@ OtherChange = Literal[
     "preferences",
     "other_judges",
 ]
-JudgeChange = Literal["model", "settings", "prompt", "critical", "bar", "trust"]
+JudgeChange = Literal[
+    "model", "settings", "prompt", "critical", "bar", "trust", "pairs"
+]  # pairs: trust on them
 
 
 class ModelChange(Frozen):

@@ -30,6 +30,8 @@ class Carried(Frozen):
     distrusted: tuple[str, ...] = ()  # the rubrics on which an earlier judge failed; * stands for all
     failed_on: dict[str, tuple[int, int]] = {}  # by such a rubric: the right and wrong labels that it had
     stale: tuple[StaleRun, ...] = ()
+    ratings: dict[str, float] = {}  # of the build before, whose mean the new ones keep
+    failed_on_pairs: bool = False  # an earlier judge did, and none has been checked on them since
 
 
 @dataclass(frozen=True)

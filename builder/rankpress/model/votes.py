@@ -3,14 +3,23 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
+from rankpress.model.messages import Message, say
+
 RATING, WIN_RATE = "rating", "win-rate"
 VOTE_FIGURES = RATING, WIN_RATE
 
 # Why the judge's vote is not simply what it said in both orders. flip: it changed its mind with the order.
 # error: a verdict is unusable. Without a call: an answer failed a gate, a run failed, or both are the same.
 Remark = Literal["", "flip", "error", "gate", "failed", "same"]
-# Why the votes give a model no rank. coverage: the judge has compared it on too few of the tests.
+# Why the votes give a model no rank.
 Unplaced = Literal["no_votes", "never_lost", "never_won", "not_linked", "coverage"]
+UNPLACED: dict[Unplaced, Message] = {
+    "no_votes": say("It has no vote that counts."),
+    "never_lost": say("It has never lost, so the votes set no upper limit to its rating."),
+    "never_won": say("It has never won, so the votes set no lower limit to its rating."),
+    "not_linked": say("The votes do not link it to the ranked models."),
+    "coverage": say("The judge has compared it with the baseline on too few tests."),
+}
 
 
 class Vote(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rankpress.changelog.stored_scores import disagreements, tests_with_fewer_runs
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import Place, Problem
+from rankpress.model.votes import UNPLACED
 from rankpress.pipeline.judge_notes import judge_notes
 from rankpress.pipeline.rule_notes import rule_notes
 from rankpress.ranking.metrics import metric
@@ -18,7 +19,9 @@ from rankpress.scoring.verdict_lookup import agreed_labels
 def advice(build: Build) -> Iterator[Problem]:
     folder, ranking = BOARDS / build.board, build.ranking
     runs = Place(str(folder / "runs"))
-    if not ranking.entries:
+    if build.snapshot.settings.ranks_by_votes:
+        yield from _unplaced(build)
+    elif not ranking.entries:
         yield Problem(runs, "the board has no runs.", "Put the models' answers there.")
     elif ranking.tests["no_rule"] == sum(ranking.tests.values()):
         fix = "Give the tests a rule, or name one for all of them under rule in board.yml."
@@ -27,7 +30,7 @@ def advice(build: Build) -> Iterator[Problem]:
         yield from _incomplete(build, runs)
     yield from _second_opinions(build, runs)
     for model, profile in ranking.profiles.items():
-        if "ok" not in profile.statuses:
+        if profile.runs and "ok" not in profile.statuses:
             what = f"every run of {model} failed: {', '.join(profile.statuses)}."
             yield Problem(
                 runs, what, "If they did not fail, check its status, error and done_reason columns."
@@ -45,6 +48,14 @@ def advice(build: Build) -> Iterator[Problem]:
         yield Problem(runs, what, "Run the test again, or go back to the prompt that was answered.")
     yield from rule_notes(build)
     yield from judge_notes(build)
+
+
+def _unplaced(build: Build) -> Iterator[Problem]:
+    place = Place(str(BOARDS / build.board / "votes"))
+    for entry in build.ranking.entries if build.ranking.votes else ():
+        if entry.unplaced:
+            fix = "Add its missing runs or verdicts." if entry.unplaced == "coverage" else "Add votes on it."
+            yield Problem(place, f"{entry.model} is unranked. {UNPLACED[entry.unplaced].worded()}", fix)
 
 
 def _incomplete(build: Build, place: Place) -> Iterator[Problem]:

@@ -14,6 +14,7 @@ from rankpress.model.changes import Changes
 from rankpress.model.digests import rounded
 from rankpress.model.layout import BOARDS, BUILDS
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.votes import Vote, Votes
 from rankpress.pipeline.advice import advice, disclosures
 from rankpress.ranking import columns
 from rankpress.ranking.figures import Ranking
@@ -54,7 +55,7 @@ def draft_board(board: str, scratch: Path, cache: Cache) -> Draft:
     build = None
     if not (history and _unchanged(history[-1], now)):
         build = write_build(board, history, _contents(history, now), store, scratch / "build")
-    pending = len({key for scored in now.models.values() for key in scored.pending})
+    pending = len({key for scored in now.models.values() for key in scored.pending} | now.voting.pending)
     latest = build or history[-1]
     notes = [*inputs.notes, *_stale_notes(board, now), *advice(latest)]
     return Draft(
@@ -91,9 +92,15 @@ def _unchanged(build: Build, now: Evaluation) -> bool:
     return (
         standings(build.ranking) == standings(now.ranking)
         and all(_stored(build.part(part)) == _stored(getattr(now.snapshot, part)) for part in _INPUTS)
+        and {*_from_files(build.votes)} == {*_from_files(now.voting.poll.votes)}
         and list(build.verdicts(None).values()) == now.verdicts
         and models({model: build.files(model) for model in build.manifest.models}) == models(now.files)
     )
+
+
+def _from_files(votes: Votes) -> Iterator[tuple[Vote, int]]:
+    """The judge's follow from its verdicts and the runs."""
+    return ((vote, count) for vote, count in votes.items() if not vote.judge)
 
 
 def _stored(part: object) -> object:
@@ -113,6 +120,7 @@ def _contents(history: Sequence[Build], now: Evaluation) -> Contents:
         coverage=now.coverage,
         models=now.files,
         calibration=now.calibration,
-        preferences=now.preferences,
+        votes=now.voting.poll.votes,
+        documents={"vote_report": now.voting.report} if now.voting.poll.votes else {},
         verdicts=now.verdicts,
     )

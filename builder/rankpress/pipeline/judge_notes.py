@@ -7,7 +7,29 @@ from rankpress.model.problems import Place, Problem
 from rankpress.record.build import Build
 
 
+def _on_pairs(build: Build) -> Iterator[Problem]:
+    if not (judge := build.vote_report.judge) or build.ranking.votes is None:
+        return
+    place, review = Place(str(BOARDS / build.board / "board.yml")), f"rankpress review {build.board} --pairs"
+    if not judge.trusted:
+        why = (
+            "failed its check"
+            if judge.state == "failed"
+            else "follows one that failed and is not checked yet"
+        )
+        yield Problem(
+            place, f"the judge {why}, so its votes do not count.", f"Try a better one, and vote: {review}"
+        )
+    elif judge.state == "unchecked":
+        what = "the judge's votes are unchecked, and are marked so on the site."
+        yield Problem(place, what, f"Vote on some of its pairs: {review}")
+    if judge.errors:
+        fix = f"Try them again with: rankpress judge {build.board}"
+        yield Problem(place, f"pairs of answers with a judge error: {judge.errors}.", fix)
+
+
 def judge_notes(build: Build) -> Iterator[Problem]:
+    yield from _on_pairs(build)
     if not build.calibration.judges:
         return
     board, judge, place = (

@@ -1,5 +1,6 @@
 """`verify`: checks every byte of the record, then scores each build again from its own snapshot."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -89,7 +90,8 @@ def score_again(build: Build) -> Evaluation:
     sources = dict.fromkeys(build.snapshot.rules, Source(str(build.folder / MANIFEST), 0))
     runs = {model: build.runs(model) for model in models}
     slices = {model: files.slices for model, files in models.items() if build.manifest.format > 1}
-    return evaluate(Inputs(build.board, build.snapshot, runs, verdicts, sources, slices=slices))
+    votes = Counter({vote: count for vote, count in build.votes.items() if not vote.judge})
+    return evaluate(Inputs(build.board, build.snapshot, runs, verdicts, sources, slices=slices, votes=votes))
 
 
 def _differences(build: Build, now: Evaluation) -> _Differences:
@@ -116,6 +118,11 @@ def _differences(build: Build, now: Evaluation) -> _Differences:
         figures.append("the categories, comparisons or counts of the ranking differ")
     if build.manifest.revision == REVISION and rounded(build.coverage()) != rounded(now.coverage):
         figures.append("the tests have other figures in the coverage table")
+    if build.manifest.revision == REVISION and (
+        build.votes != now.voting.poll.votes
+        or rounded(by_name(build.vote_report)) != rounded(by_name(now.voting.report))
+    ):
+        figures.append("the judge's votes or their check differ")
     return _Differences(results, figures)
 
 

@@ -136,6 +136,7 @@ COLUMNS = (
     *_ends("bounds", "score", "bounds_low", "bounds_high"),
     Column("deterministic", "score", lambda card: card.part("rule", "recorded")),
     Column("judged", "score", lambda card: card.part("judge")),
+    Column("votes", "count", heading=say("Votes"), page="if_known", terminal="if_known"),
 )
 
 

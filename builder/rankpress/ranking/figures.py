@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from rankpress.model.measures import EFFECTIVE as EFFECTIVE
 from rankpress.model.measures import Interval as Interval
-from rankpress.model.messages import Message
 from rankpress.model.schema import Frozen
+from rankpress.model.votes import Unplaced
 from rankpress.ranking.graders.rejections import StrictRule
 
 NEIGHBOURS = 4  # a ranking keeps the details of pairs that are up to this many places apart
@@ -39,6 +39,8 @@ class Entry(Frozen):
     metrics: dict[str, float | None] = {}  # those that the board names
     recorded_share: float = 0  # of the score's weight, on tests whose score was recorded elsewhere
     missing: int = 0  # counted tests that it has not run
+    votes: int | None = None  # that count, on a board with a figure from votes
+    unplaced: Unplaced | None = None  # why the votes give it no rank
 
 
 class Profile(Frozen):
@@ -77,6 +79,8 @@ class Ranking(Frozen):
     tied_in: dict[str, Ties] = {}  # the same for each of `categories`
     rank_by: str = EFFECTIVE
     recorded_scale: Interval | None = None  # if all scores were recorded on one: readers see them on it
+    votes: int | None = None  # that count, if a figure comes from them
+    length_effect: float | None = None  # under control: the chance of an answer that is twice as long
     opinion_scale: Interval = (0, 1)  # the lowest and the highest score that a second opinion can have
     strict_rules: tuple[StrictRule, ...] = ()  # reject many answers that hold the reference
 
@@ -120,27 +124,3 @@ class Covered(NamedTuple):
     models: int  # how many have run it
     mean: float | None  # of their effective scores
     doubt: Literal["all_fail", "weak_only"] | None  # patterns that often mean a wrong reference
-
-
-class Duel(NamedTuple):
-    test: str
-    winner: Literal["first", "second", "tie", "error"]
-    order_flip: bool  # the judge decided otherwise when the answers changed places
-    reasons: tuple[str, ...]  # for the order first-second, then for the reverse
-    errors: tuple[Message | None, ...] = ()  # in the order of the reasons, if the winner is "error"
-    gated: bool = False  # an answer failed a gate of the rule, so the judge was not asked
-
-
-class Preference(Frozen):
-    """What the judge said when asked which of two models' answers is better."""
-
-    first: str
-    second: str
-    judge: str
-    duels: tuple[Duel, ...]
-    unjudged: int
-    wins: int
-    losses: int
-    ties: int
-    errors: int
-    order_flip_rate: float | None  # among the tests on which the judge gave two verdicts

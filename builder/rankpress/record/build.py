@@ -16,15 +16,19 @@ from rankpress.model.judging import Verdict
 from rankpress.model.measures import Figure
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
+from rankpress.model.votes import Votes
 from rankpress.ranking.averaging import means_by
-from rankpress.ranking.figures import Covered, Preference, Ranking
+from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration
 from rankpress.ranking.metrics import figure_of
 from rankpress.ranking.statistics import Floats, Mask
+from rankpress.ranking.votes.poll import Poll
+from rankpress.ranking.votes.report import NO_REPORT, VoteReport
 from rankpress.record import format2, result_codec
 from rankpress.record.manifest import Manifest, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS, StoredRuns
 from rankpress.record.store import NOWHERE, Store
+from rankpress.record.votes import from_preferences, load_votes
 
 T = TypeVar("T")
 
@@ -74,8 +78,20 @@ class Build:
         return Calibration.model_validate(self.document("calibration"))
 
     @cached_property
-    def preferences(self) -> tuple[Preference, ...]:
-        return tuple(map(Preference.model_validate, self.document("preferences")))
+    def votes(self) -> Votes:
+        """All, counted or not."""
+        if "preferences" in self.manifest.snapshot:
+            return from_preferences(self.document("preferences"))
+        return self.once(("votes", self.manifest.votes), lambda: load_votes(self.store, self.manifest.votes))
+
+    @cached_property
+    def vote_report(self) -> VoteReport:
+        has_one = "vote_report" in self.manifest.snapshot
+        return VoteReport.model_validate(self.document("vote_report")) if has_one else NO_REPORT
+
+    @cached_property
+    def poll(self) -> Poll:
+        return Poll(self.snapshot, self.votes, self.vote_report.untrusted)
 
     def coverage(self) -> Sequence[Covered]:
         """In the order of the snapshot's tests."""

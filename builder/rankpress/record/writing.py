@@ -14,7 +14,8 @@ from rankpress.model.digests import digest, file_digest
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.snapshot import Snapshot
-from rankpress.ranking.figures import Covered, Preference, Ranking
+from rankpress.model.votes import Votes
+from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration
 from rankpress.record import format2
 from rankpress.record.build import Build
@@ -28,6 +29,7 @@ from rankpress.record.manifest import (
     seal_of,
 )
 from rankpress.record.store import Store
+from rankpress.record.votes import put_votes
 from rankpress.scoring.revision import REVISION
 
 
@@ -43,7 +45,7 @@ class Contents:
     coverage: Sequence[Covered] = ()
     models: Mapping[str, ModelFiles] = field(default_factory=dict)
     calibration: Calibration = field(default_factory=Calibration)
-    preferences: Sequence[Preference] = ()
+    votes: Votes = field(default_factory=Votes)
     verdicts: Sequence[Verdict] = ()  # on labelled answers and on pairs
     documents: Mapping[str, Any] = field(default_factory=dict)  # further parts, for `Build.document`
 
@@ -56,13 +58,16 @@ def write_build(
     parts, rule_files = format2.put_snapshot(store, contents.snapshot)
     parts["verdicts"] = format2.put_verdicts(store, contents.verdicts)
     parts |= {name: format2.put_document(store, format2.by_name(d)) for name, d in contents.documents.items()}
-    fingerprint = digest([parts, {model: [f.runs, f.verdicts] for model, f in contents.models.items()}])
+    packs = history[-1].manifest.votes if history else ()
+    packs = put_votes(store, contents.votes, history[-1].votes if packs else Votes(), packs)
+    fingerprint = digest(
+        [parts, {model: [f.runs, f.verdicts] for model, f in contents.models.items()}, *packs]
+    )
     documents = {
         # No other build has this object, so it stays behind as evidence if the build's folder is deleted.
         "marker": {"build": number, "input": fingerprint},
         "categories": ranking.pop("categories", {}),
         "calibration": format2.by_name(contents.calibration),
-        "preferences": format2.by_name(contents.preferences),
     }
     parts |= {name: format2.put_document(store, document) for name, document in documents.items()}
 
@@ -72,7 +77,7 @@ def write_build(
     format2.COVERAGE.write(folder / "coverage.parquet", format2.values_of(Covered, contents.coverage))
     format2.FLIPS.write(folder / "flips.parquet", format2.values_of(Flip, contents.flips))
 
-    objects = {*parts.values(), *rule_files}
+    objects = {*parts.values(), *rule_files, *packs}
     for files in contents.models.values():
         objects.update((*files.packs, files.results, *files.verdict_packs))
     objects.update([part for name in objects for part in store.parts(name)])
@@ -87,6 +92,7 @@ def write_build(
         input=fingerprint,
         snapshot=parts,
         models=dict(contents.models),
+        votes=packs,
         files={f"{number}/{path.name}": file_digest(path) for path in sorted(folder.iterdir())}
         | {
             f"{OBJECTS}/{name}": known.get(f"{OBJECTS}/{name}") or file_digest(store.path(name))
@@ -99,6 +105,7 @@ def write_build(
     build = Build(board, folder, manifest, store, history[-1].shared if history else {})
     build.share_tests(contents.snapshot)
     build.share_coverage(contents.coverage)
+    build.shared["votes", packs] = contents.votes
     return build
 
 

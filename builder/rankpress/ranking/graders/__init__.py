@@ -1,1 +1,1 @@
-"""The evidence on a board's judge and rules: labels, second opinions and preferences."""
+"""The evidence on a board's judge and rules: labels and second opinions."""

@@ -10,6 +10,7 @@ from rankpress.model.measures import EFFECTIVE, SCORE, Figure
 from rankpress.model.messages import say
 from rankpress.model.problems import KeyPath, Problem, Source, closest
 from rankpress.model.snapshot import Snapshot
+from rankpress.model.votes import RATING, WIN_RATE
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.metrics import corpus, majority, over_repeats
 from rankpress.ranking.metrics.metric_types import Corpus, Mean, MeasureMean, Metric
@@ -38,6 +39,17 @@ METRICS: dict[str, Metric] = {
         ),
         corpus.chrf_counts,
         corpus.chrf,
+    ),
+    # ranking/votes/poll.py replaces the values of these two.
+    RATING: Mean(
+        Figure(RATING, say("Rating"), scale=None, shown_scale=None, digits=1),
+        say("The strength that explains the votes best. A lead of 100 points means winning 64% of them."),
+        over_repeats.mean_score,
+    ),
+    WIN_RATE: Mean(
+        Figure(WIN_RATE, say("Win rate")),
+        say("The share of the votes that a model wins against the baseline, with a tie as half."),
+        over_repeats.mean_score,
     ),
 }
 # Those whose name ends in a number of repeats.

@@ -18,7 +18,6 @@ from rankpress.model.messages import Message
 from rankpress.model.problems import Place, Problem
 from rankpress.model.results import Result, Step
 from rankpress.model.rules import ONE_OFF, Definition, Example, Extract, Rule
-from rankpress.ranking.figures import Duel
 from rankpress.ranking.graders.calibration import Disagreement
 from rankpress.record.build import Build
 from rankpress.site.data.private_questions import Boards, Version, question_of, versions_of
@@ -36,7 +35,6 @@ PUBLIC_FIELDS: dict[type, set[str]] = {
     | {"measures", "n", "standard_error"},
     Result: {"test", "repeat", "status", "outcome", "content", "effective", "followed_format", "match"},
     Verdict: {"test", "judge", "date", "label", "score", "fault", "batch", "imported", "pair", "prompt"},
-    Duel: {"test", "winner", "order_flip", "gated"},
     Label: {"test", "correct", "by", "kind", "sample", "seed", "planted"},
     Disagreement: {"label", "verdict", "counted"},
     Rubric: {"version", "binary", "ranges"},
@@ -150,11 +148,11 @@ class Privacy:
                 return public_part(value)._replace(private=True)
             case Test():
                 return value._replace(private=False) if value.private else value
-            case Run() | Result() | Verdict() | Duel() if self.hidden(value.test, *models):
+            case Run() | Result() | Verdict() if self.hidden(value.test, *models):
                 return public_part(value)
             case Result():
                 return value._replace(steps=self.steps(value.steps))
-            case Run() | Verdict() | Duel():
+            case Run() | Verdict():
                 return value
             case Label():
                 return public_part(value) if self.hides_label(value) else value

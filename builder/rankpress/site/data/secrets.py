@@ -96,8 +96,8 @@ class Secrets:
         used: dict[bool, dict[_Use, set[str]]] = {True: defaultdict(set), False: defaultdict(set)}
         if not self._ids:
             return used
-        builds = {build.manifest.snapshot["preferences"]: build for build in self._builds}.values()
-        compared = {duel.test for build in builds for pair in build.preferences for duel in pair.duels}
+        judged = (build for build in self._builds if build.snapshot.settings.judge)
+        compared = {vote.test for build in judged for vote in build.votes if vote.judge}
         for snapshot in self._snapshots("settings", "tests", "rules", "rubrics"):
             for test in snapshot.in_order:
                 private = self._is_private(test)

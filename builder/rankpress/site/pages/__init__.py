@@ -27,12 +27,13 @@ from importlib import import_module
 
 from rankpress.site.context import Section
 
-# In the order of their tabs: ranking, coverage, rules, changelog, judge, method.
+# In the order of their tabs: ranking, votes, coverage, rules, changelog, judge, method.
 _MODULES = (
     "rankings.home",
     "rankings.ranking_page",
     "rankings.suite_ranking",
     "rankings.suite_changelog",
+    "votes",
     "coverage",
     "disagreements_page",
     "rules_page",
@@ -42,7 +43,6 @@ _MODULES = (
     "judge.rationales",
     "judge.judge_check",
     "judge.grid",
-    "judge.duels",
     "method",
     "rankings.model_pages",
     "rankings.model_overviews",

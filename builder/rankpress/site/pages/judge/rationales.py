@@ -15,7 +15,7 @@ from rankpress.verdicts.identity import builtin_version
 
 
 def has_judge(build: Build) -> bool:
-    return bool(build.calibration.judges or build.preferences)
+    return bool(build.calibration.judges or build.vote_report.judge)
 
 
 def _write(page: BuildPage) -> None:

@@ -1,0 +1,130 @@
+"""Leads a board from its old ratings or win rates to its new ones, and fits again after each cause."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from rankpress.model.changes import Cause, Changes, VoteChange
+from rankpress.model.votes import Vote, Votes
+from rankpress.ranking.votes.poll import Poll
+
+_NOISE = 1e-11
+
+
+class _Difference(NamedTuple):
+    """Between the files' votes of two builds."""
+
+    removed: Votes
+    added: Votes
+    edited_from: Votes  # the same choice on the same pair, with other details such as the lengths
+    edited_to: Votes
+
+
+def _difference(old: Votes, new: Votes) -> _Difference:
+    def choice(vote: Vote) -> tuple[object, ...]:
+        return vote.pair, round(vote.share_of(vote.pair[1]), 12)
+
+    gone, come = (
+        Counter({v: n for v, n in (a - b).items() if not v.judge}) for a, b in ((old, new), (new, old))
+    )
+    halves = []
+    for own, others in ((gone, come), (come, gone)):
+        open_choices, matched = Counter[object](), Counter[Vote]()
+        for vote, count in others.items():
+            open_choices[choice(vote)] += count
+        for vote in sorted(own, key=repr) if others else ():
+            matched[vote] = min(own[vote], open_choices[choice(vote)])
+            open_choices[choice(vote)] -= matched[vote]
+        halves.append(+matched)
+    return _Difference(gone - halves[0], come - halves[1], *halves)
+
+
+def vote_change(old: Votes, new: Votes) -> VoteChange | None:
+    difference = _difference(old, new)
+    before, after = ({vote.pair: vote.preference for vote in votes if vote.judge} for votes in (old, new))
+    change = VoteChange(
+        added=difference.added.total(),
+        removed=difference.removed.total(),
+        edited=difference.edited_to.total(),
+        judged=len(after.keys() - before.keys()),
+        unjudged=len(before.keys() - after.keys()),
+        rejudged=sum(after.get(pair, share) != share for pair, share in before.items()),
+    )
+    return change if any(change) else None
+
+
+def vote_causes(
+    old: Poll, new: Poll, changes: Changes, recorded: Mapping[str, float]
+) -> dict[str, dict[Cause, float]]:
+    """For each model of `recorded`, which has the old figures of those that both builds rank.
+
+    Every fit keeps the mean of these models, so the amounts of a rating add up to 0 for each cause.
+    """
+    figure = new.snapshot.settings.rank_by
+    levels, adrift = dict(recorded), set[str]()
+    amounts: dict[str, dict[Cause, float]] = {model: defaultdict(float) for model in recorded}
+    for cause, poll in _steps(old, new, changes):
+        values = poll.estimates(figure, recorded).by_model
+        for model in recorded.keys() & values.keys():
+            if abs(move := values[model] - levels[model]) > _NOISE:
+                # Where a model has no figure between two causes, they cannot be told apart.
+                amounts[model]["mixed" if model in adrift else cause] += move
+                levels[model] = values[model]
+        adrift = recorded.keys() - values.keys()
+    return amounts
+
+
+def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll]]:
+    """Each cause that has changed something, with the board as it is after it. The last is the new board."""
+    swaps: dict[Cause, tuple[Votes, Votes]] = defaultdict(lambda: (Counter(), Counter()))
+    before, after = ({vote.pair: vote for vote in poll.votes if vote.judge} for poll in (old, new))
+    other_tests = {*changes.tests_added, *changes.tests_removed, *changes.tests_replaced}
+    for pair in sorted(before.keys() | after.keys()):
+        if (was := before.get(pair)) != (now := after.get(pair)):
+            blamed = "tests" if pair[0] in other_tests else _blame(pair[0], was, now, changes)
+            for side, vote in zip(swaps[blamed], (was, now), strict=True):
+                side.update([vote] if vote else [])
+    files = _difference(old.votes, new.votes)
+    # Lengths that arrive together with the control for them are a part of that change.
+    for cause, (gone, come) in (
+        ("method" if "control" in changes.settings else "answers", files[2:]),
+        ("votes", files[:2]),
+    ):
+        swaps[cause][0].update(gone)
+        swaps[cause][1].update(come)
+
+    poll = old
+    if changes.revision or changes.engine:
+        yield "engine", poll
+    for cause in ("tests", "method", "rule", "reference", "judge", "answers", "votes"):
+        step = poll
+        if cause == "tests" and changes.reweighted:
+            tests = {**old.snapshot.tests, **new.snapshot.tests}
+            step = replace(step, snapshot=replace(step.snapshot, tests=tests))
+        if cause == "method" and changes.settings:
+            step = replace(step, snapshot=replace(step.snapshot, settings=new.snapshot.settings))
+        if cause == "judge" and old.untrusted != new.untrusted:
+            step = replace(step, untrusted=new.untrusted)
+        if any(swaps[cause]):
+            step = replace(step, votes=step.votes - swaps[cause][0] + swaps[cause][1])
+        if step is not poll and cause != "votes":
+            yield cause, step
+        poll = step
+    if any(swaps["votes"]):
+        yield "votes", new
+    else:
+        yield "tests" if changes.tests_added or changes.tests_removed else "engine", new
+
+
+def _blame(test: str, was: Vote | None, now: Vote | None, changes: Changes) -> Cause:
+    """Why the judge's vote on a pair has come, gone or changed."""
+    if not (was and now):
+        if "baseline" in changes.settings:
+            return "method"
+        return "judge" if changes.judge.keys() & {"model", "settings", "prompt"} else "votes"
+    if was.answers_hash != now.answers_hash or "failed" in (was.remark, now.remark):
+        return "answers"
+    if "gate" in (was.remark, now.remark) and was.judge == now.judge:
+        return "rule"
+    return "reference" if test in changes.references and not changes.judge else "judge"

@@ -1,0 +1,1 @@
+"""From votes to ratings and win rates, and the evidence on those who gave the votes."""

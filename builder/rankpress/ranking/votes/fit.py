@@ -1,0 +1,244 @@
+"""Ratings and win rates, with their covariance. docs/votes.md gives the method and its limits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rankpress.model.board import Test
+from rankpress.model.votes import Unplaced, Votes
+from rankpress.ranking.statistics import Floats, Ints, Mask
+
+FIRST_MEAN = 1000
+POINTS = 400 / log(10)  # of a rating, for one unit of the log odds
+_RIDGE = 1e-3  # keeps the effect of length finite where the longer answer always wins
+_MOST_STEPS = 200
+
+
+@dataclass(frozen=True)
+class VoteArrays:
+    """One value for each different vote. `a` and `b` are positions in `models`."""
+
+    models: Sequence[str]
+    a: Ints
+    b: Ints
+    share: Floats  # that goes to b
+    count: Floats  # of equal votes
+    weight: Floats  # of its test
+    longer: Floats  # b's lead in length, as a share of both lengths; 0 if unknown
+    test: Ints  # a position in `tests`, or -1
+    group: Ints  # votes with one number are one observation; -1 is a vote on its own
+    tests: Sequence[str]
+
+    @classmethod
+    def of(cls, votes: Votes, tests: Mapping[str, Test]) -> "VoteArrays":
+        """Every vote must have a preference."""
+        a, b, share, on, *lengths = [[vote[at] for vote in votes] for at in range(6)]
+        models, names = sorted({*map(str, a), *map(str, b)}), sorted({*map(str, on)} - {""})
+        known = [tests.get(name) or Test(name) for name in names]
+        keys = [(test.group,) if test.group else test.id for test in known]
+        test = _positions(on, [*names, ""])
+        length_a, length_b = np.array(lengths, dtype=float)
+        return cls(
+            models=models,
+            a=_positions(a, models),
+            b=_positions(b, models),
+            share=np.array(share, dtype=float).round(10),  # a smaller one would make the fit singular
+            count=np.array(list(votes.values()), dtype=float),
+            weight=np.array([*(each.weight for each in known), 1.0])[test],
+            longer=np.nan_to_num((length_b - length_a) / np.maximum(length_a + length_b, 1)),
+            test=np.where(test == len(names), -1, test),
+            group=np.append(_positions(keys, list(dict.fromkeys(keys))), -1)[test],
+            tests=names,
+        )
+
+    def only(self, wanted: Mask) -> "VoteArrays":
+        arrays: dict[str, Any] = {k: v[wanted] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **arrays)
+
+    def among(self, members: Mask) -> "VoteArrays":
+        """The votes between these models."""
+        return self.only(members[self.a] & members[self.b])
+
+    def against(self, model: str) -> "VoteArrays":
+        at = self.models.index(model) if model in self.models else -1
+        return self.only((self.a == at) | (self.b == at))
+
+    def tests_by_model(self) -> Ints:
+        """On how many tests each model has a vote."""
+        tested, size = self.only(self.test >= 0), len(self.models)
+        cells = np.unique(np.tile(tested.test, 2) * size + np.append(tested.a, tested.b))
+        return np.bincount(cells % max(size, 1), minlength=size)
+
+    def by_model(self, of_a: Floats, of_b: Floats) -> Floats:
+        size = len(self.models)
+        return np.bincount(self.a, of_a, size).astype(float) + np.bincount(self.b, of_b, size)
+
+    def points(self) -> tuple[Floats, Floats]:
+        """What each model has won, and what it has lost."""
+        to_b, to_a = (self.count * self.weight * share for share in (self.share, 1 - self.share))
+        return self.by_model(to_a, to_b), self.by_model(to_b, to_a)
+
+
+def _positions(values: Sequence[Any], names: Sequence[Any]) -> Ints:
+    place = {name: at for at, name in enumerate(names)}
+    return np.fromiter(map(place.__getitem__, values), np.intp, len(values))
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Arrays follow `models`, which are those that the votes can place."""
+
+    models: Sequence[str]
+    values: Floats
+    covariance: Floats
+    observations: Floats  # each model's effective number of independent ones
+    unplaced: dict[str, Unplaced] = field(default_factory=dict)
+    length_effect: float | None = None  # the chance of an answer twice as long as that of an equal model
+
+    @property
+    def by_model(self) -> dict[str, float]:
+        return dict(zip(self.models, self.values.tolist(), strict=True))
+
+
+def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Estimates:
+    """The models that are also in `anchor` keep the mean that they have there."""
+    members = _largest_linked_group(votes)
+    own, at = votes.among(members), np.flatnonzero(members)
+    models, fit = [votes.models[each] for each in at], _fit(own, at, control)
+    values, observations = POINTS * fit.strengths, _observations(own)[at]
+    shifts = [anchor[model] - value for model, value in zip(models, values, strict=True) if model in anchor]
+    # A few prompts may agree by chance. One more could have gone wholly the other way.
+    variance = np.maximum(fit.covariance.diagonal(), (2 / observations) ** 2)
+    np.fill_diagonal(fit.covariance, variance)
+    won, lost = votes.points()
+    reasons: dict[tuple[bool, bool], Unplaced] = {(True, False): "never_lost", (False, True): "never_won"}
+    return Estimates(
+        models=models,
+        # Rounded, since the last digits differ between processors.
+        values=np.round(values + (np.mean(shifts) if shifts else FIRST_MEAN), 7),
+        covariance=POINTS**2 * fit.covariance,
+        observations=observations,
+        unplaced={
+            votes.models[each]: reasons.get((won[each] > 0, lost[each] > 0), "not_linked")
+            for each in np.flatnonzero(~members & (won + lost > 0))
+        },
+        length_effect=fit.length_effect,
+    )
+
+
+def win_rates(votes: VoteArrays, control: bool, baseline: str) -> Estimates:
+    """From the votes against the baseline, which has 0.5. Without control, this is the mean of the votes."""
+    base = votes.models.index(baseline) if baseline in votes.models else -1
+    own = votes.against(baseline)
+    won, lost = own.points()
+    placed, others = np.flatnonzero(won + lost > 0), np.arange(len(won)) != base
+    values, covariance = np.where(others, won > 0, 0.5), np.zeros((len(won), len(won)))
+    # A rate of 0 or 1 has no finite strength, and stays as it is.
+    members, effect = (won > 0) & (lost > 0) | ~others, None
+    if len(at := np.flatnonzero(members)) > 1:
+        fit = _fit(own.among(members), at, control)
+        lead = np.eye(len(at)) - (at == base)
+        values[at] = rates = 1 / (1 + np.exp(-lead @ fit.strengths))
+        slopes = lead * (rates * (1 - rates))[:, None]  # the delta method
+        covariance[np.ix_(at, at)], effect = slopes @ fit.covariance @ slopes.T, fit.length_effect
+    elsewhere = np.flatnonzero((sum(votes.points()) > 0) & (won + lost == 0))
+    return Estimates(
+        models=[votes.models[each] for each in placed],
+        values=np.round(values[placed], 12),
+        covariance=covariance[np.ix_(placed, placed)],
+        observations=_observations(own)[placed],
+        unplaced={votes.models[each]: "not_linked" for each in elsewhere},
+        length_effect=effect,
+    )
+
+
+def _largest_linked_group(votes: VoteArrays) -> Mask:
+    """Ratings are finite only where a chain of wins leads from every model to every other (Ford 1957)."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    if not len(votes.a):
+        return np.zeros(len(votes.models), dtype=bool)
+    a_gains, b_gains = votes.share < 1, votes.share > 0
+    edges = np.append(votes.a[a_gains], votes.b[b_gains]), np.append(votes.b[a_gains], votes.a[b_gains])
+    graph = coo_array((np.ones(len(edges[0])), edges), shape=(len(votes.models),) * 2)
+    group = connected_components(graph, connection="strong")[1]
+    size, cast = np.bincount(group), np.bincount(group, votes.by_model(votes.count, votes.count))
+    largest = max(group.tolist(), key=lambda each: (size[each], cast[each]))
+    members: Mask = (group == largest) & (size[largest] > 1)
+    return members
+
+
+class _Fit(NamedTuple):
+    strengths: Floats  # log odds, with a mean of 0
+    covariance: Floats
+    length_effect: float | None
+
+
+def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
+    """Bradley and Terry's (1952) model by Newton's method. Every vote must be between two of `members`."""
+    from scipy.sparse import csr_array
+    from scipy.special import expit, log_expit
+
+    size, rows = len(members), np.arange(len(votes.a))
+    if not size:
+        return _Fit(np.zeros(0), np.zeros((0, 0)), None)
+    columns = np.searchsorted(members, votes.a), np.searchsorted(members, votes.b), np.full(len(rows), size)
+    cells = np.concatenate([np.full(len(rows), -1.0), np.ones(len(rows)), votes.longer * control])
+    design = csr_array((cells, (np.tile(rows, 3), np.concatenate(columns))), shape=(len(rows), size + 1))
+    weight = votes.count * votes.weight / votes.weight.mean()
+    # The first block holds the mean strength at 0, which no vote decides.
+    penalty = np.pad(np.full((size, size), 1 / size), (0, 1))
+    penalty[size, size] = _RIDGE
+
+    def loss(at: Floats) -> float:
+        lead = design @ at
+        return float(at @ penalty @ at / 2 - weight @ (log_expit(lead) - (1 - votes.share) * lead))
+
+    found = np.zeros(size + 1)
+    for _ in range(_MOST_STEPS):
+        chance = expit(lead := design @ found)
+        information = (design.T @ (design * (weight * chance * expit(-lead))[:, None])).toarray() + penalty
+        step = np.linalg.solve(information, design.T @ (weight * (votes.share - chance)) - penalty @ found)
+        while np.abs(step).max() > 0.1 and loss(found + step) > loss(found):
+            step /= 2
+        found += step
+        if np.abs(step).max() < 1e-9:
+            break
+
+    # The sandwich estimator over observations (Liang and Zeger 1986). Where one observation holds much of a
+    # model's votes the fit leans toward it, so its residuals are enlarged, as Bell and McCaffrey (2002) do.
+    observation, copies = _observed(votes)
+    own_share = np.maximum(*_shares_of_observation(votes))
+    residuals = weight * (votes.share - chance) / np.sqrt(copies * np.maximum(1 - own_share, 0.01))
+    scores = csr_array((residuals, (observation, rows))) @ design
+    inverse = np.linalg.inv(information)
+    covariance = (inverse @ (scores.T @ scores).toarray() @ inverse)[:size, :size]
+    return _Fit(found[:size], covariance, round(float(expit(found[size] / 3)), 9) if control else None)
+
+
+def _observed(votes: VoteArrays) -> tuple[Ints, Floats]:
+    """Each vote's observation, and for how many equal ones it stands."""
+    alone = votes.group < 0
+    numbers = np.where(alone, votes.group.max(initial=0) + np.cumsum(alone), votes.group)
+    return numbers, np.where(alone, votes.count, 1)
+
+
+def _shares_of_observation(votes: VoteArrays) -> list[Floats]:
+    """For each vote's two models: the share of all their votes that lies in the vote's observation."""
+    observation, copies = _observed(votes)
+    weight = votes.count * votes.weight
+    sides = np.append(votes.a, votes.b)
+    cell = np.unique(np.tile(observation, 2) * len(votes.models) + sides, return_inverse=True)[1]
+    within = np.bincount(cell, np.tile(weight / copies, 2))[cell]
+    return np.split(within / votes.by_model(weight, weight)[sides], 2)
+
+
+def _observations(votes: VoteArrays) -> Floats:
+    """Each model's effective number (Kish 1965), or 0."""
+    weight = votes.count * votes.weight
+    squares = votes.by_model(*(weight * share for share in _shares_of_observation(votes)))
+    return np.divide(votes.by_model(weight, weight), squares, out=np.zeros(len(squares)), where=squares > 0)

@@ -1,0 +1,124 @@
+"""Votes: their own tab, one pair of answers with its votes, and their part of the other pages."""
+
+from collections import defaultdict
+from typing import Any
+
+from markupsafe import Markup
+
+from rankpress.model.messages import say
+from rankpress.model.votes import RATING
+from rankpress.record.build import Build
+from rankpress.site.context import BuildPage, Section, Tab
+from rankpress.site.data.vote_rows import vote_chunks
+from rankpress.site.widgets.build_index import index_url
+from rankpress.site.widgets.long_table import Column, Source, table
+
+FEW_VOTES = 10  # a pair with fewer says little
+
+
+def has_votes(build: Build) -> bool:
+    return bool(build.votes)
+
+
+def _args(page: BuildPage) -> dict[str, Any]:
+    """For the scripts in static/votes/."""
+    build, data = page.build, page.board.data
+
+    def publish() -> str:
+        ratings = {entry.model: entry.metrics.get(RATING) for entry in build.ranking.entries}
+        document = {
+            "chunks": vote_chunks(page),
+            "pairs": _pairs(build),
+            "ratings": list(ratings.values()),
+            "few": FEW_VOTES,
+            "untrusted": build.vote_report.untrusted,
+        }
+        return data.put(document, "votes")
+
+    return {"index": index_url(page), "votes": page.data_url(data.once(("votes", build.number), publish))}
+
+
+def _pairs(build: Build) -> list[list[float]]:
+    """Two positions in the ranking, and the first one's counted wins, ties, losses and points."""
+    positions = build.ranking.positions
+    sums: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0, 0, 0, 0])
+    for vote, count in build.poll.counted.items():
+        a, b, share = positions[vote.model_a], positions[vote.model_b], vote.preference or 0
+        own, share = (sums[a, b], 1 - share) if a < b else (sums[b, a], share)
+        own[0 if share > 0.5 else 1 if share == 0.5 else 2] += count
+        own[3] += count * share
+    return [[*pair, *own[:3], round(own[3], 6)] for pair, own in sorted(sums.items())]
+
+
+def _votes_table(page: BuildPage, args: dict[str, Any]) -> Markup:
+    _, build = page.words.gettext, page.build
+    outcomes = {"ahead": _("Won"), "tie": _("Tie"), "behind": _("Lost"), "judge_error": _("Judge error")}
+    filled = page.site.once(("vote columns", build), lambda: _filled_columns(build))
+    vote_url = page.build_url("vote/") + "?a={model}&b={opponent}&test={test}"
+    columns = [
+        Column("model", "", "hidden"),
+        Column("opponent", "", "hidden"),
+        Column("test", _("Test"), "text" if "test" in filled else "hidden", link=vote_url),
+        Column("_opponent", _("Against"), link=page.build_url("versus/") + "?a={model}&b={opponent}"),
+        Column("outcome", _("Result"), "tag", outcomes, link=vote_url, filter=list(outcomes)[:3]),
+        Column("share", _("Share of the vote"), "score" if "share" in filled else "hidden"),
+        Column("votes", _("Votes"), "number"),
+        Column("prompt", _("Prompt"), "prose" if build.snapshot.tests else "hidden"),
+        Column("reason", _("Reason"), "prose" if "reason" in filled else "hidden"),
+    ]
+    return table(page, "votes", _("Votes"), columns, [], Source("votes/rows", args, 1))
+
+
+def _filled_columns(build: Build) -> set[str]:
+    votes = build.votes
+    found = {
+        "test": any(vote.test for vote in votes),
+        "share": any(vote.preference not in (0, 0.5, 1, None) for vote in votes),
+        "reason": any(vote.reason or vote.judge for vote in votes),
+    }
+    return set(filter(found.get, found))
+
+
+def _write(page: BuildPage) -> None:
+    if not has_votes(page.build):
+        return
+    _, own, vote = page.words.gettext, page.below("votes/"), page.below("vote/")
+    about = _("Who beats whom, and how far the votes can be believed.")
+    own.write("votes.html", _("Votes"), about, args=_args(own), few=FEW_VOTES)
+    about = _("Two answers side by side, with the votes on them.")
+    vote.write("view.html", _("Vote"), about, listed=False, module="votes/vote", args=_args(vote))
+
+
+def model_votes(page: BuildPage, model: str) -> Markup:
+    """For the model's page."""
+    if not has_votes(page.build):
+        return Markup()
+    _, args = page.words.gettext, _args(page) | {"model": model}
+    rated = RATING in page.build.ranking.entries[0].metrics
+    columns = [
+        Column("model", "", "hidden"),
+        Column("opponent", "", "hidden"),
+        Column("_opponent", _("Against"), link=page.build_url("versus/") + "?a={model}&b={opponent}"),
+        Column("won", _("Won"), "number"),
+        Column("tied", _("Tied"), "number"),
+        Column("lost", _("Lost"), "number"),
+        Column("share", _("Share of the votes"), "score"),
+        Column("predicted", _("Predicted by the ratings"), "score" if rated else "hidden"),
+    ]
+    opponents = table(page, "opponents", _("Opponents"), columns, [], Source("votes/opponents", args, 1))
+    return page.render("model_votes.html", votes=_votes_table(page, args), opponents=opponents)
+
+
+def _versus(page: BuildPage) -> Markup:
+    if not has_votes(page.build):
+        return Markup()
+    return page.render("pair_votes.html", args=_args(page), table=_votes_table(page, _args(page)))
+
+
+def _ranking(page: BuildPage) -> Markup:
+    return page.site.macro("biases.html", "biases")(page) if page.build.ranking.votes else Markup()
+
+
+SECTION = Section(
+    tab=Tab("votes/", say("Votes"), has_votes), build=_write, slots={"versus": _versus, "ranking": _ranking}
+)
