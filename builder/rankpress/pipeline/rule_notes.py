@@ -6,6 +6,7 @@ from rankpress.model.layout import BOARDS
 from rankpress.model.problems import Place, Problem
 from rankpress.ranking.graders.rule_fit import failed_rules
 from rankpress.record.build import Build
+from rankpress.scoring.compiled import CRASHED
 
 
 def rule_notes(build: Build) -> Iterator[Problem]:
@@ -25,6 +26,14 @@ def rule_notes(build: Build) -> Iterator[Problem]:
         )
         fix = f"Unless it is meant to be this strict, use the rule answer. {_trial(build, strict.rule)}"
         yield Problem(place, what, fix)
+    for model, profile in build.ranking.profiles.items():
+        results = build.results(model) if profile.outcomes.get("unscored") else ()
+        if crashed := [each for each in results if any(why.id == CRASHED for why in each.reasons())]:
+            tests = ", ".join(list(dict.fromkeys(each.test for each in crashed))[:5])
+            what = (
+                f"a check failed on answers of {model}, which have no score: {len(crashed)}, as on {tests}."
+            )
+            yield Problem(place, what, "This is a bug in rankpress. Please report it with one such answer.")
 
 
 def _trial(build: Build, rule: str) -> str:

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from rankpress.model.board import Run, Test
 from rankpress.model.judging import Request
 from rankpress.model.messages import Message, because, clip
-from rankpress.model.problems import KeyPath
+from rankpress.model.problems import ContentError, KeyPath
 from rankpress.model.results import OUTCOMES, Match, Outcome, Quoted, Result, Span, Step
 from rankpress.model.rules import Rule
 from rankpress.scoring.checks import check_class
@@ -28,6 +28,7 @@ from rankpress.scoring.combining import combined, running_order
 from rankpress.scoring.extraction import extractor
 from rankpress.scoring.limits import MAX_ANSWER_CHARS, PastLimitError
 
+CRASHED = "run.check_crashed"
 _REMEMBERED, _REMEMBERED_CHARS = 50_000, 80
 
 
@@ -92,7 +93,10 @@ class CompiledRule:
         if len(text) > MAX_ANSWER_CHARS:
             step = Step("status", "failed", 0, True, because("limit.answer_length", limit=MAX_ANSWER_CHARS))
             return self._checked(Answer(text, text, run), test, [], [step])
-        found = self._extract(text, test.prompt) if self._extract else None
+        try:
+            found = self._extract(text, test.prompt) if self._extract else None
+        except Exception as error:
+            found = _crashed("extract", error)
         if found and found.score < 1:
             return self._checked(Answer("", text, run), test, [found], [_step("extract", True, found)])
         part, json_number = (found.extracted or "", found.json_number) if found else (text, False)
@@ -125,6 +129,8 @@ class CompiledRule:
                 found, gate = Finding(0, error.reason), True
             except RuleError as error:
                 raise self._broken(("checks", position), error) from None
+            except Exception as error:
+                found, gate = _crashed(check.type, error), True
             steps.append(step := _step(check.type, gate, found))
             ran.append((check, step))
             if check.settles and found.score == 1:
@@ -193,6 +199,13 @@ def _placed(result: Result, where: Span | None, part: str, text: str, output: st
     if len(text) < len(output):
         where = recorded_span(output, where)
     return tuple.__new__(Result, result[:-2] + where)  # `_replace` would add a tenth to the time of scoring
+
+
+def _crashed(check: str, error: Exception) -> Finding:
+    """A fault of rankpress is not the model's, and one answer must not stop a build."""
+    if isinstance(error, MemoryError | OSError | ImportError | ContentError):  # of this machine or its files
+        raise error
+    return Finding(0, because(CRASHED, check=check, error=type(error).__name__), outcome="unscored")
 
 
 def _failure(status: str) -> Message:

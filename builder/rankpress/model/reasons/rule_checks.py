@@ -51,6 +51,9 @@ REASONS = {
     "recorded.score": _("The score {score} was recorded elsewhere."),
     "recorded.score_by": _("The score {score} was recorded by {source}."),
     "recorded.unscored": _("The source of the scores gave none for this answer."),
+    "run.check_crashed": _(
+        "The {check} check failed on this answer ({error}), which is a bug in rankpress. It has no score."
+    ),
     "run.empty": _("The answer is empty."),
     "run.failed": _("The run failed: {status}."),
     "run.no_rule": _("This test has no rule yet."),

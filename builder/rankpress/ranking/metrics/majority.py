@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from math import inf, isnan, nan
+from math import isnan, nan
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, NoReturn
@@ -16,14 +16,13 @@ import numpy as np
 from rankpress.model.board import Run, Settings, Test
 from rankpress.model.results import Result
 from rankpress.model.rules import Extract, Rule
-from rankpress.ranking.metrics.metric_types import Answers
+from rankpress.ranking.metrics.metric_types import UNDECIDED, Answers
 from rankpress.ranking.statistics import TIE, Floats
 from rankpress.scoring.checks import check_class
-from rankpress.scoring.checks.base import Answer, Checker, Context, RuleError
+from rankpress.scoring.checks.base import Answer, Checker, Context
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.compiled import checks_of
 from rankpress.scoring.extraction import extractor
-from rankpress.scoring.limits import PastLimitError
 
 _READING_CHECKS = ("answer", "math", "number")  # these accept one value in many forms
 _PLAIN = re.compile(r"-?[1-9][0-9]*|0|[A-Za-z]|")  # two of these are equal only if they are spelled alike
@@ -37,7 +36,7 @@ class _Vote(NamedTuple):
 
 
 def winning_score(answers: Answers) -> Floats:
-    """Tied answers share it equally. It is infinite where it hangs on answers that cannot be compared."""
+    """Tied answers share it equally. It is undecided where it hangs on answers that cannot be compared."""
     snapshot = answers.snapshot
     tests, settings = snapshot.in_order, snapshot.settings
     ballots = {name: _Ballot(rule, settings) for name, rule in snapshot.rules.items()}
@@ -50,7 +49,7 @@ def winning_score(answers: Answers) -> Floats:
     for at, own in votes.items():
         groups = _merged(own, partial(_same, ballots[tests[at].rule or ""].checker, tests[at]))
         winner = _winner(groups)
-        winners[at] = winner if abs(winner - _winner(_with_unread_joined(groups))) < TIE else inf
+        winners[at] = winner if abs(winner - _winner(_with_unread_joined(groups))) < TIE else UNDECIDED
     return winners
 
 
@@ -76,7 +75,7 @@ class _Ballot:
         reply = clean(run.output)
         text = self._marked(reply, test.prompt).extracted
         if not text and test.expected and self.checker:
-            with suppress(RuleError, PastLimitError):
+            with suppress(Exception):  # as in scoring, one answer must not stop a build
                 text = self.checker(Answer(reply, reply, run, test.prompt), test).extracted
         text = text or reply
         if 0 < len(text) <= _ANSWER_CHARS and "\n" not in text:
@@ -118,7 +117,7 @@ def _same(checker: Checker | None, test: Test, one: str, other: str) -> bool:
     if not (checker and one and other) or (_PLAIN.fullmatch(one) and _PLAIN.fullmatch(other)):
         return False
     for answer, reference in ((one, other), (other, one)):
-        with suppress(RuleError, PastLimitError):  # the check cannot take this text as a reference
+        with suppress(Exception):  # mostly a RuleError: the check cannot take this text as a reference
             wanted = test._replace(expected=(reference,))
             return checker(Answer(answer, answer), wanted).score == 1
     return False

@@ -155,8 +155,12 @@ def _is_equation(node: Node) -> bool:
     return node.kind == "relation" and set(node.label.split()) <= {"=", "~"}
 
 
+def _is_membership(node: Node) -> bool:
+    return node.kind == "relation" and node.label == "in"
+
+
 def _names_a_set(node: Node) -> bool:
-    return (_is_equation(node) or node.label == "in") and node.parts[-1].kind == "set"
+    return (_is_equation(node) or _is_membership(node)) and node.parts[-1].kind == "set"
 
 
 def _is_name(node: Node) -> bool:
@@ -232,7 +236,9 @@ def _components(node: Node) -> Sequence[Node]:
 def _tidied(node: Node) -> Node:
     """Brings out what a node is as a whole: a multiple of a matrix is a matrix, and -30° has a unit."""
     if node.kind == "list":  # "k ∈ ℤ" only explains another item
-        kept = [item for item in node.parts if item.label != "in" or item.parts[-1].label not in ("Z", "N")]
+        kept = [
+            item for item in node.parts if not _is_membership(item) or item.parts[-1].label not in ("Z", "N")
+        ]
         return kept[0] if len(kept) == 1 else node._replace(parts=tuple(kept) or node.parts)
     if node.kind not in ("negative", "product"):
         return node

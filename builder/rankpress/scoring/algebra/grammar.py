@@ -1,8 +1,7 @@
 """A recursive-descent parser for formulas. The methods go from the loosest binding to the tightest."""
 
-from rankpress.scoring.algebra.cursor import END, Cursor
 from rankpress.scoring.algebra.known_words import ACCENTS, SMALL_NUMBERS, TRIGONOMETRIC
-from rankpress.scoring.algebra.lexer import Token
+from rankpress.scoring.algebra.lexer import END, Cursor, Token
 from rankpress.scoring.algebra.trees import Kind, Node, UnreadableError, call, number, quotient
 from rankpress.scoring.algebra.unit_names import take_unit, unit_ahead, with_unit
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from fractions import Fraction
 
+from rankpress.scoring.algebra.known_words import UNITS
+
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ₀₁₂₃₄₅₆₇₈₉", "0123456789+-n0123456789")
 
 
@@ -38,6 +40,8 @@ _REWRITES = [
         (r"\\d?frac\{d ?([a-zA-Z])\}\{d ?[xt]\}", r"\1'"),
         (r"(?<![A-Za-z])C_(\{[^{}]+\}|\w)\^(\{[^{}]+\}|\w)", r"\\binom{\1}{\2}"),
         (r"\\d?frac\{(\\(?:text|mathrm)\{[^{}]+\})\}\{(\\(?:text|mathrm)\{[^{}]+\}[^{}]*)\}\s*\Z", r"\1/\2"),
+        # 5\, \text{in}, where Markdown has taken the backslash from the thin space
+        (rf"(?<=[\d}}]),(?=\s*\\(?:text|mathrm)\{{\s*(?:in|{'|'.join(UNITS)})\s*\}}[^,]{{0,6}}\Z)", " "),
         (r"(?<=[\d}])\s+\\Omega\s*\Z", r"\\text{ ohm}"),
         (r"(?:\\text\{\s*)\\AA\}|\\AA\b|Å", r"\\text{ angstrom}"),
         (r"(?<=[\d}])\s*M_\{?\\odot\}?\s*\Z", r"\\text{ solar masses}"),

@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from rankpress.scoring.algebra.cursor import END, Cursor
 from rankpress.scoring.algebra.known_words import NOT_UNITS, SCALES, UNITS
+from rankpress.scoring.algebra.lexer import END, Cursor
 from rankpress.scoring.algebra.trees import Node, UnreadableError, number
 from rankpress.scoring.final_answer.numbers.units import converted
 
