@@ -8,6 +8,7 @@ import pytest
 from tests.support import jsonl, shared
 
 CELL = "['Paris', 'Paris, France', 'Lutetia']"
+TWAIN = "['Mark Twain', 'Samuel Clemens']"
 ITEMS = "Paris", "Paris, France", "Lutetia"
 
 
@@ -16,41 +17,54 @@ def as_csv(*rows):
     return text.getvalue()
 
 
-def files(outputs, cell=CELL, other="Rome", prompt="Which city?", columns=""):
-    runs = [(f"m{at}", "t", output) for at, output in enumerate(outputs)]
+def files(cell=CELL, other="Rome", columns=""):
     return {
         "board.yml": f"title: B\nrule: answer\n{columns}",
-        "tests/t.csv": as_csv(("id", "prompt", "expected"), ("t", prompt, cell), ("u", "", other)),
-        "runs/r.csv": as_csv(("model", "test", "output"), ("m0", "u", "x"), *runs),
+        "tests/t.csv": as_csv(("id", "expected"), ("t", cell), ("u", other)),
     }
 
 
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
-        (files(["Paris"]), ITEMS),
-        (files(["It is Paris, France [1].", "Nice"]), ITEMS),
-        (files(["Paris"], cell="['Paris' 'Paris, France'\n 'Lutetia']"), ITEMS),
-        (files(["Paris"], other="['Rome']"), ITEMS),
-        (files([]), ITEMS),
-        (files(["12"], cell="[12, 12.5]", other="[3]"), ("12", "12.5")),
-        (files(["4"], cell="[0, 4]"), ("[0, 4]",)),
-        (files([CELL, '["Paris"]', "Paris"]), (CELL,)),
-        (files(["Lutetia and Paris"]), (CELL,)),
-        (files(["Paris"], other="{'a': 1}"), (CELL,)),
-        (files(["Paris"], columns="columns: {tests: {expected_1: expected}}"), (CELL,)),
-        (files([CELL], columns="columns: {tests: {expected_list: expected}}"), ITEMS),
+        (files(cell="[0, 4]"), ("[0, 4]",)),
+        (files(other="{'a': 1}"), (CELL,)),
+        (files(columns="columns: {tests: {expected_1: expected}}"), (CELL,)),
+        (files(columns="columns: {tests: {expected_list: expected}}"), ITEMS),
+        (
+            files(
+                "['Paris' 'Paris, France'\n 'Lutetia']", columns="columns: {tests: {expected_list: expected}}"
+            ),
+            ITEMS,
+        ),
+        (files(columns="columns: {tests: {expected_all: expected}}"), (", ".join(ITEMS),)),
     ],
 )
-def test_the_file_and_the_answers_show_what_is_meant(board, given, expected):
+def test_the_file_or_a_setting_shows_what_is_meant(board, given, expected):
     content = board(given)
     assert (content.problems, content.tests.valid["t"].expected) == ([], expected)
 
 
-@pytest.mark.parametrize("given", [files(["Paris", CELL]), files(["Paris"], prompt="List the city's names.")])
-def test_if_they_do_not_it_is_an_error(board, given):
+@pytest.mark.parametrize("given", [files(), files("[12, 12.5]", "[3]")])
+def test_else_the_owner_is_asked(board, given):
     [problem] = board(given).problems
-    assert (problem.place.line, "pandas" in problem.what) == (2, True)
+    assert problem.place.line == 2
+    assert all(
+        f"{setting}: expected" in problem.fix for setting in ("expected_list", "expected_all", "expected_1")
+    )
+
+
+@pytest.mark.parametrize(
+    ("recorded", "scores"), [(["Mark Twain", "Samuel Clemens"], (1, 1)), ([TWAIN], (0, 0))]
+)
+def test_a_board_with_builds_keeps_its_reading_whatever_new_models_answer(site, recorded, scores):
+    site.board(tests=[{"id": "t", "expected": recorded}], runs={"a": {"t": "Mark Twain"}}, rule="text")
+    site.record()
+    tests = [{"id": "t", "expected": TWAIN}, {"id": "u", "expected": "['x', 'y']"}]
+    both = {"t": "Mark Twain, Samuel Clemens"}
+    site.board(tests=tests, runs={"a": {"t": "Mark Twain", "u": "x"}, "b": both, "c": both})
+    site.record()
+    assert tuple(site.results()["a", test, 1]["effective"] for test in "tu") == scores
 
 
 def test_a_code_benchmark_keeps_its_literals(board):

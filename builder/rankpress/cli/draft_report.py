@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from rankpress.changelog.stored_scores import disagreements, tests_with_fewer_runs
-from rankpress.changelog.summary import superseded_runs
 from rankpress.cli.output import markdown_text, percent, table
 from rankpress.cli.reports import comparison_text, ranking_text
 from rankpress.pipeline.draft import Draft
@@ -89,7 +88,8 @@ def _missing(build: Build, first: Sequence[str], private: set[str]) -> Iterator[
 
 def _superseded(build: Build) -> Iterator[str]:
     for model, files in build.manifest.models.items():
-        yield from (f"{model}: {sentence.worded()}" for sentence in superseded_runs(files.superseded))
+        if files.superseded:
+            yield f"{model}: {_count(files.superseded, 'run')} replaced by newer ones."
 
 
 def _second_opinions(build: Build, private: set[str], markdown: bool) -> Iterator[str]:

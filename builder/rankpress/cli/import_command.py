@@ -97,7 +97,7 @@ def _allow(kind: str, given: dict[str, object], *options: str) -> None:
 
 
 def _date(written: str) -> str:
-    from rankpress.content.run_fields import read_past_moment
+    from rankpress.content.decoding.dates import read_past_moment
 
     try:
         return read_past_moment(written)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,14 +15,15 @@ from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
 from rankpress.content.list_meaning import settle_lists
 from rankpress.content.run_fields import COLUMNS as RUN_COLUMNS
-from rankpress.content.runs import Spool, measure_problems, read_runs, unheeded_marks
+from rankpress.content.runs import Spool, files_of, measure_problems, read_runs, unheeded_marks
+from rankpress.content.runs.contradictions import contradictions
 from rankpress.content.runs.recorded_scores import score_needs
 from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import Table, column_problems, files_in
 from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdict_files import read_verdicts
 from rankpress.content.worked_solutions import reduce_to_results
-from rankpress.model.board import Columns, Settings
+from rankpress.model.board import Columns, Settings, Test
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.layout import BOARDS, BUILDS, RESERVED
@@ -118,8 +119,10 @@ def _misplaced_columns(data: Any, source: Source) -> Iterator[Problem]:
             yield Problem(source.at("columns", ours), f"{ours} must go under the kind of its file.", fix)
 
 
-def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent:
-    """`scratch` is an empty folder that outlives the result."""
+def read_board(
+    name: str, scratch: Path, cache: Cache = Cache(), recorded: Callable[[], Mapping[str, Test]] = dict
+) -> BoardContent:
+    """`scratch` is an empty folder that outlives the result. `recorded` gives the latest build's tests."""
     folder = board_folder(name)
     problems = _layout_problems(folder)
     notes: list[Problem] = []
@@ -146,8 +149,9 @@ def read_board(name: str, scratch: Path, cache: Cache = Cache()) -> BoardContent
     problems += unheeded_marks(
         runs.values(), {name for name, test in tests.valid.items() if not test.private}
     )
-    problems += settle_lists(tests, checks, runs.values(), settings.columns.tests.get("expected", "expected"))
+    problems += settle_lists(tests, checks, recorded, settings.columns.tests.get("expected", "expected"))
     reduce_to_results(tests, checks)
+    problems += contradictions(files_of(runs.values()), tests.valid)
     for model in sorted(settings.models.keys() - runs.keys()):
         notes.append(Problem(source.at("models", model), f"{model} has no runs.", suggest(model, runs)))
     notes += _warnings(folder, tests, runs)
@@ -177,7 +181,7 @@ def _unasked_columns(
     named: Columns, tests: Tests, runs: dict[str, Spool], checks: set[str]
 ) -> Iterator[Problem]:
     """Version 0.1 ignored these columns, and its users were told that such columns are never published."""
-    files = [file for spool in runs.values() for file, _ in spool.parts]
+    files = files_of(runs.values())
     found = {("tests", "messages"): [tests.sources[t.id].file for t in tests.valid.values() if t.messages]}
     for column, asking in (("score", "recorded"), ("messages", "tool_calls")):
         if asking not in checks:

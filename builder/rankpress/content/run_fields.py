@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache, partial
 from math import inf, isfinite, nan
 from typing import Any
 
 from rankpress.content.chats import chat_text, read_chat
-from rankpress.content.decoding.cells import FixableError, name_text, read_number
+from rankpress.content.decoding.cells import FixableError, OfScale, name_text, read_number
+from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.board import Run
@@ -67,11 +67,9 @@ _REQUEST_ERROR = re.compile(
 NOTHING = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-", "–", "—"}  # an empty cell in exports
 _GRADES = {
     UNSCORED: UNSCORED_VALUE,
-    **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "right", "wahr", "ja"), 1.0),
-    **dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "wrong", "falsch", "nein"), 0.0),
+    **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "right", "wahr", "ja"), OfScale(1)),
+    **dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "wrong", "falsch", "nein"), OfScale(0)),
 }
-_DAY_FIRST = re.compile(r"^(\d\d?)\.(\d\d?)\.(\d{4})")
-_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ](.+?)(?: ?UTC)?)?")
 
 
 def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
@@ -171,10 +169,12 @@ def _written_score(text: str) -> float | None:
     if text in _GRADES:
         return _GRADES[text]
     try:
-        score = read_number(text[:-1]) / 100 if text.endswith("%") else read_number(text)
+        score = read_number(text.removesuffix("%")) + 0.0  # -0.0 would hash differently
     except ValueError:
         return nan
-    return score + 0.0 if isfinite(score) else nan  # -0.0 would hash differently
+    if not isfinite(score):
+        return nan
+    return OfScale(score / 100) if text.endswith("%") else score
 
 
 def _text(value: Any) -> str:
@@ -263,30 +263,6 @@ def _code_status(value: Any) -> str | None:
     if not (code := float(_text(value))).is_integer():
         raise ValueError
     return None if code == 0 or 200 <= code < 300 else "non_success_return_code"
-
-
-@lru_cache(maxsize=1024, typed=True)
-def read_moment(value: Any) -> str:
-    """ISO 8601, in UTC if it names a zone. With dots the day may come first, and otherwise the year must."""
-    text = _DAY_FIRST.sub(r"\3-\2-\1", _text(value).strip()[:100])
-    if not (found := _YEAR_FIRST.fullmatch(text)):
-        raise ValueError
-    day = date(int(found[1]), int(found[3]), int(found[4])).isoformat()
-    if not found[5]:
-        return day
-    moment = datetime.fromisoformat(f"{day}T{found[5]}")
-    if moment.tzinfo and 1 < moment.year < 9999:
-        moment = moment.astimezone(UTC)
-    return moment.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
-
-
-@lru_cache(maxsize=1024, typed=True)
-def read_past_moment(value: Any) -> str:
-    """A run dated in the future would replace every real one. The clocks furthest east are 14 hours ahead."""
-    moment = read_moment(value)
-    if moment > (datetime.now(UTC) + timedelta(hours=14)).isoformat():
-        raise FixableError("It is in the future. Write the date on which the run was made.")
-    return moment
 
 
 _AS_TEXT = "Write it as text, in quotes."

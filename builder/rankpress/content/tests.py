@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rankpress.content.chats import chat_text, read_chat
-from rankpress.content.decoding.cells import FixableError, name_text, read_number, tidy
+from rankpress.content.decoding.cells import FixableError, name_text, prompt_id, read_number, tidy
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.definitions import Definitions
 from rankpress.content.listed_references import listed_items
@@ -67,7 +67,15 @@ def _unpacked(kind: Any, batches: list[bytes]) -> Iterator[tuple[str, Any]]:
 
 def tests_shape(settings: Settings) -> Shape:
     known = (*(name for name in Test._fields if name != "facets"), "expected_list")
-    return Shape(known, ("id",), settings.columns.tests, _LISTS, ("values",), facets=settings.facets)
+    return Shape(
+        known,
+        ("id",),
+        settings.columns.tests,
+        _LISTS,
+        ("values",),
+        stand_ins={"id": ("prompt",)},
+        facets=settings.facets,
+    )
 
 
 def facet_problems(settings: Settings, source: Source, tests: Tests) -> Iterator[Problem]:
@@ -107,7 +115,11 @@ def read_tests(folder: Path, settings: Settings, problems: list[Problem], cache:
 
 def _read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Tests:
     tests = Tests()
+    has_ids: dict[str, bool] = {}
     for written, source in read_rows(folder, tests_shape(settings), problems):
+        # A row that lacks its id among rows that have one is a mistake.
+        if not has_ids.setdefault(source.file, "id" in written) and "prompt" in written:
+            written.setdefault("id", prompt_id(written["prompt"]))
         row = _tidied(written, source, problems)
         name = id_of(row)
         if name in tests.sources:

@@ -1,6 +1,6 @@
 """Which tests count, and which of them look doubtful."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,16 +11,28 @@ from rankpress.ranking.tally import Tally
 
 def quorum_of(snapshot: Snapshot, tallies: Mapping[str, Tally]) -> list[bool]:
     """For each test: whether it counted before, or enough voters have run it now."""
-    ran = {model: tally.runs > 0 for model, tally in tallies.items()}
-    voters = _voters(snapshot, {model: int(tests.sum()) for model, tests in ran.items()})
-    votes = sum((ran[model].astype(int) for model in voters), np.zeros(len(snapshot.tests), dtype=int))
+    if snapshot.settings.count == "all":
+        return [count > 0 for count in runs_by_test(snapshot, tallies.values())]
+    voters = voters_of(snapshot, tallies)
+    votes = runs_by_test(snapshot, map(tallies.__getitem__, voters))
     before = snapshot.carried.counted
     needed = (len(voters) + 1) // 2 if before is None else len(voters) // 2 + 1
     counted = set(before or ())
     return [
-        test in counted or count >= max(needed, 1)
-        for test, count in zip(snapshot.tests, votes.tolist(), strict=True)
+        test in counted or count >= max(needed, 1) for test, count in zip(snapshot.tests, votes, strict=True)
     ]
+
+
+def runs_by_test(snapshot: Snapshot, tallies: Iterable[Tally]) -> list[int]:
+    """How many of these models have run each test."""
+    counts: list[int] = sum(
+        (tally.runs > 0 for tally in tallies), np.zeros(len(snapshot.tests), int)
+    ).tolist()
+    return counts
+
+
+def voters_of(snapshot: Snapshot, tallies: Mapping[str, Tally]) -> list[str]:
+    return _voters(snapshot, {model: int((tally.runs > 0).sum()) for model, tally in tallies.items()})
 
 
 def _voters(snapshot: Snapshot, tests_run: Mapping[str, int]) -> list[str]:

@@ -7,6 +7,10 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
 
+from rankpress.content.decoding.json_text import as_text
+from rankpress.model.digests import digest
+
+DERIVED = "p-"  # how an id that comes from a prompt begins
 _GROUPED = re.compile(r"[1-9]\d{0,2}([ \u00a0\u202f'’.,])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
 # A German spreadsheet saves its booleans in German, and pandas those of a column with gaps as floats.
@@ -17,9 +21,21 @@ class FixableError(ValueError):
     """A value that is wrong in a known way. Its message says how to fix it."""
 
 
+class OfScale(float):
+    """A score such as 95% or pass, which is a share of whatever scale it is on."""
+
+    def on(self, low: float, high: float) -> float:
+        return float(self) if (low, high) == (0, 1) else round(low + self * (high - low), 12)
+
+
 def name_text(text: str) -> str:
     """Without surrounding spaces and with composed accents, so that names which look equal are equal."""
     return unicodedata.normalize("NFC", text.strip())
+
+
+def prompt_id(prompt: Any) -> str:
+    """The id of a test that has none. It is the same in every file, whatever the order of the rows."""
+    return DERIVED + digest(name_text(as_text(prompt)).split())[:12]
 
 
 def tidy(

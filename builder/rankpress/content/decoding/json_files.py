@@ -52,6 +52,8 @@ class JsonKind:
     max_value: int  # characters of one value in such a file
     # Given a file's only object and its line: the key of the array to read in its place.
     wrapped: Callable[[Any, int], str | None] = lambda value, line: None
+    # Given that object: if each of its members is a row, what makes the row from a key and its value.
+    keyed: Callable[[Any], Callable[[str, Any], Any] | None] = lambda value: None
 
 
 def json_values(path: Path, kind: JsonKind) -> Iterator[Found]:
@@ -124,6 +126,14 @@ class _Document:
         line = self._line_at(at)
         value, end = self._decode(at)
         if (key := self._kind.wrapped(value, line)) is None:
+            if row_of := self._kind.keyed(value):
+                for _ in value:
+                    line = self._line_at(start := self._skip(at + 1))
+                    name, at = self._decode(start)
+                    member, at = self._decode(self._skip(at + 1))
+                    self._check_length(at - start)
+                    yield row_of(name, member), line
+                return end
             self._check_length(end - at)
             yield value, line
             return end

@@ -9,7 +9,7 @@ from typing import Any
 
 from rankpress.content.decoding.json_text import json_text
 from rankpress.content.decoding.text_files import format_suffix
-from rankpress.content.runs.rows import model_of_file, runs_shape
+from rankpress.content.runs.rows import COPIED, model_of_file, runs_shape
 from rankpress.content.tables import Table
 from rankpress.model.board import Settings
 
@@ -30,7 +30,7 @@ def runs_files(answers: Sequence[Table], rewritten: Collection[str], settings: S
 def _only_runs(table: Table, settings: Settings) -> tuple[str, bytes]:
     shape, path = runs_shape(settings), table.path
     read = [row for row, _ in table.read(shape, [])]
-    rows = [{shape.written(name): cell for name, cell in row.items()} for row in read]
+    rows = [{shape.written(name): cell for name, cell in row.items() if name not in COPIED} for row in read]
     has_objects = any(isinstance(cell, dict | list) for row in read for cell in row.values())
     if format_suffix(path) in (".csv", ".tsv", ".txt") and not has_objects:
         suffix, text = ".csv", _as_csv(rows)

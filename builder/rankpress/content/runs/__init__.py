@@ -109,8 +109,12 @@ def read_runs(
     return dict(sorted(spools.items()))
 
 
+def files_of(spools: Iterable[Spool]) -> list[RunsFile]:
+    return list({id(file): file for spool in spools for file, _ in spool.parts}.values())
+
+
 def measure_problems(settings: Settings, source: Source, spools: Iterable[Spool]) -> Iterator[Problem]:
-    read = {column for spool in spools for file, _ in spool.parts for column in file.columns}
+    read = {column for file in files_of(spools) for column in file.columns}
     for name in settings.measures:
         place = source.at("measures", name)
         if name in COLUMNS and name not in NUMERIC_FIELDS:

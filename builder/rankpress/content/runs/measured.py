@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from rankpress.content.decoding.cells import FixableError, read_number
+from rankpress.content.decoding.cells import FixableError, OfScale, read_number
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.run_fields import COLUMNS, NOTHING, UNSCORED, read_count, read_score
 from rankpress.model.board import NUMERIC_FIELDS, Settings
@@ -45,6 +45,8 @@ def _value(name: str, cell: Any, settings: Settings) -> float | None:
     value = read_number(text[:-1]) if text.endswith("%") and like and not like.is_share else read_score(text)
     if value is None or not isfinite(value):
         value = read_number(text)  # for its reason
+    if isinstance(value, OfScale):
+        value = value.on(*(measure.scale or (0, 1)))
     if not abs(value) < _LARGEST:
         raise ValueError
     if value in measure.unknown:

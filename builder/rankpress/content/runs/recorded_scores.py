@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import inf, isfinite
 from typing import Any
 
+from rankpress.content.decoding.cells import OfScale
 from rankpress.content.run_fields import UNSCORED_VALUE
 from rankpress.content.tests import Tests
 from rankpress.model.board import Run
@@ -36,6 +37,8 @@ class ScoreNeeds:
         is_unscored = run.score == UNSCORED_VALUE
         if unreadable := run.score is not None and not isfinite(run.score):
             run = run._replace(score=None)
+        elif isinstance(run.score, OfScale):
+            run = run._replace(score=run.score.on(*self.scales.get(run.test, (0, 1))))
         failed = run.status != "ok" or not is_normal_end(run.done_reason)
         if not (answered or failed or run.test in self.without_answer):
             return run, _NO_OUTPUT

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rankpress.content.decoding.cells import DERIVED
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.run_fields import run_fields
 from rankpress.content.runs.measured import take_measured
@@ -155,6 +156,9 @@ def _test_of(row: StoredRow) -> str:
 
 
 def _unknown_test(test: str, source: Source, tests: Collection[str]) -> Problem:
+    if test.startswith(DERIVED):
+        fix = "Add the column test, or name yours under columns.runs in board.yml. Else add the test."
+        return Problem(source.at(), "this run names no test, and no test has its id from this prompt.", fix)
     near = closest(test[:500], tests, 0.8)
     fix = f"Did you mean {near}? If not, add the test." if near else "Add the test, or remove the run."
     return Problem(source.at("test"), f"there is no test {test:.500}.", fix)

@@ -4,16 +4,14 @@ import re
 from datetime import date, datetime, time
 from typing import NamedTuple
 
+from rankpress.content.decoding.dates import MONTHS
+
 # Not 14 and 22: how those look depends on the reader's system.
 BUILT_IN_DATES = {
     **{"15": "d-mmm-yy", "16": "d-mmm", "17": "mmm-yy"},
     **{"18": "h:mm AM/PM", "19": "h:mm:ss AM/PM", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss"},
 }
 _PART = re.compile(r'"[^"]*"|\\.|am/pm|y+|m+|d+|h+|s+|.', re.IGNORECASE)
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 _DAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"
 
 
@@ -54,7 +52,7 @@ def _unit(part: str, moment: datetime, hour: int, is_minute: bool) -> str:
     if letter == "y":
         return f"{moment.year:04}" if width > 2 else f"{moment.year % 100:02}"
     if letter in "md" and width > 2:
-        name = _MONTHS[moment.month - 1] if letter == "m" else _DAYS[moment.weekday()]
+        name = MONTHS[moment.month - 1] if letter == "m" else _DAYS[moment.weekday()]
         return name[:3] if width == 3 else name
     month_or_minute = moment.minute if is_minute else moment.month
     number = {"m": month_or_minute, "d": moment.day, "h": hour, "s": moment.second}[letter]

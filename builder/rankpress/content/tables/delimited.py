@@ -1,18 +1,32 @@
 """CSV and TSV. The separator is the one that gives the header our columns. No cell is guessed at."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from rankpress.content.decoding.text_files import MAX_ROW, read_lines, row_too_long
-from rankpress.content.tables.grids import TOP_ROWS, Cells, best_header, grid_row, is_blank, open_grid
+from rankpress.content.decoding.json_files import AS_TYPED
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.decoding.text_files import MAX_ROW, read_lines, row_too_long, well_formed
+from rankpress.content.tables.grids import (
+    TOP_ROWS,
+    Candidate,
+    Cells,
+    best_header,
+    grid_row,
+    is_blank,
+    open_grid,
+)
 from rankpress.content.tables.headers import Row, Shape
 from rankpress.model.problems import Place, Problem, Source
 
 _SEPARATORS = ",;\t|"
 _TOP_CHARS = 100_000  # of each line that is looked at for the header
+_QUOTED_JSON = re.compile(r'""".*(?:\\|"""[,;\t|].*""")')  # a text with an escape, or two texts
+_ESCAPE = re.compile(r"""(?<!\\)\\(?:u[0-9a-fA-F]{4}|"(?!,"|$)|n(?![a-z]))""")  # not LaTeX's \neq
+_CODE_STRING = re.compile(r"(?<![\w])'[^']{0,200}'(?!\w)")  # print('a\n') means its backslash
 _QUOTING = 'Put a cell with a separator, a quote or a line break in "quotes", and double the quotes in it.'
 
 
@@ -35,7 +49,8 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
     if header.missing:
         return
     spaced = best.width > 1 and all(name.startswith(" ") for name in best.names[1:] if name)
-    rows = _rows(path, best.line, separator, spaced)
+    read_cells = _json_cells(path, best.line, separator)
+    rows = _json_rows(path, best, read_cells) if read_cells else _rows(path, best.line, separator, spaced)
     first = next(rows)
     if isinstance(first, Problem):
         yield first
@@ -59,6 +74,37 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
             yield Problem(Place(file, number), what, fix)
         else:
             yield grid_row(header, cells), Source(file, number)
+
+
+def _json_cells(path: Path, header: int, separator: str) -> Callable[[str], list[str]] | None:
+    r"""How to read a line of a file whose every cell is JSON, as Langfuse writes them: "Z\u00fcrich\n"."""
+
+    def quoted(line: str) -> list[str]:
+        """Each cell is quoted again, as CSV demands."""
+        cells = next(csv.reader([line], delimiter=separator, strict=True))
+        return [_cell_text(AS_TYPED.decode(cell)) if cell else "" for cell in cells]
+
+    def bare(line: str) -> list[str]:
+        return list(map(_cell_text, AS_TYPED.decode(f"[{line}]")))
+
+    for read_cells, sign in ((quoted, _QUOTED_JSON), (bare, _ESCAPE)):
+        with suppress(ValueError, csv.Error, RecursionError):
+            lines = (line for line in islice(read_lines(path), header, None) if line.strip())
+            if sum(bool(read_cells(line) and sign.search(_CODE_STRING.sub("", line))) for line in lines):
+                return read_cells
+    return None
+
+
+def _cell_text(value: object) -> str:
+    return "" if value is None else well_formed(as_text(value))
+
+
+def _json_rows(
+    path: Path, header: Candidate, read_cells: Callable[[str], list[str]]
+) -> Iterator[Cells | Problem]:
+    yield header.line, header.names
+    lines = islice(enumerate(read_lines(path), 1), header.line, None)
+    yield from ((number, read_cells(line)) for number, line in lines if line.strip())
 
 
 def _repeats(cells: list[str], names: list[str]) -> bool:

@@ -17,9 +17,10 @@ OBJECTS = ("prompt", "messages", "expected", "expected_all", "output")  # these 
 UNREAD = "none"  # as the owner's name for a column: do not read this column
 IMPORT_MARK = "imported"  # the column by which an importer knows its rows
 _NUMBERED = re.compile(r"(.*\D)(\d{1,4})")
+_PROMPTFOO_COLUMN = re.compile(r"\[[^\]\s]*[A-Za-z][^\]]*\] \S")  # [PROVIDER] PROMPT
 # One letter away from a name of ours, but not a typo.
 _WORDS = {
-    *("role", "text", "height", "idx", "uid", "message", "timeout"),
+    *("role", "text", "height", "idx", "uid", "message", "timeout", "latency", "latencyms"),
     *("scores", "scorer", "scored", "scope", "store"),
 }
 
@@ -39,6 +40,7 @@ class Shape:
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for a required column
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # read where the column is absent
     facets: tuple[str, ...] = ()  # the owner's columns that go into `facets`, even if they have another use
+    other_keys: bool = False  # even a strict table may have them in YAML
     rest: str = ""  # one of `mappings`, which takes the columns of all other names
     as_written: bool = False  # every column is read, under its own name. `known` only marks the header
     on_column: Callable[[str, str | None], None] | None = None  # is told each written name, and ours for it
@@ -171,14 +173,18 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
         if not (typed or shape.strict) or is_column(name, shape):
             continue
         if near := _near_miss(name, shape, present):
-            otherwise = "" if typed and shape.strict else " If not, give it a name that is less alike."
+            otherwise = (
+                ""
+                if typed and shape.strict and not shape.other_keys
+                else " If not, give it a name that is less alike."
+            )
             what = f"{name} is not a known {'key here' if typed else 'column'}."
             faults.append(Fault(name, what, f"Did you mean {shape.written(near)}?{otherwise}"))
         elif "private" in shape.known and (advice := privacy_advice(name, present, shape.renamed)):
             faults.append(
                 Fault(name, f"the column {name} may mark tests that must not be published.", advice)
             )
-        elif typed and shape.strict:
+        elif typed and shape.strict and not shape.other_keys:
             faults.append(Fault(name, f"{name} is not a known key here.", suggest(name, shape.known)))
     for position, name in enumerate(names if shape.rest else ()):
         if position not in used and name.strip():
@@ -219,8 +225,18 @@ def _one_typo(word: str, name: str) -> bool:
     return len(name) > 2 and (ours[1:] in (theirs, theirs[1:]) or ours in (theirs[1:], swapped))
 
 
+def export_problem(place: Place, names: Iterable[str]) -> Problem | None:
+    """For a tool's table that lacks what its other export has."""
+    if any(map(_PROMPTFOO_COLUMN.match, names)):
+        fix = "Export JSON (promptfoo eval -o results.json), then run: rankpress import results.json"
+        return Problem(place, "this is promptfoo's CSV, which mixes marks and reasons into the answers.", fix)
+    return None
+
+
 def missing_columns(place: Place, missing: Sequence[str], names: Iterable[str], shape: Shape) -> Problem:
     others = [name for name in names if name.strip() and not is_column(name, shape)]
+    if export := export_problem(place, others):
+        return export
     lacking = " or ".join(map(shape.written, missing))
     spare = f" It has: {', '.join(name[:40].strip() for name in others[:12])}." if others else ""
     fix = f"Add it, or name your column for {missing[0]} under columns in board.yml."

@@ -1,7 +1,7 @@
 """JSON and YAML, in which every row names its own columns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from rankpress.content.tables.headers import (
     Row,
     Shape,
     find_columns,
+    folded,
     gather_parts,
     is_column,
     missing_columns,
@@ -25,13 +26,14 @@ from rankpress.content.tables.headers import (
 from rankpress.model.problems import Place, Problem, Source
 
 MAX_JSON_BYTES = 256_000_000
+KEY, VALUE = "id", "value"  # the columns of an object's keys and plain values, where all are read as written
 _SAME_FAULTS = 20  # a name that is wrong in every row is not listed for every row
 _LISTED = 10_001
 
 
 def json_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
     file = str(path)
-    kind = JsonKind(AS_TYPED, MAX_JSON_BYTES, MAX_ROW, partial(_wrapped, file, shape))
+    kind = JsonKind(AS_TYPED, MAX_JSON_BYTES, MAX_ROW, partial(_wrapped, file, shape), partial(_keyed, shape))
     return record_rows(file, json_values(path, kind), shape, typed=False)
 
 
@@ -41,6 +43,8 @@ def yaml_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
         data, source = data[key], source.inside(key)
     if isinstance(data, list):
         records = [(record, source.inside(position)) for position, record in enumerate(data)]
+    elif row_of := _keyed(shape, data):
+        records = [(row_of(name, value), source.inside(name)) for name, value in data.items()]
     else:
         records = [(data, source)]
     answer = shape.written(ANSWER)
@@ -57,16 +61,32 @@ def _wrapped(file: str, shape: Shape, data: Any, line: int) -> str | None:
     lists = [key for key, value in data.items() if isinstance(value, list) and not is_column(key, shape)]
     keys = [key for key in lists if data[key] and _required_in(data[key][0], shape)]
     if not keys and len(lists) == 1 and not _required_in(data, shape):
-        keys = lists
+        keys = [key for key in lists if all(isinstance(item, dict) for item in data[key][:1])]
     if not keys or (_required_in(data, shape) == len(shape.required) > 1):
         return None
     if len(keys) > 1:
         raise refusal(file, line, f"both {keys[0]} and {keys[1]} hold rows.", "Give each its own file.")
+    passed_over = ("description",) if shape.strict else ("description", "prompt", "expected")
     # To pass over `private: true` or `model: x` here would change what the rows mean.
-    if beside := [key for key in data if key != "description" and is_column(key, shape)]:
+    if beside := [key for key in data if key not in passed_over and is_column(key, shape)]:
         what = f"{beside[0]} is outside the list {keys[0]}, where it is not read."
         raise refusal(file, line, what, "Write it in each row, or remove it.")
     return str(keys[0])
+
+
+def _keyed(shape: Shape, data: Any) -> Callable[[str, Any], Any] | None:
+    """For a file such as {"q1": {"output": "4"}}, or {"q1": "4"}, which has its rows under their ids."""
+    if not (isinstance(data, dict) and data) or any(is_column(key, shape) for key in data):
+        return None
+    if shape.as_written:
+        key, only = KEY, VALUE
+    else:
+        key = shape.written("test" if "test" in shape.known else shape.known[0])
+        only = shape.written(ANSWER if ANSWER in shape.known else "expected")
+    if all(isinstance(value, dict) for value in data.values()):
+        return lambda name, row: row if folded(key) in map(folded, row) else {key: name} | row
+    is_flat = not any(isinstance(value, dict) for value in data.values())
+    return (lambda name, value: {key: name, only: value}) if is_flat and len(data) > 1 else None
 
 
 def _required_in(record: Any, shape: Shape) -> int:
@@ -96,7 +116,7 @@ def record_rows(
         header = header_of(keys := tuple(record))
         for key, what, fix in header.faults:
             faults[what] += 1
-            if typed or faults[what] <= _SAME_FAULTS:
+            if (typed and shape.strict) or faults[what] <= _SAME_FAULTS:
                 yield Problem(source.at(key), well_formed(what), fix)
         try:
             row = record_row(header, list(record.values()))

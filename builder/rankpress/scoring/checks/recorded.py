@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from rankpress.content.decoding.cells import OfScale
 from rankpress.model.board import Run, Test
 from rankpress.model.messages import because
 from rankpress.model.schema import Text
@@ -42,6 +43,8 @@ class RecordedCheck(Check):
             if score is None:
                 # The grader crashed, which is not the model's fault. Like a judge error, the run stays out.
                 return Finding(0, because("recorded.unscored"), outcome="unscored")
+            if isinstance(score, OfScale):
+                score = score.on(low, high)
             if not low <= score <= high:
                 raise RuleError(
                     f"the score {score:.10g} is outside the scale from {low:g} to {high:g}.",
