@@ -22,6 +22,7 @@ from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import Table, column_problems, files_in
 from rankpress.content.tests import Tests, read_tests, tests_shape
 from rankpress.content.verdict_files import read_verdicts
+from rankpress.content.votes import VoteFiles, read_votes, votes_shape
 from rankpress.content.worked_solutions import reduce_to_results
 from rankpress.model.board import Columns, Settings, Test
 from rankpress.model.cache import Cache
@@ -39,9 +40,10 @@ from rankpress.model.problems import (
 )
 from rankpress.model.rules import Definition
 from rankpress.model.schema import validate
+from rankpress.model.votes import models_in
 
 _TOTALS = ("total", "totals", "grand total", "summe", "gesamt")
-_PARTS = ("board.yml", "tests", "runs", "rules", "rubrics", "verdicts", "labels")
+_PARTS = ("board.yml", "tests", "runs", "rules", "rubrics", "verdicts", "labels", "votes")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class BoardContent:
     runs: dict[str, Spool]
     verdicts: dict[str, Verdict]
     labels: tuple[Label, ...]
+    votes: VoteFiles
     problems: list[Problem]
     notes: list[Problem]  # warnings, which do not stop a build
 
@@ -152,6 +155,11 @@ def read_board(
     problems += settle_lists(tests, checks, recorded, settings.columns.tests.get("expected", "expected"))
     reduce_to_results(tests, checks)
     problems += contradictions(files_of(runs.values()), tests.valid)
+    private = {name for name, test in tests.valid.items() if test.private}
+    votes = read_votes(folder / "votes", settings, () if unsure else tests.sources, private, problems)
+    if votes.votes:  # a model may be known from votes alone
+        none = {model: Spool(model, score_needs(Tests(), {})) for model in models_in(votes.votes)}
+        runs = dict(sorted((none | runs).items()))
     for model in sorted(settings.models.keys() - runs.keys()):
         notes.append(Problem(source.at("models", model), f"{model} has no runs.", suggest(model, runs)))
     notes += _warnings(folder, tests, runs)
@@ -165,6 +173,7 @@ def read_board(
         runs,
         read_verdicts(folder / "verdicts", problems),
         read_labels(folder / "labels", settings, tests.sources, problems, notes),
+        votes,
         problems,
         notes,
     )
@@ -233,7 +242,12 @@ def _look_alikes(kind: str, places: dict[str, Place]) -> Iterator[Problem]:
 
 
 def _column_problems(settings: Settings, source: Source) -> list[Problem]:
-    shapes = {"tests": tests_shape(settings), "runs": runs_shape(settings), "labels": label_shape(settings)}
+    shapes = {
+        "tests": tests_shape(settings),
+        "runs": runs_shape(settings),
+        "labels": label_shape(settings),
+        "votes": votes_shape(settings),
+    }
     return [
         problem
         for kind, shape in shapes.items()

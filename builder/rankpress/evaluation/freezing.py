@@ -8,6 +8,7 @@ from rankpress.content.board_folder import BoardContent, read_board
 from rankpress.evaluation.carrying import current_runs, with_history
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.judge_inputs import frozen_prompts, frozen_rubrics
+from rankpress.evaluation.voting import recorded_votes, vote_problems
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Rubric
 from rankpress.model.problems import Problem, Source, collecting, stop_at, suggest
@@ -34,6 +35,7 @@ def freeze_board(
     for rule in snapshot.rules.values():
         problems += missing_examples(rule, sources[rule.name])
     problems += metric_problems(snapshot, content.source, content.tests.sources)
+    problems += vote_problems(content)
     problems += _unversioned(content, snapshot, sources, history)
     if problems:
         for spool in content.runs.values():  # for the runs that occur twice
@@ -42,7 +44,9 @@ def freeze_board(
     stop_at(problems)
     snapshot = with_history(snapshot, history, content.tests.released)
     runs = current_runs(content.runs, snapshot.carried)
-    return Inputs(name, snapshot, runs, content.verdicts, sources, content.notes)
+    votes = recorded_votes(content, runs)
+    stop_at(problems)
+    return Inputs(name, snapshot, runs, content.verdicts, sources, content.notes, votes=votes)
 
 
 def frozen_rules(
