@@ -20,7 +20,7 @@ from rankpress.content.runs.contradictions import contradictions
 from rankpress.content.runs.recorded_scores import score_needs
 from rankpress.content.runs.rows import runs_shape
 from rankpress.content.tables import Table, column_problems, files_in
-from rankpress.content.tests import Tests, read_tests, tests_shape
+from rankpress.content.tests import Tests, facet_problems, read_tests, tests_shape
 from rankpress.content.verdict_files import read_verdicts
 from rankpress.content.votes import VoteFiles, read_votes, votes_shape
 from rankpress.content.worked_solutions import reduce_to_results
@@ -134,6 +134,7 @@ def read_board(
     before = len(problems)
     tests = read_tests(folder / "tests", settings, problems, cache)
     unsure = len(problems) > before
+    problems += () if unsure else facet_problems(settings, source, tests)
     rules = read_definitions(folder / "rules", Definition, problems)
     checks = tests.checks(rules)
     runs: dict[str, Spool] = {}

@@ -46,6 +46,7 @@ _MODULES = (
     "method",
     "rankings.model_pages",
     "rankings.model_overviews",
+    "facets",
     "views",
     "downloads",
     "caveats",
