@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from rankpress.model.board import Test
 from rankpress.model.facets import numbers_of
-from rankpress.model.judging import Verdict
+from rankpress.model.judging import Label, Verdict
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import reasons_of
@@ -43,6 +43,7 @@ _VERDICTS = {
     **dict.fromkeys(("key", "test", "judge", "date", "label", "reason", "quote", "fault", "error"), _TEXT),
     **{"score": _NUMBER, "found": _TEXTS, "missing": _TEXTS, "input_tokens": _COUNT, "output_tokens": _COUNT},
 }
+_LABELS = {"test": _TEXT, "output": _TEXT, "correct": _FLAG, "kind": _TEXT, "sample": _TEXT, "planted": _FLAG}
 
 # One branch for each build, so that a filter on board and build leaves the other builds' files unread.
 _RESULTS_OF_BUILD = """
@@ -79,7 +80,7 @@ _VERDICTS_VIEW = """
 """
 
 
-VIEWS = ("builds", "rankings", "tests", "results", "verdicts")  # each has a method `_make_NAME`
+VIEWS = ("builds", "rankings", "tests", "results", "verdicts", "labels")  # each has a `_make_NAME`
 
 
 class BuildViews:
@@ -98,11 +99,14 @@ class BuildViews:
         return self._db.sql(sql, params=params)
 
     def _test(self, test: Test) -> Test:
-        """As it is shown. The views of notes override this and the next."""
+        """As it is shown. The views of notes override this and its like."""
         return test
 
     def _verdict(self, verdict: Verdict, model: str | None) -> Verdict:
         return verdict
+
+    def _label(self, label: Label) -> Label:
+        return label
 
     def _make_builds(self) -> None:
         rows = (
@@ -221,6 +225,12 @@ class BuildViews:
         self._table("stored_verdicts", {"object": _TEXT} | _VERDICTS, rows)
         self._table("verdict_objects", _BUILD | {"model": _TEXT, "object": _TEXT}, objects)
         self._view("verdicts", [_VERDICTS_VIEW])
+
+    def _make_labels(self) -> None:
+        rows = (
+            _named(build) | dict(self._label(each)) for build in self._builds for each in build.part("labels")
+        )
+        self._table("labels", _BUILD | _LABELS, rows)
 
     def _table(self, name: str, types: Types, rows: Iterable[Mapping[str, Any]]) -> None:
         query = f"CREATE TABLE {name} AS SELECT unnest(row) FROM (SELECT unnest(from_json(?, ?)) AS row)"
