@@ -122,7 +122,7 @@ def test_raw_errors_other_columns_and_the_boards_files_are_not_published(site):
 
 def test_a_kind_of_value_without_a_redaction_is_refused():
     with pytest.raises(TypeError):
-        Privacy([]).redact({"test": "t"})
+        Privacy().redact({"test": "t"})
 
 
 def test_a_shared_rule_gives_away_neither_a_private_reference_nor_a_pasted_answer(site):

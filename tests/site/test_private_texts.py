@@ -24,7 +24,7 @@ def record(site, *tests, board="b"):
 def private_by_build():
     boards = {name: open_history(name) for name in recorded_boards()}
     found = privacy_of(boards)
-    return {name: [set(found[name].tests_in(build)) for build in builds] for name, builds in boards.items()}
+    return {name: [set(found[name].of(build).private) for build in builds] for name, builds in boards.items()}
 
 
 RENAMES = [
@@ -63,7 +63,7 @@ def test_renumbering_does_not_spread_privacy_to_the_other_tests(site):
     record(site, *({"id": str(at), **question} for at, question in enumerate(questions[1:])))
     questions[1]["private"] = True
     record(site, *({"id": str(at), **question} for at, question in enumerate(questions)))
-    assert private_by_build() == {"b": [{"0", "1"}, {"1"}]}
+    assert private_by_build() == {"b": [{"0"}, {"1"}]}
 
 
 def test_a_shared_instruction_or_label_makes_nothing_private(site):

@@ -59,9 +59,10 @@ def test_it_follows_a_renamed_model_and_test_but_not_another_models_answer(site)
         site.board(tests=tests, runs=runs, rule="text")
         site.record()
     site.write(FILE, [{"model": "m2", "test": "t2", "reason": REASON}])
-    privacy = privacy_of({"b": open_history("b")})["b"]
-    found = {model: set(privacy.withheld_of(model)) for model in ("m", "m2", "peer")}
-    assert found == {"m": {"t"}, "m2": {"t", "t2"}, "peer": set()}
+    builds = open_history("b")
+    privacy = privacy_of({"b": builds})["b"]
+    found = [{(m, t) for m in b.manifest.models for t in privacy.of(b).hidden_of(m)} for b in builds]
+    assert found == [{("m", "t")}, {("m2", "t")}, {("m2", "t2")}]
 
 
 def test_it_works_for_a_board_without_content_and_reaches_its_copy(site):

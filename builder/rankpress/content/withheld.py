@@ -1,12 +1,14 @@
 """withheld.yml: the answers that the owner has taken off the site."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import StringConstraints
 
 from rankpress.content.decoding.yaml_files import read_yaml
-from rankpress.model.layout import BOARDS
-from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at, suggest
+from rankpress.model.layout import BOARDS, BUILDS, CONTENT, WORK
+from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
 from rankpress.model.schema import Frozen, Text, validate
 
 WITHHELD_FILE = "withheld.yml"
@@ -25,25 +27,60 @@ class Withheld(Frozen):
 
 
 def read_withheld() -> dict[str, list[tuple[Withheld, Source]]]:
-    """By board, including boards that have no other content any more."""
-    problems: list[Problem] = []
+    """By board. Where the file is missing, the copy that the last build has kept beside the builds counts."""
+    problems = list(_misplaced())
     found: dict[str, list[tuple[Withheld, Source]]] = {}
-    for path in sorted(BOARDS.glob("[!.]*/*")):
-        if path.name == WITHHELD_FILE:
-            with collecting(problems):
-                found[path.parent.name] = _entries(*read_yaml(path))
-        elif path.name.casefold().startswith(("withheld.", "witheld.")) and not path.name.endswith(_BACKUPS):
-            # Ignoring it would leave the answers on the site.
-            what = "this file is not read, so its answers would be published."
-            problems.append(Problem(Place(str(path)), what, suggest(path.name, [WITHHELD_FILE])))
+    for board, path in sorted((_files(BUILDS) | _files(BOARDS)).items()):
+        with collecting(problems):
+            found[board] = _entries(*read_yaml(path))
     stop_at(problems)
     return found
+
+
+def keep_withheld() -> None:
+    """Copies each board's file beside its builds, so that it still holds when the file is gone."""
+    for board, path in _files(BOARDS).items():
+        kept, data = BUILDS / board / WITHHELD_FILE, path.read_bytes()
+        if not read_yaml(path)[0]:
+            kept.unlink(missing_ok=True)
+        elif kept.parent.is_dir() and not (kept.exists() and kept.read_bytes() == data):
+            (unfinished := WORK / WITHHELD_FILE).write_bytes(data)
+            unfinished.replace(kept)
+
+
+def missing_files() -> Iterator[Problem]:
+    """A note for each board on which only the kept copy is left."""
+    for board in sorted(_files(BUILDS).keys() - _files(BOARDS).keys()):
+        what = (
+            f"this file is missing, so the answers that {BUILDS / board / WITHHELD_FILE} lists stay withheld."
+        )
+        fix = "To publish them again, put this file back with only [] in it."
+        yield Problem(Place(str(BOARDS / board / WITHHELD_FILE)), what, fix)
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    return {path.parent.name: path for path in folder.glob("[!.]*/*") if path.name == WITHHELD_FILE}
+
+
+def _misplaced() -> Iterator[Problem]:
+    """Ignoring such a file would leave its answers on the site."""
+    above = (
+        path for folder in (Path(), CONTENT, BOARDS) for path in folder.glob("*") if path.suffix != ".md"
+    )
+    for path in sorted([*above, *BOARDS.glob("[!.]*/*")]):
+        named = path.name.casefold().startswith(("withheld.", "witheld.")) and not path.name.endswith(
+            _BACKUPS
+        )
+        if named and path.is_file() and (path.parent.parent, path.name) != (BOARDS, WITHHELD_FILE):
+            folder = path.parent if path.parent.parent == BOARDS else BOARDS / "<board>"
+            what = "this file is not read, so its answers would be published."
+            yield Problem(Place(str(path)), what, f"Move it to {folder / WITHHELD_FILE}")
 
 
 def _entries(data: object, source: Source) -> list[tuple[Withheld, Source]]:
     if data is None:
         what = "this file is empty, so every answer that it listed would be published again."
-        raise ContentError(Problem(source.at(), what, "Restore it. If that is meant, delete the file."))
+        raise ContentError(Problem(source.at(), what, "Restore it. If that is meant, write [] in it."))
     if not isinstance(data, list):
         raise ContentError(Problem(source.at(), "this file must be a list.", f"Write lines like: {_EXAMPLE}"))
     problems: list[Problem] = []

@@ -17,6 +17,7 @@ from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.layout import BUILDS, CONFIG, CONTENT
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.pipeline.draft import Draft
+from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.publishing import boards_of, draft_site, missing_verdicts
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.render import render_site
@@ -81,6 +82,7 @@ class Preview(ThreadingHTTPServer):
             warnings = render_site(
                 boards_of(drafts), folder / "site", folder / "render", unrecorded, self._cache
             )
+            refuse_leaks(boards_of(drafts), folder / "site")
             notes = [
                 *(note for draft in drafts for note in (*draft.notes, *draft.news)),
                 *missing_verdicts(drafts),

@@ -48,8 +48,7 @@ def _build_page(site: Site, board: Board, build: Build) -> BuildPage:
 def _keyed_pages(site: Site, board: Board) -> Iterator[tuple[BuildPage, object]]:
     """Each build with all that its pages depend on. `DataFolder.cached` adds what is private or withheld."""
     shared = [board.name, board.title, site.once("inputs of pages", lambda: _site_inputs(site))]
-    if board.is_suite or board.privacy.tests or board.privacy.reasons_key:
-        # A suite shows other boards, and a new build of any board may change what is secret.
+    if board.is_suite:  # it shows other boards
         shared += [_manifest(other.latest) + name for name, other in site.boards.items()]
     history = digest(shared)
     for build in board.builds:

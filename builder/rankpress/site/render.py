@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rankpress.content.withheld import missing_files
 from rankpress.model.cache import Cache
 from rankpress.model.problems import Problem, collecting, stop_at
 from rankpress.record.build import Build
@@ -78,9 +79,9 @@ def _open_site(
         privacies = privacy_of(boards, partial)
     shown, words = {}, Wording(config.language)
     for name, builds in boards.items():
-        privacy = privacies.get(name) or Privacy(builds)
+        privacy = privacies.get(name) or Privacy()
         data = DataFolder(target / name / DATA, scratch, privacy, words, cache)
-        shown[name] = Board(name, builds, name in drafts, privacy, data)
+        shown[name] = Board(name, list(map(privacy.shown, builds)), name in drafts, privacy, data)
     site = Site(config, shown, sections(), target, partial)
     for section in site.sections:
         with collecting(problems):
@@ -92,6 +93,7 @@ def _open_site(
 def _first_warnings(site: Site) -> list[Problem]:
     return [
         *site.config.warnings(),
+        *missing_files(),
         *(note for board in site.boards.values() for note in board.privacy.notes),
     ]
 

@@ -9,14 +9,18 @@ from rankpress.model.board import Run
 from rankpress.record.format2 import RUNS
 from rankpress.scoring.cleaning import answer_span, may_have_markers
 from rankpress.site.data.conversation_rows import turns_of
-from rankpress.site.data.privacy import PUBLIC_FIELDS
+from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 
 _ALWAYS = "test", "repeat", "status"
 
 
-def answer_lines(paths: Iterable[Path], hidden: Collection[str]) -> Iterator[tuple[str, bytes]]:
+def answer_lines(
+    paths: Iterable[Path], hidden: Collection[str], privacy: Privacy
+) -> Iterator[tuple[str, bytes]]:
     """Each with its test. `before` and `after` are the parts of the output that were not scored."""
     for values in map(RUNS.read_values, paths):
+        if privacy.statuses:
+            values = {**values, "status": list(map(privacy.status, values["status"]))}
         public = (name for name in RUNS.columns if name in PUBLIC_FIELDS[Run])
         names = [name for name in public if name in _ALWAYS or values[name].count(None) < len(values[name])]
         fields = zip(*map(values.__getitem__, names), strict=True)
@@ -27,7 +31,7 @@ def answer_lines(paths: Iterable[Path], hidden: Collection[str]) -> Iterator[tup
                 if may_have_markers(output):
                     row |= _around_the_answer(output)
                 if messages:
-                    row["turns"] = turns_of(messages, output=output)
+                    row["turns"] = turns_of(privacy.secrets.conversation(messages), output=output)
             yield row["test"], to_json(row)
 
 

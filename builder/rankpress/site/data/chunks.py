@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rankpress.model.cache import Cache
-from rankpress.model.digests import digest
 from rankpress.model.progress import tracked
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
@@ -53,18 +52,18 @@ class DataFolder(HashedFiles):
         models = {(model, files): build for build in builds for model, files in build.manifest.models.items()}
         for (model, _), build in tracked(models.items(), "Writing data files"):
             self.results(build, model)
-            self.answers(builds, build, model)
+            self.answers(build, model)
 
     def tests(self, build: Build) -> list[Chunk]:
         tests = map(self._privacy.redact, build.snapshot.in_order)
-        key = ["tests", *self._tests_key(build)]
-        return self._cached(key, lambda: self.put_sorted(question_rows(tests, self._words), "tests", "id"))
+        key = ["tests", build.manifest.snapshot["tests"]]
+        return self.cached(key, lambda: self.put_sorted(question_rows(tests, self._words), "tests", "id"))
 
     def details(self, build: Build) -> list[Chunk]:
         """The tests' messages, which no table needs."""
         tests = map(self._privacy.redact, build.snapshot.in_order)
-        key = ["details", *self._tests_key(build)]
-        return self._cached(key, lambda: self.put_sorted(detail_rows(tests), "tests", "test"))
+        key = ["details", build.manifest.snapshot["tests"]]
+        return self.cached(key, lambda: self.put_sorted(detail_rows(tests), "tests", "test"))
 
     def results(self, build: Build, model: str) -> list[Chunk]:
         return self._results(build, model)[0]
@@ -73,36 +72,29 @@ class DataFolder(HashedFiles):
         return self._results(build, model)[1]
 
     def _results(self, build: Build, model: str) -> tuple[list[Chunk], bool]:
-        private, private_key = self._private_in(build)
-        withheld = self._privacy.withheld_of(model)
+        published = self._privacy.of(build)
 
         def make() -> tuple[list[Chunk], bool]:
             chunks, repeats = [], set[int]()
             for values in map(RESULTS.read_values, _counted(build.results_paths(model), "results")):
-                lines = result_lines(values, self.explainer, private, withheld)
+                lines = result_lines(values, self.explainer, published.private, published.withheld_of(model))
                 chunks += self._chunks(lines, "results", _CHUNK_BYTES)
                 repeats.update(values["repeat"])
             return chunks, bool(repeats - {1})
 
         name = build.manifest.models[model].results
-        return self._cached(["results", name, private_key, withheld, self._privacy.reasons_key], make)
+        return self.cached(["results", name, published.key, published.key and model], make)
 
-    def answers(self, builds: Sequence[Build], build: Build, model: str) -> list[list[Chunk]]:
+    def answers(self, build: Build, model: str) -> list[list[Chunk]]:
         """One list for each pack. A later pack's row replaces an earlier one of the same test and repeat."""
-        return [self._pack(builds, model, pack) for pack in build.manifest.models[model].packs]
+        return [self._pack(build, model, pack) for pack in build.manifest.models[model].packs]
 
-    def _pack(self, builds: Sequence[Build], model: str, pack: str) -> list[Chunk]:
-        def publish() -> list[Chunk]:
-            # Its rows answer the questions of the build that brought it, and maybe those of later ones.
-            users = [
-                b for b in builds if model in b.manifest.models and pack in b.manifest.models[model].packs
-            ]
-            hidden = self._private_in(users[0])[0] | self._privacy.withheld_of(model).keys()
-            lines = answer_lines(_counted(users[0].store.paths(pack), "answers"), hidden)
-            key = ["answers", pack, sorted(hidden)]
-            return self._cached(key, lambda: self._chunks(lines, "answers", _ANSWER_BYTES))
-
-        return self.once(("pack", model, pack), publish)
+    def _pack(self, build: Build, model: str, pack: str) -> list[Chunk]:
+        hidden = self._privacy.of(build).hidden_in(model, pack)
+        lines = answer_lines(_counted(build.store.paths(pack), "answers"), hidden, self._privacy)
+        return self.cached(
+            ["answers", pack, sorted(hidden)], lambda: self._chunks(lines, "answers", _ANSWER_BYTES)
+        )
 
     def parquet(self, build: Build, /, **constants: object) -> str | None:
         """Every result of a build in one file, if it has any. Each keyword adds a column of one text."""
@@ -115,16 +107,5 @@ class DataFolder(HashedFiles):
 
         results = [(model, files.results) for model, files in build.manifest.models.items()]
         parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
-        key = ["parquet", build.number, results, parts, list(texts.items())]
+        key = ["parquet", build.number, results, parts, list(texts.items()), self._privacy.of(build).key]
         return self.cached(key, make) if results else None
-
-    def _private_in(self, build: Build) -> tuple[frozenset[str], str]:
-        """The private tests, and a hash of them."""
-
-        def make() -> tuple[frozenset[str], str]:
-            return (private := self._privacy.tests_in(build)), digest(sorted(private))
-
-        return self.once(("private", build.manifest.snapshot["tests"]), make)
-
-    def _tests_key(self, build: Build) -> tuple[str, str]:
-        return build.manifest.snapshot["tests"], self._private_in(build)[1]

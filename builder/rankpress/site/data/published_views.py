@@ -44,6 +44,7 @@ def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> N
         page.board.name,
         page.build.manifest.model_dump_json(),
         view == "builds" and is_latest,
+        page.board.privacy.of(page.build).key,
     ]
     path.write_bytes(page.board.data.cached(key, make))
 
@@ -52,6 +53,7 @@ class _PublishedViews(BuildViews):
     def __init__(self, page: BuildPage, is_latest: bool) -> None:
         super().__init__([page.build], [page.build] if is_latest else [])
         self._published = page.board.privacy.of(page.build)
+        self._statuses = page.board.privacy.statuses
 
     def _test(self, test: Test) -> Test:
         return self._published.test(test.id)
@@ -88,7 +90,14 @@ class _PublishedViews(BuildViews):
         )
         self._table("cut_texts", {"text": "VARCHAR", "shown": "VARCHAR"}, cut)
 
+        statuses = ({"status": status, "shown": shown} for status, shown in self._statuses.items())
+        self._table("statuses", {"status": "VARCHAR", "shown": "VARCHAR"}, statuses)
+
         def selected(name: str) -> str:
+            if name == "status":
+                return (
+                    "coalesce((SELECT shown FROM statuses WHERE status = results.status), status) AS status"
+                )
             value = f'{"explanations" if name in _EXPLANATION else "results"}."{name}"'
             if name in texts:
                 value = f"coalesce((SELECT shown FROM cut_texts WHERE text = {value}), {value})"

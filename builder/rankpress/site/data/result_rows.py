@@ -33,7 +33,7 @@ class Explainer:
         self._plain_reason = lru_cache(_REMEMBERED)(self._reason)
 
     def status(self, status: str) -> str:
-        return status_term(self._words, status)
+        return status_term(self._words, self._privacy.status(status))
 
     def scores(self, result: Row) -> Row:
         """What is public of every result."""
@@ -54,7 +54,7 @@ class Explainer:
         result = dict(zip(_COLUMNS, columns, strict=True))
         row = self.scores(result)
         if (extracted := result["extracted"]) is not None:
-            row["extracted"] = extracted
+            row["extracted"] = self._privacy.text(extracted)
         row |= self._explained(result["steps"], result["effective"])
         if row["result"] == "partial" and "judged" in row:
             states = {step["state"] for step in row["steps"] if not step.get("gate")}
@@ -124,16 +124,16 @@ class Explainer:
             args = args | {"status": self.status(args["status"])}
         elif reason.id == "run.unfinished":
             args = args | {"reason": self.status(f"done_reason_{args['reason']}")}
-        return Message(reason.id, args).worded(self._words.translate)
+        return self._privacy.text(Message(reason.id, args).worded(self._words.translate))
 
 
 def result_lines(
     values: Values, explainer: Explainer, private: Collection[str], withheld: Mapping[str, str]
 ) -> Iterator[tuple[str, bytes]]:
-    """Each with its test. `withheld` has the owner's reason by test."""
+    """Each with its test. `withheld` is as `Published.withheld_of` gives it."""
     labels = explainer.terms["hidden"]
     hidden = {
-        test: {"hidden": "withheld", "reason": labels["withheld"], "why": why}
+        test: {"hidden": "withheld", "reason": labels["withheld"], "why": why or labels["repeats"]}
         for test, why in withheld.items()
     }
     hidden |= dict.fromkeys(private, {"hidden": "private", "reason": labels["private"]})  # noqa: RUF024

@@ -12,12 +12,16 @@ from rankpress.record.parquet_files import database, for_scans, literally
 from rankpress.record.result_codec import steps_from, steps_json
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 
-_PUBLIC = ", ".join(f'"{name}"' for name in RESULTS.columns if name in PUBLIC_FIELDS[Result])
+_PUBLIC = ", ".join(
+    "coalesce(shown_status, status) AS status" if name == "status" else f'"{name}"'
+    for name in RESULTS.columns
+    if name in PUBLIC_FIELDS[Result]
+)
 _COPY = f"""
     COPY (
         SELECT model, {_PUBLIC},
-               CASE WHEN hidden IS NULL THEN extracted END AS extracted,
-               CASE WHEN hidden IS NULL THEN coalesce(redacted, steps) END AS steps,
+               CASE WHEN hidden IS NULL THEN coalesce(shown_extracted, extracted) END AS extracted,
+               CASE WHEN hidden IS NULL THEN coalesce(shown_steps, steps) END AS steps,
                hidden, basis, source {{constants}}
         FROM ({{rows}})
     ) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 1000)
@@ -26,7 +30,8 @@ _STORED = f"""(
     SELECT *, $models[place + 1] AS model FROM ({RESULTS.select("place", *RESULTS.columns, files="$files")})
 )"""
 _PLAIN = f"""
-    SELECT *, NULL::VARCHAR AS hidden, NULL AS redacted, $basis::VARCHAR AS basis, $source::VARCHAR AS source
+    SELECT *, NULL::VARCHAR AS hidden, NULL AS shown_steps, NULL AS shown_extracted, NULL AS shown_status,
+           $basis::VARCHAR AS basis, $source::VARCHAR AS source
     FROM {_STORED}
 """
 _WITH_EXCEPTIONS = f"""
@@ -37,12 +42,14 @@ _WITH_EXCEPTIONS = f"""
     LEFT JOIN {{tests}} USING (test)
     LEFT JOIN {{withheld}} USING (model, test)
     LEFT JOIN {{steps}} USING (steps)
+    LEFT JOIN {{extracted}} USING (extracted)
+    LEFT JOIN {{status}} USING (status)
     ORDER BY model, test, repeat
 """
 _COLUMNS = {
     "tests": ("test", "unusual", "private", "own_basis", "own_source"),
     "withheld": ("model", "test", "withheld"),
-    "steps": ("steps", "redacted"),
+    **{column: (column, f"shown_{column}") for column in ("steps", "extracted", "status")},
 }
 
 
@@ -54,7 +61,8 @@ def results_parquet(
 
     parts = [(model, path) for model in sorted(build.manifest.models) for path in build.results_paths(model)]
     files = [literally(path) for _, path in parts]
-    private, rules = privacy.tests_in(build), build.snapshot.rules
+    published = privacy.of(build)
+    private, rules = published.private, build.snapshot.rules
     bases = {name: (rule.basis, privacy.prose(rule.source) or None) for name, rule in rules.items()}
     usual = next(iter(bases.values()), (None, None))
     tables = {
@@ -63,8 +71,10 @@ def results_parquet(
             for test in build.snapshot.in_order
             if (basis := bases.get(test.rule or "", (None, None))) != usual or test.id in private
         ],
-        "withheld": [(m, test, "withheld") for m in build.manifest.models for test in privacy.withheld_of(m)],
-        "steps": _redacted_steps(files, privacy),
+        "withheld": [
+            (m, test, "withheld") for m in build.manifest.models for test in published.withheld_of(m)
+        ],
+        **_redactions(files, privacy),
     }
     values: dict[str, object] = {"models": [m for m, _ in parts], "basis": usual[0], "source": usual[1]}
     rows, connection = _PLAIN, for_scans()
@@ -90,15 +100,17 @@ def _table(name: str) -> str:
     return f"""(SELECT {columns} FROM (SELECT unnest(from_json(${name}, '[["VARCHAR"]]')) AS row))"""
 
 
-def _redacted_steps(files: list[str], privacy: Privacy) -> list[tuple[str, str]]:
-    """The stored steps of public answers that quote a secret, each with what is published of it."""
-    if not privacy.reasons_key:
-        return []
-    changed = []
-    for (stored,) in (
-        database().execute(f"SELECT DISTINCT steps FROM ({RESULTS.select()})", [files]).fetchall()
-    ):
-        steps = steps_from(stored)
-        if (public := privacy.steps(steps)) != steps:
-            changed.append((stored, steps_json(public)))
-    return changed
+def _redactions(files: list[str], privacy: Privacy) -> dict[str, list[tuple[str, str]]]:
+    """By column: the stored texts that hold a secret, each with what is published of it."""
+
+    def steps(stored: str) -> str:
+        return (
+            stored if (public := privacy.steps(whole := steps_from(stored))) == whole else steps_json(public)
+        )
+
+    found = {}
+    for column, shown in (("steps", steps), ("extracted", privacy.text), ("status", privacy.status)):
+        query = f"SELECT DISTINCT {column} FROM ({RESULTS.select()}) WHERE {column} IS NOT NULL"
+        texts = database().execute(query, [files]).fetchall() if privacy else []
+        found[column] = [(text, public) for (text,) in texts if (public := shown(text)) != text]
+    return found

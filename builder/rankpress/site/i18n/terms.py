@@ -74,7 +74,11 @@ _TERMS = {
         "votes": say("Votes"),
     },
     "basis": {"rule": say("Rule"), "judge": say("Judge"), "recorded": say("Recorded elsewhere")},
-    "hidden": {"private": say("(private)"), "withheld": say("(withheld)")},
+    "hidden": {
+        "private": say("(private)"),
+        "withheld": say("(withheld)"),
+        "repeats": say("It repeats the text of a private test."),
+    },
     "role": {
         "system": say("System"),
         "developer": say("Developer"),
@@ -94,6 +98,9 @@ _TERMS = {
     },
     "match": {"exact": say("Exact"), "contained": say("Contained"), "partial": say("Partial")},
 }
+
+
+KNOWN_STATUSES = _TERMS["status"].keys()
 
 
 def terms(words: Wording) -> dict[str, dict[str, str]]:

@@ -35,7 +35,7 @@ def _write(page: BuildPage) -> None:
         _("Coverage"),
         _("Which tests count, and by which rule each is scored."),
         doubts=doubts,
-        private=len(page.board.privacy.tests_in(build)),
+        private=len(page.board.privacy.of(build).private),
         table=joined_table(page, "tests", _("Tests"), columns),
     )
 

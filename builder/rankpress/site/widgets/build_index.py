@@ -61,7 +61,7 @@ def _publish(page: BuildPage) -> str:
             **entry.model_dump(include={"rank", "score", "interval"}),
             "selfJudged": build.ranking.profiles[entry.model].self_judged,
             "results": data.results(build, entry.model),
-            "packs": data.answers(page.board.builds, build, entry.model),
+            "packs": data.answers(build, entry.model),
             "verdicts": judged.chunks if (judged := model_verdicts(page, entry.model)) else [],
         }
         for entry in build.ranking.entries

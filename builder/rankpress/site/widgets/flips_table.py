@@ -65,6 +65,7 @@ def published_flips(page: BuildPage) -> tuple[int, Sequence[Chunk]]:
     ends = [
         [
             end.number,
+            page.board.privacy.of(end).key,
             end.manifest.snapshot["tests"],
             {m: (files.results, files.verdicts) for m, files in end.manifest.models.items()},
         ]
@@ -96,10 +97,8 @@ def _rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
 
 def _reasons(page: BuildPage, build: Build, model: str, tests: set[str]) -> dict[str, str]:
     """The different reasons of an answer's repeats, one after the other."""
-    privacy, terms, explainer = page.board.privacy, page.site.terms, page.board.data.explainer
-    hidden = dict.fromkeys(privacy.withheld_of(model), "withheld") | dict.fromkeys(
-        privacy.tests_in(build), "private"
-    )
+    terms, explainer = page.site.terms, page.board.data.explainer
+    hidden = page.board.privacy.of(build).hidden_of(model)
     found: dict[str, dict[str, None]] = defaultdict(dict)
     verdicts = by_run(row for row in build.verdict_rows(model) if row.test in tests)
     rows = RESULTS.read(build.results_paths(model), "test", "repeat", "steps", "effective")

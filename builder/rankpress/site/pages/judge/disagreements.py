@@ -36,7 +36,9 @@ def disagreements(page: BuildPage) -> Disagreements:
         return rows, data.put(rows) if rows else None
 
     parts = page.build.manifest.snapshot
-    cases, name = data.once(("disagreements", parts["calibration"], parts["tests"]), make)
+    cases, name = data.once(
+        ("disagreements", parts["calibration"], parts["tests"], page.board.privacy.of(page.build).key), make
+    )
     of_judges, of_rules = (
         [case for case in cases if ("verdict" in case) == judged] for judged in (True, False)
     )
@@ -49,7 +51,7 @@ def disagreements(page: BuildPage) -> Disagreements:
 
 def unusable_verdicts(page: BuildPage) -> Markup | None:
     """Verdicts on labelled answers and on pairs belong to no run, so the page of verdicts lacks them."""
-    _, outcomes, privacy = page.words.gettext, page.site.terms["outcome"], page.board.privacy
+    _, outcomes, privacy = page.words.gettext, page.site.terms["outcome"], page.board.privacy.of(page.build)
 
     def make() -> list[Row]:
         faulty = (each for each in page.build.verdicts(None).values() if each.fault)
@@ -59,7 +61,7 @@ def unusable_verdicts(page: BuildPage) -> Markup | None:
             for each in sorted(faulty, key=lambda each: (each.test, each.judge))
         ]
 
-    rows = page.board.data.once(("unusable", page.build.manifest.snapshot["verdicts"]), make)
+    rows = page.board.data.once(("unusable", page.build.manifest.snapshot["verdicts"], privacy.key), make)
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
         Column("judge", _("Judge"), "text" if len({row["judge"] for row in rows}) > 1 else "hidden"),
@@ -72,10 +74,10 @@ def unusable_verdicts(page: BuildPage) -> Markup | None:
 
 
 def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
-    _, privacy = page.words.gettext, page.board.privacy
+    _, privacy = page.words.gettext, page.board.privacy.of(page.build)
     hidden = privacy.hides_label(found.label)
     mark = page.site.terms["hidden"][hidden] if hidden else ""
-    found, test = privacy.redact(found), privacy.redact(page.build.snapshot.tests[found.label.test])
+    found, test = privacy.redact(found), privacy.test(found.label.test)
     label, answer = found.label, shown(run_of(found.label)).text
     remarks = {
         _("model-labelled"): label.kind == "model",

@@ -118,7 +118,7 @@ def _special_tests(page: BuildPage) -> Parts:
     snapshot, special = page.build.snapshot, dict[str, tuple[str, ...]]()
     if not page.build.calibration.judges:
         return special
-    untrusted, private = tests_in(page.build, "untrusted"), page.board.privacy.tests
+    untrusted, private = tests_in(page.build, "untrusted"), page.board.privacy.of(page.build).private
     hybrid = {
         name
         for name, rule in snapshot.rules.items()

@@ -1,0 +1,300 @@
+"""Private tests and withheld answers count, but their text is published nowhere.
+
+Whatever a page takes from a build and may hold such text comes from `page.board.privacy.of(build)`.
+questions.py says which tests are private, survey.py which texts are secret, and secrets.py cuts them out.
+pipeline/leaks.py searches the finished site, and shares nothing with this package.
+"""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from xxhash import xxh3_128_hexdigest
+
+from rankpress.content.withheld import Withheld, read_withheld
+from rankpress.model.board import Run, Test
+from rankpress.model.changes import DefinitionChange
+from rankpress.model.digests import digest
+from rankpress.model.judging import Label, Rubric, Verdict
+from rankpress.model.layout import BOARDS
+from rankpress.model.messages import Message
+from rankpress.model.problems import Place, Problem, Source, stop_at, suggest
+from rankpress.model.results import Result, Step
+from rankpress.model.rules import Rule
+from rankpress.ranking.graders.calibration import Disagreement
+from rankpress.record.build import Build
+from rankpress.site.data.privacy.definitions import HIDDEN_CHECK, Definitions, Phrases
+from rankpress.site.data.privacy.hidden_answers import HiddenAnswers
+from rankpress.site.data.privacy.questions import Boards
+from rankpress.site.data.privacy.secrets import CUT, PUBLIC_FIELDS, Hidden, Origin, Secrets, public_part
+from rankpress.site.data.privacy.survey import Survey
+
+__all__ = ["HIDDEN_CHECK", "PUBLIC_FIELDS", "Hidden", "Privacy", "Published", "privacy_of", "public_part"]
+
+T = TypeVar("T")
+
+
+def privacy_of(boards: Boards, partial: bool = False) -> dict[str, "Privacy"]:
+    """`partial`: some boards are left out for their own problems, so naming one of those is no fault."""
+    listed = {board: each for board, each in read_withheld().items() if board in boards or not partial}
+    stop_at(problem for board, each in listed.items() for problem in _unknown(boards.get(board, ()), each))
+    parts = {b.manifest.snapshot["tests"]: b.part("tests") for builds in boards.values() for b in builds}
+    if not any(listed.values()) and not any(t.private for tests in parts.values() for t in tests.values()):
+        return {board: Privacy() for board in boards}
+    survey = Survey(boards, {board: [entry for entry, _ in each] for board, each in listed.items()})
+    answers, phrases = HiddenAnswers(boards, survey), Phrases(survey)
+    return {
+        board: Privacy(builds, answers, Definitions(builds, survey, phrases))
+        for board, builds in boards.items()
+    }
+
+
+def _unknown(builds: Sequence[Build], entries: Sequence[tuple[Withheld, Source]]) -> Iterator[Problem]:
+    """A misspelt id would leave the answer on the site."""
+    models = {model for build in builds for model in build.manifest.models}
+    tests = set().union(*(build.part("tests") for build in builds if entries))
+    for entry, source in entries:
+        for key, name, known in (("model", entry.model, models), ("test", entry.test, tests)):
+            if name not in known:
+                yield Problem(
+                    source.at(key), f"no build of this board has the {key} {name}.", suggest(name, known)
+                )
+
+
+class Privacy:
+    """Of one board. It is false on a site that has no private test and no withheld answer."""
+
+    def __init__(
+        self,
+        builds: Sequence[Build] = (),
+        answers: HiddenAnswers | None = None,
+        definitions: Definitions | None = None,
+    ) -> None:
+        self._builds, self.answers, self._definitions = builds, answers, definitions
+        self.secrets = answers.survey.secrets if answers else Secrets()
+        self.statuses = answers.statuses if answers else {}  # what is shown in place of a secret one
+        self._published: dict[Build, Published] = {}
+        versions = (
+            {v for build in builds for v in answers.survey.questions.of(build).values()} if answers else ()
+        )
+        self._versions = sorted(versions, key=lambda version: (version.test.id, version.builds.start))
+        self._private = {_identity(version.test) for version in self._versions if version.private}
+
+    def __bool__(self) -> bool:
+        return self.answers is not None
+
+    def of(self, build: Build) -> "Published":
+        if build not in self._published:
+            self._published[build] = Published(self, build)
+        return self._published[build]
+
+    def text(self, text: str) -> str:
+        """Any text, without the secrets that it holds. Pass it whole, before it is clipped or escaped."""
+        return self.secrets.text(text)
+
+    def prose(self, text: str) -> str:
+        """An owner's text about the method, or nothing if it gives something away."""
+        return self._definitions.prose(text) if self._definitions else text
+
+    def is_private(self, test: Test) -> bool:
+        return bool(self._private) and _identity(test) in self._private
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of all that decides, beside a build itself, what is left out of it."""
+        if not (self.answers and self._definitions):
+            return ""
+        private = xxh3_128_hexdigest(repr(sorted(self._private)).encode(errors="replace"))
+        return digest([self.answers.key, private, self._definitions.key])
+
+    @property
+    def notes(self) -> Iterator[Problem]:
+        """Tells the owner why a test that still is on the board is not shown whole, though it is public."""
+        current = [version for version in self._versions if version.builds.stop == len(self._builds)]
+        quoting: dict[Origin, list[str]] = {}
+        for version in current:
+            test, place = version.test, Place(str(BOARDS / version.board / "tests"))
+            if source := version.follows:
+                what = (
+                    f"test {test.id} is not published, since it holds the text of the private test "
+                    f"{source.test.id} of board {source.board}."
+                )
+                yield Problem(
+                    place,
+                    what,
+                    "Mark it private too. To publish both, set private: false on the private one.",
+                )
+            elif not version.private and (origin := self.secrets.within_test(test)):
+                quoting.setdefault(origin, []).append(test.id)
+        if quoting:
+            (origin, tests), count = next(iter(quoting.items())), sum(map(len, quoting.values()))
+            what = (
+                f"tests in which a passage is shown as {CUT}: {count:,}. Test {tests[0]} quotes "
+                f"{'the private' if origin.kind == 'private' else 'a withheld answer to'} test {origin.test} "
+                f"of board {origin.board}."
+            )
+            yield Problem(place, what, "The rest of them is published.")
+
+    def shown(self, build: Build) -> Build:
+        """With its description and its statuses redacted, since pages take those from it directly."""
+        if not self:
+            return build
+        twin, settings, ranking = copy(build), build.part("settings"), build.ranking
+        description = {"description": self.text(settings.description)}
+        if description["description"] != settings.description:
+            key = "settings", build.manifest.snapshot["settings"]
+            twin.shared = build.shared | {key: settings.model_copy(update=description)}
+            vars(twin).pop("snapshot", None)
+        profiles = {}
+        for model, profile in ranking.profiles.items():
+            counts: dict[str, int] = {}
+            for status, count in profile.statuses.items():
+                counts[self.status(status)] = counts.get(self.status(status), 0) + count
+            profiles[model] = profile.model_copy(update={"statuses": dict(sorted(counts.items()))})
+        vars(twin)["ranking"] = ranking.model_copy(update={"profiles": profiles})
+        return twin
+
+    def status(self, status: str) -> str:
+        return self.statuses.get(status, status)
+
+    def redact(self, value: T) -> T:
+        """The same kind of value, fit to publish. For one that is about an answer, ask `of(build)`."""
+        definitions, shown = self._definitions, cast(Any, value)
+        match value:
+            case Test() if self.is_private(value):
+                shown = public_part(value)._replace(private=True)
+            case Test():
+                shown = self.secrets.test(value._replace(private=False) if value.private else value)
+            case Rule():
+                shown = definitions.rule(value) if definitions else value
+            case Rubric():
+                shown = definitions.rubric(value) if definitions else value
+            case DefinitionChange():
+                shown = definitions.change(value) if definitions else value
+            case _:
+                raise TypeError(f"there is no redaction for {type(value).__name__}")
+        return cast(T, shown)
+
+    def steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        """Of an answer that is not hidden."""
+        return tuple(step._replace(reason=self.reason(step.reason)) for step in steps) if self else steps
+
+    def reason(self, reason: Message | None) -> Message | None:
+        """It may quote an option that the rule's page hides, and a Python rule may write anything."""
+        if not (reason and (definitions := self._definitions)):
+            return reason
+        options, free = definitions.hidden_options, reason.id.startswith("python.")
+
+        def shown(text: str) -> str:
+            tells = any(option in text for option in options) or (free and definitions.repeats(text))
+            return "…" if tells else self.text(text)
+
+        return Message(reason.id, {name: shown(text) for name, text in reason.args.items()})
+
+
+class Published:
+    """What the site shows of one build."""
+
+    def __init__(self, privacy: Privacy, build: Build) -> None:
+        self._privacy, self._build, self.text = privacy, build, privacy.text
+
+    @cached_property
+    def private(self) -> frozenset[str]:
+        """The ids of its private tests."""
+        tests = self._build.part("tests").values() if self._privacy else ()
+        return frozenset(test.id for test in tests if self._privacy.is_private(test))
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of all that is left out. Builds that agree in it may share what they publish."""
+        if not self._privacy:
+            return ""
+        withheld = {model: own for model in self._build.manifest.models if (own := self.withheld_of(model))}
+        return digest([self._privacy.key, sorted(self.private), withheld, sorted(self._partly)])
+
+    def test(self, name: str) -> Test:
+        return self._privacy.redact(self._build.part("tests")[name])
+
+    def withheld_of(self, model: str) -> dict[str, str]:
+        """By test: why the answer is not shown though the test is. Empty if it repeats a private test."""
+        answers = self._privacy.answers
+        return answers.withheld(self._build, model) if answers else {}
+
+    def hidden_of(self, model: str) -> dict[str, Hidden]:
+        """By test: the model's answers that are not shown."""
+        withheld: dict[str, Hidden] = dict.fromkeys(self.withheld_of(model), "withheld")
+        return withheld | dict.fromkeys(self.private, "private")
+
+    def hidden_in(self, model: str, pack: str) -> frozenset[str]:
+        """The tests whose rows in a pack are not shown. A later pack may have replaced some."""
+        answers = self._privacy.answers
+        replaced = answers.replaced(self._build, model, pack) if answers else ()
+        return self.private.union(self.withheld_of(model), replaced)
+
+    def hidden(self, test: str, *models: str) -> Hidden | None:
+        """Why the answer of one of these models is not shown. With no model: any, or a labelled one."""
+        if test in self.private:
+            return "private"
+        hides = any(test in self.withheld_of(model) for model in models) if models else test in self._partly
+        return "withheld" if hides else None
+
+    @cached_property
+    def _partly(self) -> set[str]:
+        if not self._privacy:
+            return set()
+        labelled = {label.test for label in self._build.part("labels") if self.hides_label(label)}
+        return labelled.union(*map(self.withheld_of, self._build.manifest.models))
+
+    def hides_label(self, label: Label) -> Hidden | None:
+        if label.test in self.private:
+            return "private"
+        answers = self._privacy.answers
+        return "withheld" if answers and answers.hides_label(self._build, label) else None
+
+    def redact(self, value: T, *models: str) -> T:
+        """The same kind of value, fit to publish. `models`: whose answers it is about, as for `hidden`."""
+        if not isinstance(value, Run | Result | Verdict | Label | Disagreement):
+            return self._privacy.redact(value)
+        return cast(T, self._redacted(value, models)) if self._privacy else value
+
+    def _redacted(self, value: Any, models: Sequence[str]) -> Any:
+        privacy, text = self._privacy, self.text
+        if isinstance(value, Run | Result):
+            value = value._replace(status=privacy.status(value.status))
+        match value:
+            case Run() | Result() | Verdict() if self.hidden(value.test, *models):
+                return public_part(value)
+            case Label() if self.hides_label(value):
+                return public_part(value)
+            case Disagreement(label=label, verdict=verdict) if self.hides_label(label):
+                parts = {"label": public_part(label), "verdict": verdict and public_part(verdict)}
+                return public_part(value).model_copy(update=parts)
+            case Run(messages=messages, done_reason=reason):
+                turns = messages and privacy.secrets.conversation(messages)
+                return value._replace(messages=turns, done_reason=reason and text(reason))
+            case Result(extracted=extracted):
+                return value._replace(
+                    steps=privacy.steps(value.steps), extracted=extracted and text(extracted)
+                )
+            case Verdict():
+                return self._verdict(value)
+            case Label(messages=messages):
+                turns = messages and privacy.secrets.conversation(messages)
+                return value.model_copy(update={"note": text(value.note), "messages": turns})
+        parts = {
+            "label": self._redacted(value.label, models),
+            "verdict": value.verdict and self._verdict(value.verdict),
+            "reasons": tuple(map(privacy.reason, value.reasons)),
+        }
+        return value.model_copy(update=parts)
+
+    def _verdict(self, verdict: Verdict) -> Verdict:
+        said = {name: getattr(verdict, name) for name in ("reason", "quote", "raw", "found", "missing")}
+        return verdict._replace(
+            error=self._privacy.reason(verdict.error), **self._privacy.secrets.inside(said)
+        )
+
+
+def _identity(test: Test) -> tuple[object, ...]:
+    return test.id, test.prompt or test.description, test.expected, tuple(test.values.values()), test.must

@@ -1,0 +1,205 @@
+"""The secret texts of a site, from its private tests and withheld answers, and how to cut them out."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeVar, cast
+
+from pydantic import BaseModel
+
+from rankpress.content.chats import chat_text
+from rankpress.model.board import REFERENCE_FIELDS, Run, Test
+from rankpress.model.conversations import ChatMessage, messages_of, transcript
+from rankpress.model.judging import Label, Rubric, Verdict
+from rankpress.model.results import Result
+from rankpress.ranking.graders.calibration import Disagreement
+from rankpress.scoring.cleaning import clean, may_have_markers
+from rankpress.site.data.privacy.finder import Finder, Found, is_boundary, key_of
+
+T = TypeVar("T")
+Hidden = Literal["private", "withheld"]
+
+# All that is published of a hidden value. A field that is not listed, as a new one is, comes out empty.
+PUBLIC_FIELDS: dict[type, set[str]] = {
+    Test: {"id", "category", "rule", "rubric", "weight", "group", "critical", "facets"},
+    Run: {"test", "repeat", "status", "date", "latency_s", "input_tokens", "output_tokens", "cost", "score"}
+    | {"measures", "n", "standard_error"},
+    Result: {"test", "repeat", "status", "outcome", "content", "effective", "followed_format", "match"},
+    Verdict: {"test", "judge", "date", "label", "score", "fault", "batch", "imported", "pair", "prompt"},
+    Label: {"test", "correct", "by", "kind", "sample", "seed", "planted"},
+    Disagreement: {"label", "verdict", "counted"},
+    Rubric: {"version", "binary", "ranges"},
+}
+CUT = "[…]"
+_NEARBY = 200  # characters after a quoted question in which its answer is looked for
+_REMEMBERED = 20_000  # instructions and reasons repeat
+
+
+class Origin(NamedTuple):
+    """The private test or the withheld answer that a secret belongs to."""
+
+    kind: Hidden
+    board: str
+    test: str
+    reason: str = ""  # the owner's, for a withheld answer
+
+
+class Secrets:
+    def __init__(
+        self,
+        texts: Mapping[bytes, Origin] = {},
+        questions: Iterable[bytes] = (),
+        answers: Mapping[bytes, set[str]] = {},
+        finder: Finder | None = None,
+    ) -> None:
+        """All by `key_of`. `texts` are the long ones, and `questions` those of private tests, of any length.
+
+        `answers` has the short texts that are secret only after their question. `finder` may know more keys.
+        """
+        self.texts, self._questions, self._answers = texts, set(questions), answers
+        self._finder = finder or Finder(())
+        self._used = bool(texts or self._questions or answers)
+        self.text = lru_cache(_REMEMBERED)(self._text) if self._used else str
+
+    def __bool__(self) -> bool:
+        return self._used
+
+    @property
+    def cues(self) -> object:
+        return sorted(self._questions), sorted((key, sorted(texts)) for key, texts in self._answers.items())
+
+    def within_test(self, test: Test) -> Origin | None:
+        texts = strings_in([getattr(test, name) for name in REFERENCE_FIELDS])
+        return next(filter(None, map(self.within, texts)), None)
+
+    def within(self, text: str) -> Origin | None:
+        """Of the first secret that it holds."""
+        found = (found.key for layer in layers(text) for found in self._finder.find(layer))
+        return next(filter(None, map(self.texts.get, found)), None)
+
+    def _text(self, text: str, with_answers: bool = False) -> str:
+        """`with_answers`: also without a short withheld answer that follows its public question."""
+        spans = []
+        for found in self._finder.find(text):
+            if is_secret := found.key in self.texts:
+                spans.append(found[:2])
+            if is_secret or with_answers:
+                spans += self._answers_after(text, found)
+        pieces, done = [], 0
+        for start, end in sorted(spans):
+            pieces += [text[done:start], CUT] if start >= done else []
+            done = max(done, end)
+        shown = "".join([*pieces, text[done:]])
+        return CUT if shown[:1] in "[{" and self.within(shown) else shown
+
+    def _answers_after(self, text: str, question: Found) -> list[tuple[int, int]]:
+        """Each short answer or reference, up to the end of the line on which it first stands."""
+        spans = []
+        for answer in self._answers.get(question.key, ()):
+            pattern = re.compile(re.escape(answer), re.IGNORECASE)
+            matches = pattern.finditer(text, question.end, question.end + _NEARBY)
+            own = [each.span() for each in matches if all(is_boundary(text, at) for at in each.span())]
+            spans += [span for span in own if "\n" not in text[own[0][0] : span[0]]]
+        return spans
+
+    def test(self, test: Test) -> Test:
+        """A public one, without what it quotes."""
+        if not self:
+            return test
+        fields = {name: self.inside(getattr(test, name)) for name in REFERENCE_FIELDS if name != "messages"}
+        fields |= {"prompt": self.text(test.prompt, True), "messages": self.conversation(test.messages)}
+        if fields["messages"] != test.messages and test.prompt == transcript(test.messages):
+            fields["prompt"] = self.text(transcript(fields["messages"]))
+        return test._replace(**fields)
+
+    def conversation(self, stored: str) -> str:
+        """An earlier reply to a private question is left out whatever it says."""
+        messages = messages_of(stored) if self else []
+        last = _last_question(messages)
+        shown, private, answers = [], False, set[bytes]()
+        for at, message in enumerate(messages):
+            text = message["content"]
+            if message["role"] == "user":
+                asked = (
+                    {key_of(text), *(found.key for found in self._finder.find(text))} if at < last else set()
+                )
+                private = not self._questions.isdisjoint(asked)
+                answers = {key_of(answer) for key in asked for answer in self._answers.get(key, ())}
+                hidden = private and key_of(text) in self._questions
+            else:
+                hidden = private or any(key_of(form) in answers for form in forms(text))
+            turn = {"role": message["role"], "content": CUT}
+            shown.append(turn if hidden else self.inside(message) | {"role": message["role"]})
+        return stored if shown == messages else chat_text(shown)
+
+    def inside(self, value: Any) -> Any:
+        """The same lists and mappings, with every text in them redacted."""
+        if isinstance(value, dict):
+            return {name: self.inside(each) for name, each in value.items()} if value else value
+        if isinstance(value, list | tuple):
+            return type(value)(map(self.inside, value))
+        return self.text(value) if isinstance(value, str) else value
+
+
+def public_part(value: T) -> T:
+    """The value with only its public fields. Each other one has its default, or else is empty."""
+    kind: Any = type(value)
+    whole: Any = value
+    is_model = isinstance(value, BaseModel)
+    fields = dict(whole) if is_model else whole._asdict()
+    if is_model:
+        required = {name for name, field in kind.model_fields.items() if field.is_required()}
+    else:
+        required = fields.keys() - kind._field_defaults.keys()
+    public = PUBLIC_FIELDS[kind]
+    kept = {name: fields[name] if name in public else type(fields[name])() for name in required | public}
+    return cast(T, kind.model_construct(**kept) if is_model else kind(**kept))
+
+
+def strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
+def layers(text: str) -> list[str]:
+    """The text and, if it is JSON with escapes, the strings in it."""
+    if text[:1] in "[{" and "\\" in text:
+        with suppress(ValueError, RecursionError):
+            return [text, *(layer for inner in strings_in(json.loads(text)) for layer in layers(inner))]
+    return [text]
+
+
+def forms(reply: str) -> list[str]:
+    """As it was recorded, and as it was scored."""
+    return [reply, clean(reply)] if may_have_markers(reply) else [reply]
+
+
+def parts_of_run(
+    output: str, stored: str | None, with_questions: bool = False
+) -> tuple[list[str], list[str]]:
+    """What a run said after the last question, and its other turns."""
+    said, context = forms(output), list[str]()
+    if not stored:
+        return said, context
+    last = _last_question(messages := messages_of(stored))
+    for at, message in enumerate(messages):
+        if message["role"] == "assistant" and at > last:
+            said += said_in(message)
+        elif with_questions or message["role"] == "assistant":
+            context += said_in(message)
+    return said, context
+
+
+def _last_question(messages: list[ChatMessage]) -> int:
+    """The place of the last user message, or -1."""
+    return max((at for at, message in enumerate(messages) if message["role"] == "user"), default=-1)
+
+
+def said_in(message: ChatMessage) -> list[str]:
+    calls = (call["function"]["arguments"] for call in message.get("tool_calls", ()))
+    return [*forms(message["content"]), message.get("reasoning_content", ""), *calls]

@@ -1,0 +1,290 @@
+"""Goes through all tests and answers of a site twice: to collect the secret texts, and to see who holds them.
+
+A text is no secret after all if many public tests have it without quoting the question that it belongs to.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple, get_args
+
+from rankpress.content.withheld import Withheld
+from rankpress.model.board import REFERENCE_FIELDS
+from rankpress.model.conversations import messages_of
+from rankpress.record.build import Build
+from rankpress.record.format2 import RUNS
+from rankpress.site.data.privacy.finder import Finder, is_long, key_of
+from rankpress.site.data.privacy.questions import MANY, Boards, Questions, Version
+from rankpress.site.data.privacy.secrets import (
+    Hidden,
+    Origin,
+    Secrets,
+    layers,
+    parts_of_run,
+    said_in,
+    strings_in,
+)
+
+RunKey = tuple[str, int]  # test and repeat
+
+_STOCK_BYTES, _STOCK_DIGITS = 80, 8  # the most in a stock phrase such as "The final answer is 12."
+_DIGITS = b"0123456789"
+_COLUMNS = "test", "repeat", "output", "messages", "status", "done_reason"
+
+
+class _Role(IntEnum):
+    """A text with several roles has the highest."""
+
+    CONTEXT = 0  # an instruction, an example or an earlier turn
+    ANSWER = 1
+    REFERENCE = 2
+    WITHHELD = 3
+    QUESTION = 4
+
+
+class _Text(NamedTuple):
+    role: _Role
+    origin: Origin
+    question: bytes
+    model: str = ""
+
+
+class Given(NamedTuple):
+    model: str
+    question: bytes
+    origin: Origin
+
+
+@dataclass(eq=False)
+class Pack:
+    """Runs of one model. They answer the questions of the build that brought them, and maybe later ones."""
+
+    build: Build
+    model: str
+    name: str
+    runs: list[RunKey] = field(default_factory=list)
+    holding: dict[RunKey, list[bytes]] = field(default_factory=dict)  # texts that may be secret, by key
+    short: dict[RunKey, list[bytes]] = field(default_factory=dict)  # the same for short withheld answers
+    statuses: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # the tests with each
+
+    def rows(self) -> Iterator[tuple[str, int, str, str | None, str, str | None]]:
+        for path in self.build.store.paths(self.name):
+            yield from RUNS.read([path], *_COLUMNS)
+
+
+class Survey:
+    def __init__(self, boards: Boards, entries: dict[str, list[Withheld]]) -> None:
+        self.questions, self.packs = Questions(boards), _packs(boards)
+        self.named: dict[tuple[str, str], dict[str, Origin]] = defaultdict(dict)  # by board and model
+        for board, listed in entries.items():
+            for entry in listed:
+                self.named[board, entry.model][entry.test] = Origin(
+                    "withheld", board, entry.test, entry.reason
+                )
+        self.short: dict[bytes, dict[Given, None]] = defaultdict(dict)  # the short withheld answers
+        self._texts: dict[bytes, _Text] = {}
+        self._shared: set[bytes] = set()  # by private tests with different questions
+        self._asked: set[bytes] = set()
+        self._answers: dict[bytes, set[str]] = defaultdict(set)
+        self._witnesses: dict[bytes, dict[object, tuple[str, str]]] = defaultdict(dict)
+        self._published: set[bytes] = set()  # the owner has made them public
+        self._stock = Counter[bytes]()
+        # Labels and rules' examples may be pasted answers. For each: whether a run that is shown has it too.
+        self._samples, self._pasted = set(_samples(boards)), dict[str, bool]()
+        self._collect()
+        self._finder = Finder({*self._texts, *(key for key in self._answers if is_long(key.decode(), key))})
+        self._search()
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        texts = {key: text.origin for key, text in self._texts.items() if not self._is_public(key, text)}
+        return Secrets(texts, self._asked, self._answers, self._finder)
+
+    def pack(self, build: Build, model: str, name: str) -> Pack:
+        keys = ((build.board, number, model, name) for number in range(build.number, 0, -1))
+        return next(self.packs[key] for key in keys if key in self.packs)
+
+    @property
+    def samples_key(self) -> list[tuple[str, bool]]:
+        return sorted(self._pasted.items())
+
+    def is_pasted(self, sample: str, kind: Hidden) -> bool:
+        """Whether a label's or an example's answer is a piece of a secret, and no answer that is shown."""
+        key, shown = key_of(sample), self._pasted.get(sample.strip())
+        return not shown and is_long(sample, key) and key in self._joined[kind]
+
+    def is_hidden_answer(self, sample: str) -> bool:
+        """Whether only runs that are not shown have it, however short it is."""
+        return self._pasted.get(sample.strip()) is False
+
+    @cached_property
+    def _joined(self) -> dict[Hidden, bytes]:
+        texts = self.secrets.texts.items()
+        return {kind: b"\0".join(key for key, of in texts if of.kind == kind) for kind in get_args(Hidden)}
+
+    def _is_public(self, key: bytes, text: _Text) -> bool:
+        if key not in self._witnesses or text.role == _Role.QUESTION:
+            return False
+        if key in self._published or len(set(self._witnesses[key].values())) >= MANY:
+            return True
+        frame = key.translate(None, _DIGITS)
+        return (
+            text.role == _Role.ANSWER
+            and len(key) - len(frame) <= _STOCK_DIGITS
+            and self._stock[frame] >= MANY
+        )
+
+    def _collect(self) -> None:
+        for version in self.questions.versions:
+            if version.private:
+                self._collect_test(version)
+        for pack in self.packs.values():
+            versions, named = (
+                self.questions.of(pack.build),
+                self.named.get((pack.build.board, pack.model), {}),
+            )
+            if named or any(version.private for version in versions.values()):
+                for test, _, output, messages, _, _ in pack.rows():
+                    if (version := versions.get(test)) and (version.private or test in named):
+                        self._collect_run(version, pack.model, output, messages, named.get(test))
+
+    def _collect_test(self, version: Version) -> None:
+        test, origin = version.test, Origin("private", version.board, version.test.id)
+        history = self.questions.histories[version.board, test.id]
+        released = [key_of(text) for each in history if each.released for text in _texts_of(each)]
+        asked = {key for kind, key in self.questions.own_marks(version) if kind == "question"}
+        turns = (text for message in messages_of(test.messages) for text in said_in(message))
+        for role, texts in ((_Role.CONTEXT, turns), (_Role.REFERENCE, _texts_of(version))):
+            for text in texts:
+                if not any(key_of(text) in each for each in released):
+                    own = _Role.QUESTION if key_of(text) in asked else role
+                    self._add([text], _Text(own, origin, version.question))
+        self._asked |= asked
+        self._add_answers(asked, test.expected)
+
+    def _collect_run(
+        self, version: Version, model: str, output: str, messages: str | None, withheld: Origin | None
+    ) -> None:
+        origin = withheld or Origin("private", version.board, version.test.id)
+        answer = _Text(_Role.WITHHELD if withheld else _Role.ANSWER, origin, version.question, model)
+        said, context = parts_of_run(output, messages, with_questions=version.private)
+        short = self._add(said, answer)
+        self._pasted |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), False)
+        if context:
+            given = set(_turns(version.test.messages))
+            self._add((text for text in context if text not in given), answer._replace(role=_Role.CONTEXT))
+        if short:
+            marks = self.questions.own_marks(version)
+            self._add_answers((key for kind, key in marks if kind == "question"), short)
+        for text in short if withheld else ():
+            self.short[key_of(text)][Given(model, version.identity, origin)] = None
+
+    def _add(self, texts: Iterable[str], what: _Text) -> list[str]:
+        """Gives the short ones."""
+        short = []
+        for text in texts:
+            if is_long(text, key := key_of(text)):
+                known = self._texts.setdefault(key, what)
+                if known.question != what.question:
+                    self._shared.add(key)
+                if known.role < what.role:
+                    self._texts[key] = what
+            elif key:
+                short.append(text)
+        return short
+
+    def _add_answers(self, questions: Iterable[bytes], texts: Sequence[str]) -> None:
+        for question in questions:
+            self._answers[question].update(
+                text.strip() for text in texts if (key := key_of(text)) and not is_long(text, key)
+            )
+
+    def _search(self) -> None:
+        for version in self.questions.versions:
+            if not version.private:
+                references = set(map(key_of, version.test.expected))
+                own = {key_of(version.last_turn), version.question, *references}
+                for key in self._found([*_texts_of(version), *_turns(version.test.messages)]):
+                    self._witness(key, version)
+                    role = self._texts[key].role
+                    if (role == _Role.CONTEXT and key in own) or (role == _Role.ANSWER and key in references):
+                        self._published.add(key)
+        histories = self.questions.histories.items()
+        always = {name for name, history in histories if all(version.private for version in history)}
+        for pack in self.packs.values():
+            board, versions = pack.build.board, self.questions.of(pack.build)
+            named = self.named.get((board, pack.model), {})
+            for test, repeat, output, messages, status, done_reason in pack.rows():
+                pack.runs.append((test, repeat))
+                if status != "ok" or done_reason:
+                    pack.statuses[status if status != "ok" else f"done_reason_{done_reason}".lower()].add(
+                        test
+                    )
+                if (board, test) not in always and test in versions:
+                    witness = None if versions[test].private or test in named else versions[test]
+                    self._search_run(pack, (test, repeat), output, messages, witness)
+
+    def _search_run(
+        self, pack: Pack, run: RunKey, output: str, messages: str | None, witness: Version | None
+    ) -> None:
+        said, context = parts_of_run(output, messages, with_questions=True)
+        keys = [key_of(text) for text in said if len(text) <= 2 * _STOCK_BYTES]
+        if short := [key for key in keys if key in self.short]:
+            pack.short[run] = short
+        if found := self._found(said):
+            pack.holding[run] = found
+        if not witness:
+            return
+        if not found:
+            self._pasted |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), True)
+        self._stock.update({key.translate(None, _DIGITS) for key in keys if len(key) <= _STOCK_BYTES})
+        for key in found:
+            text = self._texts[key]
+            if text.role != _Role.WITHHELD or text.model != pack.model:
+                self._witness(key, witness)
+            if text.role == _Role.CONTEXT and key in map(key_of, said):
+                self._published.add(key)
+        for key in self._found(context):
+            if self._texts[key].role == _Role.CONTEXT:
+                self._witness(key, witness)
+
+    def _found(self, texts: Iterable[str]) -> list[bytes]:
+        found = (each.key for text in texts for layer in layers(text) for each in self._finder.find(layer))
+        return [key for key in found if key in self._texts]
+
+    def _witness(self, key: bytes, version: Version) -> None:
+        """A test counts once, under however many ids and in however many wordings it has stood."""
+        text = self._texts[key]
+        quotes = text.question and text.question in version.question and text.role != _Role.CONTEXT
+        if not quotes or key in self._shared or ("question", text.question) in self.questions.common:
+            same = (version.question, version.reference) if version.question else version.test.id
+            self._witnesses[key][same] = version.board, version.test.id
+
+
+def _packs(boards: Boards) -> dict[tuple[str, int, str, str], Pack]:
+    """By board, number of the build that brought it, model and name."""
+    packs = {}
+    for board, builds in boards.items():
+        before: set[tuple[str, str]] = set()
+        for build in builds:
+            own = {(model, name) for model, files in build.manifest.models.items() for name in files.packs}
+            packs |= {(board, build.number, *each): Pack(build, *each) for each in sorted(own - before)}
+            before = own
+    return packs
+
+
+def _samples(boards: Boards) -> Iterator[str]:
+    for build in (build for builds in boards.values() for build in builds):
+        examples = (each for rule in build.part("rules").values() for each in rule.definition.examples)
+        yield from ((each.output or "").strip() for each in (*examples, *build.part("labels")))
+
+
+def _texts_of(version: Version) -> list[str]:
+    fields = (getattr(version.test, name) for name in REFERENCE_FIELDS if name != "messages")
+    return [version.last_turn, *strings_in(list(fields))]
+
+
+def _turns(stored: str) -> list[str]:
+    return [text for message in messages_of(stored) for text in said_in(message)]
