@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from rankpress.model.board import Run, Test
-from rankpress.model.judging import Verdict
+from rankpress.model.judging import Label, Verdict
 from rankpress.model.results import Result
 from rankpress.record.format2 import by_name
 from rankpress.record.result_codec import steps_from, steps_json, verdicts_in
@@ -60,6 +60,9 @@ class _PublishedViews(BuildViews):
 
     def _verdict(self, verdict: Verdict, model: str | None) -> Verdict:
         return self._published.redact(verdict, *([model] if model else verdict.pair or ()))
+
+    def _label(self, label: Label) -> Label:
+        return self._published.redact(label)
 
     def write(self, view: str, path: Path) -> None:
         rows = self.query(f"FROM {view}")
