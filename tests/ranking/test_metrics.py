@@ -139,7 +139,7 @@ def test_rank_by_decides_rank_interval_and_causes(site):
     assert ranking["erratic"]["interval"] == pytest.approx([0.1455, 0.5190], abs=1e-4)
     assert [each["causes"] for each in site.json("diff", "b", 1, 2)["models"]] == [
         {},
-        {"tests": pytest.approx(-0.35)},
+        {"method": pytest.approx(-0.35)},
         {},
     ]
     assert "pass^2    95% interval  Effective" in site.run("show", "b").out

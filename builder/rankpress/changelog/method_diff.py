@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rankpress.model.board import REFERENCE_FIELDS, Test
+from rankpress.model.board import REFERENCE_FIELDS, Settings, Test
 from rankpress.model.changes import Cause, Changes, DefinitionChange, JudgeChange, OtherChange
 from rankpress.model.judging import Rubric, Trust
 from rankpress.model.rules import Rule
@@ -59,7 +59,7 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
     replaced = set(after.carried.replaced)
     both = [(before.tests[t.id], t) for t in after.in_order if t.id in before.tests and t.id not in replaced]
     edited = [(a, b) for a, b in both if a != b]
-    ruled = [b.id for a, b in both if a.rule and b.rule]
+    ruled = [b.id for a, b in both if before.can_count(a) and after.can_count(b)]
     judge = _judge_changes(old, new)
     if critical := sum(a.critical != b.critical and after.judged(b) for a, b in edited):
         judge["critical"] = "", str(critical)
@@ -75,9 +75,19 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
         references={b.id: fields for a, b in edited if (fields := _changed(a, b, _references(after, b)))},
         settings={
             name: (_shown(getattr(before.settings, name)), _shown(getattr(after.settings, name)))
-            for name in ("average", "min_coverage", "language", "classes", "rank_by", "baseline", "control")
+            for name in (
+                "average",
+                "min_coverage",
+                "language",
+                "classes",
+                "rank_by",
+                "baseline",
+                "control",
+                "reported",
+            )
             if getattr(before.settings, name) != getattr(after.settings, name)
-        },
+        }
+        | _measure_change(before.settings, after.settings),
         judge=judge,
         engine={
             name: (old.versions[name], version)
@@ -93,6 +103,17 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
         blamer.add(a, b)
     changes = changes.model_copy(update={"definitions": blamer.definitions()})
     return Differences(changes, blamer.blame, blamer.judged_alike)
+
+
+def _measure_change(old: Settings, new: Settings) -> dict[str, tuple[str, str]]:
+    """Of the measure that ranks both builds, as board.yml has it."""
+    measures = [each.measures.get(new.rank_by) for each in (old, new) if each.rank_by == old.rank_by]
+    written = [
+        f"better: {each.better}" + (", scale: [{:g}, {:g}]".format(*each.scale) if each.scale else "")
+        for each in measures
+        if each
+    ]
+    return {"measure": (written[0], written[1])} if len(set(written)) == 2 else {}
 
 
 def _shown(setting: object) -> str:
@@ -218,7 +239,7 @@ def _other_changes(
         yield "description"
     if any(old.description != new.description and not after.judged(new) for old, new in edited):
         yield "test_descriptions"
-    if a.metrics != b.metrics:
+    if (a.metrics, a.measures) != (b.metrics, b.measures):
         yield "metrics"
     if a.facets != b.facets or any(old.facets != new.facets for old, new in edited):
         yield "facets"

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from rankpress.changelog.attribution import model_changes
 from rankpress.changelog.walk import flips_between
 from rankpress.model.changes import CAUSES, Cause, Flip, ModelChange
+from rankpress.model.measures import Figure
 from rankpress.record.build import Build
 
 
@@ -28,6 +30,37 @@ def compare(builds: Sequence[Build], a: Build, b: Build) -> tuple[ModelChange, .
             for cause, amount in scored[model].items():
                 amounts[cause] += sign * amount
     return model_changes(a.ranking, b.ranking, causes)
+
+
+class Units(NamedTuple):
+    """The figures of a comparison. No difference is shown between values of two different ones."""
+
+    before: Figure
+    after: Figure
+    of_causes: Figure | None  # None if the steps do not all have the same
+
+    @classmethod
+    def between(cls, builds: Sequence[Build], a: Build, b: Build) -> "Units":
+        """static/changes/between.js has the same."""
+        later = max(a, b, key=lambda build: build.number).figure
+        before, after = (later if each.figure.is_like(later) else each.figure for each in (a, b))
+        alike = all(step.figure.is_like(later) for step in steps_between(builds, a, b))
+        return cls(before, after, later if alike else None)
+
+    def change(self, move: ModelChange) -> float | None:
+        if move.before is None or move.after is None or self.before != self.after:
+            return None
+        return move.after - move.before
+
+    def causes(self, move: ModelChange) -> dict[Cause, float]:
+        """As they are shown: rounded so that they add up to the change."""
+        if not self.of_causes:
+            return {}
+        if (change := self.change(move)) is None:  # the software's part comes before the figure changes
+            return {
+                cause: amount for cause, amount in move.causes.items() if cause not in ("method", "engine")
+            }
+        return dict(zip(move.causes, self.of_causes.rounded([*move.causes.values()], change), strict=True))
 
 
 def tests_that_left(build: Build) -> list[tuple[str, Cause]]:

@@ -13,12 +13,12 @@ _MOST = 5  # names in one sentence, and sentences of one kind
 _OTHER: dict[OtherChange, Message] = {
     "description": say("The description of the board or of a model changed."),
     "test_descriptions": say("The descriptions of tests changed."),
-    "metrics": say("The board's list of metrics changed."),
+    "metrics": say("The board's metrics or measures changed."),
     "facets": say("The facets of the tests changed."),
     "retired": say("A model was retired, or brought back."),
     "private": say("Tests became private, or public."),
     "rule_docs": say("The description or the examples of a rule or rubric changed."),
-    "run_details": say("Dates, latencies, token counts or costs of runs changed."),
+    "run_details": say("Dates, latencies, token counts, costs or measures of runs changed."),
     "other_judges": say("The list of judges for comparison changed."),
     "preferences": say("The judge's comparisons between two models changed."),
 }
@@ -181,6 +181,15 @@ def _tests(changes: Changes) -> Iterator[Message]:
     if "rank_by" in changes.settings:
         old, new = changes.settings["rank_by"]
         yield say("Models are now ranked by {new} instead of {old}.", old=old, new=new)
+    if "measure" in changes.settings:
+        old, new = changes.settings["measure"]
+        yield say("The measure that ranks went from ({old}) to ({new}).", old=old, new=new)
+    if "reported" in changes.settings:
+        yield (
+            say("Runs are now taken as reported totals.")
+            if changes.settings["reported"][1] == "True"
+            else say("Runs are now taken as single answers.")
+        )
     if "average" in changes.settings:
         by_category = changes.settings["average"][1] == "categories"
         yield (

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from math import isnan
+from math import isclose, isnan
 
 import numpy as np
 
@@ -12,24 +12,28 @@ from rankpress.changelog.method_diff import STAGES, Blame, Differences, Method
 from rankpress.changelog.rescoring import Scores, Stage
 from rankpress.changelog.stored_scores import answers_of
 from rankpress.evaluation.workers import Scored
-from rankpress.model.board import Run
+from rankpress.model.board import NUMERIC_FIELDS, Run, Settings
 from rankpress.model.changes import AnswerChange, Cause, Flip
 from rankpress.model.judging import Verdict
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.averaging import Weighting
-from rankpress.ranking.metrics import ranking_metric
+from rankpress.ranking.metrics import MACRO_F1, ranking_metric
 from rankpress.ranking.scorecard import coverage, figure, suffices
 from rankpress.ranking.statistics import TIE, Floats, Ints, Mask
 from rankpress.record.build import Build
 
 _NOISE = TIE / 100
+_OF_FIGURE = "rank_by", "measures", "classes"
 
 
 class Average:
     """How one build gets a model's figure from its scores."""
 
-    def __init__(self, method: Method) -> None:
+    def __init__(self, method: Method, ranked_as: Settings | None = None) -> None:
+        """`ranked_as`: the settings of another build, whose figure it takes."""
         settings, tests = method.snapshot.settings, method.snapshot.in_order
+        if ranked_as:
+            settings = settings.model_copy(update={name: getattr(ranked_as, name) for name in _OF_FIGURE})
         untrusted = method.calibration.untrusted_tests(method.snapshot)
         self.metric, self._settings = ranking_metric(settings), settings
         self.eligible = np.array(
@@ -61,7 +65,7 @@ class Trail:
 
     def arrive(self, blame: Blame, level: float | None) -> None:
         """Where a model has no figure between two causes, they cannot be told apart."""
-        if level is not None and self.level is not None and abs(level - self.level) > _NOISE:
+        if level is not None and self.level is not None and not _same(level, self.level):
             self.amounts[Blame("mixed") if self.adrift else blame] += level - self.level
             self.level = level
         self.adrift = level is None
@@ -83,6 +87,10 @@ class Trail:
         self.arrive(blame, self.average.of(self.scores))
 
 
+def _same(a: float, b: float) -> bool:
+    return isclose(a, b, rel_tol=_NOISE, abs_tol=_NOISE)
+
+
 def _differ(a: Floats, b: Floats) -> Mask:
     differ: Mask = ~np.isclose(a, b, rtol=0, atol=_NOISE, equal_nan=True)
     return differ
@@ -97,7 +105,14 @@ def _kind(before: float, after: float) -> str:
 
 def _inputs(snapshot: Snapshot) -> tuple[object, ...]:
     """All that the metrics read beside runs and results."""
-    return snapshot.tests, snapshot.rules, snapshot.settings.rank_by, snapshot.settings.language
+    return snapshot.tests, snapshot.rules, _figure(snapshot.settings), snapshot.settings.language
+
+
+def _figure(settings: Settings) -> tuple[object, ...]:
+    """All that decides how the figure that ranks is worked out from the same answers."""
+    if measure := settings.measures.get(settings.rank_by):
+        return settings.rank_by, measure.better, measure.scale
+    return settings.rank_by, settings.classes if settings.rank_by == MACRO_F1 else ()
 
 
 class Walk:
@@ -108,6 +123,9 @@ class Walk:
     ) -> None:
         self._previous, self._new, self._found = previous, new, found
         self._old_average, self._average = Average(old), Average(new)
+        settings = new.snapshot.settings
+        same_figure = _figure(old.snapshot.settings) == _figure(settings)
+        self._refigured = None if same_figure else Average(old, settings)
         self._tests = list(new.snapshot.tests)
         before, replaced = old.snapshot.positions, set(new.snapshot.carried.replaced)
         self._from_old = np.array(
@@ -130,6 +148,8 @@ class Walk:
         now = Scores(self._average.eligible, tally.runs, tally.effective, rows)
         same = self._same_method and (files.runs, files.results) == (scored.files.runs, scored.files.results)
         old_level, old = self._recorded(model, now if same else None)
+        changed = self._mask(scored.changed) & (self._from_old >= 0)
+        by_figure = self._by_new_figure(old, now, changed)
 
         # New questions bring their scores along, and so do tests that the model ran only as they came in.
         kept = np.flatnonzero(self._from_old >= 0)
@@ -139,10 +159,11 @@ class Walk:
         before = trail.scores.effective.copy()
         trail.arrive(Blame("engine"), old_level)
         trail.reaveraged = bool(trail.amounts)
+        if self._refigured:
+            trail.arrive(Blame("method"), by_figure)
         trail.arrive(Blame("tests"), self._average.of(trail.scores))
 
         rejudged = files.verdicts != scored.files.verdicts or self._found.changes.labels is not None
-        changed = self._mask(scored.changed) & (self._from_old >= 0)
         unknown = self._apply_method(trail, model, now, kept, changed, rejudged)
         trail.move(Blame("mixed"), np.flatnonzero(unknown), now)
         trail.move(Blame("answers"), kept, now)
@@ -162,9 +183,22 @@ class Walk:
         answers = answers_of(self._previous, model)
         old = Scores.of(answers, self._old_average.metric, self._old_average.eligible)
         level = self._old_average.of(old)
-        if "rank_by" in self._found.changes.settings:
+        if self._refigured:
             old = Scores.of(answers, self._average.metric, old.eligible)
         return level, old
+
+    def _by_new_figure(self, old: Scores, now: Scores, changed: Mask) -> float | None:
+        """The old answers' value. Completes `old` and `changed`, since a measure is no part of an answer."""
+        settings = self._new.snapshot.settings
+        both = np.flatnonzero(self._from_old >= 0)
+        if settings.rank_by in settings.measures:
+            if settings.rank_by not in (*self._previous.snapshot.settings.measures, *NUMERIC_FIELDS):
+                # The old build did not store it, so only what is unchanged has a value.
+                old.rows[self._from_old[both]] = now.rows[both]
+                if changed.any() or len(both) < len(old.runs):
+                    return None
+            changed[both] |= _differ(old.rows[self._from_old[both]], now.rows[both]).any(axis=1)
+        return self._refigured.of(old) if self._refigured else None
 
     def _apply_method(
         self, trail: Trail, model: str, now: Scores, kept: Ints, changed: Mask, rejudged: bool

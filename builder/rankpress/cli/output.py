@@ -5,6 +5,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from rankpress.model.measures import SCORE, Figure
 from rankpress.model.problems import Problem
 from rankpress.model.progress import clear_progress
 
@@ -51,8 +52,29 @@ def _without_repeats(problems: Iterable[Problem]) -> Iterator[Problem]:
         yield first._replace(fix=f"{first.fix}\n  The same in {len(others):,} more lines: {', '.join(lines)}")
 
 
+def number(figure: Figure, value: float | None) -> str:
+    return "-" if value is None else f"{figure.shown(value):z.{figure.digits}f}"
+
+
 def percent(share: float | None) -> str:
-    return "-" if share is None else f"{share * 100:.2f}"
+    return number(SCORE, share)
+
+
+def signed(figure: Figure, difference: float | None) -> str:
+    if difference is None:
+        return "-"
+    return f"{difference * figure.factor:{'+' if abs(difference) > 1e-12 else 'z'}.{figure.digits}f}"
+
+
+def heading(figure: Figure) -> str:
+    """With the unit or the scale, and an unusual direction."""
+    own_scale = (
+        figure.shown_scale != (0, 100) and figure.shown_scale and "{:g} to {:g}".format(*figure.shown_scale)
+    )
+    details = ", ".join(
+        filter(None, (figure.unit or own_scale or "", "lower is better" if figure.sign < 0 else ""))
+    )
+    return figure.title.worded() + (f" ({details})" if details else "")
 
 
 def one_line(text: str, length: int = 200) -> str:

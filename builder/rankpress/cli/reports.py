@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any
 
-from rankpress.changelog.spans import compare, flips, steps_between
+from rankpress.changelog.spans import Units, compare, flips, steps_between
 from rankpress.changelog.summary import summary
-from rankpress.cli.output import markdown_text, percent, table
+from rankpress.cli.output import heading, markdown_text, number, percent, signed, table
 from rankpress.model.changes import CAUSES, ModelChange
-from rankpress.ranking.columns import Column, heading_of, shown
+from rankpress.model.measures import EFFECTIVE, SCORE
+from rankpress.ranking.columns import Column, shown
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.record.export import tests_by_basis
@@ -23,24 +24,26 @@ _STATES = {
 
 
 def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None = None) -> str:
-    ranking = build.ranking
-    columns = shown("terminal", ranking.entries, ranking.rank_by)
+    ranking, figure = build.ranking, build.figure
+    columns = shown("terminal", ranking.entries, ranking.rank_by, build.figure_of)
     if build.is_suite:
         columns = [column for column in columns if column.key == "coverage"]
-    rows = [
+    rows: list[tuple[object, ...]] = [
         (
             entry.rank or "-",
             "-".join(map(str, dict.fromkeys(entry.rank_range))) if entry.rank_range else "",
             entry.model,
-            percent(entry.score),
-            " to ".join(map(percent, entry.interval or ())),
+            number(figure, entry.score),
+            " to ".join(number(figure, end) for end in entry.interval or ()),
             *(_cell(column, entry) for column in columns),
         )
         for entry in ranking.entries
     ]
-    score = "Score" if build.is_suite else heading_of(ranking.rank_by).worded()
-    others = (f"{column.heading.worded() if column.heading else column.key}>" for column in columns)
-    head = "Rank>", "Range>", "Model", f"{score}>", "95% interval>", *others
+    score = "Effective" if figure == SCORE and not build.is_suite else heading(figure)
+    head: Sequence[str] = "Rank>", "Range>", "Model", f"{score}>", "95% interval>", *map(_heading, columns)
+    if ranking.entries and ranking.entries[0].rank:  # reported totals may have no ranges and no intervals
+        kept = [at for at in range(len(head)) if any(row[at] for row in rows)]
+        head, rows = [head[at] for at in kept], [tuple(row[at] for at in kept) for row in rows]
     counts = ", ".join(f"{count} {_STATES[state]}" for state, count in ranking.tests.items() if count)
     caveats = caveats or caveats_of(build, lambda _: ())
     notes = [
@@ -53,9 +56,17 @@ def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None =
     return f"{table(head, rows, markdown)}\n\n{lines}"
 
 
+def _heading(column: Column) -> str:
+    if column.figure and column.figure.name != EFFECTIVE:
+        return f"{heading(column.figure)}>"
+    return f"{column.heading.worded() if column.heading else column.key}>"
+
+
 def _cell(column: Column, entry: Entry) -> str:
     value = column.of(entry)
-    return percent(value) if value is None or column.kind in ("score", "percent") else f"{value:.6g}"
+    if column.figure:
+        return number(column.figure, value)
+    return percent(value) if value is None or column.kind == "percent" else f"{value:.6g}"
 
 
 def _basis(build: Build) -> Iterator[str]:
@@ -65,7 +76,9 @@ def _basis(build: Build) -> Iterator[str]:
         "judge": "by a judge",
         "recorded": f"recorded by {', '.join(sources)}" if sources else "recorded elsewhere",
     }
-    if parts := [f"{count} {words[basis]}" for basis, count in tests_by_basis(build).items() if count]:
+    if build.snapshot.settings.reported:
+        yield "The figures are reported totals."
+    elif parts := [f"{count} {words[basis]}" for basis, count in tests_by_basis(build).items() if count]:
         yield f"Scores: {', '.join(parts)}."
 
 
@@ -79,7 +92,7 @@ def _caveats(caveats: Caveats) -> Iterator[str]:
         yield f"Warnings: {'; '.join(label.worded() for label in labels)}."
     for entry in build.ranking.entries:
         if entry.bounds:
-            low, high = map(percent, entry.bounds)
+            low, high = (number(build.figure, end) for end in entry.bounds)
             yield f"{entry.model}: {low} to {high}, with its answers that lack a score at 0 or at 1."
 
 
@@ -88,6 +101,7 @@ def comparison_json(builds: Sequence[Build], a: Build, b: Build) -> dict[str, An
         "board": a.board,
         "from": a.number,
         "to": b.number,
+        "rank_by": [a.ranking.rank_by, b.ranking.rank_by],
         "models": [change.model_dump(mode="json") for change in compare(builds, a, b)],
         "flips": [
             flip._asdict() | {"causes": flip.causes.split(",") if flip.causes else []}
@@ -114,22 +128,27 @@ def comparison_text(
     builds: Sequence[Build], a: Build, b: Build, markdown: bool = False, most: int | None = None
 ) -> str:
     """With `most`, only so many models are listed: those that came or went, then the largest moves."""
-    every = compare(builds, a, b)
+    every, units = compare(builds, a, b), Units.between(builds, a, b)
     listed = {change.model for change in sorted(every, key=_size_of_move, reverse=True)[:most]}
     changes = [change for change in every if change.model in listed]
-    causes = [cause for cause in CAUSES if any(cause in change.causes for change in changes)]
+    amounts = list(map(units.causes, changes))
+    causes = [cause for cause in CAUSES if any(cause in own for own in amounts)]
     rows = [
         (
             change.model,
             f"{change.rank_before or '-'} → {change.rank_after or '-'}",
-            percent(change.before),
-            percent(change.after),
-            "-" if change.before is None or change.after is None else _points(change.after - change.before),
-            *(_points(change.causes[cause]) if cause in change.causes else "" for cause in causes),
+            number(units.before, change.before),
+            number(units.after, change.after),
+            signed(units.after, units.change(change)),
+            *(signed(units.of_causes or SCORE, own[cause]) if cause in own else "" for cause in causes),
         )
-        for change in changes
+        for change, own in zip(changes, amounts, strict=True)
     ]
-    head = "Model", "Rank>", "Before>", "After>", "Change>", *(f"{cause}>" for cause in causes)
+    ends = [
+        f"{end}>" if units.before == units.after == SCORE else f"{end}: {heading(figure)}>"
+        for end, figure in (("Before", units.before), ("After", units.after))
+    ]
+    head = "Model", "Rank>", *ends, "Change>", *(f"{cause}>" for cause in causes)
     steps = [f"Build {step.number}: {summary_text(step)}" for step in steps_between(builds, a, b)]
     blocks = [*map(markdown_text if markdown else str, steps), table(head, rows, markdown)]
     if len(changes) < len(every):
@@ -141,7 +160,3 @@ def _size_of_move(change: ModelChange) -> float:
     if change.before is None or change.after is None:
         return 0 if change.before == change.after else inf
     return abs(change.after - change.before)
-
-
-def _points(amount: float) -> str:
-    return f"{amount * 100:+.2f}" if abs(amount) > 1e-12 else "0.00"

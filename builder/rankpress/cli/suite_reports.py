@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rankpress.cli.output import markdown_text, percent, table
+from rankpress.cli.output import markdown_text, percent, signed, table
+from rankpress.model.measures import SCORE
 from rankpress.pipeline.draft import Draft
 from rankpress.record.build import Build
 from rankpress.record.suite_builds import suite_of
-from rankpress.suites.contributions import contributions_between
+from rankpress.suites.contributions import contributions_between, rounded_amounts
 
 
 def boards_text(build: Build) -> str:
@@ -30,12 +31,12 @@ def contributions_text(builds: Sequence[Build], a: Build, b: Build, markdown: bo
     rows = [
         (
             model,
-            f"{each.amount * 100:+.2f}",
+            signed(SCORE, amount),
             each.board or "(boards and weights)",
             f"rule {each.rule}, version {each.version}" if each.rule else each.cause,
         )
         for model, parts in contributions_between(builds, a, b).items()
-        for each in parts
+        for each, amount in zip(parts, rounded_amounts(parts), strict=True)
     ]
     return table(("Model", "Points>", "Board", "Cause"), rows, markdown) if rows else ""
 
@@ -55,9 +56,13 @@ def _landings(build: Build, newcomers: Sequence[tuple[str, str]]) -> Iterator[st
     for entry in build.ranking.entries:
         if not any(suite.id_on(board, entry.model) == own_id for board, own_id in pinned):
             continue
-        if entry.rank_range:
-            span = " to ".join(map(str, dict.fromkeys(entry.rank_range)))
-            place = f"rank {entry.rank} of {ranked} (range {span}), with {percent(entry.score)}"
+        if entry.rank:
+            span = (
+                f" (range {' to '.join(map(str, dict.fromkeys(entry.rank_range)))})"
+                if entry.rank_range
+                else ""
+            )
+            place = f"rank {entry.rank} of {ranked}{span}, with {percent(entry.score)}"
         else:
             place = f"no rank, since it lacks {', '.join(pin.board for pin in suite.lacking(entry.model))}"
         yield f"In the suite {build.board}, {entry.model} has {place}."

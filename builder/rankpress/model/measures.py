@@ -1,6 +1,6 @@
 """A figure, which is any number that can rank models, and the measures that an owner declares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import floor, inf, log10
 from statistics import median
@@ -71,6 +71,16 @@ class Figure:
     def is_like(self, other: "Figure") -> bool:
         """Whether values of the two can be subtracted, or drawn as one line."""
         return (self.name, self.unit, self.better) == (other.name, other.unit, other.better)
+
+    def rounded(self, parts: Sequence[float], total: float) -> list[float]:
+        """The parts of a change, to the digits that are shown, such that they add up to the shown total."""
+        step = 10.0**-self.digits / self.factor
+        steps = [round(part / step) for part in parts]
+        over = sum(steps) - round(round(total * self.factor, self.digits) * 10**self.digits)
+        by_error = sorted(range(len(parts)), key=lambda at: (parts[at] / step - steps[at]) * over)
+        for at in by_error[: abs(over)] if abs(over) <= len(parts) else ():
+            steps[at] -= 1 if over > 0 else -1
+        return [count * step for count in steps]
 
     def fitted(self, values: Iterable[float | None]) -> "Figure":
         """With enough decimals for three significant digits of the usual value, such as a cost of 0.00123."""

@@ -39,6 +39,7 @@ class Pin(Frozen):
     weight: float
     build: int
     digest: str  # of that build's manifest
+    method: str = ""  # a hash of its tests and of how they are scored, by which a renamed board is known
 
 
 class Contribution(Frozen):
@@ -55,12 +56,13 @@ class Suite(Frozen):
     """What a suite's build stores beside its ranking and its changes. Models go by their main id."""
 
     pins: tuple[Pin, ...]
-    scores: dict[str, dict[str, float]]  # model, then each board that ranks it
+    scores: dict[str, dict[str, float]]  # model, then each board that ranks it: from worst, 0, to best, 1
     unranked: dict[str, tuple[str, ...]] = {}  # model to the boards that have its runs but do not rank it
     aliases: dict[str, dict[str, str]] = {}  # model, then board, then its id there if that is another
     contributions: dict[str, tuple[Contribution, ...]] = {}  # since the build before, largest first
     earlier: tuple[Pin, ...] = ()  # of the build before
     realiased: tuple[str, ...] = ()  # models whose aliases differ from the build before
+    renamed: dict[str, str] = {}  # boards, from their name in the build before
 
     @property
     def shares(self) -> dict[str, float]:

@@ -8,9 +8,9 @@ from rankpress.model.problems import Place, Problem
 from rankpress.model.votes import UNPLACED
 from rankpress.pipeline.judge_notes import judge_notes
 from rankpress.pipeline.rule_notes import rule_notes
-from rankpress.ranking.metrics import metric
-from rankpress.ranking.metrics.metric_types import Corpus
+from rankpress.ranking.metrics import metric, ranking_metric
 from rankpress.ranking.scorecard import suffices
+from rankpress.ranking.statistics import TIE
 from rankpress.record.build import Build, private_tests
 from rankpress.scoring.judged_answers import run_of, subject
 from rankpress.scoring.verdict_lookup import agreed_labels
@@ -60,9 +60,18 @@ def _unplaced(build: Build) -> Iterator[Problem]:
 
 def _incomplete(build: Build, place: Place) -> Iterator[Problem]:
     settings = build.snapshot.settings
+    lacks, worst = (
+        ("value", "counts as the worst value")
+        if settings.rank_by in settings.measures
+        else ("run", "scores 0")
+    )
+    ranked = [entry for entry in build.ranking.entries if entry.rank]
+    if settings.reported and 0 < len(unsure := [e.model for e in ranked if not e.interval]) < len(ranked):
+        what = f"{unsure[0]} has a total without n or standard_error, so no model gets a rank range."
+        yield Problem(place, what, f"Add either to every total. Models that lack one: {len(unsure)}.")
     for entry in build.ranking.entries:
-        if entry.missing and isinstance(metric(settings.rank_by), Corpus):
-            what = f"{entry.model} is unranked: {settings.rank_by} needs a run on every counted test."
+        if entry.coverage < 1 - TIE and ranking_metric(settings).needs_every_test:
+            what = f"{entry.model} is unranked: {settings.rank_by} needs a {lacks} on every counted test."
             yield Problem(place, what, "Add its missing runs. `rankpress check` names the tests.")
         elif entry.rank is None and not suffices(entry.coverage, settings):
             what = f"{entry.model} is unranked: its coverage of {entry.coverage:.1%} is under min_coverage."
@@ -70,13 +79,13 @@ def _incomplete(build: Build, place: Place) -> Iterator[Problem]:
                 place, what, "Add its missing runs or verdicts, or lower min_coverage in board.yml."
             )
         elif entry.rank and entry.missing:
-            what = f"counted tests that {entry.model} has not run, each of which scores 0: {entry.missing}."
+            what = f"counted tests that {entry.model} has not run, each of which {worst}: {entry.missing}."
             yield Problem(place, what, "Add its missing runs. `rankpress check` names the tests.")
         for name in (name for name, value in entry.metrics.items() if value is None):
-            needed = metric(name).repeats
+            needed = metric(name, settings).repeats
             if needed > 1 and (tests := tests_with_fewer_runs(build, entry.model, needed, at_least=1)):
-                lacks = "no rank and no" if name == build.ranking.rank_by else "no"
-                what = f"{entry.model} has {lacks} {name}: it has under {needed} repeats of {_some(tests)}."
+                lacking = "no rank and no" if name == build.ranking.rank_by else "no"
+                what = f"{entry.model} has {lacking} {name}: it has under {needed} repeats of {_some(tests)}."
                 yield Problem(place, what, f"Run each test at least {needed} times.")
 
 

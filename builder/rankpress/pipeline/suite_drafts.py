@@ -72,7 +72,7 @@ def _draft(
         what = f"{BUILDS / name} holds the builds of a board, which a suite cannot continue."
         raise ContentError(Problem(Place(source.file), what, "Rename this file."))
     boards = {board: histories[board][-1] for board in settings.boards}
-    suite = pin_suite(settings, boards, catalog)
+    suite = pin_suite(settings, source, boards, catalog)
     notes = []
     if suite.scores and not any(map(suite.ranks, suite.scores)):
         fix = "Run the models on every board. If their ids differ between boards, give them aliases."
@@ -97,7 +97,8 @@ def _draft(
 def _unchanged(build: Build, settings: SuiteSettings, suite: Suite) -> bool:
     old, frozen = suite_of(build), build.part("settings")
     same_words = (frozen.title, frozen.description) == (settings.title, settings.description)
-    return same_words and old.pins == suite.pins and old.aliases == suite.aliases
+    before, now = ([(pin.board, pin.weight, pin.digest) for pin in each.pins] for each in (old, suite))
+    return same_words and before == now and old.aliases == suite.aliases
 
 
 def _frozen_settings(settings: SuiteSettings, suite: Suite, boards: Mapping[str, Build]) -> Settings:

@@ -1,22 +1,23 @@
 """The columns of a ranking, declared once for the page, the CSV file, the terminal and `verify`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from rankpress.model.measures import Figure
 from rankpress.model.messages import Message, say
 from rankpress.ranking.figures import EFFECTIVE, Entry
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.scorecard import Scorecard
 
-# score: a fraction, shown from 0 to 100. percent: the same with a per cent sign. measure: in its own unit.
+# score: a value of the column's `figure`. percent: a fraction. measure: a cost or a duration.
 Kind = Literal["score", "percent", "measure", "count"]
-Shown = Literal["always", "if_known", "if_not_zero", "never"]
+Shown = Literal["if_known", "if_not_zero", "never"]
 
 
 @dataclass(frozen=True)
 class Column:
-    """A figure has `compute` and a field of Entry by its key. A view of other fields has `read`."""
+    """A stored column has `compute` and a field of Entry by its key. A view of other fields has `read`."""
 
     key: str  # in CSV and JSON
     kind: Kind
@@ -26,6 +27,7 @@ class Column:
     page: Shown = "never"
     terminal: Shown = "never"
     read: Callable[[Entry], float | None] | None = None
+    figure: Figure | None = None  # set by `shown`
 
     def of(self, entry: Entry) -> float | None:
         value: float | None = self.read(entry) if self.read else getattr(entry, self.key)
@@ -51,8 +53,8 @@ COLUMNS = (
         lambda card: card.metric(EFFECTIVE),
         heading=say("Effective"),
         detail=say("all runs"),
-        page="always",
-        terminal="always",
+        page="if_known",
+        terminal="if_known",
     ),
     *_ends("interval", "score", "interval_low", "interval_high"),
     *_ends("rank_range", "count", "rank_best", "rank_worst"),
@@ -62,8 +64,8 @@ COLUMNS = (
         lambda card: card.weighted_mean(card.tally.content),
         heading=say("Content"),
         detail=say("finished runs"),
-        page="always",
-        terminal="always",
+        page="if_known",
+        terminal="if_known",
     ),
     Column(
         "coverage",
@@ -71,8 +73,8 @@ COLUMNS = (
         lambda card: card.coverage,
         heading=say("Coverage"),
         detail=say("of tests"),
-        page="always",
-        terminal="always",
+        page="if_known",
+        terminal="if_known",
     ),
     Column("tests", "count", Scorecard.tests),
     Column(
@@ -81,7 +83,7 @@ COLUMNS = (
         lambda card: card.mean(card.tally.failed),
         heading=say("Failures"),
         detail=say("of runs"),
-        page="always",
+        page="if_known",
     ),
     Column(
         "format_rate",
@@ -145,33 +147,55 @@ def heading_of(figure: str) -> Message:
     return say("Effective") if figure == EFFECTIVE else metric(figure).figure.title
 
 
+def _key(name: str) -> str:
+    """A measure may have the name of another column."""
+    taken = name in ("rank", "model", "name", "category") or any(name == column.key for column in COLUMNS)
+    return f"metrics.{name}" if taken else name
+
+
 def row(entry: Entry) -> dict[str, float | None]:
-    """Every figure of an entry but its rank, by key: a line of the CSV file, and what `verify` compares."""
-    return {column.key: column.of(entry) for column in COLUMNS} | entry.metrics
+    """Every figure of an entry but its rank, by key: a line of the CSV file."""
+    metrics = {_key(name): value for name, value in entry.metrics.items()}
+    return {column.key: column.of(entry) for column in COLUMNS} | metrics
 
 
-def shown(where: Literal["page", "terminal"], entries: Sequence[Entry], rank_by: str) -> list[Column]:
+def shown(
+    where: Literal["page", "terminal"],
+    entries: Sequence[Entry],
+    rank_by: str,
+    figure_of: Callable[[str], Figure],
+) -> list[Column]:
     """The columns of a table that follow its rank, model and score. The score is the figure `rank_by`."""
-    metrics = [_metric(name) for name in (entries[0].metrics if entries else ())]
+    names = entries[0].metrics if entries else {}
     return [
-        column
-        for column in (*metrics, *COLUMNS)
-        if column.key != rank_by and _wanted(getattr(column, where), [column.of(entry) for entry in entries])
+        *(_metric(figure_of(name)) for name in names if name != rank_by),
+        *(
+            replace(column, figure=figure_of(EFFECTIVE)) if column.kind == "score" else column
+            for column in COLUMNS
+            if column.key != rank_by
+            and not (column.kind == "measure" and column.key in names)
+            and _tells(column, where, entries)
+        ),
     ]
 
 
-def _metric(name: str) -> Column:
-    return Column(
-        name,
-        "score",
-        heading=heading_of(name),
-        page="always",
-        terminal="always",
-        read=lambda entry: entry.metrics.get(name),
-    )
+def _metric(figure: Figure) -> Column:
+    def read(entry: Entry) -> float | None:
+        return entry.metrics.get(figure.name)
+
+    return Column(_key(figure.name), "score", heading=figure.title, read=read, figure=figure)
 
 
-def _wanted(when: Shown, values: Sequence[float | None]) -> bool:
-    if when == "if_known":
-        return any(value is not None for value in values)
-    return any(values) if when == "if_not_zero" else when == "always"
+def _tells(column: Column, where: Literal["page", "terminal"], entries: Sequence[Entry]) -> bool:
+    """Not if it only repeats another, or is the same for all where no answer is scored here."""
+    if (when := getattr(column, where)) == "never":
+        return False
+    values = {column.of(entry) for entry in entries}
+    if not (any(values) if when == "if_not_zero" else values - {None}):
+        return False
+    if column.key == "content" and where == "page":
+        return any(entry.content != entry.effective for entry in entries)
+    usual = {"recorded_share": ({1},), "coverage": ({0}, {1}), "failure_rate": ({0},)}.get(column.key, ())
+    if values - {None} not in usual:
+        return True
+    return any(e.effective is not None and (e.recorded_share != 1 or where == "terminal") for e in entries)

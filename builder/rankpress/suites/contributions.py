@@ -5,12 +5,13 @@ apply, times the board's new share. So the parts add up to the whole change.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 
 from rankpress.changelog.attribution import model_changes
-from rankpress.changelog.spans import compare, steps_between
-from rankpress.model.changes import METHOD_CAUSES, Cause, Changes, Effect
+from rankpress.changelog.spans import steps_between
+from rankpress.model.changes import METHOD_CAUSES, Cause, Changes, Effect, ModelChange
+from rankpress.model.measures import SCORE
 from rankpress.model.suites import Contribution, Pin, Suite
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.statistics import TIE
@@ -25,8 +26,9 @@ def explain(
 ) -> tuple[Suite, Changes]:
     """Returns `suite` with its differences from the build `before`. `histories` has the boards' builds."""
     old = suite_of(before)
-    old_pins = {pin.board: pin for pin in old.pins}
-    spans = [_Span(old_pins[p.board], p, histories[p.board]) for p in suite.pins if p.board in old_pins]
+    earlier = _earlier_pins(old.pins, suite.pins, histories)
+    spans = [_Span(earlier[p.board], p, histories[p.board]) for p in suite.pins if p.board in earlier]
+    renamed = {pin.board: board for board, pin in earlier.items() if pin.board != board}
     contributions = {}
     for model in suite.scores:
         if (
@@ -41,7 +43,7 @@ def explain(
         for each in own:
             causes[model][each.cause] += each.amount
             effects[each.cause][model] = causes[model][each.cause]
-    if suite.shares != old.shares:
+    if suite.shares != {renamed.get(board, board): share for board, share in old.shares.items()}:
         effects.setdefault("tests", {})  # the method has changed, even if no score has
     changes = Changes(
         models=model_changes(before.ranking, ranking, causes),
@@ -50,8 +52,25 @@ def explain(
         models_removed=tuple(model for model in old.scores if model not in suite.scores),
     )
     realiased = tuple(model for model in suite.scores if _realiased(model, old, suite, spans))
-    update = {"contributions": contributions, "earlier": old.pins, "realiased": realiased}
+    update = {"contributions": contributions, "earlier": old.pins, "realiased": realiased, "renamed": renamed}
     return suite.model_copy(update=update), changes
+
+
+def _earlier_pins(
+    old: Sequence[Pin], new: Sequence[Pin], histories: Mapping[str, Sequence[Build]]
+) -> dict[str, Pin]:
+    """By board. One with a new name is known by its builds, or else by its tests and rules, or its title."""
+    found: dict[str, Pin] = {}
+    signs: tuple[Callable[[Pin, Pin], object], ...] = (
+        lambda was, now: was.board == now.board,
+        lambda was, now: pinned_build(was, histories[now.board]),
+        lambda was, now: was.method and was.method == now.method,
+        lambda was, now: was.title == now.title,
+    )
+    for is_same, now, was in product(signs, new, old):
+        if now.board not in found and was not in found.values() and is_same(was, now):
+            found[now.board] = was
+    return found
 
 
 def contributions_between(builds: Sequence[Build], a: Build, b: Build) -> dict[str, list[Contribution]]:
@@ -64,6 +83,11 @@ def contributions_between(builds: Sequence[Build], a: Build, b: Build) -> dict[s
         model: _summed((each for step in steps for each in step.get(model, ())), sign) for model in throughout
     }
     return {model: parts for model, parts in sums.items() if parts}
+
+
+def rounded_amounts(parts: Sequence[Contribution]) -> list[float]:
+    amounts = [part.amount for part in parts]
+    return SCORE.rounded(amounts, sum(amounts))
 
 
 def _summed(parts: Iterable[Contribution], factor: float = 1) -> list[Contribution]:
@@ -79,61 +103,61 @@ class _Span:
     """What happened on one board between two builds of the suite."""
 
     def __init__(self, old: Pin, new: Pin, history: Sequence[Build]) -> None:
-        self.board = new.board
+        self.old_name, self.board = old.board, new.board
         self.start = pinned_build(old, history)  # None if the board's history has been started anew
         self._steps = history[old.build : new.build] if self.start else []
-        moves = compare(history, self.start, history[new.build - 1]) if self.start and self._steps else ()
-        self._moves = {move.model: move for move in moves}
+        self._moves = [{move.model: move for move in step.changes.models} for step in self._steps]
+        causes = {cause for step in self._steps for cause in step.changes.effects}
+        self._same_method = causes.isdisjoint(METHOD_CAUSES) if self.start else old.method == new.method != ""
+        scales = [(each.figure.sign, each.figure.scale) for each in history[old.build - 1 : new.build]]
+        self._rescaled = bool(self.start) and ("method" in causes or len(set(scales)) > 1)
 
-    def moved(self, own_id: str) -> bool:
-        return own_id in self._moves and bool(self._moves[own_id].causes)
-
-    def causes(self, own_id: str, change: float) -> Iterator[Contribution]:
+    def causes(self, own_id: str, change: float) -> list[Contribution]:
         """Unweighted. `own_id` is the model's earlier id on the board, and the amounts add up to `change`."""
-        move = self._moves.get(own_id)
-        for cause, amount in move.causes.items() if move else ():
-            by_rule = self._by_rule(own_id) if cause == "rule" else []
-            if len(by_rule) <= _MOST_RULES and abs(sum(each.amount for each in by_rule) - amount) < TIE:
-                yield from by_rule
-            else:
-                yield Contribution(board=self.board, cause=cause, amount=amount)
-            change -= amount
-        # What is left comes from other answers: an alias leads to another id now, or the model was away.
-        yield Contribution(
-            board=self.board,
-            cause="answers" if self.moved(own_id) or self._same_method else "mixed",
-            amount=change,
-        )
+        moves = [moves.get(own_id) for moves in self._moves]
+        throughout = all(move and None not in (move.before, move.after) for move in moves)
+        steps = zip(self._steps, filter(None, moves), strict=True) if throughout else ()
+        parts = _summed(part for step, move in steps if step.figure.scale for part in self._parts(step, move))
+        if sum(bool(part.rule) for part in parts) > _MOST_RULES:
+            parts = [part.model_copy(update={"rule": "", "version": 0}) for part in parts]
+        # What is left comes from another figure, or from other answers: an alias leads to another id now,
+        # or the model was away.
+        rest: Cause = "answers" if parts or self._same_method else "mixed"
+        if self._rescaled and throughout:
+            rest = "method"
+        left = change - sum(part.amount for part in parts)
+        return [*parts, Contribution(board=self.board, cause=rest, amount=left)]
 
-    def _by_rule(self, own_id: str) -> list[Contribution]:
-        return [
+    def _parts(self, step: Build, move: ModelChange) -> Iterator[Contribution]:
+        """As merits. A change of the figure is left out: its two ends are on different scales."""
+        factor = step.figure.sign / step.figure.span
+        by_rule = [
             Contribution(board=self.board, cause="rule", amount=amount, rule=each.name, version=each.version)
-            for step in self._steps
             for each in step.changes.definitions
-            if each.kind == "rule" and (amount := each.effect.points.get(own_id))
+            if each.kind == "rule" and (amount := each.effect.points.get(move.model))
         ]
-
-    @cached_property
-    def _same_method(self) -> bool:
-        methods = (cause in METHOD_CAUSES for step in self._steps for cause in step.changes.effects)
-        return self.start is not None and not any(methods)
+        for cause, amount in move.causes.items():
+            if cause == "rule" and abs(sum(each.amount for each in by_rule) - amount) < TIE:
+                yield from _summed(by_rule, factor)
+            elif cause != "method":
+                yield Contribution(board=self.board, cause=cause, amount=amount * factor)
 
 
 def _contributions(model: str, old: Suite, new: Suite, spans: Sequence[_Span]) -> Iterator[Contribution]:
     before, after, shares = old.scores[model], new.scores[model], new.shares
-    reweighted = sum(share * before.get(board, after[board]) for board, share in shares.items())
+    start = after | {span.board: before[span.old_name] for span in spans}
+    reweighted = sum(share * start[board] for board, share in shares.items())
     earlier = sum(share * before[board] for board, share in old.shares.items())
     yield Contribution(board=None, cause="tests", amount=reweighted - earlier)
     for span in spans:
-        was, change = old.id_on(span.board, model), after[span.board] - before[span.board]
-        if span.moved(was) or change:
-            yield from _summed(span.causes(was, change), shares[span.board])
+        was, change = old.id_on(span.old_name, model), after[span.board] - start[span.board]
+        yield from _summed(span.causes(was, change), shares[span.board])
 
 
 def _realiased(model: str, old: Suite, new: Suite, spans: Sequence[_Span]) -> bool:
     """Whether other runs count as the model's. A newcomer that brings its alias along is no such case."""
     for span in spans:
-        was, now = old.id_on(span.board, model), new.id_on(span.board, model)
+        was, now = old.id_on(span.old_name, model), new.id_on(span.board, model)
         if was != now and span.start and not {was, now}.isdisjoint(span.start.manifest.models):
             return True
     return False

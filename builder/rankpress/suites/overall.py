@@ -18,7 +18,7 @@ from rankpress.record.build import Build
 
 # Of an Entry. Each is the weighted mean of the boards' figures, if every board has one.
 _MEANS = (
-    *("score", "effective", "content", "coverage", "failure_rate", "format_rate"),
+    *("effective", "content", "coverage", "failure_rate", "format_rate"),
     *("judged_share", "recorded_share", "cost"),
 )
 
@@ -58,8 +58,9 @@ def _evidence(
         main_ids = {suite.id_on(pin.board, model): model for model in models}
         named = [main_ids.get(model, model) for model in evidence.models]
         # The published scores decide the order. A build of an older revision may have averaged otherwise.
-        ranking = boards[pin.board].ranking
-        scores = np.array([ranking.entries[ranking.positions[model]].score for model in evidence.models])
+        ranking, figure = boards[pin.board].ranking, boards[pin.board].figure
+        entries = (ranking.entries[ranking.positions[model]] for model in evidence.models)
+        scores = np.array([figure.merit(entry.score or 0) for entry in entries])
         yield pin.weight, replace(evidence, models=named, scores=scores)
 
 
@@ -79,11 +80,11 @@ def _ranked(suite: Suite, model: str, parts: Mapping[str, Entry], place: Place) 
         return None if None in values.values() else sum(shares[board] * v for board, v in values.items())
 
     means = {name: mean({board: getattr(entry, name) for board, entry in parts.items()}) for name in _MEANS}
-    bounds = None
+    bounds, scores = None, suite.scores[model]
     if any(entry.bounds for entry in parts.values()):
-        ends = {board: entry.bounds or (entry.score, entry.score) for board, entry in parts.items()}
+        ends = {board: entry.bounds or (scores[board],) * 2 for board, entry in parts.items()}
         bounds = tuple(mean({board: end[side] for board, end in ends.items()}) for side in (0, 1))
-    return Entry(model=model, bounds=bounds, **place._asdict(), **means, **_counts(parts))
+    return Entry(model=model, score=mean(scores), bounds=bounds, **place._asdict(), **means, **_counts(parts))
 
 
 def _unranked(suite: Suite, model: str, parts: Mapping[str, Entry]) -> Entry:

@@ -1,7 +1,7 @@
 """The figures that a board can name under `metrics` and `rank_by`. A new one is an entry here."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,8 +12,20 @@ from rankpress.model.problems import KeyPath, Problem, Source, closest
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import RATING, WIN_RATE
 from rankpress.ranking.figures import Ranking
-from rankpress.ranking.metrics import corpus, majority, over_repeats
+from rankpress.ranking.metrics import classes, corpus, majority, over_repeats
 from rankpress.ranking.metrics.metric_types import Corpus, Mean, MeasureMean, Metric
+
+MACRO_F1 = "macro-f1"
+
+
+def _macro_f1(names: Sequence[str]) -> Metric:
+    about = say(
+        "The mean of the classes' F1 scores, so a rare class counts as much as a common one. "
+        "A reply that names no class is a miss, and so is a failed or missing run."
+    )
+    counts = partial(classes.class_counts, names)
+    return Corpus(Figure(MACRO_F1, say("Macro-F1")), about, counts, classes.macro_f1, of_texts=False)
+
 
 METRICS: dict[str, Metric] = {
     EFFECTIVE: Mean(SCORE, say("The mean score of a test's repeats."), over_repeats.mean_score),
@@ -75,6 +87,8 @@ def metric(name: str, settings: Settings | None = None) -> Metric:
     if settings and name in settings.measures:
         about = say("The mean of the values that were recorded with the runs.")
         return MeasureMean(settings.measures[name].figure(name), about)
+    if name == MACRO_F1:
+        return _macro_f1(settings.classes if settings else ())
     numbered = _NUMBERED.fullmatch(name)
     return FAMILIES[numbered[1]](int(numbered[2])) if numbered else METRICS[name]
 
@@ -113,13 +127,23 @@ def metric_problems(snapshot: Snapshot, board: Source, tests: Mapping[str, Sourc
     places: dict[KeyPath, str] = {("metrics", at): name for at, name in enumerate(settings.metrics)}
     ruled = [test for test in snapshot.in_order if test.rule]
     without = [test.id for test in ruled if not test.expected]
+    if EFFECTIVE in settings.measures:
+        fix = "Give the measure another name, and name its column under columns.runs."
+        yield Problem(board.at("measures", EFFECTIVE), f"{EFFECTIVE} is the name of the score.", fix)
+    if settings.reported and (scoring := [name for name, rule in snapshot.rules.items() if not rule.scale]):
+        what = f"reported totals have no answers that the rule {scoring[0]} could score."
+        yield Problem(board.at("reported"), what, "Use a recorded rule, or rank by a measure without a rule.")
     for path, name in (places | {("rank_by",): settings.rank_by}).items():
         try:
             needs_references = isinstance(metric(name, settings), Corpus)
         except KeyError:
             yield Problem(board.at(*path), f"there is no metric {name}.", _suggestion(name, settings))
             continue
-        if needs_references and without and len(without) == len(ruled):
+        if settings.reported and name not in (EFFECTIVE, *settings.measures):
+            yield Problem(board.at(*path), f"{name} needs single answers, not reported totals.", "Remove it.")
+        elif needs_references and name == MACRO_F1 and (fault := _without_classes(snapshot)):
+            yield Problem(board.at(*path), *fault)
+        elif needs_references and without and len(without) == len(ruled):
             fix = "Give the tests their reference texts under expected."
             yield Problem(board.at(*path), f"{name} needs references, but no test has one.", fix)
         elif needs_references and path == ("rank_by",):
@@ -128,10 +152,22 @@ def metric_problems(snapshot: Snapshot, board: Source, tests: Mapping[str, Sourc
                 yield Problem(tests[test].at("expected"), what, "Add expected, or set rule: none.")
 
 
+def _without_classes(snapshot: Snapshot) -> tuple[str, str] | None:
+    if not snapshot.settings.classes:
+        return f"{MACRO_F1} needs the board's classes.", "List them, as in: classes: [hate, not-hate]"
+    for name, rule in snapshot.rules.items():
+        if not any(check["type"] in ("answer", "choice") for check in rule.definition.checks):
+            return (
+                f"{MACRO_F1} needs a class for each reply, but rule {name} reads none.",
+                "Use the rule answer.",
+            )
+    return None
+
+
 def _suggestion(name: str, settings: Settings) -> str:
     k = next(iter(re.findall(r"[1-9][0-9]{0,3}", name)), "4")
-    known = [*settings.measures, *METRICS, *(f"{family}{k}" for family in FAMILIES)]
+    known = [*settings.measures, *METRICS, MACRO_F1, *(f"{family}{k}" for family in FAMILIES)]
     near = [each for each in known if each[:5] == name.casefold()[:5]] or known
     if found := closest(name, near):
         return f"Did you mean {found}?"
-    return f"Use one of: {', '.join(known)}. The number is that of the repeats."
+    return f"Use one of: {', '.join(known)}. To rank by a column of the runs, list it under measures."

@@ -154,18 +154,16 @@ class MeasureMean(Metric):
 
 @dataclass(frozen=True)
 class Corpus(Metric):
-    """Adds up counts over all tests, and computes one score from the sums.
-
-    It needs a run on every test. No text can stand in for a missing one: whichever is taken, a long wrong
-    answer scores less, so leaving that out would help.
-    """
+    """Adds up counts over all tests, and computes one score from the sums."""
 
     counts: Callable[[Answers], Floats]
     from_sums: Callable[[Floats], Floats]  # along the last axis
+    # No text can stand in for a missing one: whichever is taken, a long wrong answer scores less.
+    of_texts: bool = True
 
     @property
     def needs_every_test(self) -> bool:
-        return True
+        return self.of_texts
 
     def measure(self, answers: Answers) -> Measured:
         rows = self.counts(answers)
@@ -176,7 +174,7 @@ class Corpus(Metric):
         return float(np.mean(scores)) if scores else None
 
     def lacks(self, rows: Floats, runs: Ints, covered: bool) -> Mask:
-        lacking: Mask = (runs == 0) & known(rows) & covered
+        lacking: Mask = (runs == 0) & known(rows) & (covered and self.of_texts)
         return lacking
 
 

@@ -64,7 +64,7 @@ def ranking_table(
     if build.is_suite and (boards or not brief):
         board_columns = suite_columns(page)
     elif not brief:
-        figures = [each for each in shown("page", entries, build.ranking.rank_by) if _tells(each, entries)]
+        figures = shown("page", entries, build.ranking.rank_by, build.figure_of)
     if ranks_are_open(build):
         rows = [row._replace(places=0) for row in rows]
     words = page.words
@@ -97,14 +97,6 @@ def table_args(page: BuildPage, models: Iterable[str]) -> dict[str, Any]:
 
     name = page.board.data.once(("fact columns", ids), publish)
     return {"facts": page.data_url(name)} if name else {}
-
-
-def _tells(column: Column, entries: Sequence[Entry]) -> bool:
-    """False for a column that only repeats another, or that is the same for all on a recorded board."""
-    if column.key == "content":
-        return any(entry.content != entry.effective for entry in entries)
-    usual = {"recorded_share": 1, "coverage": 1, "failure_rate": 0}.get(column.key)
-    return usual is None or any(column.of(e) != usual or e.recorded_share != 1 for e in entries)
 
 
 def _entries_before(page: BuildPage, category: str | None) -> dict[str, Entry]:
