@@ -34,6 +34,29 @@ class Firefox:
             assert time.monotonic() < deadline, f"{selector} does not show {text!r}"
             time.sleep(0.1)
 
+    def type(self, selector, text):
+        """Over what the field holds, key by key."""
+        self.run(f"(field => (field.focus(), field.select()))(document.querySelector({selector!r}))")
+        keys = [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")]
+        self._act({"type": "key", "id": "keys", "actions": keys})
+
+    def tap(self, selector):
+        """With a finger, on the middle of the element."""
+        box = json.loads(
+            self.run(f"JSON.stringify(document.querySelector({selector!r}).getBoundingClientRect())")
+        )
+        place = {"x": round(box["x"] + box["width"] / 2), "y": round(box["y"] + box["height"] / 2)}
+        steps = [
+            {"type": "pointerMove", **place},
+            *({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")),
+        ]
+        self._act(
+            {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}, "actions": steps}
+        )
+
+    def _act(self, source):
+        self._send("input.performActions", context=self._tab, actions=[source])
+
     def _send(self, method, **params):
         self._socket.send(json.dumps({"id": (own := next(self._ids)), "method": method, "params": params}))
         while (message := json.loads(self._socket.recv(120))).get("id") != own:
