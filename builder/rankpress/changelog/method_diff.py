@@ -243,6 +243,8 @@ def _other_changes(
         yield "metrics"
     if a.facets != b.facets or any(old.facets != new.facets for old, new in edited):
         yield "facets"
+    if a.pictures != b.pictures or any(old.images != new.images for old, new in edited):
+        yield "pictures"
     if any(old.retired != new.retired for old, new in models):
         yield "retired"
     if (

@@ -15,6 +15,7 @@ _OTHER: dict[OtherChange, Message] = {
     "test_descriptions": say("The descriptions of tests changed."),
     "metrics": say("The board's metrics or measures changed."),
     "facets": say("The facets of the tests changed."),
+    "pictures": say("The pictures of the tests changed."),
     "retired": say("A model was retired, or brought back."),
     "private": say("Tests became private, or public."),
     "rule_docs": say("The description or the examples of a rule or rubric changed."),

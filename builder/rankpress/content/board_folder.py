@@ -14,6 +14,7 @@ from rankpress.content.decoding.yaml_files import read_yaml
 from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
 from rankpress.content.list_meaning import settle_lists
+from rankpress.content.pictures import Album, Pictures
 from rankpress.content.run_fields import COLUMNS as RUN_COLUMNS
 from rankpress.content.runs import Spool, files_of, measure_problems, read_runs, unheeded_marks
 from rankpress.content.runs.contradictions import contradictions
@@ -60,6 +61,7 @@ class BoardContent:
     votes: VoteFiles
     problems: list[Problem]
     notes: list[Problem]  # warnings, which do not stop a build
+    pictures: Pictures
 
     @property
     def folder(self) -> Path:
@@ -177,7 +179,23 @@ def read_board(
         votes,
         problems,
         notes,
+        _pictures(folder, tests, runs, problems) if settings.pictures else {},
     )
+
+
+def _pictures(folder: Path, tests: Tests, runs: dict[str, Spool], problems: list[Problem]) -> Pictures:
+    """Gives the tests their pictures' names in place of paths."""
+    album = Album(folder)
+    for name, test in tests.valid.items():
+        with collecting(problems):
+            place = tests.sources[name].at("images")
+            tests.valid[name] = test._replace(
+                images=tuple(album.name_of(each, place) for each in test.images)
+            )
+    for spool in runs.values():
+        for _, share in spool.parts:
+            album.pictures |= share.pictures
+    return album.pictures
 
 
 def _began_in_format_1(board: str) -> bool:

@@ -13,6 +13,7 @@ from rankpress.content.decoding.cells import FixableError, name_text, prompt_id,
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.definitions import Definitions
 from rankpress.content.listed_references import listed_items
+from rankpress.content.pictures import split_pictures
 from rankpress.content.tables import Shape, files_in, read_rows
 from rankpress.content.tables.headers import find_columns
 from rankpress.model.board import REFERENCE_FIELDS, Settings, Test
@@ -25,7 +26,7 @@ from rankpress.model.schema import validate
 
 NO_RULE = "none"
 _BATCH = 10_000
-_LISTS = ("category", "expected", "expected_all", "hints", "must", "must_not")
+_LISTS = ("category", "expected", "expected_all", "hints", "must", "must_not", "images")
 
 
 @dataclass
@@ -66,7 +67,8 @@ def _unpacked(kind: Any, batches: list[bytes]) -> Iterator[tuple[str, Any]]:
 
 
 def tests_shape(settings: Settings) -> Shape:
-    known = (*(name for name in Test._fields if name != "facets"), "expected_list")
+    unread = ("facets",) if settings.pictures else ("facets", "images")
+    known = (*(name for name in Test._fields if name not in unread), "expected_list")
     return Shape(
         known,
         ("id",),
@@ -99,7 +101,7 @@ def read_tests(folder: Path, settings: Settings, problems: list[Problem], cache:
     def key() -> list[object]:
         with collecting([]), suppress(OSError):  # reported when they are read
             files = files_in(folder)
-            layout = settings.columns.tests, settings.rule, settings.facets
+            layout = settings.columns.tests, settings.rule, settings.facets, settings.pictures
             return ["tests", ascii(files), tree_digest(files), layout]
         return []
 
@@ -120,7 +122,7 @@ def _read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Te
         # A row that lacks its id among rows that have one is a mistake.
         if not has_ids.setdefault(source.file, "id" in written) and "prompt" in written:
             written.setdefault("id", prompt_id(written["prompt"]))
-        row = _tidied(written, source, problems)
+        row = _tidied(_with_pictures(written) if settings.pictures else written, source, problems)
         name = id_of(row)
         if name in tests.sources:
             what = f"the test {name} is already defined at {tests.sources[name].at()}."
@@ -186,6 +188,17 @@ def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) ->
         except ValueError:
             pass  # validation reports this one
     return row
+
+
+def _with_pictures(written: dict[str, Any]) -> dict[str, Any]:
+    """Those of the messages come first in `images`, so that each stands for one [image] in their text."""
+    row, inside = dict(written), list[str]()
+    for column in ("prompt", "messages"):
+        if column in row and not inside and (column == "messages" or isinstance(row[column], list)):
+            row[column], inside = split_pictures(row[column])
+    own = row.get("images") or []
+    own = listed_items(own) or [own] if isinstance(own, str) else own
+    return row | {"images": [*inside, *own] if isinstance(own, list) else own}
 
 
 def _read_messages(row: dict[str, Any]) -> None:

@@ -81,7 +81,13 @@ def snapshot_of(
         each.pair for each in content.verdicts.values()
     )
     rubrics = frozen_rubrics(content, snapshot, sources, pairs)
-    return replace(snapshot, rubrics=rubrics, prompts=frozen_prompts(content), labels=content.labels)
+    return replace(
+        snapshot,
+        rubrics=rubrics,
+        prompts=frozen_prompts(content),
+        labels=content.labels,
+        pictures=content.pictures,
+    )
 
 
 def example_classes(content: BoardContent, rule: Rule) -> tuple[str, ...]:

@@ -87,6 +87,8 @@ class Settings(Frozen):
     """The model that a win rate is against. A judge compares every other model with it."""
     control: Literal["length"] | None = None
     """Takes the effect of the answers' length out of a rating or a win rate."""
+    pictures: bool = False
+    """Publishes the tests' column images, and the pictures inside messages."""
     models: dict[str, ModelInfo] = {}
     judge: JudgeSettings | None = None
     columns: Columns = Field(default_factory=Columns, exclude=True)
@@ -152,6 +154,7 @@ class Test(NamedTuple):
     critical: bool = False
     private: bool = False
     facets: Annotated[dict[str, Text], AfterValidator(_by_name)] = _NO_VALUES  # those that it has a value for
+    images: Texts = ()  # in a snapshot: for each, an object's name, an address, or nothing if it was not kept
 
     def written(self) -> dict[str, Any]:
         """Without defaults."""
@@ -159,6 +162,10 @@ class Test(NamedTuple):
 
 
 _DEFAULTS = Test("")
+
+
+def is_address(picture: str) -> bool:
+    return picture[:8].lower().startswith(("https://", "http://"))
 
 
 # What a model was asked and what its answer is held against.
@@ -187,6 +194,7 @@ class Run(NamedTuple):
     cost: float | None = None
     score: float | None = None  # computed elsewhere, on the scale of its source
     messages: str | None = None  # a conversation as JSON, in OpenAI's chat form
+    images: str | None = None  # JSON: as a test's, one for each [image] in `messages`
     measures: str | None = None  # as a JSON object, those of the board's measures that are no other field
     n: int | None = None  # of a reported total: how many answers it is a share of
     standard_error: float | None = None  # of a reported total, in the unit of the column that ranks

@@ -15,6 +15,7 @@ OtherChange = Literal[
     "test_descriptions",
     "metrics",
     "facets",
+    "pictures",
     "retired",
     "private",
     "rule_docs",

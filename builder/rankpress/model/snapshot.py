@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from rankpress.model.board import Settings, Test
@@ -43,6 +44,7 @@ class Snapshot:
     prompts: Mapping[str, str] = field(default_factory=dict)  # the owner's judge prompts, by file
     labels: tuple[Label, ...] = ()
     carried: Carried = field(default_factory=Carried)
+    pictures: Mapping[str, Path | bytes] = field(default_factory=dict)  # by name, until they are recorded
 
     @cached_property
     def in_order(self) -> tuple[Test, ...]:

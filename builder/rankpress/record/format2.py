@@ -39,6 +39,7 @@ RUNS = Table(
         "cost": _NUMBER,
         "score": _NUMBER,
         "messages": _TEXT,
+        "images": _TEXT,
         "measures": _TEXT,
         "n": _COUNT,
         "standard_error": _NUMBER,
@@ -148,11 +149,21 @@ def snapshot_documents(snapshot: Snapshot, name_file: Callable[[bytes], str]) ->
 
 
 def put_snapshot(store: Store, snapshot: Snapshot) -> tuple[dict[str, str], set[str]]:
-    """The object of each part, and the objects of the rules' files."""
+    """The object of each part, and the objects of the rules' files and of the pictures."""
     documents = snapshot_documents(snapshot, store.put)
     files = {name for rule in documents["rules"].values() for name in rule["files"].values()}
+    for name, picture in snapshot.pictures.items():
+        files.add(_put_picture(store, name, picture))
     parts = {part: put_document(store, document) for part, document in documents.items()}
     return parts | {"tests": put_tests(store, snapshot)}, files
+
+
+def _put_picture(store: Store, name: str, picture: Path | bytes) -> str:
+    """As it is, since it is compressed already."""
+    if store is NOWHERE or store.path(name).exists():
+        return name
+    data = picture if isinstance(picture, bytes) else picture.read_bytes()
+    return store.put_part(data, Path(name).suffix, lambda path: path.write_bytes(data))
 
 
 def put_tests(store: Store, snapshot: Snapshot) -> str:

@@ -93,7 +93,7 @@ def read_runs(
     """By model."""
     names = sorted(tests)
     measured = settings.model_dump(mode="json", include={"measures", "reported", "rank_by"})
-    layout = digest([settings.columns.runs, settings.model_from_file, measured, names])
+    layout = digest([settings.columns.runs, settings.model_from_file, settings.pictures, measured, names])
     bounds = names[_BATCH_TESTS::_BATCH_TESTS]
     reader = Reader(settings, cache, Cache(scratch / "runs", must_keep=True), layout, bounds)
     spools: dict[str, Spool] = {}

@@ -3,6 +3,7 @@
 The batches are entries of the cache. A file whose bytes, columns and tests are unchanged is not read again.
 """
 
+import json
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 
 from rankpress.content.decoding.cells import DERIVED
 from rankpress.content.decoding.text_files import refusal
+from rankpress.content.pictures import Album, Pictures, split_pictures
 from rankpress.content.run_fields import run_fields
 from rankpress.content.runs.measured import take_measured
 from rankpress.content.runs.rows import file_rows, runs_shape
@@ -41,6 +43,7 @@ class Share:
     count: int = 0
     chars: int = 0
     marked_private: dict[str, Place] = field(default_factory=dict)  # by test
+    pictures: Pictures = field(default_factory=dict)
     batches: list[tuple[str, str]] = field(default_factory=list)  # the lowest and highest test of each
 
 
@@ -104,6 +107,7 @@ class RunsFile:
         shares: dict[str, Share] = defaultdict(Share)
         buffers: dict[tuple[str, int], list[StoredRow]] = defaultdict(list)
         buffered = 0
+        album = Album(None) if self.reader.settings.pictures else None
 
         def flush() -> None:
             for (model, _), batch in buffers.items():
@@ -121,7 +125,7 @@ class RunsFile:
             mark = row.pop(_MARK, None)
             try:
                 measured = (settings.measures or settings.reported) and take_measured(row, settings, source)
-                model, run = run_fields(row, source)
+                model, run = run_fields(row, source) if album is None else _with_pictures(row, source, album)
                 run = run._replace(**measured) if measured else run
             except ContentError as error:
                 problems.extend(error.problems)
@@ -133,6 +137,8 @@ class RunsFile:
                 continue
             size = len(run.output) + len(run.messages or "")
             shares[model].chars += size
+            if album and run.images:
+                shares[model].pictures = album.pictures  # those of the whole file
             if mark and str(mark).strip().lower() in _TRUE:
                 shares[model].marked_private.setdefault(run.test, source.at())
             line = source.at().line if source.lines else source.line
@@ -147,6 +153,13 @@ class RunsFile:
                 self.table.path, 0, "this file changed while it was read.", "Run the command again."
             )
         return dict(shares)
+
+
+def _with_pictures(row: dict[str, Any], source: Source, album: Album) -> tuple[str, Run]:
+    messages, pictures = split_pictures(row.get("messages"))
+    model, run = run_fields(row | {"messages": messages} if pictures else row, source)
+    names = [album.name_of(each, source.at("messages")) for each in pictures]
+    return model, run._replace(images=json.dumps(names) if names else None)
 
 
 def _test_of(row: StoredRow) -> str:

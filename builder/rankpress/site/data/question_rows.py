@@ -9,7 +9,7 @@ from rankpress.site.data.hashed_files import Row
 from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
 
-_LEFT_OUT = "messages", "prompt", "expected"
+_LEFT_OUT = "messages", "prompt", "expected", "images"
 
 
 def question_rows(tests: Iterable[Test], words: Wording) -> Iterator[Row]:
