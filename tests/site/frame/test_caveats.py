@@ -148,7 +148,7 @@ def test_a_draft_of_a_suite_is_marked_and_says_who_awaits_verdicts(site, server)
     suite(site, ["b"])
     site.record()
     runs = site.root / "content/boards/b/runs/runs.jsonl"
-    runs.write_text(runs.read_text().replace('"good"', '"a new answer"'))
+    runs.write_text(runs.read_text().replace('"bad', '"new').replace('"nearly', '"new'))
     (scratch := site.root / "scratch").mkdir()
     folder = site.root / "preview"
     render_site(boards_of(draft_site(scratch / "drafts")), folder, scratch, drafts=["b", "all"])
