@@ -96,9 +96,9 @@ def test_the_report_says_whose_runs_change_and_names_no_private_test(site):
         "- Changes the answers of c: 1 test replaced.",
         "- Changes the runs of b (40 before, 40 now), but no answer to a test that both builds hold.",
         "- a has not run 2 counted tests: t1 and 1 more. A missing run counts as 0.",
-        "- c: One run was replaced by a newer one.",
+        "- c: 1 run replaced by newer ones.",
     ]
-    assert "One run was replaced by a newer one." in site.record().out
+    assert "One run of c was replaced by a newer one." in site.record().out
 
 
 def test_a_report_for_a_pull_request_lists_newcomers_and_the_largest_moves(site, monkeypatch):
@@ -110,3 +110,40 @@ def test_a_report_for_a_pull_request_lists_newcomers_and_the_largest_moves(site,
     report = site.run("check", "--markdown").out
     assert [line.split()[1] for line in report.splitlines() if "→" in line] == ["c", "new"]
     assert "Models that moved less and are not listed: 2." in report
+
+
+@pytest.mark.parametrize(
+    ("count", "scores"),
+    [("all", {"full": 0.7, "a": None, "b": None}), ("majority", {"full": 0.4, "a": 1, "b": 1})],
+)
+def test_a_first_build_asks_before_it_leaves_out_what_a_voter_has_run(site, count, scores):
+    site.board(
+        tests=numbers(10),
+        runs={"a": answers(5, 5), "b": answers(5, 5), "full": answers(0, 3) | answers(7, 7, 3)},
+    )
+    said = site.run("build", code=1).err
+    assert all(text in said for text in ("5 of 10", "count: all", "count: majority"))
+    site.board(count=count)
+    site.record()
+    assert {model: e["rank"] and e["effective"] for model, e in site.ranking().items()} == pytest.approx(
+        scores
+    )
+
+
+def test_a_change_of_count_has_a_cause(site):
+    site.board(
+        tests=numbers(4), runs={"a": answers(2, 2), "b": answers(2, 2), "c": answers(2, 4)}, count="majority"
+    )
+    site.record()
+    site.board(count="all")
+    site.record()
+    changes = {change["model"]: change["causes"] for change in site.json("diff", "b", 1, 2)["models"]}
+    assert changes["c"] == {"tests": -0.5}
+    site.run("verify")
+
+
+def test_no_build_scores_nothing(site):
+    runs = {model: answers(2, 2, 2 * at) for at, model in enumerate("abc")}
+    site.board(tests=numbers(6), runs=runs, count="majority")
+    assert "nothing would be scored" in site.run("build", code=1).err
+    assert not site.files("builds")

@@ -1,6 +1,6 @@
 """A build's changes in a few plain sentences. They name no test's content, so they may go anywhere."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from rankpress.changelog.suite_summary import suite_changes
 from rankpress.model.changes import Changes, DefinitionChange, Effect, OtherChange
@@ -42,7 +42,9 @@ def summary(build: Build, name_of: NameOf | None = None) -> list[Message]:
                 scored=ranking.tests["scored"],
                 total=sum(ranking.tests.values()),
             ),
-            *superseded_runs(sum(files.superseded for files in build.manifest.models.values())),
+            *_superseded(
+                {model: files.superseded for model, files in build.manifest.models.items()}, name_of
+            ),
         ]
     changes, by_votes = build.changes, build.snapshot.settings.ranks_by_votes
     parts: Iterable[Iterable[Message]] = (
@@ -52,7 +54,7 @@ def summary(build: Build, name_of: NameOf | None = None) -> list[Message]:
             _models(changes, name_of),
             _answers(changes, name_of) if changes.answers or not by_votes else (),
             _votes(changes, name_of),
-            superseded_runs(sum(changes.superseded.values())),
+            _superseded(changes.superseded, name_of),
             _tests(changes),
             _definitions(changes),
             _rest_of_method(changes),
@@ -72,9 +74,12 @@ def summary(build: Build, name_of: NameOf | None = None) -> list[Message]:
     ]
 
 
-def superseded_runs(count: int) -> Iterator[Message]:
+def _superseded(counts: Mapping[str, int], name_of: NameOf) -> Iterator[Message]:
+    models = _names(name_of, [model for model, count in counts.items() if count])
     return _counted(
-        count, say("One run was replaced by a newer one."), say("{count} runs were replaced by newer ones.")
+        sum(counts.values()),
+        say("One run of {models} was replaced by a newer one.", models=models),
+        say("{count} runs of {models} were replaced by newer ones.", models=models),
     )
 
 

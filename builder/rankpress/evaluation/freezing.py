@@ -9,6 +9,7 @@ from rankpress.evaluation.carrying import current_runs, with_history
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.judge_inputs import frozen_prompts, frozen_rubrics
 from rankpress.evaluation.voting import recorded_votes, vote_problems
+from rankpress.model.board import Test
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Rubric
 from rankpress.model.problems import Problem, Source, collecting, stop_at, suggest
@@ -26,7 +27,7 @@ def freeze_board(
     name: str, history: Sequence[Build], scratch: Path, pairs: bool = False, cache: Cache = Cache()
 ) -> Inputs:
     """`pairs`: take in the rubrics for comparing two models, even if no such verdict exists yet."""
-    content = read_board(name, scratch, cache)
+    content = read_board(name, scratch, cache, lambda: latest_tests(history))
     problems = content.problems
     rules, sources = frozen_rules(content)
     for rule in rules.values():
@@ -47,6 +48,10 @@ def freeze_board(
     votes = recorded_votes(content, runs)
     stop_at(problems)
     return Inputs(name, snapshot, runs, content.verdicts, sources, content.notes, votes=votes)
+
+
+def latest_tests(history: Sequence[Build]) -> Mapping[str, Test]:
+    return history[-1].part("tests") if history else {}
 
 
 def frozen_rules(

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from rankpress.content.board_folder import read_board
 from rankpress.evaluation.evaluator import Inputs
-from rankpress.evaluation.freezing import example_classes, frozen_rules, snapshot_of
+from rankpress.evaluation.freezing import example_classes, frozen_rules, latest_tests, snapshot_of
 from rankpress.model.board import Run
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at, suggest
 from rankpress.model.progress import tracked
 from rankpress.model.results import Result
 from rankpress.model.rules import ONE_OFF
+from rankpress.record.history import open_history
 from rankpress.scoring.examples import Trial, advisable_examples, missing_examples, try_examples
 from rankpress.scoring.scorer import Scorer
 
@@ -31,7 +32,7 @@ class RuleTrial:
 
 def try_rule(board: str, name: str, only: list[str], limit: int, scratch: Path) -> RuleTrial:
     """`only` names tests or categories to try it on, whatever their rule. Default: the tests that use it."""
-    content = read_board(board, scratch)
+    content = read_board(board, scratch, recorded=lambda: latest_tests(open_history(board)))
     if name not in content.rules.paths and ONE_OFF + name in content.tests.one_off:
         name = ONE_OFF + name
     if name not in (known := [*content.rules.paths, *content.tests.one_off]):

@@ -13,10 +13,11 @@ from rankpress.model.cache import Cache
 from rankpress.model.changes import Changes
 from rankpress.model.digests import rounded
 from rankpress.model.layout import BOARDS, BUILDS
-from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.problems import ContentError, Place, Problem, stop_at
 from rankpress.model.votes import Vote, Votes
 from rankpress.pipeline.advice import advice, disclosures
 from rankpress.ranking import columns
+from rankpress.ranking.counting import runs_by_test, voters_of
 from rankpress.ranking.figures import Ranking
 from rankpress.record.build import Build
 from rankpress.record.history import open_history
@@ -52,6 +53,8 @@ def draft_board(board: str, scratch: Path, cache: Cache) -> Draft:
     store = Store(BUILDS / board / OBJECTS, scratch / OBJECTS)
     inputs = freeze_board(board, history, scratch, cache=cache)
     now = evaluate(inputs, history, store, cache)
+    if now.ranking.tests["not_counted"]:
+        stop_at(_uncounted(board, now))
     build = None
     if not (history and _unchanged(history[-1], now)):
         build = write_build(board, history, _contents(history, now), store, scratch / "build")
@@ -61,6 +64,31 @@ def draft_board(board: str, scratch: Path, cache: Cache) -> Draft:
     return Draft(
         board, history, build, pending, notes, [*disclosures(history, latest)], now.snapshot.settings
     )
+
+
+def _uncounted(board: str, now: Evaluation) -> Iterator[Problem]:
+    """To leave out the tests that few models have run favours a model that hands in only what it solved."""
+    snapshot, place = now.snapshot, Place(str(BOARDS / board / "board.yml"))
+    tallies = {model: scored.tally for model, scored in now.models.items()}
+    ran = runs_by_test(snapshot, map(tallies.__getitem__, voters_of(snapshot, tallies)))
+    left_out = sum(
+        row.state == "not_counted" and count > 0 for row, count in zip(now.coverage, ran, strict=True)
+    )
+    if left_out and not (now.ranking.tests["scored"] or now.ranking.tests["untrusted"]):
+        fix = (
+            "Check that the runs name the right models, and that these use the same ids for the same tests. "
+            "To count every test that has a run, set count: all."
+        )
+        yield Problem(
+            place, f"nothing would be scored: most of the {len(tallies)} models lack each test.", fix
+        )
+    elif left_out and snapshot.carried.counted is None and "count" not in snapshot.settings.model_fields_set:
+        what = f"tests that only a minority of the models have run: {left_out} of {len(ran)}."
+        fix = (
+            "To count them, so that a model without a run loses by it, set count: all.\n  "
+            "To leave them out until most models have run them, set count: majority."
+        )
+        yield Problem(place, what, fix)
 
 
 def _stale_notes(board: str, now: Evaluation) -> Iterator[Problem]:
