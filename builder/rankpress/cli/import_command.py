@@ -11,7 +11,7 @@ from rankpress.cli.output import NOTE, echo, print_problems, tell
 from rankpress.content.importers import FORMATS, format_named
 from rankpress.model.problems import Problem, suggest
 
-_KINDS = (*FORMATS, "labels", "verdicts")
+_KINDS = (*FORMATS, "labels", "verdicts", "votes")
 
 
 def import_command(
@@ -39,20 +39,22 @@ def import_command(
         tuple[float, float] | None,
         typer.Option(metavar="LOW HIGH", help="logs, verdicts: the scale of the scores, such as 1 10."),
     ] = None,
-    by: Annotated[str | None, typer.Option(help="labels: who gave them, if the file does not say.")] = None,
+    by: Annotated[
+        str | None, typer.Option(help="labels, votes: who gave them, if the file does not say.")
+    ] = None,
     labeller: Annotated[
-        Literal["person", "model"] | None, typer.Option("--kind", help="labels: what gave them.")
+        Literal["person", "model"] | None, typer.Option("--kind", help="labels, votes: what gave them.")
     ] = None,
     judge: Annotated[
         str | None, typer.Option(help="verdicts: the judge's model, if the file does not say.")
     ] = None,
 ) -> None:
-    """Add another tool's logs, reference labels or recorded verdicts to a board."""
+    """Add another tool's logs, reference labels, recorded verdicts or a sheet of votes to a board."""
     model, renamed = _models(models or [])
     given: dict[str, object] = {"--task": task, "--date": date, "--model OLD=NEW": renamed}
     given |= {"--by": by, "--kind": labeller, "--judge": judge, "--score": score, "--scale": scale}
     check_scale(scale)
-    if kind in ("labels", "verdicts") and path.is_dir():
+    if kind in ("labels", "verdicts", "votes") and path.is_dir():
         raise typer.BadParameter(f"{kind} come from one file.", param_hint="PATH")
     if kind == "labels":
         from rankpress.judge.labelling import import_labels
@@ -60,6 +62,12 @@ def import_command(
         _allow(kind, given, "--by", "--kind")
         with board_inputs(board) as inputs:
             echo(import_labels(inputs, path, model, by, labeller))
+    elif kind == "votes":
+        from rankpress.judge.pair_review import import_sheet
+
+        _allow(kind, given, "--by", "--kind")
+        with board_inputs(board) as inputs:
+            echo(import_sheet(inputs, path, {"by": by, "kind": labeller}))
     elif kind == "verdicts":
         from rankpress.judge.recorded_verdicts import import_verdicts
 

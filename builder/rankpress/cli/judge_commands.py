@@ -85,7 +85,8 @@ def board_inputs(board: str, pairs: bool = False) -> "Iterator[Inputs]":
 def review(
     board: Board,
     by: Annotated[
-        str | None, typer.Option(help="Who gives the labels. Readers see it. Default: you are asked.")
+        str | None,
+        typer.Option(help="Who reviews. Readers see it on labels, but not on votes. Default: you are asked."),
     ] = None,
     kind: Annotated[
         Literal["person", "model"], typer.Option(help="Whether a person or a model gives them.")
@@ -96,12 +97,14 @@ def review(
     size: Annotated[int, typer.Option(min=1, help="How many answers to draw.")] = 40,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: a new one, which is recorded.")] = None,
     all_rules: Annotated[bool, typer.Option("--all", help="Also draw answers that no judge grades.")] = False,
+    pairs: Annotated[
+        bool, typer.Option("--pairs", help="Vote on pairs of answers. The default where votes rank.")
+    ] = False,
     sheet: Annotated[
         Path | None, typer.Option(help="Write a CSV file to fill in, instead of asking.")
     ] = None,
 ) -> None:
-    """Draw a sample of answers and take reference labels for it, without showing any verdict."""
-    from rankpress.judge.labelling import write_sheet
+    """Draw answers to label, or pairs of them to vote on, without showing any model or verdict."""
     from rankpress.judge.sampling import draw
 
     if sheet and (sheet.exists() or not sheet.parent.is_dir() or sheet.suffix.lower() != ".csv"):
@@ -112,34 +115,78 @@ def review(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     about = {"by": by, "kind": kind, "sample": method, "seed": seed}
     with board_inputs(board) as inputs:
-        sample = draw(inputs, method, size, seed, all_rules)
-        echo(f"Drew {len(sample)} answers without a label (method {method}, seed {seed}).")
-        if sample and sheet:
-            write_sheet(sheet, inputs, sample, about)
-            echo(f"Write yes or no under correct, then run: rankpress import labels {sheet} --board {board}")
-        elif sample:
-            _ask_for_labels(inputs, sample, about)
+        settings = inputs.snapshot.settings
+        if not (pairs or (settings.ranks_by_votes and not all_rules)):
+            _review_answers(inputs, draw(inputs, method, size, seed, all_rules), about, sheet)
+        elif method != "random":
+            raise typer.BadParameter("pairs are drawn at random.", param_hint="--method")
+        else:
+            _review_pairs(inputs, size, about, sheet)
 
 
-def _ask_for_labels(inputs: "Inputs", sample: "Sequence[Drawn]", about: dict[str, Any]) -> None:
-    from rankpress.judge.labelling import reference, save_labels
+def _review_answers(
+    inputs: "Inputs", sample: "Sequence[Drawn]", about: dict[str, Any], sheet: Path | None
+) -> None:
+    from rankpress.judge.labelling import save_labels, task_of, write_sheet
     from rankpress.model.judging import Label
 
-    name = f"review-{about['sample']}-{about['seed']}-{secrets.token_hex(2)}"
-    labels: list[Label] = []
-    for position, drawn in enumerate(sample, 1):
-        test = inputs.snapshot.tests[drawn.test]
-        echo(f"\n── {position} of {len(sample)}: {test.id} ──\n{test.prompt or test.description}\n")
-        echo(f"{reference(inputs, drawn)}\n\nAnswer:\n{drawn.text}\n")
+    echo(f"Drew {len(sample)} answers without a label (method {about['sample']}, seed {about['seed']}).")
+    rows = [(each.id, *task_of(inputs.snapshot.tests[each.test]), each.text, "", "") for each in sample]
+    if sample and sheet:
+        write_sheet(sheet, ("answer_id", "task", "reference", "answer_text", "correct", "note"), rows, about)
+        echo(
+            f"Write yes or no under correct, then run: rankpress import labels {sheet} --board {inputs.board}"
+        )
+    elif sample:
+        name, labels = f"review-{about['sample']}-{about['seed']}-{secrets.token_hex(2)}", []
+        shown = [
+            (each.test, *row[1:3], f"Answer:\n{each.text}") for each, row in zip(sample, rows, strict=True)
+        ]
+        for at, reply in _replies(shown, "Is the answer right? [y]es, [n]o", "yn"):
+            labels.append(Label(**sample[at].fields, correct=reply == "y", **about))
+            path = save_labels(inputs.board, name, labels)
+        echo(f"\nSaved {len(labels)} labels in {path}." if labels else "\nNo label was given.")
+
+
+def _review_pairs(inputs: "Inputs", size: int, about: dict[str, Any], sheet: Path | None) -> None:
+    from rankpress.judge.labelling import save_rows, task_of, write_sheet
+    from rankpress.judge.pair_review import draw_pairs
+    from rankpress.model.layout import BOARDS
+
+    sample, voter = draw_pairs(inputs, size, about["seed"]), {name: about[name] for name in ("by", "kind")}
+    echo(f"Drew {len(sample)} pairs of answers without a vote (seed {about['seed']}).")
+    rows = [
+        (each.id, *task_of(inputs.snapshot.tests[each.vote.test]), *each.texts, "", "") for each in sample
+    ]
+    if sample and sheet:
+        columns = "pair_id", "task", "reference", "answer_a", "answer_b", "winner", "reason"
+        write_sheet(sheet, columns, rows, voter)
+        echo(
+            f"Write a, b or tie under winner, then run: rankpress import votes {sheet} --board {inputs.board}"
+        )
+    elif sample:
+        name, votes = f"review-{about['seed']}-{secrets.token_hex(2)}", []
+        shown = [
+            (each.vote.test, *row[1:3], "Answer A:\n{}\n\nAnswer B:\n{}".format(*each.texts))
+            for each, row in zip(sample, rows, strict=True)
+        ]
+        for at, reply in _replies(shown, "Which is better? [a], [b], [t]ie", "atb"):
+            votes.append(sample[at].row("atb".index(reply) / 2, **voter))
+            path = save_rows(BOARDS / inputs.board / "votes", name, votes)
+        echo(f"\nSaved {len(votes)} votes in {path}." if votes else "\nNo vote was given.")
+
+
+def _replies(items: Sequence[Sequence[str]], question: str, keys: str) -> Iterator[tuple[int, str]]:
+    """Each item is a test's id and the texts to show. Gives its position and key, if not skipped."""
+    for at, (test, *texts) in enumerate(items):
+        echo(f"\n── {at + 1} of {len(items)}: {test} ──\n" + "\n\n".join(filter(None, texts)) + "\n")
         reply = ""
-        while reply not in ("y", "n", "s", "q"):
+        while reply not in (*keys, "s", "q"):
             try:
-                reply = input("Is the answer right? [y]es, [n]o, [s]kip, [q]uit: ").strip().lower()[:1]
+                reply = input(f"{question}, [s]kip, [q]uit: ").strip().lower()[:1]
             except EOFError:
                 reply = "q"
         if reply == "q":
-            break
+            return
         if reply != "s":
-            labels.append(Label(**drawn.fields, correct=reply == "y", **about))
-            path = save_labels(inputs.board, name, labels)
-    echo(f"\nSaved {len(labels)} labels in {path}." if labels else "\nNo label was given.")
+            yield at, reply

@@ -204,6 +204,10 @@ def _length(value: Any) -> int:
     return int(length)
 
 
+def is_set(value: Any) -> bool:
+    return _name(value).lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja")
+
+
 def _kind(value: Any) -> str:
     if (kind := _name(value).lower()) not in ("person", "model"):
         raise ValueError
@@ -221,8 +225,5 @@ _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "date": (read_past_moment, "Write the year first, as in 2027-01-31 or 2027-01-31T14:30:00Z."),
     "reason": (as_text, ""),
     # Read only so that the reason of a vote with this mark is never published unnoticed.
-    "private": (
-        lambda value: _name(value).lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja"),
-        "",
-    ),
+    "private": (is_set, ""),
 }

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,7 +13,8 @@ from typing import Any
 from rankpress.content.labels import label_shape, tidy_label
 from rankpress.content.tables import Row, read_file
 from rankpress.evaluation.evaluator import Inputs
-from rankpress.judge.sampling import Drawn, answer_fields, find_answers
+from rankpress.judge.sampling import answer_fields, find_answers
+from rankpress.model.board import Test
 from rankpress.model.digests import digest
 from rankpress.model.judging import Label
 from rankpress.model.layout import BOARDS
@@ -27,31 +28,36 @@ _CELL_CHARS = 32_000  # a spreadsheet's limit
 
 
 def save_labels(board: str, name: str, labels: Sequence[Label]) -> Path:
+    return save_rows(BOARDS / board / "labels", name, [label.written() for label in labels])
+
+
+def save_rows(folder: Path, name: str, rows: Sequence[Mapping[str, Any]]) -> Path:
     """Writes the whole file anew, so that it is never there in part."""
-    path = BOARDS / board / "labels" / f"{name}.jsonl"
+    path = folder / f"{name}.jsonl"
     path.parent.mkdir(exist_ok=True)
     partial = path.with_name(f".{path.name}")
-    lines = (json.dumps(label.written(), ensure_ascii=False) + "\n" for label in labels)
+    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     partial.write_text("".join(lines), encoding="utf-8", newline="\n")
     return partial.replace(path)
 
 
-def write_sheet(path: Path, inputs: Inputs, sample: Sequence[Drawn], about: Mapping[str, object]) -> None:
-    """The id leads back to the answer, whatever a spreadsheet does to the text beside it."""
+def write_sheet(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[str]], about: Mapping[str, object]
+) -> None:
+    """The id in the first column leads back to the answer, whatever becomes of the text."""
     with path.open("x", encoding="utf-8-sig", newline="") as file:
         sheet = csv.writer(file)
-        sheet.writerow(["answer_id", "task", "reference", "answer_text", "correct", "note", *about])
-        for drawn in sample:
-            test = inputs.snapshot.tests[drawn.test]
-            cells = drawn.id, test.prompt or test.description, reference(inputs, drawn), drawn.text, "", ""
+        sheet.writerow([*columns, *about])
+        for cells in rows:
             sheet.writerow([_inert(str(cell)) for cell in (*cells, *about.values())])
 
 
-def reference(inputs: Inputs, drawn: Drawn) -> str:
-    test = inputs.snapshot.tests[drawn.test]
+def task_of(test: Test) -> tuple[str, str]:
+    """The prompt and the reference, for whoever reviews an answer."""
     parts = {"Expected": test.expected, "Hint": test.hints, "Must": test.must, "Must not": test.must_not}
     lines = [f"{heading}: {text}" for heading, texts in parts.items() for text in texts]
-    return "\n".join([*lines, *(f"{name}: {value}" for name, value in test.values.items())])
+    lines += (f"{name}: {value}" for name, value in test.values.items())
+    return test.prompt or test.description, "\n".join(lines)
 
 
 def _inert(cell: str) -> str:

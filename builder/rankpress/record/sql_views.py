@@ -15,6 +15,7 @@ from rankpress.model.judging import Label, Verdict
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import reasons_of
+from rankpress.model.votes import Vote
 from rankpress.ranking import columns
 from rankpress.record.build import Build
 from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, VERDICTS
@@ -44,6 +45,11 @@ _VERDICTS = {
     **{"score": _NUMBER, "found": _TEXTS, "missing": _TEXTS, "input_tokens": _COUNT, "output_tokens": _COUNT},
 }
 _LABELS = {"test": _TEXT, "output": _TEXT, "correct": _FLAG, "kind": _TEXT, "sample": _TEXT, "planted": _FLAG}
+_VOTES = {
+    **dict.fromkeys(("test", "model_a", "model_b", "by", "by_kind", "judge", "date"), _TEXT),
+    **dict.fromkeys(("reason", "reason_b", "remark"), _TEXT),
+    **{"preference": _NUMBER, "length_a": _COUNT, "length_b": _COUNT, "counted": _FLAG, "count": _COUNT},
+}
 
 # One branch for each build, so that a filter on board and build leaves the other builds' files unread.
 _RESULTS_OF_BUILD = """
@@ -74,13 +80,19 @@ _FACETS = """
     SELECT entry.key, list(DISTINCT entry.value)
     FROM (SELECT unnest(map_entries(facets)) AS entry FROM stored_tests) GROUP BY ALL ORDER BY ALL
 """
+_VOTES_VIEW = """
+    SELECT stored.* EXCLUDE (count, "by", by_kind, judge, test), nullif(test, '') AS test,
+           nullif(judge, '') AS judge, nullif("by", '') AS "by", if(judge = '', by_kind, 'model') AS by_kind,
+           ['model_a', 'tie', 'model_b'][2 + sign(preference - 0.5)] AS winner
+    FROM stored_votes AS stored, unnest(range(count))
+"""
 _VERDICTS_VIEW = """
     SELECT board, build, model, stored.* EXCLUDE (object)
     FROM verdict_objects JOIN stored_verdicts AS stored USING (object)
 """
 
 
-VIEWS = ("builds", "rankings", "tests", "results", "verdicts", "labels")  # each has a `_make_NAME`
+VIEWS = ("builds", "rankings", "tests", "results", "verdicts", "labels", "votes")  # each has a `_make_NAME`
 
 
 class BuildViews:
@@ -107,6 +119,9 @@ class BuildViews:
 
     def _label(self, label: Label) -> Label:
         return label
+
+    def _vote(self, vote: Vote) -> Vote:
+        return vote
 
     def _make_builds(self) -> None:
         rows = (
@@ -231,6 +246,17 @@ class BuildViews:
             _named(build) | dict(self._label(each)) for build in self._builds for each in build.part("labels")
         )
         self._table("labels", _BUILD | _LABELS, rows)
+
+    def _make_votes(self) -> None:
+        rows = (
+            _named(build)
+            | self._vote(vote)._asdict()
+            | {"counted": vote in build.poll.counted, "count": count}
+            for build in self._builds
+            for vote, count in build.votes.items()
+        )
+        self._table("stored_votes", _BUILD | _VOTES, rows)
+        self._view("votes", [_VOTES_VIEW])
 
     def _table(self, name: str, types: Types, rows: Iterable[Mapping[str, Any]]) -> None:
         query = f"CREATE TABLE {name} AS SELECT unnest(row) FROM (SELECT unnest(from_json(?, ?)) AS row)"

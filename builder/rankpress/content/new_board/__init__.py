@@ -11,6 +11,7 @@ from typing import Any
 from rankpress.content.new_board.answers import add_answers
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, find_tables
 from rankpress.content.new_board.grids import add_facets
+from rankpress.content.new_board.votes import add_votes
 from rankpress.model.board import Settings
 from rankpress.model.problems import ContentError, Problem, Source
 from rankpress.model.schema import validate
@@ -19,6 +20,7 @@ __all__ = ["Choices", "board_from_tables"]
 
 # In this order. A step that finds nothing of its kind does nothing.
 _STEPS: tuple[Callable[[Draft], None], ...] = (
+    add_votes,
     add_facets,
     add_answers,  # last: it takes all the tables that are left
 )

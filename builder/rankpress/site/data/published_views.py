@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from rankpress.model.board import Run, Test
 from rankpress.model.judging import Label, Verdict
 from rankpress.model.results import Result
+from rankpress.model.votes import Vote
 from rankpress.record.format2 import by_name
 from rankpress.record.result_codec import steps_from, steps_json, verdicts_in
 from rankpress.record.sql_views import BuildViews
@@ -63,6 +64,12 @@ class _PublishedViews(BuildViews):
 
     def _label(self, label: Label) -> Label:
         return self._published.redact(label)
+
+    def _vote(self, vote: Vote) -> Vote:
+        if self._published.hidden(*vote.pair):
+            vote = vote._replace(reason="", reason_b="", length_a=None, length_b=None)
+        text = self._published.text
+        return vote._replace(by="", reason=text(vote.reason), reason_b=text(vote.reason_b))
 
     def write(self, view: str, path: Path) -> None:
         rows = self.query(f"FROM {view}")

@@ -17,8 +17,10 @@ def vote_chunks(page: BuildPage) -> list[Chunk]:
     """A pack is published once, so a build with a few more votes adds only those to the site."""
     build, data = page.build, page.board.data
 
+    hiding = sorted({page.board.privacy.of(each).key for each in page.board.builds})
+
     def publish(name: str, votes: Iterable[tuple[Vote, int]]) -> list[Chunk]:
-        return data.cached(["votes", name], lambda: data.put_sorted(_rows(page, votes), "votes"))
+        return data.cached(["votes", name, hiding], lambda: data.put_sorted(_rows(page, votes), "votes"))
 
     if not build.manifest.votes:
         return publish(build.manifest.snapshot["preferences"], build.votes.items())

@@ -1,0 +1,295 @@
+"""The step that makes a board from tables of votes, with the prompts and answers in or beside them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal, InvalidOperation
+from itertools import count
+from typing import Any
+
+from rankpress.content.chats import read_chat
+from rankpress.content.decoding.cells import name_text, prompt_id
+from rankpress.content.decoding.json_text import as_text, json_text
+from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, listed, question
+from rankpress.content.new_board.splitting import tests_file
+from rankpress.content.runs.rows import COPIED, runs_shape
+from rankpress.content.tables import Row
+from rankpress.content.tables.privacy_columns import privacy_advice
+from rankpress.content.tests import NO_RULE, id_of, tests_shape
+from rankpress.content.votes import is_set, votes_in, votes_shape
+from rankpress.model.board import Settings
+from rankpress.model.problems import ContentError, Problem, stop_at, suggest
+from rankpress.model.votes import RATING, WIN_RATE, Vote
+
+# The usual names of the columns that come in twos. Names of models come before their ids.
+_SIDES = {
+    "model": "model_a/model_b left/right generator_1/generator_2 model_1/model_2 system_a/system_b "
+    "system_1/system_2 left_model/right_model model_x/model_y",
+    "output": "output_a/output_b output_1/output_2 answer_a/answer_b answer_1/answer_2 response_a/response_b "
+    "response_1/response_2 conversation_a/conversation_b",
+    "length": "length_a/length_b length_1/length_2 len_a/len_b",
+    "wins": "winner_model_a/winner_model_b",
+}
+_SINGLE = {
+    "winner": "vote choice preferred verdict outcome",
+    "preference": "",
+    "test": "test_id question_id prompt_id instruction_id instruction_index task_id item_id",
+    "prompt": USUAL_NAMES["prompt"],
+    "by": "worker worker_id annotator voter rater judge user user_id",
+    "reason": "explanation rationale",
+    "date": "",
+    "category": "dataset",
+    "private": "",
+}
+_BASELINE = "baseline"  # its name where the files give none
+_ANY = Settings(title="any")
+
+Columns = dict[str, str]  # from our name to the owner's
+
+
+@dataclass
+class _Texts:
+    """The prompts and the answers that the votes are about."""
+
+    tests: dict[str, dict[str, Any]] = field(default_factory=dict)
+    runs: list[dict[str, Any]] = field(default_factory=list)
+    answers: dict[tuple[str, str], Any] = field(default_factory=dict)  # in the votes, by model and test
+
+    def add(self, cells: dict[str, Any]) -> str:
+        """Gives the vote's test. A model's second answer to a prompt makes a new test in the same group."""
+        answers = {_name(cells, f"model_{s}"): cells[f"output_{s}"] for s in "ab" if f"output_{s}" in cells}
+        chat = next(filter(None, map(_chat, answers.values())), [])
+        prompt = cells.get("prompt") or next((turn["content"] for turn in chat if turn["role"] == "user"), "")
+        if not (base := _name(cells, "test") or (prompt and prompt_id(prompt))):
+            return ""
+        names = (f"{base}-{number}" if number > 1 else base for number in count(1))
+        name = next(n for n in names if all(self.answers.get((m, n), a) == a for m, a in answers.items()))
+        test = self.tests.setdefault(name, {"id": name})
+        test |= {
+            key: value for key, value in (("prompt", prompt), ("category", cells.get("category"))) if value
+        }
+        if is_set(cells.get("private", "")):
+            test["private"] = True
+        if name != base:
+            test["group"] = self.tests[base]["group"] = base
+        for model, answer in answers.items():
+            if (model, name) not in self.answers:
+                self.answers[model, name] = answer
+                self.runs.append(
+                    {"model": model, "test": name, "messages" if _chat(answer) else "output": answer}
+                )
+        return name
+
+
+def add_votes(draft: Draft) -> None:
+    found = [(table, columns) for table in draft.tables if (columns := _vote_columns(table, draft))]
+    if not found:
+        return
+    tables, columns = [table for table, _ in found], found[0][1]
+    for table, own in found:
+        if any(own.get(key) != columns.get(key) for key in ("model_a", "model_b", "test", "prompt")):
+            what = f"this file and {tables[0].path} hold votes in two layouts, and may hold the same votes."
+            raise question(table.place, what, {"For one of them alone": "--from FILE"})
+    others = [table for table in draft.tables if table not in tables]
+    rows = [
+        ({ours: row[theirs] for ours, theirs in own.items() if theirs in row}, source)
+        for table, own in found
+        for row, source in table.rows()
+    ]
+    if "prompt" in columns and "test" not in columns and _are_ids(rows, others):
+        columns["test"] = columns.pop("prompt")
+        for cells, _ in rows:
+            cells["test"] = cells.pop("prompt", "")
+    draft.report += [
+        f"Read the column {theirs} as {ours}." for ours, theirs in columns.items() if ours != theirs
+    ]
+
+    texts, known = _Texts(), votes_shape(_ANY).known
+    converted = list(_with_outcomes(rows, columns, draft))
+    as_they_are = (
+        converted == rows
+        and {*columns} <= {*known}
+        and len({*columns.values()}) == len(columns)
+        and all(own == found[0][1] for _, own in found[1:])
+    )
+    for cells, _ in converted:
+        cells["test"] = texts.add(cells)
+    rows = [
+        ({k: v for k, v in cells.items() if k in known and v != ""}, source) for cells, source in converted
+    ]
+    problems: list[Problem] = []
+    counted = {vote for vote, _, _ in votes_in(rows, (), texts.tests, problems)}
+    stop_at(problems)
+    _add_side_tables(others, columns, texts, counted, draft)
+
+    if as_they_are and len({table.name for table in tables}) == len(tables):
+        draft.files |= {f"votes/{table.name}": table.path.read_bytes() for table in tables}
+        if renamed := {ours: theirs for ours, theirs in columns.items() if ours != theirs}:
+            draft.settings["columns"] = {"votes": renamed}
+    else:
+        draft.files["votes/votes.jsonl"] = _jsonl([cells for cells, _ in rows])
+    if texts.runs or any(len(test) > 1 for test in texts.tests.values()):
+        draft.files |= tests_file(list(texts.tests.values()))
+        draft.settings["rule"] = draft.choices.rule or NO_RULE
+    if texts.runs:
+        draft.files["runs/runs.jsonl"] = _jsonl(texts.runs)
+    _choose_figure(draft, counted, len(rows), len(texts.tests))
+    draft.tables = []
+
+
+def _vote_columns(table: Given, draft: Draft) -> Columns:
+    """Empty unless the table holds votes."""
+    named, columns = draft.choices.columns, {}
+    for kind, usual in _SIDES.items():
+        pairs = [
+            [named.get(f"{kind}_{side}", "") for side in "ab"],
+            *(each.split("/") for each in usual.split()),
+        ]
+        sides = ([table.column(name) if name else None for name in pair] for pair in pairs)
+        if pair := next(filter(all, sides), None):
+            columns |= {f"{kind}_a": str(pair[0]), f"{kind}_b": str(pair[1])}
+    for ours, usual in _SINGLE.items():
+        if column := table.column(*([named[ours]] if ours in named else [ours, *usual.split()])):
+            columns[ours] = column
+    if "model_a" not in columns and "winner" in columns and (loser := table.column("loser")):
+        columns |= {"model_a": columns["winner"], "model_b": loser}
+    # One model a row, as in AlpacaEval, where side 1 is the baseline.
+    two_sided = {"length_a", "output_a"} & {*columns} or "baseline" in draft.settings
+    if (
+        "model_a" not in columns
+        and "preference" in columns
+        and two_sided
+        and (one := draft.usual(table, "model"))
+    ):
+        columns["model_b"] = one
+    if "model_b" not in columns or not {"winner", "preference", "wins_a"} & {*columns}:
+        return {}
+    for column in table.columns:
+        if column not in columns.values() and (advice := privacy_advice(column, columns, named)):
+            what = f"the column {column} may mark tests that must not be published."
+            raise ContentError(Problem(table.place, what, advice))
+    return columns
+
+
+def _are_ids(rows: Sequence[Row], others: Sequence[Given]) -> bool:
+    """A column called prompt may hold the prompt's id."""
+    cells = {_name(cells, "prompt") for cells, _ in rows} - {""}
+    return all(map(str.isdigit, cells)) or any(_prompt_columns(table, cells) for table in others)
+
+
+def _with_outcomes(rows: Sequence[Row], columns: Columns, draft: Draft) -> Iterator[Row]:
+    """With both models, and with a winner or a preference from 0 to 1."""
+    shares = [share for cells, _ in rows if (share := _decimal(cells.get("preference"))) is not None]
+    from_one = bool(shares) and min(shares) >= 1 and 1 < max(shares) <= 2
+    if from_one:
+        draft.report.append(f"Read preference from 1 to 2, where 2 is a win of {columns['model_b']}.")
+    if "model_a" not in columns:
+        baseline = draft.settings.setdefault("baseline", _BASELINE)
+        draft.report.append(f"Every vote is against {baseline}. For another name, add: --set baseline=NAME")
+    blank = 0
+    for written, source in rows:
+        cells = dict(written)
+        if "model_a" not in columns:
+            cells["model_a"] = draft.settings["baseline"]
+        elif columns["model_a"] == columns.get("winner"):  # a table of winners and losers has no order
+            cells["model_a"], cells["model_b"] = sorted(_name(cells, side) for side in ("model_a", "model_b"))
+        if "wins_a" in cells and "wins_b" in cells and "winner" not in columns:
+            wins = [is_set(cells.get(f"wins_{side}", "")) for side in "ab"]
+            cells["winner"] = "tie" if wins[0] == wins[1] else "model_a" if wins[0] else "model_b"
+        if from_one and (share := _decimal(cells.get("preference"))) is not None:
+            cells["preference"] = f"{share - 1:f}"
+        if "preference" in columns and not (cells.get("preference") or cells.get("winner")):
+            blank += 1  # as where the publisher's judge failed
+        else:
+            yield cells, source
+    if blank:
+        draft.report.append(f"Left out the rows without a preference: {blank:,}.")
+
+
+def _add_side_tables(
+    tables: Sequence[Given], columns: Columns, texts: _Texts, votes: Collection[Vote], draft: Draft
+) -> None:
+    """Tables of prompts and of answers, which are known by holding the votes' tests and models."""
+    models, ids = {model for vote in votes for model in vote[:2]}, set(texts.tests)
+    problems: list[Problem] = []
+    prompts: dict[str, dict[str, Any]] = {}
+    chosen = {ours: theirs for ours, theirs in draft.choices.columns.items() if ours not in columns}
+    for table in tables:
+        output = draft.usual(table, "output") or table.column("result", "answer", "text")
+        model = max(table.columns, key=lambda each: len(models & _cells(table, each)), default="")
+        test = table.column(columns.get("test", "test"), "test", *USUAL_NAMES["test"].split())
+        if output and test and models & _cells(table, model) and ids & _cells(table, test):
+            renamed = {"model": model, "test": test, "output": output}
+            rows = table.read(replace(runs_shape(_ANY), renamed=renamed), problems)
+            texts.runs += ({k: v for k, v in row.items() if k not in COPIED} for row, _ in rows)
+            draft.report.append(f"Read the answers in {table.path}: {listed(list(renamed.values()))}.")
+        elif renamed := _prompt_columns(table, ids):
+            rows = table.read(replace(tests_shape(_ANY), renamed=chosen | renamed), problems)
+            prompts |= {id_of(row): row for row, _ in rows}
+            draft.report.append(f"Read the prompts in {table.path}: {listed(list(renamed.values()))}.")
+        else:
+            draft.report.append(f"Left out {table.path}: it was not taken for votes, prompts or answers.")
+    stop_at(problems)
+    for name in dict.fromkeys((*texts.tests, *(_name(run, "test") for run in texts.runs))):
+        texts.tests[name] = {"id": name} | prompts.get(name, {}) | texts.tests.get(name, {})
+
+
+def _prompt_columns(table: Given, ids: set[str]) -> Columns:
+    prompt = table.column("prompt", *USUAL_NAMES["prompt"].split(), "text", "messages")
+    key = table.column("test", *_SINGLE["test"].split(), "id")
+    return {"id": key, "prompt": prompt} if prompt and key and ids & _cells(table, key) else {}
+
+
+def _choose_figure(draft: Draft, votes: Collection[Vote], rows: int, tests: int) -> None:
+    """Votes that are all against one model give win rates."""
+    settings, models = draft.settings, {model for vote in votes for model in vote[:2]}
+    in_all = models.intersection(*{vote[:2] for vote in votes})
+    if (baseline := settings.get("baseline")) and baseline not in models:
+        place = draft.tables[0].place
+        raise ContentError(Problem(place, f"no vote is on {baseline}.", suggest(baseline, models)))
+    if len({vote.model_a for vote in votes}) == 1:
+        in_all = {vote.model_a for vote in votes}
+    if len(in_all) == 1 and draft.choices.rank_by != RATING:
+        settings.setdefault("baseline", min(in_all))
+    settings.setdefault(
+        "rank_by", draft.choices.rank_by or (WIN_RATE if settings.get("baseline") in in_all else RATING)
+    )
+    if draft.choices.metrics:
+        settings["metrics"] = list(draft.choices.metrics)
+    against = (
+        f", against {settings['baseline']}"
+        if settings["rank_by"] == WIN_RATE and "baseline" in settings
+        else ""
+    )
+    draft.report.append(
+        f"Votes: {rows:,}. Models: {len(models):,}. It ranks by {settings['rank_by']}{against}."
+    )
+    draft.report.append(
+        f"Tests: {tests:,}. Votes on one test count as one observation."
+        if tests
+        else "Each vote counts as independent. If votes share a prompt, name its column: --column test=NAME"
+    )
+
+
+def _name(cells: Mapping[str, Any], column: str) -> str:
+    return name_text(as_text(cells.get(column, "")))
+
+
+def _cells(table: Given, column: str) -> set[str]:
+    return {name_text(as_text(cell)) for cell in table.cells(column)}
+
+
+def _chat(answer: Any) -> list[Any]:
+    return list(read_chat(answer) or ()) if isinstance(answer, list) else []
+
+
+def _decimal(cell: Any) -> Decimal | None:
+    """Exact, so that taking 1 away keeps the digits."""
+    try:
+        number = Decimal(as_text(cell).replace(",", "."))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
+def _jsonl(rows: Sequence[Mapping[str, Any]]) -> bytes:
+    return "".join(json_text(row) + "\n" for row in rows).encode()
