@@ -6,11 +6,13 @@ from pathlib import Path
 from rankpress.changelog.summary import summary
 from rankpress.content.board_folder import board_names, no_site
 from rankpress.content.suite_files import suite_names
+from rankpress.content.withheld import keep_withheld
 from rankpress.model.cache import Cache
 from rankpress.model.layout import BOARDS, BUILDS, SITE
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at
 from rankpress.model.progress import tracked
 from rankpress.pipeline.draft import Draft, draft_board
+from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
 from rankpress.record.git_history import lost_builds
@@ -34,8 +36,10 @@ def publish(
         stop_at([*missing_verdicts(drafts), *(() if reuse_numbers else lost_numbers(drafts))])
         (scratch / "render").mkdir()
         warnings = tuple(render_site(boards_of(drafts), scratch / "site", scratch / "render", cache=cache))
+        refuse_leaks(boards_of(drafts), scratch / "site")
         built = tuple(map(_built, drafts))
         record([draft.build for draft in drafts if draft.build])
+        keep_withheld()
         if SITE.exists():
             SITE.rename(scratch / "old site")
         (scratch / "site").rename(SITE)

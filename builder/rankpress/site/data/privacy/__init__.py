@@ -214,7 +214,7 @@ class Published:
         return digest([self._privacy.key, sorted(self.private), withheld, sorted(self._partly)])
 
     def test(self, name: str) -> Test:
-        return self._privacy.redact(self._build.part("tests")[name])
+        return self._privacy.redact(self._build.snapshot.tests[name])
 
     def withheld_of(self, model: str) -> dict[str, str]:
         """By test: why the answer is not shown though the test is. Empty if it repeats a private test."""
@@ -282,12 +282,12 @@ class Published:
             case Label(messages=messages):
                 turns = messages and privacy.secrets.conversation(messages)
                 return value.model_copy(update={"note": text(value.note), "messages": turns})
-        parts = {
+        shown = {
             "label": self._redacted(value.label, models),
             "verdict": value.verdict and self._verdict(value.verdict),
             "reasons": tuple(map(privacy.reason, value.reasons)),
         }
-        return value.model_copy(update=parts)
+        return value.model_copy(update=shown)
 
     def _verdict(self, verdict: Verdict) -> Verdict:
         said = {name: getattr(verdict, name) for name in ("reason", "quote", "raw", "found", "missing")}

@@ -61,7 +61,7 @@ class Secrets:
         self.texts, self._questions, self._answers = texts, set(questions), answers
         self._finder = finder or Finder(())
         self._used = bool(texts or self._questions or answers)
-        self.text = lru_cache(_REMEMBERED)(self._text) if self._used else str
+        self.text = lru_cache(_REMEMBERED if self._used else 0)(self._text)
 
     def __bool__(self) -> bool:
         return self._used

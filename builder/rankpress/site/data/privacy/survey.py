@@ -147,8 +147,8 @@ class Survey:
             )
             if named or any(version.private for version in versions.values()):
                 for test, _, output, messages, _, _ in pack.rows():
-                    if (version := versions.get(test)) and (version.private or test in named):
-                        self._collect_run(version, pack.model, output, messages, named.get(test))
+                    if (own := versions.get(test)) and (own.private or test in named):
+                        self._collect_run(own, pack.model, output, messages, named.get(test))
 
     def _collect_test(self, version: Version) -> None:
         test, origin = version.test, Origin("private", version.board, version.test.id)
@@ -265,7 +265,7 @@ class Survey:
 
 def _packs(boards: Boards) -> dict[tuple[str, int, str, str], Pack]:
     """By board, number of the build that brought it, model and name."""
-    packs = {}
+    packs: dict[tuple[str, int, str, str], Pack] = {}
     for board, builds in boards.items():
         before: set[tuple[str, str]] = set()
         for build in builds:
