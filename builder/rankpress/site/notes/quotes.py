@@ -76,5 +76,5 @@ def _answer(page: BuildPage, run: Run, result: Result) -> dict[str, Any]:
     ]
     return explainer.scores(result._asdict()) | {
         "output": clip(clean(run.output) or run.output or transcript(run.messages), _QUOTED_CHARS),
-        "reason": explainer.reason(steps_json(steps), result.effective, ()),
+        "reason": explainer.reason(steps_json(steps), result.effective, ()).rstrip(": "),
     }

@@ -156,8 +156,9 @@ class _Writer:
         if part.kind == "dollar":
             return as_text("$")
         latex = self._plain(re.sub(r"\n[ \t>]*", " ", part.source or ""), in_formula=True)
-        marked = rf"\[{latex}\]" if part.kind == "display" else rf"\({latex}\)"
-        return f'<span class="arithmatex">{as_text(marked)}</span>'
+        if part.kind == "display":  # a wide one scrolls
+            return '<span class="arithmatex rp-display" tabindex="0">' + as_text(rf"\[{latex}\]") + "</span>"
+        return '<span class="arithmatex">' + as_text(rf"\({latex}\)") + "</span>"
 
     def _linked(self, figure: Inline, is_in_link: bool) -> str:
         # As plain text and not as an embed, so that headings and the search have the figure too.

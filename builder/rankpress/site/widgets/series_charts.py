@@ -42,6 +42,7 @@ class _Scale:
         self.places: dict[Place, int] = {}
         if axis.kind != "text" and not is_grid:
             self.layout |= {"type": axis.kind.replace("number", "linear"), "exponentformat": "none"}
+            self.layout |= {"dtick": "D2", "minorloglabels": "complete"} if axis.kind == "log" else {}
             return
         distinct = distinct if axis.kind == "text" else sorted(distinct)
         self.places = {value: at for at, value in enumerate(distinct)}
@@ -88,6 +89,7 @@ def _series(
     points = sorted(points, key=along) if kind == "line" else points
     marker: dict[str, Any] = {"color": colour(number)}
     if kind == "bar":
+        marker["opacity"] = 0.7  # so that error bars show on it
         marker["pattern"] = {
             "shape": _PATTERNS[number % len(_PATTERNS)],
             "fillmode": "overlay",
