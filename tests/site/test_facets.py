@@ -33,7 +33,7 @@ def test_many_numbers_become_ranges():
 def test_scores_are_split_by_facets_and_do_not_depend_on_them(site):
     site.write(
         "content/boards/b/tests/t.csv",
-        "id,expected,Length,kind,weight,category,secret\n"
+        "id,expected,Length,kind,weight,category,remark\n"
         "a,1,1000.0,x,3,1000,hush\nb,1,1000,y,1,100500,hush\nc,1,200,x,1,12706,hush\nd,1,,y,1,1000,hush\n",
     )
     runs = {"m": {"a": "1", "b": "0", "c": "1", "d": "0"}, "n": {"a": "0", "b": "1", "c": "0", "d": "0"}}

@@ -42,11 +42,11 @@ def test_a_query_gives_a_table_values_links_and_a_download(two):
         two,
         '{{ value("means", "mean", model="z", build=1) }} {{ value("means", "model", mean=0.5) }}\n'
         '{{ value("one", "size") }} {{ ref("means") }} {{ ref("lines") }} {{ ref("own") }}\n\n'
-        + query("select build, model, avg(effective) as mean from results group by all", 'name=means caption="A"')
+        + query("select build, model, avg(effective) mean from results group by all", "name=means caption=A")
         + query("select model, test, size from results r join tests t using (board, build, test)\n"
                 "where t.build = 1 and model = 'z' and effective = 1", "name=one")
-        + query(BY_SIZE, 'chart=line x=size y=effective color=model log=x name=lines caption="{{ tests }} tests"')
-        + "!!! note\n    ~~~query\n    select 1 / 3 as a, 1e-9 as b, 2027 as c, null as d, [1, 2] as e\n    ~~~\n\n"
+        + query(BY_SIZE, 'chart=line x=size y=effective color=model name=lines caption="{{ tests }} tests"')
+        + "!!! note\n    ~~~query\n    select 1 / 3 a, 1e-9 b, 2027 c, null d, [1, 2] e\n    ~~~\n\n"
         + "````\n" + query("not sql") + "````\n\n"
         + '| a |\n|---|\n| 1 |\n\n{{ caption("Mine.", name="own") }}\n',
     )  # fmt: skip
@@ -55,7 +55,7 @@ def test_a_query_gives_a_table_values_links_and_a_download(two):
     means, one, lines, numbers = tables(two)
     assert means == [["1", "a", "1.00"], ["1", "z", "0.25"], ["2", "Model A", "0.50"], ["2", "z", "0.75"]]
     assert (one, len(lines)) == ([["z", "t0", "1"]], 8)
-    assert numbers == [["0.3333", "0.00000000100", "2027", "–", "1, 2"]]
+    assert numbers == [["0.3333", "0.000000001000", "2027", "–", "1, 2"]]
     assert said(two) == ["0.25", "Model A", "1", "Table 1", "Figure 1", "Table 2"]
     page = document(folder, "notes/n")
     assert page.xpath("//a[@class='rp-figure'][.='1']/@href") == ["../../b/1/answer/?model=z&test=t0"]
@@ -208,7 +208,8 @@ def test_queries_and_quotes_hold_only_published_text(site):
     ]
     everything = "\n".join(published_text(site.root / "site").values())
     assert [text for text in (*secrets, "periwinkle") if text in everything] == []
-    assert "t1 Question 1? Expected 1 a 1 Result Right" in text_of(site.root / "site", "notes/n")
+    quoted = document(site.root / "site", "notes/n").find_class("rp-quote")[2].iter("dd")
+    assert [each.text_content().split()[0] for each in quoted] == ["Question", "1", "1", "Right"]
 
 
 def test_markdown_of_notes(two):
@@ -264,8 +265,8 @@ def test_a_ranking_takes_columns_and_a_draft_takes_names_from_models_yml(two):
 
 def test_a_reader_sorts_downloads_and_follows_a_chart(two, read):
     hostile = "=" + HOSTILE.replace("\x01", "")
-    rows = f"select test, model, size, '{hostile}' as \"<b>x</b>\", 0.1 as e from results join tests using (board, build, test)"
-    rows += " where build = 2 and model = 'z'"
+    rows = f"select test, model, size, '{hostile}' as \"<b>x</b>\", 0.1 as e from results"
+    rows += " join tests using (board, build, test) where build = 2 and model = 'z'"
     charts = (
         'chart=scatter x=size y=size color="<b>x</b>" error=e',
         "chart=bar x=size y=test",

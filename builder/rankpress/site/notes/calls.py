@@ -179,7 +179,9 @@ def _ranking(
     known = (
         each for each in COLUMNS if each.heading and any(each.of(entry) is not None for entry in entries)
     )
-    offered = {column.key: column for column in (*known, *shown("page", entries, rank_by))}
+    offered = {
+        column.key: column for column in (*known, *shown("page", entries, rank_by, page.build.figure_of))
+    }
     keys = [
         _FIGURES[name][0] if name in _FIGURES else name for name in columns if name not in (*_ALWAYS, rank_by)
     ]
