@@ -1,4 +1,4 @@
-"""Notes with queries on a board of 100,000 answers: how soon `serve` shows an edit. The target is a second."""
+"""Queries on a board of 100,000 answers: how soon `serve` shows an edit. The target is a second."""
 
 import os
 import time

@@ -57,7 +57,7 @@ def read_statement(sql: str, views: Collection[str]) -> Statement:
     readings = []
     for node in nodes:
         if fault := _fault(node, {*views, *own}):
-            offset = node.get("function", node).get("query_location", 0)
+            offset = node.get("query_location", 0)
             raise CallError(
                 *fault, sql.encode().count(b"\n", 0, offset if offset < len(sql.encode()) else 0) + 1
             )
