@@ -10,7 +10,7 @@ from tests.support import ROOT, Site, jsonl
 
 # The example is too small for worker processes, so they are switched on by hand.
 WITH_WORKERS = (
-    "import rankpress.evaluation.pool as w, rankpress.cli as c; w._seconds = lambda *_: 99; c.main()"
+    "import rankpress.evaluation.workers as w, rankpress.cli as c; w._seconds = lambda *_: 99; c.main()"
 )
 
 

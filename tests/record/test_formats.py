@@ -8,12 +8,10 @@ import pytest
 from rankpress.content.verdict_files import VerdictLog
 from rankpress.model.board import Run
 from rankpress.model.reasons import REASONS
-from rankpress.record import parquet_files, store
-from rankpress.record.format1 import old_rows
+from rankpress.record import format1, parquet_files, store
 from rankpress.record.format2 import RUNS, read_rows, values_of
 from rankpress.record.history import open_history
 from rankpress.record.parquet_files import Column, Table
-from rankpress.record.small_files import SmallFiles
 
 
 @pytest.fixture
@@ -111,7 +109,7 @@ def test_a_history_goes_on_from_format_2(site):
 
 
 def test_format_1_sentences_become_ids_that_can_be_reworded(old, monkeypatch):
-    assert set(old_rows._ids().values()) <= REASONS.keys()
+    assert set(format1._ids().values()) <= REASONS.keys()
     build = open_history("old")[-1]
     reasons = [reason for result in build.results("first") for reason in result.reasons()]
     assert reasons
@@ -121,7 +119,7 @@ def test_format_1_sentences_become_ids_that_can_be_reworded(old, monkeypatch):
 
 
 def test_every_released_reason_still_takes_only_the_arguments_that_it_stored():
-    for sentence, reason in old_rows._ids().items():
+    for sentence, reason in format1._ids().items():
         stored = dict.fromkeys(sentence.replace("}", "{").split("{")[1::2], "x")
         assert REASONS[reason].format_map(stored)
 
@@ -136,16 +134,19 @@ def test_a_new_optional_column_changes_no_hash_and_reads_old_files(tmp_path):
     assert grown.digest(values_of(Grown, [Grown(8, *run) for run in runs])) != name
 
 
-def test_a_small_file_is_remembered_as_it_would_be_read(tmp_path, monkeypatch):
+def test_files_that_are_read_together_give_the_same_rows(tmp_path):
     runs = [
         Run("a", 2, 'é\x00"\\😀', latency_s=1, input_tokens=2**53 + 1, cost=1e-320, score=-0.0),
         Run("b", output="null", date="2027-01-01", latency_s=0.1 + 0.2, cost=1e22, messages="[]"),
     ]
-    RUNS.write(path := tmp_path / "runs.parquet", values_of(Run, runs))
-    remembered = RUNS.read([path])
-    monkeypatch.setattr(parquet_files, "SMALL_FILES", SmallFiles())
-    assert repr(RUNS.read([path])) == repr(remembered)
-    assert remembered == runs
+    paths = [tmp_path / f"[{run.test}].parquet" for run in runs]
+    for path, run in zip(paths, runs, strict=True):
+        RUNS.write(path, values_of(Run, [run]))
+    together = RUNS.read_together(paths)
+    assert repr([row for path in paths for row in zip(*together[path].values(), strict=True)]) == repr(
+        RUNS.read(paths)
+    )
+    assert RUNS.read(paths) == runs
 
 
 def test_large_objects_are_stored_in_parts(site, monkeypatch):
@@ -205,8 +206,8 @@ def test_workers_that_hold_only_their_own_tests_record_the_same_bytes(site, tmp_
     tests = [{"id": f"t{at}", "expected": str(at % 3)} for at in range(21)]
     records = []
     for seconds in (1000, 0):
-        monkeypatch.setattr("rankpress.evaluation.pool._WORTH_A_FORK", seconds)
-        monkeypatch.setattr("rankpress.evaluation.pool._MOST_SHARED_TESTS", seconds)
+        monkeypatch.setattr("rankpress.evaluation.workers._WORTH_A_FORK", seconds)
+        monkeypatch.setattr("rankpress.evaluation.workers._MOST_SHARED_TESTS", seconds)
         site.root = tmp_path_factory.mktemp("site")
         monkeypatch.chdir(site.root)
         for last in "01":

@@ -17,7 +17,9 @@ from rankpress.model.conversations import ChatMessage
 _COUNT = r"(?:prompt|input|total|completion)_?tokens?(?:_?count)?|eval_count"
 _ENDING = r"(?:finish|stop|done|block)_?reason|incomplete_details"
 _TELLING_KEY = re.compile(f"{_COUNT}|{_ENDING}", re.IGNORECASE)
-_IN_TEXT = re.compile(rf"""["'](?:{_COUNT}|{_ENDING})["']: ?[\d"'<{{]""", re.IGNORECASE)
+_IN_TEXT = re.compile(
+    rf"""["'](?:(?:{_COUNT}|{_ENDING})["']:|object["']: ?["']response["'])""", re.IGNORECASE
+)
 # What Python prints for an SDK's object.
 _PRINTED = (
     *(f"{name}(id='" for name in ("ChatCompletion", "Completion", "Response", "Message", "ModelResponse")),

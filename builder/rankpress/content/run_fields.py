@@ -76,8 +76,6 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     """The model and its run. A score that cannot be read is NaN: only some rules need one."""
     problems = []
     slots: list[Any] = _EMPTY.copy()
-    if type(row.get("output")) is dict:
-        row = from_response(row)
     for name, value in row.items():
         if name not in _READ:  # a measure
             continue
@@ -110,24 +108,6 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     if problems:
         raise ContentError(*problems)
     return model, Run._make(slots[:_MODEL])
-
-
-def from_response(row: dict[str, Any]) -> dict[str, Any]:
-    """Of a provider's whole response, only the message is the answer, and not its token counts."""
-    match row["output"]:
-        case {"choices": [{"message": {"role": "assistant"} as message} as ending]}:  # OpenAI
-            pass
-        case {"message": {"role": "assistant"} as message} as ending:  # Ollama
-            pass
-        case {"role": "assistant", "content": _} as ending:  # Anthropic
-            message = ending
-        case {"choices": [{"text": str(text), "finish_reason": _} as ending]}:
-            message = {"role": "assistant", "content": text}
-        case _:
-            return row
-    row = row | {"metadata": ending} if _nested_cut_off(ending) else row
-    chat = read_chat([message])
-    return {"messages": [message]} | row | {"output": well_formed(final_text(chat))} if chat else row
 
 
 def _was_graded(slots: list[Any], error: Any) -> bool:
@@ -239,7 +219,11 @@ def _finish_reason(value: Any) -> str:
 
 def _nested_cut_off(value: Any) -> str | None:
     """The finish reason in an object of metadata, if it says that the answer was cut short."""
-    for key in ("finish_reason", "stop_reason", "done_reason") if isinstance(value, dict) else ():
+    for key in (
+        ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
+        if isinstance(value, dict)
+        else ()
+    ):
         if isinstance(reason := value.get(key), str):
             return _word(reason) if is_cut_short(reason) else None
     return None
@@ -273,7 +257,7 @@ _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "test": (_name, _AS_TEXT),
     "output": (_output, _AS_TEXT),
     "score": (read_score, ""),
-    "messages": (read_chat, ""),
+    "messages": (partial(read_chat, strict=True), ""),
     "repeat": _AS_COUNT,
     "date": (read_past_moment, "Write the year first, as in 2027-01-31 or 2027-01-31T14:30:00Z."),
     "status": (_status, "Write ok, timeout, api_error, non_success_return_code or done_reason_REASON."),

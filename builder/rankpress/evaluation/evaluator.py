@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rankpress.evaluation.model_cache import ModelCache
-from rankpress.evaluation.pool import run_jobs
-from rankpress.evaluation.reuse import unchanged_tests
-from rankpress.evaluation.slicing import sliced, slices_for, whole
+from rankpress.evaluation.reuse import ModelCache, unchanged_tests
+from rankpress.evaluation.slicing import Job, sliced, slices_for
 from rankpress.evaluation.voting import Voting, voting_of
-from rankpress.evaluation.workers import Failed, Job, Scored, Slice, Worker
+from rankpress.evaluation.workers import Failed, Scored, Slice, Worker, run_jobs
 from rankpress.model.board import Run
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Verdict
@@ -23,7 +21,7 @@ from rankpress.ranking.graders.calibration import Calibration, calibrate, with_r
 from rankpress.ranking.standings import rank
 from rankpress.ranking.votes.poll import with_votes
 from rankpress.record.build import Build
-from rankpress.record.manifest import FORMAT, ModelFiles
+from rankpress.record.manifest import ModelFiles
 from rankpress.record.packs import RunSource
 from rankpress.record.store import Store
 from rankpress.scoring.compiled import BrokenRuleError
@@ -108,9 +106,8 @@ def _score_models(
         )
         for model, runs in inputs.runs.items()
     }
-    # A build of an older format lacks the objects that a kept model would name.
-    same_format = bool(history) and history[-1].manifest.format == FORMAT
-    models = {model: scored for model, job in jobs.items() if same_format and (scored := kept.get(job))}
+    reusable = history and not history[-1].is_converted
+    models = {model: scored for model, job in jobs.items() if reusable and (scored := kept.get(job))}
     work = [each for model, job in jobs.items() if model not in models for each in sliced(job, snapshot)]
     done: dict[str, list[Slice]] = defaultdict(list)
     problems, crashed = list[Problem](), dict[str, Problem]()
@@ -124,7 +121,7 @@ def _score_models(
             continue
         done[job.model].append(outcome)
         if len(done[job.model]) == job.slices:
-            models[job.model] = whole(job, done.pop(job.model), worker)
+            models[job.model] = worker.whole(job, done.pop(job.model))
             kept.put(job, models[job.model])
     stop_at([*problems, *crashed.values()])
     return {model: models[model] for model in jobs}

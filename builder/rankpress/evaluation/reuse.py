@@ -1,19 +1,21 @@
-"""Which results of the previous build would come out the same, so that they need not be scored again."""
+"""What need not be done again: results from the record, and whole models from the cache."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from importlib.metadata import version
 
+from pydantic_core import to_json
+
 from rankpress import __version__
-from rankpress.model.board import Run, TestRange
-from rankpress.model.judging import Verdict
-from rankpress.model.results import Result
+from rankpress.evaluation.slicing import Job
+from rankpress.evaluation.workers import Scored, Worker
+from rankpress.model.cache import Cache
+from rankpress.model.digests import digest_bytes
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics import metric_libraries
 from rankpress.record.build import Build
-from rankpress.record.manifest import FORMAT, ModelFiles
-from rankpress.record.packs import VERDICT_PACKS
-from rankpress.record.result_codec import by_run, read_results
-from rankpress.record.store import Store
+from rankpress.record.format2 import put_tests, snapshot_documents
+from rankpress.record.store import NOWHERE
 from rankpress.scoring.libraries import libraries_of
 from rankpress.scoring.revision import REVISION
 
@@ -28,7 +30,7 @@ def engine_versions(snapshot: Snapshot) -> dict[str, str]:
 def unchanged_tests(previous: Build, snapshot: Snapshot, untrusted: frozenset[str]) -> frozenset[str]:
     """The tests on which the same answer with the same verdicts gets the same result as before."""
     manifest, versions = previous.manifest, engine_versions(snapshot)
-    if (manifest.format, manifest.revision) != (FORMAT, REVISION) or any(
+    if manifest.revision != REVISION or any(
         manifest.versions.get(name, installed) != installed for name, installed in versions.items()
     ):
         return frozenset()
@@ -59,19 +61,47 @@ def _judging(snapshot: Snapshot) -> tuple[object, ...]:
     return judge and judge.written(), snapshot.rubrics, snapshot.prompts, snapshot.labels
 
 
-def recorded_results(
-    store: Store,
-    within: TestRange,
-    files: ModelFiles,
-    runs: Sequence[Run],
-    tests: frozenset[str],
-    verdicts: Mapping[str, Verdict],
-) -> dict[tuple[str, object], Result]:
-    """By test and `Run.answer`. `runs` are the recorded ones, and `verdicts` are today's."""
-    then = by_run(VERDICT_PACKS.load(store, files.verdict_packs, within))
-    revised = {each.key for own in then.values() for each in own if verdicts.get(each.key) != each}
-    return {
-        (run.test, run.answer): result
-        for run, result in zip(runs, read_results(store.paths(files.results), then, within), strict=True)
-        if run.test in tests and revised.isdisjoint(result.verdicts)
-    }
+class ModelCache:
+    """Keeps each model's tally between builds, so that a model that has not changed is not even read."""
+
+    def __init__(self, cache: Cache, worker: Worker) -> None:
+        self._cache, self._worker = cache, worker
+        self._method = _method(worker) if cache.folder else ""
+
+    def get(self, job: Job) -> Scored | None:
+        """Only for a model that the previous build holds as it is, so that its objects are in the store."""
+        if not (job.in_previous and job.runs.identity and (found := self._cache.get(self._key(job)))):
+            return None
+        scored: Scored = found["scored"]
+        last, verdicts = job.earlier[-1], self._worker.verdicts
+        same = (
+            all(
+                getattr(last, name) == getattr(scored.files, name) for name in ("runs", "results", "verdicts")
+            )
+            and verdicts.keys().isdisjoint(scored.missing)
+            and found["verdicts"] == _digest_of(scored, verdicts)
+        )
+        files = last.model_copy(update={"superseded": scored.files.superseded})
+        return replace(scored, files=files) if same else None
+
+    def put(self, job: Job, scored: Scored) -> None:
+        if self._cache.folder and job.runs.identity:
+            settled = replace(scored, rerun=frozenset(), changed=frozenset())
+            entry = {"scored": settled, "verdicts": _digest_of(scored, self._worker.verdicts)}
+            self._cache.put(self._key(job), entry)
+
+    def _key(self, job: Job) -> list[object]:
+        info = self._worker.snapshot.settings.info(job.model).written()
+        return ["scored", self._method, job.model, info, job.runs.identity]
+
+
+def _method(worker: Worker) -> str:
+    """All of the snapshot but the other models, and the tests that counted before."""
+    documents = snapshot_documents(worker.snapshot, digest_bytes)
+    documents["settings"].pop("models", None)
+    del documents["carried"]
+    return digest_bytes(to_json([documents, sorted(worker.untrusted), put_tests(NOWHERE, worker.snapshot)]))
+
+
+def _digest_of(scored: Scored, verdicts: Mapping[str, object]) -> str:
+    return digest_bytes(to_json([verdicts.get(key) for key in sorted(scored.verdicts)]))

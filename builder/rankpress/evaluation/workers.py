@@ -1,65 +1,43 @@
-"""Scoring and storing one slice: a model's runs on a range of tests, which for most models is all of them."""
+"""Scoring the slices, in worker processes where that pays."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import gc
+import multiprocessing
+import os
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from rankpress.evaluation.reuse import recorded_results
-from rankpress.model.board import ALL_TESTS, Run, TestRange
+from rankpress.evaluation.slicing import Job, Parts, Recorder, model_files, within
+from rankpress.model.board import Run, TestRange
 from rankpress.model.judging import Verdict
-from rankpress.model.problems import ContentError, Problem
+from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import Result
+from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
-from rankpress.ranking.tally import Tally, tally_of
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, row_sum, values_of
+from rankpress.ranking.tally import Tally, joined, tally_of
+from rankpress.record.format2 import SCORE_COLUMNS
 from rankpress.record.manifest import ModelFiles
-from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
-from rankpress.record.result_codec import ResultEncoder, verdict_rows
+from rankpress.record.parquet_files import database
 from rankpress.record.store import NOWHERE, Store
-from rankpress.scoring.compiled import BrokenRuleError
+from rankpress.scoring.compiled import BrokenRuleError, checks_of
 from rankpress.scoring.scorer import Scorer
 
-
-class Job(NamedTuple):
-    model: str
-    runs: RunSource
-    earlier: tuple[ModelFiles, ...] = ()  # the model in all builds that hold it
-    in_previous: bool = False  # whether the last of those is the build before this one
-    slices: int = 1  # how many the model has
-    tests: TestRange = ALL_TESTS
-
-
-class Crash(NamedTuple):
-    model: str
-    test: str
-    error: BrokenRuleError
+_WORTH_A_FORK = 2.0  # seconds of work; each worker first warms up its own rules and tables
+_BYTES_FOR_WORKERS = 1_400_000_000
+_MOST_SHARED_TESTS = 100_000
+_worker: "Worker"
 
 
 @dataclass(frozen=True)
-class Parts:
-    """What a slice adds to its model's objects."""
-
-    count: int = 0
-    chars: int = 0
-    superseded: int = 0
-    runs: Sequence[str] = ()  # written only for a model that has never been recorded
-    difference: Sequence[str] = ()  # from its last recorded runs
-    results: Sequence[str] = ()
-    score_sum: int = 0  # the `row_sum` of the results' SCORE_COLUMNS
-    verdict_sum: int = 0
-    verdicts: Sequence[str] = ()  # never written
-    new_verdicts: Sequence[str] = ()  # their difference from its last recorded ones
-    same_results: bool = False  # all are those of the previous build, so there are no parts
-
-
-@dataclass(frozen=True)
-class Slice:
-    parts: Parts
+class _Scores:
     tally: Tally
     judged: list[Judged]
     verdicts: frozenset[str]  # the keys of those that its results rest on
@@ -71,18 +49,21 @@ class Slice:
 
 
 @dataclass(frozen=True)
-class Scored:
-    """One model. `Slice` explains the fields."""
+class Slice(_Scores):
+    parts: Parts
+
+
+@dataclass(frozen=True)
+class Scored(_Scores):
+    """One model."""
 
     files: ModelFiles
-    tally: Tally
-    judged: list[Judged]
-    verdicts: tuple[str, ...]
-    missing: frozenset[str]
-    pending: frozenset[str]
-    rerun: frozenset[str]
-    changed: frozenset[str]
-    score_rows: Sequence[tuple[Any, ...]]
+
+
+class Crash(NamedTuple):
+    model: str
+    test: str
+    error: BrokenRuleError
 
 
 @dataclass(frozen=True)
@@ -104,13 +85,9 @@ class Worker:
         """Made on first use, since compiled rules cannot be sent to another process."""
         return Scorer(self.snapshot, self.verdicts, self.untrusted)
 
-    @cached_property
-    def _encoder(self) -> ResultEncoder:
-        return ResultEncoder(self.verdicts)
-
     def within(self, tests: TestRange) -> "Worker":
         """One that knows no other tests."""
-        own = _within(self.snapshot, tests)
+        own = within(self.snapshot, tests)
         untrusted, unchanged = (names.intersection(own.tests) for names in (self.untrusted, self.unchanged))
         return Worker(replace(own, carried=Carried()), self.verdicts, untrusted, self.store, unchanged)
 
@@ -119,56 +96,14 @@ class Worker:
             runs = job.runs.load(job.tests)
         except ContentError as error:
             return Failed(error.problems)
-        parts, old = _store_runs(self.store, job, runs) if self.store else (Parts(), ())
-        known = {}
-        if self.store and job.in_previous and self.unchanged:
-            known = recorded_results(
-                self.store, job.tests, job.earlier[-1], old, self.unchanged, self.verdicts
-            )
+        recorder = Recorder(self.store, job, runs, self.verdicts) if self.store else None
+        known = recorder.recorded_results(self.unchanged) if recorder else {}
         results, crashes = self._score(job.model, runs, known)
         if crashes:
             return Failed(crashes=crashes)
-
-        if known and old is runs and len(known) == len(results) and job.earlier[-1].slices == 1:
-            parts = replace(parts, same_results=True)
-        elif self.store:
-            parts = self._with_results(self.store, parts, job, results)
-        snapshot = _within(self.snapshot, job.tests)
-        keys = frozenset(key for result in results for key in result.verdicts)
-        asked = [result for result in results if result.requests]
-        seen = (judged(snapshot, *each, self.verdicts) for each in zip(runs, results, strict=True))
-        before, after = (
-            _by_test(each if job.in_previous and parts.difference else ()) for each in (old, runs)
-        )
-        rerun = [
-            test
-            for test in before.keys() | after.keys()
-            if test in snapshot.tests and before[test] != after[test]
-        ]
-        return Slice(
-            parts=parts,
-            tally=tally_of(snapshot, job.model, runs, results),
-            judged=[each for each in seen if each] if keys else [],
-            verdicts=keys,
-            missing=_keys(asked) - keys,
-            pending=_keys([result for result in asked if result.outcome == "pending"]) - keys,
-            rerun=frozenset(rerun),
-            changed=frozenset(test for test in rerun if _answers(before[test]) != _answers(after[test])),
-            score_rows=() if self.store else list(map(attrgetter(*SCORE_COLUMNS), results)),
-        )
-
-    def _with_results(self, store: Store, parts: Parts, job: Job, results: Sequence[Result]) -> Parts:
-        values = self._encoder.values(results)
-        rows = verdict_rows(map(attrgetter("test", "repeat", "verdicts"), results), self.verdicts)
-        old = VERDICT_PACKS.load(store, job.earlier[-1].verdict_packs, job.tests) if job.earlier else []
-        return replace(
-            parts,
-            results=RESULTS.put_parts(store, values),
-            score_sum=row_sum(zip(*(values[column] for column in SCORE_COLUMNS), strict=True)),
-            verdict_sum=row_sum(rows),
-            verdicts=VERDICT_PACKS.put(NOWHERE, rows) if rows else (),
-            new_verdicts=VERDICT_PACKS.put_difference(store, old, rows),
-        )
+        if recorder:
+            recorder.put_results(results)
+        return self._summary(job, runs, results, recorder)
 
     def _score(
         self, model: str, runs: Sequence[Run], known: Mapping[tuple[str, object], Result]
@@ -184,40 +119,97 @@ class Worker:
                 crashes[error.rule] = Crash(model, run.test, error)
         return results, list(crashes.values())
 
+    def _summary(self, job: Job, runs: list[Run], results: list[Result], recorder: Recorder | None) -> Slice:
+        snapshot = within(self.snapshot, job.tests)
+        keys = frozenset(key for result in results for key in result.verdicts)
+        asked = [(request.key, result.outcome) for result in results for request in result.requests]
+        seen = (judged(snapshot, *each, self.verdicts) for each in zip(runs, results, strict=True))
+        reruns = recorder.reruns(snapshot.tests) if recorder else {}
+        return Slice(
+            parts=recorder.parts if recorder else Parts(),
+            tally=tally_of(snapshot, job.model, runs, results),
+            judged=list(filter(None, seen)) if keys else [],
+            verdicts=keys,
+            missing=frozenset(key for key, _ in asked) - keys,
+            pending=frozenset(key for key, outcome in asked if outcome == "pending") - keys,
+            rerun=frozenset(reruns),
+            changed=frozenset(filter(reruns.get, reruns)),
+            score_rows=() if recorder else list(map(attrgetter(*SCORE_COLUMNS), results)),
+        )
 
-def _within(snapshot: Snapshot, tests: TestRange) -> Snapshot:
-    if tests == ALL_TESTS:
-        return snapshot
-    place = partial(bisect_left, snapshot.in_order, key=attrgetter("id"))
-    own = snapshot.in_order[place(tests.start) : None if tests.end is None else place(tests.end)]
-    return replace(snapshot, tests={test.id: test for test in own})
-
-
-def _store_runs(store: Store, job: Job, runs: Sequence[Run]) -> tuple[Parts, Sequence[Run]]:
-    """Also gives the model's last recorded runs."""
-    values = values_of(Run, runs)
-    chars = sum(map(len, values["output"])) + sum(map(len, filter(None, values["messages"])))
-    names = RUNS.put_parts(NOWHERE if job.earlier else store, values)
-    parts = Parts(len(runs), chars, job.runs.superseded, names)
-    if not job.earlier:
-        return parts, ()
-    last = job.earlier[-1]
-    if job.slices == 1 and NOWHERE.joined(names) == last.runs:
-        return parts, runs
-    old = RUN_PACKS.load(store, last.packs, job.tests)
-    return replace(parts, difference=RUN_PACKS.put_difference(store, old, runs)), old
-
-
-def _keys(results: Sequence[Result]) -> frozenset[str]:
-    return frozenset(request.key for result in results for request in result.requests)
-
-
-def _answers(runs: Sequence[Run]) -> list[object]:
-    return [run.answer for run in runs]
+    def whole(self, job: Job, slices: Sequence[Slice]) -> Scored:
+        sets = "verdicts", "missing", "pending", "rerun", "changed"
+        return Scored(
+            files=model_files(job, [each.parts for each in slices], self.store or NOWHERE),
+            tally=joined([each.tally for each in slices]),
+            judged=[answer for each in slices for answer in each.judged],
+            score_rows=[row for each in slices for row in each.score_rows],
+            **{name: frozenset[str]().union(*map(attrgetter(name), slices)) for name in sets},
+        )
 
 
-def _by_test(runs: Sequence[Run]) -> Mapping[str, list[Run]]:
-    grouped = defaultdict(list)
-    for run in runs:
-        grouped[run.test].append(run)
-    return grouped
+def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Slice | Failed]:
+    """In the order of the jobs."""
+    # A fork starts at once, but hangs where another thread was at work: such as that of `serve`.
+    # It also copies every test that it looks at. So where they are many, a job brings its own.
+    many = len(worker.snapshot.tests) > _MOST_SHARED_TESTS and all(job.slices > 1 for job in jobs)
+    fork = not many and len(list(Path("/proc/self/task").glob("*"))) == 1
+    processes = _affordable(jobs)
+    if processes < 2 or _seconds(worker.snapshot, jobs) < (_WORTH_A_FORK if fork else 1.5 * _WORTH_A_FORK):
+        yield from map(worker, jobs)
+        return
+    if fork and worker.store:
+        database()  # loaded once, and not in every worker
+    context = multiprocessing.get_context("fork" if fork else "spawn")
+    shared, own = None if many else worker, (worker.within(job.tests) for job in jobs)
+    with (
+        tempfile.TemporaryDirectory(prefix="rankpress-") as folder,
+        ProcessPoolExecutor(processes, context, _start, (shared, folder, gc.get_threshold())) as pool,
+    ):
+        try:
+            yield from pool.map(Worker.__call__, own, jobs) if many else pool.map(_work, jobs)
+        except BrokenProcessPool:
+            fix = "See that there is enough memory, and that no Python rule ends its process."
+            raise ContentError(Problem(Place("rankpress"), "a process died while it scored.", fix)) from None
+
+
+def _affordable(jobs: Sequence[Job]) -> int:
+    """Each process holds one slice's runs, several times over."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    each = 120_000_000 + max(
+        ((5 * job.runs.chars + 3000 * job.runs.count) // job.slices for job in jobs), default=0
+    )
+    return min(cores, len(jobs), _BYTES_FOR_WORKERS // each)
+
+
+def _seconds(snapshot: Snapshot, jobs: Sequence[Job]) -> float:
+    """A rough guess, to weigh against the time that it takes to start the workers."""
+    plain = sum((job.runs.count * 1e-5 + job.runs.chars * 1e-8) / job.slices for job in jobs)
+    return plain * max(map(_cost, snapshot.rules.values()), default=1)
+
+
+def _cost(rule: Rule) -> int:
+    """As a multiple of comparing one extracted value."""
+    if any(check.heavy for check in checks_of(rule)):
+        return 40
+    return 1 if rule.definition.extracts else 5
+
+
+def _start(worker: Worker | None, folder: str, thresholds: tuple[int, int, int]) -> None:
+    global _worker
+    if worker:
+        _worker = worker
+    tempfile.tempdir = folder  # a forked process ends without tidying up
+    gc.set_threshold(*thresholds)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """Otherwise the workers of a killed build would wait for jobs for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(job: Job) -> Slice | Failed:
+    return _worker(job)

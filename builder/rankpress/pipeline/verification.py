@@ -89,9 +89,10 @@ def score_again(build: Build) -> Evaluation:
     verdicts = {key: verdict for model in (None, *models) for key, verdict in build.verdicts(model).items()}
     sources = dict.fromkeys(build.snapshot.rules, Source(str(build.folder / MANIFEST), 0))
     runs = {model: build.runs(model) for model in models}
-    slices = {model: files.slices for model, files in models.items() if build.manifest.format > 1}
     votes = Counter({vote: count for vote, count in build.votes.items() if not vote.judge})
-    return evaluate(Inputs(build.board, build.snapshot, runs, verdicts, sources, slices=slices, votes=votes))
+    return evaluate(
+        Inputs(build.board, build.snapshot, runs, verdicts, sources, slices=build.slices, votes=votes)
+    )
 
 
 def _differences(build: Build, now: Evaluation) -> _Differences:

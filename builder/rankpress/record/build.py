@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from pydantic_core import from_json
@@ -27,10 +27,13 @@ from rankpress.ranking.votes.report import NO_REPORT, VoteReport
 from rankpress.record import format2, result_codec
 from rankpress.record.manifest import Manifest, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS, StoredRuns
+from rankpress.record.parquet_files import Table, Values
 from rankpress.record.store import NOWHERE, Store
 from rankpress.record.votes import from_preferences, load_votes
 
 T = TypeVar("T")
+
+_SMALL_MODEL, _SMALL_BUILD = 100_000, 10_000_000  # in bytes of runs, roughly
 
 
 @dataclass(eq=False)
@@ -42,6 +45,8 @@ class Build:
     manifest: Manifest
     store: Store
     shared: dict[Hashable, Any]  # what has been read, for all builds of the board
+
+    is_converted: ClassVar[bool] = False  # from an older format, so a new build can use none of its objects
 
     @property
     def number(self) -> int:
@@ -117,6 +122,10 @@ class Build:
         """For `format2.RESULTS`."""
         return self.store.paths(self.files(model).results)
 
+    def values(self, table: Table, path: Path) -> Values:
+        """One file of RUNS or RESULTS, for callers that go through all the models."""
+        return _small_files(self, table).get(path) or table.read_values(path)
+
     def results(self, model: str) -> list[Result]:
         return result_codec.read_results(
             self.results_paths(model), result_codec.by_run(self.verdict_rows(model))
@@ -157,6 +166,11 @@ class Build:
 
     # An older format overrides what follows, to give the same as format 2 does.
 
+    @property
+    def slices(self) -> dict[str, int]:
+        """By model, where the build has chosen them."""
+        return {model: files.slices for model, files in self.manifest.models.items()}
+
     def files(self, model: str) -> ModelFiles:
         """With hashes that can be compared with those of a new build."""
         return self.manifest.models[model]
@@ -175,6 +189,20 @@ class Build:
 
     def _stored(self, kind: str, name: str) -> Any:
         return format2.read_document(self.store, name)
+
+
+@lru_cache(maxsize=2)
+def _small_files(build: Build, table: Table) -> dict[Path, Values]:
+    """All of a build's, if it has many models with few runs each. Else none."""
+    models = build.manifest.models
+    size = sum(100 * files.count + files.chars for files in models.values())
+    if size >= min(_SMALL_BUILD, _SMALL_MODEL * len(models)):
+        return {}
+    if table is format2.RUNS:
+        paths = build.store.paths(*(pack for files in models.values() for pack in files.packs))
+    else:
+        paths = [path for model in models for path in build.results_paths(model)]
+    return table.read_together(list(dict.fromkeys(paths))) if paths else {}
 
 
 def private_tests(builds: Sequence[Build]) -> set[str]:

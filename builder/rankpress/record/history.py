@@ -14,7 +14,7 @@ from rankpress.model.digests import file_digest
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at, suggest
 from rankpress.record.build import Build
-from rankpress.record.format1.old_build import Format1Build
+from rankpress.record.format1 import Format1Build
 from rankpress.record.manifest import FORMAT, MANIFEST, OBJECTS, SEAL, Manifest, seal_of
 from rankpress.record.store import Store
 

@@ -7,13 +7,14 @@ reads as its default. So a new optional column changes no old hash and needs no 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from rankpress.model.board import ALL_TESTS, TestRange
-from rankpress.record.small_files import SMALL_FILES
 from rankpress.record.store import NOWHERE, PART_BYTES, Store
 
 if TYPE_CHECKING:
@@ -93,20 +94,21 @@ class Table:
     def read_values(self, path: Path, *names: str, tests: TestRange = ALL_TESTS) -> Values:
         """The named columns of one file, or all."""
         names = names or tuple(self.columns)
-        if tests != ALL_TESTS or not (key := SMALL_FILES.key(self, path)):
-            found = self._fetch(path, names, tests)
-        elif (found := SMALL_FILES.get(key)) is None:
-            SMALL_FILES.put(key, found := self._fetch(path, tuple(self.columns), tests))
-        count = len(next(iter(found.values())))
-        return {n: found[n] if n in found else [self.columns[n].default] * count for n in names}
-
-    def _fetch(self, path: Path, names: Sequence[str], tests: TestRange) -> Values:
-        """The first column, and those of the named ones that the file has."""
         bounds = {} if tests == ALL_TESTS else tests._asdict()
         where = "WHERE test >= $start AND (test < $end OR $end IS NULL)" if bounds else ""
         query = _READ.format(columns="|".join([next(iter(self.columns)), *names]), where=where)
-        found = (database() if bounds else for_scans()).execute(query, {"path": literally(path), **bounds})
-        return {name: column.tolist() for name, column in found.fetchnumpy().items()}
+        rows = (database() if bounds else for_scans()).execute(query, {"path": literally(path), **bounds})
+        found = {name: column.tolist() for name, column in rows.fetchnumpy().items()}
+        count = len(next(iter(found.values())))
+        return {n: found[n] if n in found else [self.columns[n].default] * count for n in names}
+
+    def read_together(self, paths: Sequence[Path]) -> dict[Path, Values]:
+        """In one query, since opening a small file costs more than its rows do. An empty file is left out."""
+        rows = for_scans().execute(self.select("place", *self.columns), [list(map(literally, paths))])
+        return {
+            paths[place]: dict(zip(self.columns, list(zip(*own, strict=True))[1:], strict=True))
+            for place, own in groupby(rows.fetchall(), itemgetter(0))
+        }
 
     def write(self, path: Path, values: Values) -> None:
         self._write(path, *self._encoded(values))
@@ -167,12 +169,3 @@ class Table:
             raise MemoryError from None
         finally:
             file.unlink(missing_ok=True)
-        if len(rows) < _FILE_BYTES and (key := SMALL_FILES.key(self, path)):
-            SMALL_FILES.put(key, self._as_read(names, from_json(rows)))
-
-    def _as_read(self, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Values:
-        """What `_fetch` gives for a file of these rows."""
-        values = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-        for name in (name for name in names if self.columns[name].type == "DOUBLE"):
-            values[name] = [None if value is None else float(value) for value in values[name]]
-        return values

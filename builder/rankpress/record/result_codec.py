@@ -28,26 +28,10 @@ class VerdictRow(NamedTuple):
     verdicts: str = "[]"  # JSON
 
 
-class ResultEncoder:
-    def __init__(self, verdicts: Mapping[str, Verdict]) -> None:
-        self._verdicts = verdicts
-        self._known: dict[int, tuple[str, object]] = {}
-
-    def values(self, results: Sequence[Result]) -> Values:
-        values = values_of(Result, results)
-        steps = [
-            steps_json(steps, [self._verdicts[key] for key in keys]) if keys else self._shared(steps)
-            for steps, keys in zip(values["steps"], values["verdicts"], strict=True)
-        ]
-        return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
-
-    def _shared(self, steps: tuple[Step, ...]) -> str:
-        """Equal answers of any model share one tuple of steps. An entry keeps its tuple, and so its id."""
-        if (known := self._known.get(id(steps))) is None:
-            if len(self._known) > 50_000:
-                self._known.clear()
-            known = self._known[id(steps)] = steps_json(steps), steps
-        return known[0]
+def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
+    values = values_of(Result, results)
+    steps = [steps_json(each.steps, [verdicts[key] for key in each.verdicts]) for each in results]
+    return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
 
 
 def verdict_rows(

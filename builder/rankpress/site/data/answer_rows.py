@@ -1,12 +1,12 @@
 """Runs as published rows: their public fields and, unless it is hidden, their text."""
 
 from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
 
 from pydantic_core import to_json
 
 from rankpress.model.board import Run
 from rankpress.record.format2 import RUNS
+from rankpress.record.parquet_files import Values
 from rankpress.scoring.cleaning import answer_span, may_have_markers
 from rankpress.site.data.conversation_rows import turns_of
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
@@ -15,10 +15,10 @@ _ALWAYS = "test", "repeat", "status"
 
 
 def answer_lines(
-    paths: Iterable[Path], hidden: Collection[str], privacy: Privacy
+    parts: Iterable[Values], hidden: Collection[str], privacy: Privacy
 ) -> Iterator[tuple[str, bytes]]:
     """Each with its test. `before` and `after` are the parts of the output that were not scored."""
-    for values in map(RUNS.read_values, paths):
+    for values in parts:
         if privacy.statuses:
             values = {**values, "status": list(map(privacy.status, values["status"]))}
         public = (name for name in RUNS.columns if name in PUBLIC_FIELDS[Run])

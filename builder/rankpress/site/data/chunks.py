@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rankpress.model.cache import Cache
 from rankpress.model.progress import tracked
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS
+from rankpress.record.format2 import RESULTS, RUNS
 from rankpress.site.data.answer_rows import answer_lines
 from rankpress.site.data.hashed_files import Chunk, HashedFiles
 from rankpress.site.data.privacy import Privacy
@@ -76,7 +76,8 @@ class DataFolder(HashedFiles):
 
         def make() -> tuple[list[Chunk], bool]:
             chunks, repeats = [], set[int]()
-            for values in map(RESULTS.read_values, _counted(build.results_paths(model), "results")):
+            for path in _counted(build.results_paths(model), "results"):
+                values = build.values(RESULTS, path)
                 lines = result_lines(values, self.explainer, published.private, published.withheld_of(model))
                 chunks += self._chunks(lines, "results", _CHUNK_BYTES)
                 repeats.update(values["repeat"])
@@ -91,7 +92,8 @@ class DataFolder(HashedFiles):
 
     def _pack(self, build: Build, model: str, pack: str) -> list[Chunk]:
         hidden = self._privacy.of(build).hidden_in(model, pack)
-        lines = answer_lines(_counted(build.store.paths(pack), "answers"), hidden, self._privacy)
+        parts = (build.values(RUNS, path) for path in _counted(build.store.paths(pack), "answers"))
+        lines = answer_lines(parts, hidden, self._privacy)
         return self.cached(
             ["answers", pack, sorted(hidden)], lambda: self._chunks(lines, "answers", _ANSWER_BYTES)
         )
