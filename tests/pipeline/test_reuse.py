@@ -3,10 +3,13 @@
 import os
 import random
 import shutil
+from unittest.mock import patch
 
 import pytest
 
+from rankpress.evaluation.freezing import freeze_board
 from rankpress.scoring.scorer import Scorer
+from tests.suites.boards import board, two_boards
 from tests.support import Site
 
 
@@ -221,3 +224,46 @@ def test_a_variable_that_the_settings_name_is_an_input(site, scored, monkeypatch
         monkeypatch.setenv("NAME_OF_SITE", name)
         site.run("build")
         assert name in (site.root / "site/index.html").read_text()
+
+
+def test_a_board_that_has_not_changed_is_neither_read_nor_rendered(site, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
+    two_boards(site)
+    site.write("mkdocs.yml", {"site_name": "S", "site_url": "https://example.org/"})
+    site.write("content/errata/code/1.md", "See [a](/maths/1/models/a/).")
+    site.run("build")
+    kept, entries = site.root / "site/maths/1/index.html", site.files(".rankpress/cache/scores-maths")
+    for name in entries:
+        os.utime(site.root / name, (0, 0))
+    inode = kept.stat().st_ino
+    board(site, "code", 20, {"a": 10, "b": 20, "c": 4, "d": 1})
+    with patch("rankpress.pipeline.draft.freeze_board", wraps=freeze_board) as frozen:
+        site.run("build")
+    assert ([call.args[0] for call in frozen.mock_calls], kept.stat().st_ino) == (["code"], inode)
+    assert entries.keys() < site.files(".rankpress/cache/scores-maths").keys()
+    reused = site.files("site")
+    site.run("build", "--no-cache")
+    assert site.files("site") == reused
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("content/notes/n.md", "---\ntitle: T\nboard: maths\nbuild: 1\n---\n{{ chart() }}"),
+        ("content/errata/maths/1.md", "Wrong."),
+        ("content/models.yml", "a: {name: Alpha}"),
+        ("content/about.md", "# A page in the navigation"),
+        ("content/suites/second.yml", "{title: Second, boards: [code]}"),
+        ("site/maths/1/index.html", "edited"),
+        ("site/maths/stray.html", "added"),
+    ],
+)
+def test_a_board_is_rendered_again_if_anything_on_its_pages_changes(site, monkeypatch, path, text):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
+    two_boards(site)
+    site.run("build")
+    site.write(path, text)
+    site.run("build")
+    reused = site.files("site")
+    site.run("build", "--no-cache")
+    assert site.files("site") == reused

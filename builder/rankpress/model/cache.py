@@ -8,21 +8,22 @@ import os
 import pickle
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from xxhash import xxh3_64_digest
+from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
 from rankpress.model.digests import digest, file_checksum
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
 _SEAL_BYTES = 8
+_SPARED = "spared"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,16 @@ class Cache:
     folder: Path | None = None  # None: nothing is kept or found
     writable: bool = True
     must_keep: bool = False  # raise if an entry cannot be written
+
+    def part(self, name: str) -> "Cache":
+        """For the entries of one board, which a command may skip as a whole."""
+        return replace(self, folder=self.folder and self.folder / name)
+
+    def spare(self) -> None:
+        """Makes `prune` take all entries of this part as used."""
+        if self.folder and self.writable:
+            with suppress(OSError):
+                (self.folder / _SPARED).touch()
 
     def once(self, key: Any, make: Callable[[], T]) -> T:
         """`make` must give something that pickles, and that is not None."""
@@ -87,10 +98,19 @@ class Cache:
 
     def prune(self, before: float) -> None:
         """Delete the entries that have not been used since that time."""
-        for path in self.folder.glob("*") if self.folder else ():
-            with suppress(OSError):
-                if path.stat().st_mtime < before:
-                    path.unlink()
+        if self.folder is None:
+            return
+        with suppress(OSError):
+            if (self.folder / _SPARED).stat().st_mtime >= before:
+                return
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            for entry in list(entries):
+                with suppress(OSError):
+                    if entry.is_dir():
+                        self.part(entry.name).prune(before)
+                        Path(entry).rmdir()
+                    elif entry.stat().st_mtime < before:
+                        Path(entry).unlink()
 
 
 def _link(source: Path, target: Path) -> None:
@@ -129,9 +149,28 @@ def tree_digest(tops: Iterable[Path]) -> str:
     return hashed.hexdigest()
 
 
+def tree_stamp(top: Path) -> str:
+    """Of the names, sizes and times of the files in a folder. It notices an edit without reading any file."""
+    files = sorted((name, status.st_size, status.st_mtime_ns) for name, status in statuses(top))
+    return xxh3_128_hexdigest(repr(files).encode())
+
+
+def statuses(top: Path | str, below: str = "") -> Iterator[tuple[str, os.stat_result]]:
+    """Each file in a folder, by its path from there."""
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(top) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from statuses(entry.path, f"{below}{entry.name}/")
+            else:
+                yield below + entry.name, entry.stat(follow_symlinks=False)
+
+
 def _files(top: str) -> list[str]:
-    found = [top]
-    for folder, folders, names in os.walk(top, followlinks=True):
-        folders[:] = (name for name in folders if name not in ("__pycache__", ".git"))
-        found += (f"{folder}{os.sep}{name}" for name in names)
-    return sorted(filter(os.path.isfile, found))
+    found = [top] if Path(top).is_file() else []
+    with suppress(OSError), os.scandir(top) as entries:
+        for entry in entries:
+            if entry.is_file():
+                found.append(entry.path)
+            elif entry.name not in ("__pycache__", ".git"):
+                found += _files(entry.path)
+    return sorted(found)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from time import time
 from typing import NamedTuple
 
-from rankpress.model.cache import Cache, tree_digest
+from rankpress.model.cache import Cache, tree_digest, tree_stamp
 from rankpress.model.digests import hashing_files_once
 from rankpress.model.layout import BUILDS, CONFIG, CONTENT, SITE, WORK
 from rankpress.pipeline.outcomes import BuildReport
@@ -18,7 +18,7 @@ _READS_OTHER_FILES = ("INHERIT", "custom_dir", "hooks", "plugins", "snippets", "
 
 
 class _Done(NamedTuple):
-    outputs: str  # the hash of builds/ and site/
+    outputs: tuple[str, str]
     report: BuildReport
 
 
@@ -30,14 +30,14 @@ def build_site(
     cache, started = site_cache() if reuse else Cache(), time()
     sources = _sources() if reuse else None
     last: _Done | None = cache.get(["site", sources]) if sources else None
-    if last and last.outputs == tree_digest([BUILDS, SITE]):
+    if last and last.outputs == _outputs():
         return last.report
 
     from rankpress.pipeline.publishing import publish
 
     def finished(again: BuildReport) -> None:
         if sources and sources == _sources():  # unless somebody has edited a file meanwhile
-            cache.put(["site", sources], _Done(tree_digest([BUILDS, SITE]), again))
+            cache.put(["site", sources], _Done(_outputs(), again))
         cache.prune(started - 2)  # some file systems round times
 
     return publish(cache, waiting, finished, reuse_numbers)
@@ -46,6 +46,10 @@ def build_site(
 def site_cache(writable: bool = True) -> Cache:
     """A cache that came with the repository is somebody else's word on the scores, and is not used."""
     return Cache() if CACHE.exists() and is_tracked(WORK) else Cache(CACHE.absolute(), writable)
+
+
+def _outputs() -> tuple[str, str]:
+    return tree_stamp(BUILDS), tree_stamp(SITE)
 
 
 def _sources() -> list[object] | None:

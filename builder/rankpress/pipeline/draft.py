@@ -20,7 +20,6 @@ from rankpress.ranking import columns
 from rankpress.ranking.counting import runs_by_test, voters_of
 from rankpress.ranking.figures import Ranking
 from rankpress.record.build import Build
-from rankpress.record.history import open_history
 from rankpress.record.manifest import FORMAT, OBJECTS, ModelFiles
 from rankpress.record.store import Store
 from rankpress.record.writing import Contents, write_build
@@ -43,9 +42,8 @@ class Draft:
         return [*self.history, self.build] if self.build else self.history
 
 
-def draft_board(board: str, scratch: Path, cache: Cache) -> Draft:
+def draft_board(board: str, history: list[Build], scratch: Path, cache: Cache) -> Draft:
     """`scratch` is a folder of the draft's own, which must outlive it."""
-    history = open_history(board)
     if history and history[-1].is_suite:
         what = f"{BUILDS / board} holds the builds of a suite, which a board cannot continue."
         raise ContentError(Problem(Place(str(BOARDS / board)), what, "Give the board another name."))

@@ -1,15 +1,16 @@
 """From the content of every board to the record and the site. `check` and `serve` share the drafts."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rankpress.changelog.summary import summary
 from rankpress.content.board_folder import board_names, no_site
 from rankpress.content.suite_files import suite_names
 from rankpress.content.withheld import keep_withheld
-from rankpress.model.cache import Cache
-from rankpress.model.layout import BOARDS, BUILDS, SITE
-from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at
+from rankpress.model.cache import Cache, tree_digest
+from rankpress.model.layout import BOARDS, BUILDS
+from rankpress.model.problems import Place, Problem, collecting, stop_at
 from rankpress.model.progress import tracked
 from rankpress.pipeline.draft import Draft, draft_board
 from rankpress.pipeline.leaks import refuse_leaks
@@ -17,7 +18,9 @@ from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
 from rankpress.record.git_history import lost_builds
 from rankpress.record.history import open_history, recorded_boards
+from rankpress.record.suite_builds import manifest_digest
 from rankpress.record.transaction import discard_unfinished, locked, record
+from rankpress.site.published import Published
 from rankpress.site.render import Boards, check_site, render_site
 
 
@@ -29,20 +32,22 @@ def publish(
     `finished` is called under the lock, with what the same build would report if it ran again.
     """
     _all_boards()  # before the lock leaves its folder in a place that is no site
-    _refuse_foreign_site()
+    published = Published(cache)
     with locked("build", waiting) as scratch:
         discard_unfinished()
         drafts = draft_site(scratch / "drafts", cache)
         stop_at([*missing_verdicts(drafts), *(() if reuse_numbers else lost_numbers(drafts))])
         (scratch / "render").mkdir()
-        warnings = tuple(render_site(boards_of(drafts), scratch / "site", scratch / "render", cache=cache))
+        warnings = tuple(
+            render_site(
+                boards_of(drafts), scratch / "site", scratch / "render", cache=cache, published=published
+            )
+        )
         refuse_leaks(boards_of(drafts), scratch / "site")
         built = tuple(map(_built, drafts))
         record([draft.build for draft in drafts if draft.build])
         keep_withheld()
-        if SITE.exists():
-            SITE.rename(scratch / "old site")
-        (scratch / "site").rename(SITE)
+        published.replace_by(scratch / "site", scratch / "old site")
         notes = (*(note for draft in drafts for note in draft.notes), *model_notes(drafts))
         finished(BuildReport(tuple(Built(each.board, each.number, False) for each in built), notes, warnings))
         return BuildReport(built, (*notes, *(note for draft in drafts for note in draft.news)), warnings)
@@ -56,7 +61,7 @@ def draft_site(scratch: Path, cache: Cache = Cache()) -> list[Draft]:
     for position, name in enumerate(tracked(_all_boards(), "Scoring boards")):
         with collecting(problems):
             if name in edited:
-                drafts.append(draft_board(name, scratch / str(position), cache))
+                drafts.append(_draft_unless_known(name, scratch / str(position), cache))
             elif name not in suite_names():
                 what = "this board has no content any more, but its builds stay on the site as they were."
                 note = Problem(Place(str(BUILDS / name)), what, "To take it down, delete this folder too.")
@@ -67,6 +72,21 @@ def draft_site(scratch: Path, cache: Cache = Cache()) -> list[Draft]:
             check_site(boards_of(drafts), partial=True, cache=cache)
     stop_at(problems)
     return drafts
+
+
+def _draft_unless_known(board: str, scratch: Path, cache: Cache) -> Draft:
+    """A board is not even read if its latest build was made from the very same files."""
+    own, history = cache.part(f"scores-{board}"), open_history(board)
+    files = tree_digest([BOARDS / board]) if cache.folder else ""
+    known: Draft | None
+    if history and (known := cache.get(["draft", board, files, manifest_digest(history[-1])])):
+        own.spare()
+        return replace(known, history=history)
+    draft = draft_board(board, history, scratch, own)
+    if cache.folder and files == tree_digest([BOARDS / board]):  # unless somebody has edited a file meanwhile
+        known = replace(draft, history=[], build=None, news=())
+        cache.put(["draft", board, files, manifest_digest(draft.builds[-1])], known)
+    return draft
 
 
 def boards_of(drafts: Sequence[Draft]) -> Boards:
@@ -88,15 +108,6 @@ def _all_boards() -> list[str]:
     if not (names := sorted({*board_names(), *recorded_boards()})):
         raise no_site()
     return names
-
-
-def _refuse_foreign_site() -> None:
-    """Every version of rankpress writes its scripts to assets/rankpress-HASH/."""
-    ours = SITE.is_dir() and (any(SITE.glob("assets/rankpress-*/main.js")) or not any(SITE.iterdir()))
-    if SITE.exists() and not ours:
-        what = "rankpress did not write this, and a build would replace it."
-        fix = "Rename or delete it, or keep the leaderboard in a folder of its own: rankpress init DIR"
-        raise ContentError(Problem(Place(str(SITE)), what, fix))
 
 
 def _built(draft: Draft) -> Built:

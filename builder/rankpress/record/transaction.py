@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from rankpress.record.history import (
     unused_objects,
 )
 from rankpress.record.manifest import OBJECTS
+
+_SYNCS_AT_ONCE = 16
 
 
 @contextmanager
@@ -79,11 +82,17 @@ def _move_in(draft: Build) -> None:
     (folder / OBJECTS).mkdir(exist_ok=True)
     if not (ATTRIBUTES.exists() and ATTRIBUTES.read_bytes() == NO_CONVERSION):
         ATTRIBUTES.write_bytes(NO_CONVERSION)
-    for name in draft.manifest.files:
-        if name.startswith(f"{OBJECTS}/") and not (folder / name).exists():
-            _sync(Path(shutil.move(draft.store.path(Path(name).name), folder / name)))
-    for path in sorted(draft.folder.iterdir()):
-        _sync(shutil.copyfile(path, folder / UNFINISHED / path.name))
+    written = [
+        Path(shutil.move(draft.store.path(Path(name).name), folder / name))
+        for name in draft.manifest.files
+        if name.startswith(f"{OBJECTS}/") and not (folder / name).exists()
+    ]
+    written += [
+        shutil.copyfile(path, folder / UNFINISHED / path.name) for path in sorted(draft.folder.iterdir())
+    ]
+    # Side by side, the disk commits many files at a time.
+    with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
+        list(pool.map(_sync, written))
 
 
 def _sync(path: Path) -> None:

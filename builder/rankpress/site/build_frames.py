@@ -9,6 +9,7 @@ from functools import partial
 import yaml
 from markupsafe import Markup, escape
 
+from rankpress.model.cache import tree_digest
 from rankpress.model.digests import digest
 from rankpress.model.progress import tracked
 from rankpress.record.build import Build
@@ -39,6 +40,12 @@ def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> No
         _write(_build_page(site, board, build), held, labels, paths)
     root = Page(site, f"{board.name}/").of(board, board.latest)
     _write(root, _held(root, [each.board for each in site.sections_of(board)]), labels, ())
+
+
+def folder_key(site: Site, board: Board) -> object:
+    """All that decides the bytes in a board's folder, once the Markdown pages have put their data there."""
+    shell, so_far = site.shells[board.name], tree_digest([site.target / board.name])
+    return [[key for _, key in _keyed_pages(site, board)], shell.parts, so_far]
 
 
 def _build_page(site: Site, board: Board, build: Build) -> BuildPage:

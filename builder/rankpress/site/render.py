@@ -1,6 +1,6 @@
 """Renders the whole site: Markdown through the engine, and every other page into the theme's shell."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,15 +8,15 @@ from rankpress.content.withheld import missing_files
 from rankpress.model.cache import Cache
 from rankpress.model.problems import Problem, collecting, stop_at
 from rankpress.record.build import Build
-from rankpress.site.build_frames import write_board
+from rankpress.site.build_frames import folder_key, write_board
 from rankpress.site.context import Board, Site
 from rankpress.site.data.chunks import DATA, DataFolder
-from rankpress.site.data.host_limits import size_warnings
 from rankpress.site.data.privacy import Privacy, privacy_of
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.notes.errata import erratum_links
 from rankpress.site.notes.links import Link, build_of, dead_links, page_links
 from rankpress.site.pages import sections
+from rankpress.site.published import Folder, Published, pages_cache, size_warnings, written_folder
 from rankpress.site.theme import engine
 from rankpress.site.theme.assets import write_assets
 from rankpress.site.theme.config import Config, read_config
@@ -44,27 +44,37 @@ def check_site(boards: Boards, partial: bool = False, cache: Cache = _NO_CACHE) 
         # Only the pages themselves can tell whether a link leads to one.
         linked = {build_of(site, link) for link in (*links, *erratum_links(site))}
         _write_markdown(site, scratch, cache)
-        _write_pages(site, linked.__contains__)
+        for board in site.boards.values():
+            write_board(site, board, linked.__contains__)
+        _write_site_pages(site)
         return [*warnings, *_link_warnings(site, links)]
 
 
 def render_site(
-    boards: Boards, target: Path, scratch: Path, drafts: Collection[str] = (), cache: Cache = _NO_CACHE
+    boards: Boards,
+    target: Path,
+    scratch: Path,
+    drafts: Collection[str] = (),
+    cache: Cache = _NO_CACHE,
+    published: Published | None = None,
 ) -> list[Problem]:
     """Write the site into the new folder `target`, and return warnings.
 
-    `drafts` names the boards whose last build is an unrecorded preview.
+    `drafts` names the boards whose last build is an unrecorded preview. With `published`, the folders of
+    unchanged boards are left out, and its `replace_by` brings them in.
     """
     site, problems = _open_site(boards, target, scratch, drafts, False, cache)
     if problems:
         _check_theme(site, problems, scratch, cache)
     warnings = [*_first_warnings(site), *_write_markdown(site, scratch, cache)]
     write_assets(site.words, target)
-    for board in site.boards.values():
-        if not board.is_suite:
-            board.data.prepare(board.builds)
-    _write_pages(site, lambda build: True)
-    return [*warnings, *_link_warnings(site, page_links(site)), *size_warnings(site)]
+    folders = {name: _board_folder(site, board, published) for name, board in site.boards.items()}
+    _write_site_pages(site)
+    return [
+        *warnings,
+        *_link_warnings(site, page_links(site), published.kept if published else ()),
+        *size_warnings(site, folders),
+    ]
 
 
 def _open_site(
@@ -80,7 +90,7 @@ def _open_site(
     shown, words = {}, Wording(config.language)
     for name, builds in boards.items():
         privacy = privacies.get(name) or Privacy()
-        data = DataFolder(target / name / DATA, scratch, privacy, words, cache)
+        data = DataFolder(target / name / DATA, scratch, privacy, words, pages_cache(cache, name))
         shown[name] = Board(name, list(map(privacy.shown, builds)), name in drafts, privacy, data)
     site = Site(config, shown, sections(), target, partial)
     for section in site.sections:
@@ -113,16 +123,27 @@ def _write_markdown(site: Site, scratch: Path, cache: Cache) -> list[Problem]:
     return built.warnings
 
 
-def _write_pages(site: Site, wanted: Callable[[Build], bool]) -> None:
-    for board in site.boards.values():
-        write_board(site, board, wanted)
+def _board_folder(site: Site, board: Board, published: Published | None) -> Folder:
+    def write() -> Folder:
+        if not board.is_suite:
+            board.data.prepare(board.builds)
+        write_board(site, board, lambda build: True)
+        return written_folder(site, board)
+
+    # The last check for secrets reads the whole new site.
+    if published is None or board.privacy:
+        return write()
+    return published.keep_or_write(site, board, folder_key(site, board), write)
+
+
+def _write_site_pages(site: Site) -> None:
     for section in site.sections:
         if section.site:
             section.site(site)
     site.write("sitemap.xml", site.render("sitemap.xml"))
 
 
-def _link_warnings(site: Site, links: Sequence[Link]) -> list[Problem]:
+def _link_warnings(site: Site, links: Sequence[Link], kept: Collection[str] = ()) -> list[Problem]:
     """A dead link in an erratum is an error, since readers need it to find the corrected figures."""
-    stop_at(dead_links(site, erratum_links(site)))
-    return list(dead_links(site, links))
+    stop_at(dead_links(site, erratum_links(site), kept))
+    return list(dead_links(site, links, kept))

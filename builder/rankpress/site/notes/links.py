@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from rankpress.model.layout import CONTENT
+from rankpress.model.layout import CONTENT, SITE
 from rankpress.model.problems import Place, Problem, closest
 from rankpress.record.build import Build
 from rankpress.site.context import Page, Site
@@ -98,10 +98,10 @@ def build_of(site: Site, link: Link) -> Build | None:
     return next((build for build in builds if str(build.number) == number), None)
 
 
-def dead_links(site: Site, links: Iterable[Link]) -> Iterator[Problem]:
-    """The pages that they lead to must have been written."""
+def dead_links(site: Site, links: Iterable[Link], kept: Collection[str] = ()) -> Iterator[Problem]:
+    """The pages that they lead to must have been written, unless their board is `kept` from site/."""
     for link in links:
-        file = site.target / link.path
+        file = (SITE if link.path.partition("/")[0] in kept else site.target) / link.path
         if problem := plainly_dead(site, link):
             yield problem
         elif not (os.path.isfile(file) or os.path.isfile(file / "index.html")):  # noqa: PTH113 (never raises)
