@@ -24,6 +24,7 @@ _STORED_EXPLANATIONS = f"""
 _STORED_TEXTS = (
     f"SELECT DISTINCT text FROM (SELECT unnest([{{columns}}]) AS text FROM {_SHOWN}) WHERE text IS NOT NULL"
 )
+_WHOLE_RESULTS = "SELECT *, NULL::VARCHAR AS hidden FROM results ORDER BY model, test, repeat"
 _RESULTS = """
     SELECT {columns}, hidden FROM results LEFT JOIN hidden USING (model, test)
     LEFT JOIN explanations ON (results.steps, results.verdicts, coalesce(results.content, -1))
@@ -54,7 +55,7 @@ class _PublishedViews(BuildViews):
     def __init__(self, page: BuildPage, is_latest: bool) -> None:
         super().__init__([page.build], [page.build] if is_latest else [])
         self._published = page.board.privacy.of(page.build)
-        self._statuses = page.board.privacy.statuses
+        self._privacy = page.board.privacy
 
     def _test(self, test: Test) -> Test:
         return self._published.test(test.id)
@@ -74,7 +75,8 @@ class _PublishedViews(BuildViews):
     def write(self, view: str, path: Path) -> None:
         rows = self.query(f"FROM {view}")
         if view == "results" and self._builds[0].manifest.models:
-            rows = self.query(self._results(dict(zip(rows.columns, map(str, rows.types), strict=True))))
+            types = dict(zip(rows.columns, map(str, rows.types), strict=True))
+            rows = self.query(self._results(types) if self._privacy else _WHOLE_RESULTS)
         elif view != "rankings":
             rows = rows.order("ALL")
         rows.write_parquet(str(path))
@@ -100,7 +102,7 @@ class _PublishedViews(BuildViews):
         )
         self._table("cut_texts", {"text": "VARCHAR", "shown": "VARCHAR"}, cut)
 
-        statuses = ({"status": status, "shown": shown} for status, shown in self._statuses.items())
+        statuses = ({"status": status, "shown": shown} for status, shown in self._privacy.statuses.items())
         self._table("statuses", {"status": "VARCHAR", "shown": "VARCHAR"}, statuses)
 
         def selected(name: str) -> str:

@@ -58,6 +58,7 @@ def _run(database: Any, sql: str, files: Mapping[str, Sequence[str]], is_unorder
     database.execute(
         "SET TimeZone = 'UTC'; SET enable_external_access = false; SET lock_configuration = true"
     )
+    database.execute(f"DESCRIBE {sql}").fetchall()  # unlike a relation, this names the line of an error
     relation = database.sql(sql)
     names, types = relation.columns, [each.id for each in relation.types]
     if len(names) > MOST_COLUMNS:
