@@ -57,14 +57,14 @@ def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None =
 
 
 def _heading(column: Column) -> str:
-    if column.figure and column.figure.name != EFFECTIVE:
+    if column.figure.name != EFFECTIVE:
         return f"{heading(column.figure)}>"
     return f"{column.heading.worded() if column.heading else column.key}>"
 
 
 def _cell(column: Column, entry: Entry) -> str:
     value = column.of(entry)
-    if column.figure:
+    if column.kind == "score":
         return number(column.figure, value)
     return percent(value) if value is None or column.kind == "percent" else f"{value:.6g}"
 

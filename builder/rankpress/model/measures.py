@@ -75,8 +75,10 @@ class Figure:
     def rounded(self, parts: Sequence[float], total: float) -> list[float]:
         """The parts of a change, to the digits that are shown, such that they add up to the shown total."""
         step = 10.0**-self.digits / self.factor
-        steps = [round(part / step) for part in parts]
-        over = sum(steps) - round(round(total * self.factor, self.digits) * 10**self.digits)
+        *steps, whole = (
+            round(round(each * self.factor, self.digits) * 10**self.digits) for each in (*parts, total)
+        )
+        over = sum(steps) - whole
         by_error = sorted(range(len(parts)), key=lambda at: (parts[at] / step - steps[at]) * over)
         for at in by_error[: abs(over)] if abs(over) <= len(parts) else ():
             steps[at] -= 1 if over > 0 else -1

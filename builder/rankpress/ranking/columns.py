@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rankpress.model.measures import Figure
+from rankpress.model.measures import SCORE, Figure
 from rankpress.model.messages import Message, say
 from rankpress.ranking.figures import EFFECTIVE, Entry
-from rankpress.ranking.metrics import metric
 from rankpress.ranking.scorecard import Scorecard
 
 # score: a value of the column's `figure`. percent: a fraction. measure: a cost or a duration.
@@ -27,7 +26,7 @@ class Column:
     page: Shown = "never"
     terminal: Shown = "never"
     read: Callable[[Entry], float | None] | None = None
-    figure: Figure | None = None  # set by `shown`
+    figure: Figure = SCORE  # of a score; `shown` sets the build's own
 
     def of(self, entry: Entry) -> float | None:
         value: float | None = self.read(entry) if self.read else getattr(entry, self.key)
@@ -142,14 +141,11 @@ COLUMNS = (
 )
 
 
-def heading_of(figure: str) -> Message:
-    """The name of the effective score or of a metric, for readers."""
-    return say("Effective") if figure == EFFECTIVE else metric(figure).figure.title
-
-
 def _key(name: str) -> str:
     """A measure may have the name of another column."""
-    taken = name in ("rank", "model", "name", "category") or any(name == column.key for column in COLUMNS)
+    taken = name in ("rank", "model", "name", "category", "unit", "better") or any(
+        name == column.key for column in COLUMNS
+    )
     return f"metrics.{name}" if taken else name
 
 

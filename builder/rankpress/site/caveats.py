@@ -97,6 +97,8 @@ class Caveats:
             yield say("judge partly trusted")
         if self.unchecked:
             yield say("unchecked judge")
+        if "reported" in self.basis:
+            yield say("reported totals")
         if self.unfit:
             yield say("a rule may not fit")
 
@@ -195,7 +197,11 @@ def _erratum_kind(path: Path) -> Kind | None:
 
 
 def _basis(build: Build) -> set[str]:
-    return {rule.basis for rule in build.part("rules").values()}
+    settings = build.part("settings")
+    if settings.reported:
+        return {"reported"}
+    measured = {"recorded"} if settings.rank_by in settings.measures else set()
+    return {rule.basis for rule in build.part("rules").values()} | measured
 
 
 def _judge_standing(build: Build) -> JudgeStanding:

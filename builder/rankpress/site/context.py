@@ -15,6 +15,7 @@ from rankpress.content.model_facts import read_catalog
 from rankpress.model.digests import digest
 from rankpress.model.facts import Catalog
 from rankpress.model.layout import CONTENT
+from rankpress.model.measures import Figure
 from rankpress.model.messages import Message
 from rankpress.model.suites import Suite
 from rankpress.ranking.figures import Entry
@@ -23,6 +24,7 @@ from rankpress.record.suite_builds import suite_of
 from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.site.data.chunks import DATA, DataFolder
 from rankpress.site.data.privacy import Privacy
+from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.templating import environment
@@ -145,6 +147,10 @@ class Site:
         made: T = self._made[key]
         return made
 
+    def worded(self, figure: Figure) -> WordedFigure:
+        """The same object for the same figure, so that all builds share the cells that it has worded."""
+        return self.once(("figure", repr(figure)), lambda: WordedFigure(figure, self.words))
+
     def sections_of(self, board: Board) -> list[Section]:
         if board.is_suite:
             return [each for each in self.sections if each.for_suites]
@@ -236,6 +242,14 @@ class BuildPage(Page):
     @property
     def suite(self) -> Suite:
         return suite_of(self.build)
+
+    @property
+    def figure(self) -> WordedFigure:
+        """The one that ranks."""
+        return self.site.once(("ranks", self.build), lambda: self.site.worded(self.build.figure))
+
+    def figure_of(self, name: str) -> WordedFigure:
+        return self.site.once((name, "of", self.build), lambda: self.site.worded(self.build.figure_of(name)))
 
     @property
     def caveats(self) -> Caveats:

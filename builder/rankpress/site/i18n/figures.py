@@ -1,13 +1,15 @@
 """A figure's values in the reader's language. static/common/figure.js does the same in the browser."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from rankpress.model.measures import Figure, Interval
+from rankpress.model.measures import SCORE, Figure, Interval
 from rankpress.site.i18n.wording import NONE, Wording
 
 _BEFORE_THE_NUMBER = ("$", "£", "¥")
+_SHADES = 10  # rp-z0 to rp-z9 in ranking.css
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,7 @@ class WordedFigure:
 
     meaning: Figure
     words: Wording
+    seen: Interval = (0, 1)  # in place of a scale, the lowest and the highest value on the page
 
     @cached_property
     def title(self) -> str:
@@ -37,6 +40,38 @@ class WordedFigure:
     def label(self) -> str:
         """For an axis or a caption."""
         return f"{self.title} ({self.detail})" if self.detail else self.title
+
+    @property
+    def note(self) -> str:
+        """The label, unless it is the usual score."""
+        return "" if self.meaning == SCORE else self.label
+
+    @property
+    def in_points(self) -> bool:
+        """Whether a difference is called so."""
+        return self.meaning.unit == "%" or bool(self.meaning.scale and not self.meaning.unit)
+
+    def over(self, values: Iterable[float | None]) -> "WordedFigure":
+        """For the bars and shades of these values."""
+        if self.meaning.scale or not (known := [value for value in values if value is not None]):
+            return self
+        return replace(self, seen=(min(known), max(known)))
+
+    def along(self, value: float) -> float:
+        """Its place on a bar. Bars start at 0, unless all values are far from it, like ratings."""
+        low, high = self.meaning.scale or self.seen
+        if not self.meaning.scale:
+            low = low - (high - low) / 10 if low > high / 2 and not self.meaning.unit else min(low, 0)
+        return (value - low) / (high - low) if high > low else 1
+
+    def shade(self, value: float) -> int:
+        """The better, the darker."""
+        worst, best = sorted(map(self.meaning.merit, self.meaning.scale or self.seen))
+        share = (self.meaning.merit(value) - worst) / (best - worst) if best > worst else 1
+        return min(max(int(share * _SHADES), 0), _SHADES - 1)
+
+    def plotted(self, value: float | None) -> float | None:
+        return None if value is None else round(self.meaning.shown(value), self.meaning.digits + 2)
 
     def value(self, value: float | None, fewer_digits: int = 0) -> str:
         """The number alone, for a cell under the figure's heading."""
@@ -63,6 +98,11 @@ class WordedFigure:
         """The size of a difference."""
         return self.words.number(abs(difference) * self.meaning.factor, self.meaning.digits)
 
+    def distance(self, difference: float) -> str:
+        """The same for a sentence: 2.50 points, 0.30 s."""
+        gap = self.gap(difference)
+        return self.words.gettext("{number} points", number=gap) if self.in_points else gap.join(self._signs)
+
     def change(self, difference: float | None) -> str:
         """A difference with its sign."""
         if difference is None:
@@ -70,14 +110,18 @@ class WordedFigure:
         shown, digits = difference * self.meaning.factor, self.meaning.digits
         return ("+" if round(shown, digits) > 0 else "") + self.words.number(shown, digits)
 
-    def trend(self, difference: float) -> str:
+    def trend(self, difference: float | None) -> str:
         """The CSS class that colours a difference."""
-        return "rp-gain" if difference * self.meaning.sign > 0 else "rp-loss"
+        if not round((difference or 0) * self.meaning.factor, self.meaning.digits):
+            return ""
+        return "rp-gain" if (difference or 0) * self.meaning.sign > 0 else "rp-loss"
 
     def for_scripts(self) -> dict[str, Any]:
         figure = self.meaning
         return {
-            "name": figure.name,
+            "kind": f"{figure.name} {figure.unit} {figure.better}",  # the same if `Figure.is_like`
+            "note": self.note,
+            "inPoints": self.in_points,
             "title": self.title,
             "label": self.label,
             "signs": self._signs,

@@ -260,7 +260,7 @@ def _changes(
 
 def _changes_chart(pin: Pin, since: int | None = None, *, models: list[str] | None = None) -> Block:
     page, earlier = pin.page, pin.earlier(since)
-    drawn = causes_chart(page, _moves(page, earlier, None, models))
+    drawn = causes_chart(page, earlier.build, _moves(page, earlier, None, models))
     return Block(_present(drawn, page, "change of a score to draw"), [page], None, earlier)
 
 

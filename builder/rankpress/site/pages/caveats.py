@@ -28,6 +28,8 @@ def _mark(page: BuildPage) -> str:
 
 def _warnings(page: BuildPage) -> Markup:
     judge = page.site.macro("caveats.html", "judge")(page)
+    if "reported" in page.caveats.basis:
+        judge = page.site.macro("caveats.html", "reported")(page) + judge
     if not page.caveats.unfit:
         return judge
     if page.build.is_suite:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from rankpress.model.facts import STANDARD
+from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import clip, say
 from rankpress.ranking import columns
 from rankpress.site.caveats import unranked_ahead
@@ -41,7 +42,8 @@ def _write_with_categories(page: BuildPage) -> None:
 
 def _csv(page: BuildPage, category: str | None) -> str:
     ranking = page.build.ranking
-    about = {"rank_by": ranking.rank_by, "category": category, **page.caveats.columns()}
+    figure = {"rank_by": ranking.rank_by, "unit": page.build.figure.unit, "better": page.build.figure.better}
+    about = {**figure, "category": category, **page.caveats.columns()}
     rows = []
     for entry in ranking.entries if category is None else ranking.categories[category]:
         names = {"rank": entry.rank, "model": entry.model, "name": page.name_of(entry.model)}
@@ -80,7 +82,9 @@ def _badge(page: BuildPage) -> str:
     if withdrawn := page.caveats.erratum == "withdrawn":
         leader = ""
     elif len(first) == 1:
-        leader = f"{clip(page.name_of(first[0].model), 40)} · {words.score(first[0].score)}"
+        leader = f"{clip(page.name_of(first[0].model), 40)} · {page.figure.amount(first[0].score)}"
+        if page.build.ranking.rank_by != EFFECTIVE:
+            leader += f" {clip(page.figure.title, 30)}"
     elif first:
         leader = words.gettext("{count} models share first place", count=len(first))
     else:

@@ -1,7 +1,7 @@
 """The score along each facet and over each pair of them, below a ranking and on a model's page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from rankpress.changelog.stored_scores import answers_of
 from rankpress.model.facets import MOST_LEVELS, Level, levels_of
-from rankpress.model.measures import Figure, Interval
+from rankpress.model.measures import Interval
 from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import gather
 from rankpress.ranking.figures import Entry
@@ -20,7 +20,6 @@ from rankpress.ranking.scorecard import Selection, figure
 from rankpress.ranking.statistics import Ints
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.i18n.figures import WordedFigure
-from rankpress.site.widgets.board_columns import shade_of
 from rankpress.site.widgets.series_charts import Axis, Point, series_chart
 
 _CHARTED = 8  # models, as many as there are colours
@@ -144,8 +143,9 @@ def _grid(
     """Each row is its heading, its model, and its level of the second facet. Empty lines are left out."""
     cells, meaning = split.cells, worded.meaning
     fewer = 2 if len(split.levels[0]) > 12 and meaning.shown_scale == (0, 100) else 1
-    worst, best = page.board.data.once(
-        ("facet range", page.build, split.facets), lambda: _range(meaning, cells)
+    worded = page.board.data.once(
+        ("facet shades", page.build, split.facets),
+        lambda: page.figure.over(cell.score for own in cells.values() for cell in own.values()),
     )
     columns = [
         level.name
@@ -156,7 +156,7 @@ def _grid(
     def shown(model: str, key: tuple[str, ...]) -> _Shown | None:
         if (cell := cells[model].get(key)) is None:
             return None
-        shade = shade_of(max(meaning.merit(cell.score) - worst, 0) / (best - worst or 1))
+        shade = worded.shade(cell.score)
         return _Shown(
             worded.value(cell.score, fewer), shade, cell.tests, _url(page, model, split.facets, key)
         )
@@ -165,14 +165,8 @@ def _grid(
     return _Grid(columns, [line for line in lines if any(line[1])])
 
 
-def _range(meaning: Figure, cells: Mapping[str, Mapping[tuple[str, ...], _Cell]]) -> Interval:
-    """The merits of the lightest and the darkest shade, which all models share."""
-    merits = [meaning.merit(cell.score) for own in cells.values() for cell in own.values()]
-    return (0, 1) if meaning.scale or not merits else (min(merits), max(merits))
-
-
 def _section(page: BuildPage, entries: Sequence[Entry], is_ranking: bool) -> Markup:
-    worded, parts = WordedFigure(page.build.figure, page.words), []
+    worded, parts = page.figure, []
     for split in _splits(page):
         if len(split.facets) == 1:
             rows = [(page.marked_name(entry), entry.model, ()) for entry in entries]

@@ -2,7 +2,7 @@
 
 from rankpress.model.messages import say
 from rankpress.ranking.evidence import RESAMPLES
-from rankpress.ranking.metrics import metric, named_metrics, needed_coverage
+from rankpress.ranking.metrics import metric, named_metrics, needed_coverage, ranking_metric
 from rankpress.ranking.metrics.corpus import signatures
 from rankpress.ranking.metrics.metric_types import Corpus
 from rankpress.record.export import tests_by_basis
@@ -17,10 +17,10 @@ def _write(page: BuildPage) -> None:
     page.below("method/").write(
         "method.html",
         page.words.gettext("Method"),
-        page.words.gettext("How scores, intervals and rank ranges are computed, and what they cannot tell."),
+        page.words.gettext("How the figures are computed, and what they cannot tell."),
         rank_by=rank_by,
-        metrics={name: metric(name) for name in named_metrics(snapshot.settings)},
-        corpus=isinstance(metric(rank_by), Corpus),
+        metrics={name: metric(name, snapshot.settings) for name in named_metrics(snapshot.settings)},
+        corpus=isinstance(ranking_metric(snapshot.settings), Corpus),
         signatures=signatures(snapshot, sacrebleu) if sacrebleu else {},
         resamples=RESAMPLES,
         needed_coverage=needed_coverage(snapshot.settings),

@@ -79,7 +79,7 @@ def _models(site: Site, boards: list[BuildPage]) -> Iterator[_Found]:
         for entry in page.build.ranking.entries:
             name = page.name_of(entry.model)
             if len(boards) == 1:
-                text = f"{page.board.title}: {site.words.score(entry.score)} · {entry.model}"
+                text = f"{page.board.title}: {page.figure.amount(entry.score)} · {entry.model}"
                 yield _Found(page.model_url(entry.model), page.marked_name(entry), text, (entry.model, name))
             else:
                 names.setdefault(site.catalog.main_id(entry.model), []).extend((name, entry.model))

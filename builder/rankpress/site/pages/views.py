@@ -3,8 +3,7 @@
 A page for each test would be 150,000 files after thirty builds of 5,000 tests.
 """
 
-from rankpress.ranking.columns import heading_of
-from rankpress.ranking.figures import EFFECTIVE, Ranking
+from rankpress.ranking.figures import Ranking
 from rankpress.site.context import BuildPage, Section
 from rankpress.site.widgets.build_index import index_url
 from rankpress.site.widgets.long_table import Column, Source, table
@@ -41,7 +40,7 @@ def _versus(page: BuildPage) -> None:
         "pairs": [{"first": pair.first, "second": pair.second, "p": pair.p} for pair in ranking.pairs],
         "tied": ranking.tied,
         "categories": [(name, _category(ranking, name)) for name in ranking.categories],
-        "figure": None if ranking.rank_by == EFFECTIVE else page.words.worded(heading_of(ranking.rank_by)),
+        "figure": page.figure.for_scripts(),
     }
     args = {
         "index": index_url(page),

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from rankpress.model.measures import SCORE
 from rankpress.model.suites import Pin
-from rankpress.ranking.columns import heading_of
-from rankpress.ranking.figures import EFFECTIVE
 from rankpress.record.suite_builds import pinned_build
 from rankpress.site.context import BuildPage, Page, slug
-
-_SHADES = 10  # rp-z0 to rp-z9 in ranking.css
+from rankpress.site.i18n.figures import WordedFigure
 
 
 class BoardCell(NamedTuple):
@@ -20,6 +18,7 @@ class BoardCell(NamedTuple):
     url: str | None = None
     shade: int | None = None  # None: the board does not rank the model
     best: bool = False
+    order: float | None = None  # to sort by, where the text will not do
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,8 @@ class BoardColumn:
     title: str
     detail: str
     page: BuildPage | None  # None for a board that has been taken off the site
-    scores: Mapping[str, float]  # of the models that it ranks
+    figure: WordedFigure
+    scores: Mapping[str, float]  # merits, of the models that it ranks
     ids: Mapping[str, str]  # of all of its models, as its runs name them
 
     @cached_property
@@ -48,11 +48,11 @@ class BoardColumn:
         url = self._models_url and f"{self._models_url}{slug(self.ids[model])}/"
         if (score := self.scores.get(model)) is None:
             return BoardCell(page.words.gettext("unranked"), url)
-        return BoardCell(page.words.score(score, 1), url, shade_of(score), 0 < score == self._best)
-
-
-def shade_of(score: float) -> int:
-    return min(int(score * _SHADES), _SHADES - 1)
+        figure, best = self.figure, self._best
+        value = figure.meaning.from_merit(score)
+        order = score if figure.note else None
+        text = figure.value(value, 1 if figure.meaning.shown_scale == (0, 100) else 0)
+        return BoardCell(text, url, figure.shade(value), score == best != 0, order)
 
 
 def pinned_page(page: Page, pin: Pin) -> BuildPage | None:
@@ -62,20 +62,17 @@ def pinned_page(page: Page, pin: Pin) -> BuildPage | None:
     return page.of(board, build) if board and build else None
 
 
-def figure_name(page: BuildPage) -> str:
-    """Of the figure that ranks. Empty for the usual one."""
-    rank_by = page.build.ranking.rank_by
-    return "" if rank_by == EFFECTIVE else page.words.worded(heading_of(rank_by))
-
-
 def board_column(page: BuildPage) -> BoardColumn:
     """Models go by their main id, unless two on the board share one."""
     entries, main_id = page.build.ranking.entries, page.site.catalog.main_id
     claims = Counter(main_id(entry.model) for entry in entries)
     by_id = {main_id(e.model) if claims[main_id(e.model)] == 1 else e.model: e for e in entries}
-    scores = {model: entry.score or 0 for model, entry in by_id.items() if entry.rank}
+    scores = {
+        model: page.build.figure.merit(entry.score or 0) for model, entry in by_id.items() if entry.rank
+    }
     ids = {model: entry.model for model, entry in by_id.items()}
-    return BoardColumn(page.board.name, page.board.title, figure_name(page), page, scores, ids)
+    figure = page.figure.over(entry.score for entry in entries if entry.rank)
+    return BoardColumn(page.board.name, page.board.title, figure.note, page, figure, scores, ids)
 
 
 def suite_columns(page: BuildPage) -> list[BoardColumn]:
@@ -86,7 +83,8 @@ def suite_columns(page: BuildPage) -> list[BoardColumn]:
         scores = {model: own[board] for model, own in suite.scores.items() if board in own}
         unranked = [model for model, boards in suite.unranked.items() if board in boards]
         weight = page.words.gettext("weight {share}", share=page.words.percent(suite.shares[board], 0))
-        detail = " · ".join(filter(None, (figure_name(pinned) if pinned else "", "" if equal else weight)))
+        figure = pinned.figure if pinned else page.site.worded(SCORE)
+        detail = " · ".join(filter(None, (figure.note, "" if equal else weight)))
         ids = {model: suite.id_on(board, model) for model in (*scores, *unranked)}
-        columns.append(BoardColumn(board, pin.title, detail, pinned, scores, ids))
+        columns.append(BoardColumn(board, pin.title, detail, pinned, figure, scores, ids))
     return columns

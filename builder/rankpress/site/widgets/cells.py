@@ -3,13 +3,14 @@
 A long history has them by the hundred thousand, and a macro takes ten times as long.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from markupsafe import Markup, escape
 
 from rankpress.ranking.columns import Column
 from rankpress.ranking.figures import Entry, Interval
+from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.i18n.wording import NONE, Wording
 
 _REMEMBERED = 4096
@@ -31,7 +32,7 @@ def rank_cell(entry: Entry, ranked: int) -> Markup:
 
 @lru_cache(_REMEMBERED)
 def _rank_cell(rank: int | None, span: tuple[int, int] | None, ranked: int) -> Markup:
-    content = NONE
+    content = f"<b>{rank}</b>" if rank else NONE
     if rank and span:
         best, worst = span
         style = f"left:{along((best - 1) / ranked)};width:{along((worst - best + 1) / ranked)}"
@@ -42,43 +43,56 @@ def _rank_cell(rank: int | None, span: tuple[int, int] | None, ranked: int) -> M
     return Markup(f'<td class="rp-rank"{sort_value(rank)}>{content}</td>')
 
 
+def for_bars(figure: WordedFigure, entries: Iterable[Entry]) -> WordedFigure:
+    return figure.over(value for entry in entries for value in (entry.score, *(entry.interval or ())))
+
+
 def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
     formats: dict[str, Callable[[float | None], str]] = {
-        "score": words.score,
         "percent": words.percent,
         "measure": words.measure,
         "count": words.number,
     }
 
     @lru_cache(_REMEMBERED)
-    def bar(score: float, interval: Interval, bounds: Interval | None) -> str:
-        (low, high), title, band = interval, "", ""
+    def bar(figure: WordedFigure, score: float, interval: Interval | None, bounds: Interval | None) -> str:
+        def stretch(tag: str, ends: Interval | None) -> str:
+            if not ends:
+                return ""
+            low, high = map(figure.along, ends)
+            return f'<{tag} style="left:{along(low)};width:{along(high - low)}"></{tag}>'
+
+        title = ""
         if bounds:
-            least, most = map(words.score, bounds)
+            least, most = map(figure.value, bounds)
             said = words.gettext("{low} to {high} with unscored answers at 0 or 1", low=least, high=most)
             title = f' title="{escape(said)}"'
-            band = f'<s style="left:{along(bounds[0])};width:{along(bounds[1] - bounds[0])}"></s>'
         return (
-            f'<span class="rp-bar" aria-hidden="true"{title}><i style="width:{along(score)}"></i>{band}'
-            f'<u style="left:{along(low)};width:{along(high - low)}"></u>'
-            f"</span><small>{words.interval(interval)}</small>"
-        )
+            f'<span class="rp-bar" aria-hidden="true"{title}>'
+            f'<i style="width:{along(figure.along(score))}"></i>'
+            f"{stretch('s', bounds)}{stretch('u', interval)}</span>"
+        ) + (f"<small>{escape(figure.interval(interval))}</small>" if interval else "")
 
-    def score_bar(entry: Entry, url: str) -> str:
-        if entry.score is None or not entry.interval:
+    def score_bar(entry: Entry, url: str, figure: WordedFigure) -> str:
+        if entry.score is None:
             return NONE
-        link = f'<a href="{escape(url)}"><b>{words.score(entry.score)}</b></a>'
-        return Markup(f"<div>{link}{bar(entry.score, entry.interval, entry.bounds)}</div>")
+        link = f'<a href="{escape(url)}"><b>{figure.value(entry.score)}</b></a>'
+        return Markup(f"<div>{link}{bar(figure, entry.score, entry.interval, entry.bounds)}</div>")
 
     @lru_cache(_REMEMBERED)
-    def figure_cell(kind: str, number: float | None, unchecked: bool) -> str:
-        caveat = ""
+    def figure_cell(kind: str | WordedFigure, number: float | None, unchecked: bool) -> str:
+        text = formats[kind](number) if isinstance(kind, str) else kind.value(number)
         if unchecked and number:
-            caveat = f'<small class="rp-caveat">{escape(words.gettext("unchecked"))}</small>'
-        return f'<td class="rp-number"{sort_value(number)}>{formats[kind](number)}{caveat}</td>'
+            text += f'<small class="rp-caveat">{escape(words.gettext("unchecked"))}</small>'
+        return f'<td class="rp-number"{sort_value(number)}>{text}</td>'
 
-    def figure_cells(entry: Entry, columns: Sequence[Column], unchecked: bool) -> Markup:
-        cells = [figure_cell(c.kind, c.of(entry), unchecked and c.key == "judged_share") for c in columns]
+    def figure_cells(
+        entry: Entry, columns: Sequence[tuple[Column, WordedFigure | None]], unchecked: bool
+    ) -> Markup:
+        cells = [
+            figure_cell(figure or column.kind, column.of(entry), unchecked and column.key == "judged_share")
+            for column, figure in columns
+        ]
         return Markup("".join(cells))
 
     @lru_cache(_REMEMBERED, typed=True)
@@ -96,5 +110,5 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
             parts.append(f"<small>{escape(byline)}</small>")
         return Markup(f'<th scope="row" class="rp-model"><div>{"".join(parts)}</div></th>')
 
-    filters = along, sort_value, rank_cell, model_cell, score_bar, figure_cells
+    filters = along, sort_value, rank_cell, model_cell, for_bars, score_bar, figure_cells
     return {each.__name__: each for each in filters}

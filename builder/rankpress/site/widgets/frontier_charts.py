@@ -9,7 +9,6 @@ from markupsafe import Markup
 from rankpress.model.facts import first_day
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.board_columns import figure_name
 from rankpress.site.widgets.charts import Trace, chart, colour, label, short_labels
 from rankpress.site.widgets.fact_columns import release_text, size_text
 
@@ -23,7 +22,7 @@ _MS_A_DAY = 86_400_000
 
 class Point(NamedTuple):
     x: float  # less is better
-    score: float
+    score: float  # a merit: more is better
     name: str
     x_text: str
 
@@ -44,7 +43,8 @@ def frontier(points: Sequence[Point]) -> list[Point]:
 def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> Markup | None:
     """None unless ranked models differ in the field."""
     _ = page.words.gettext
-    if field in ("parameters", "released") and not page.site.catalog.models:
+    figure, settings = page.figure, page.build.part("settings")
+    if field == settings.rank_by or (field in ("parameters", "released") and not page.site.catalog.models):
         return None
     ranked = [entry for entry in entries if entry.rank]
     points = [point for entry in ranked if (point := _point(page, entry, field))]
@@ -52,28 +52,34 @@ def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> M
         return None
     title, axis, note = {
         "cost": (
-            _("Score against cost"),
+            _("{figure} against cost", figure=figure.title),
             _("Mean cost of an answer"),
             _("On the frontier, no cheaper model scores as high."),
         ),
         "parameters": (
-            _("Score against size"),
+            _("{figure} against size", figure=figure.title),
             _("Parameters"),
             _("On the frontier, no smaller model scores as high."),
         ),
         "released": (
-            _("Score against release date"),
+            _("{figure} against release date", figure=figure.title),
             _("Released"),
             _("On the frontier, no earlier model scores as high."),
         ),
         "latency_s": (
-            _("Score against latency"),
+            _("{figure} against latency", figure=figure.title),
             _("Median latency in seconds"),
             _("On the frontier, no faster model scores as high."),
         ),
     }[field]
     if field == "released" and (own := page.site.catalog.date_column) != field:
-        title, axis = _("Score against {fact}", fact=own), label(own)
+        title, axis = _("{figure} against {fact}", figure=figure.title, fact=own), label(own)
+    if field in settings.measures:
+        axis = label(page.figure_of(field).label)
+    elif field == "cost" and settings.reported:
+        axis = _("Cost")
+    if figure.meaning.better == "lower":
+        note = _("On the frontier, no model further left does as well.")
     if len(points) < len(ranked):
         note += " " + _("Known for {count} of {total} ranked models.", count=len(points), total=len(ranked))
     if any(not entry.rank and entry.score is not None and _point(page, entry, field) for entry in entries):
@@ -85,7 +91,7 @@ def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> M
     traces = [_trace(page, others, labels, on_front=False), _trace(page, front, labels, on_front=True)]
     layout = {
         "xaxis": {"title": {"text": axis}, "zeroline": False, **_scale(page, field, points)},
-        "yaxis": {"title": {"text": figure_name(page) or _("Score")}, "zeroline": False},
+        "yaxis": {"title": {"text": label(figure.label)}, "zeroline": False},
         "margin": {"r": 16, "t": 20},
     }
     return chart(page, title, traces, layout, 380 if len(points) <= 12 else 480, note)
@@ -98,11 +104,11 @@ def _point(page: BuildPage, entry: Entry, field: Field) -> Point | None:
         x, text = (first_day(day).toordinal() - _UNIX_DAY) * _MS_A_DAY, release_text(words, day)
     elif field == "parameters" and facts.parameters:
         x, text = facts.parameters, size_text(words, facts.parameters)
-    elif (measured := getattr(entry, field, None)) is not None:
+    elif (measured := entry.metrics.get(field, getattr(entry, field, None))) is not None:
         x, text = measured, words.measure(measured)
     else:
         return None
-    return Point(x, entry.score or 0, page.name_of(entry.model), text)
+    return Point(x, page.build.figure.merit(entry.score or 0), page.name_of(entry.model), text)
 
 
 def _scale(page: BuildPage, field: Field, points: Sequence[Point]) -> dict[str, Any]:
@@ -124,11 +130,12 @@ def _scale(page: BuildPage, field: Field, points: Sequence[Point]) -> dict[str, 
 def _trace(page: BuildPage, points: Sequence[Point], labels: Mapping[str, str], on_front: bool) -> Trace:
     """chart.js moves each label from its point to a free place beside it."""
     shade = colour("accent" if on_front else "muted")
+    figure, values = page.figure, [page.build.figure.from_merit(point.score) for point in points]
     return {
         "type": "scatter",
         "mode": "markers+lines+text" if on_front else "markers+text",
         "x": [point.x for point in points],
-        "y": [round(point.score * 100, 4) for point in points],
+        "y": list(map(figure.plotted, values)),
         "text": [labels.get(point.name, "") for point in points],
         "textposition": "middle center",
         "textfont": {"size": 11, "color": colour("text" if on_front else "muted")},
@@ -139,7 +146,10 @@ def _trace(page: BuildPage, points: Sequence[Point], labels: Mapping[str, str], 
             "symbol": "diamond" if on_front else "circle",
             "color": shade,
         },
-        "hovertext": [f"{label(p.name)}<br>{page.words.score(p.score)} · {p.x_text}" for p in points],
+        "hovertext": [
+            f"{label(p.name)}<br>{label(figure.amount(value))} · {p.x_text}"
+            for p, value in zip(points, values, strict=True)
+        ],
         "hoverinfo": "text",
     }
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from babel.lists import format_list
 
-from rankpress.ranking.figures import Entry
+from rankpress.ranking.figures import EFFECTIVE, Entry
 from rankpress.site.caveats import unranked_ahead
 from rankpress.site.context import BuildPage
-from rankpress.site.i18n.figures import WordedFigure
 
 
 def lead_sentence(page: BuildPage, entries: Sequence[Entry]) -> str:
@@ -20,7 +19,7 @@ def unranked_sentence(page: BuildPage, entries: Sequence[Entry]) -> str:
     if not (ahead := unranked_ahead(page.build, entries)):
         return ""
     words, _, model = page.words, page.words.gettext, page.name_of(ahead[0].model)
-    score = WordedFigure(page.build.figure, words).amount(ahead[0].score)
+    score = page.figure.amount(ahead[0].score)
     if page.build.is_suite:
         first = _("{model} is unranked, but scores higher on the boards that it has.", model=model)
     elif page.build.figure.better == "lower":
@@ -38,7 +37,10 @@ def _leader(page: BuildPage, entries: Sequence[Entry]) -> str:
     if not ranked:
         return ""
     leader, *others = ranked
-    values = {"model": page.name_of(leader.model), "score": words.score(leader.score)}
+    figure, score = page.figure, page.figure.amount(leader.score)
+    if figure.meaning.name != EFFECTIVE:
+        score = f"{score} ({figure.title})"
+    values = {"model": page.name_of(leader.model), "score": score}
     if not others:
         return words.gettext("{model} is the only ranked model, with a score of {score}.", **values)
     level = [entry for entry in others if entry.rank == 1]
@@ -48,8 +50,10 @@ def _leader(page: BuildPage, entries: Sequence[Entry]) -> str:
     if level:
         count = words.number(len(level) + 1)
         return words.gettext("{count} models share first place with {score}.", count=count, **values)
+    if not leader.rank_range:
+        return words.gettext("{model} leads with {score}.", **values)
     # Its rank range reaches down by one place for each model that it does not beat significantly.
-    tied = leader.rank_range[1] - 1 if leader.rank_range else 0
+    tied = leader.rank_range[1] - 1
     if not tied:
         return words.gettext(
             "{model} leads with {score}, and its lead is statistically significant.", **values
@@ -72,8 +76,11 @@ def _leader(page: BuildPage, entries: Sequence[Entry]) -> str:
 def basis_sentence(page: BuildPage, entries: Sequence[Entry]) -> str:
     """The shares are those of the first model. Others differ from it only where they lack a score."""
     words, _ = page.words, page.words.gettext
-    if not entries or (entry := entries[0]).score is None:
+    if not entries or (entry := entries[0]).score is None or "reported" in page.caveats.basis:
         return ""
+    if page.build.ranking.rank_by in page.build.part("settings").measures or entry.effective is None:
+        recorded = _("Recorded results cannot be scored again here.")
+        return recorded if "recorded" in page.caveats.basis else ""
     rules = [page.board.privacy.redact(rule) for rule in page.build.part("rules").values() if rule.source]
     sources = format_list(sorted({rule.source for rule in rules} - {""})[:5], locale=words.locale)
     recorded = (

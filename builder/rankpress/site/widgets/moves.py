@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from rankpress.changelog.spans import Units
 from rankpress.model.changes import METHOD_CAUSES, Cause, ModelChange
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Page
@@ -41,7 +42,7 @@ def method_changed(build: Build) -> bool:
         changes.lost_quorum,
     )
     scoring = changes.reweighted, changes.gained_rule, changes.lost_rule, changes.references
-    effects = changes.effects.keys() - {"answers"}
+    effects = changes.effects.keys() - {"answers", "votes"}
     return any((*tests, *scoring, changes.definitions, changes.settings, changes.judge, effects))
 
 
@@ -67,21 +68,31 @@ def sides(page: Page) -> list[Side]:
 
 def moves_table(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) -> Markup:
     """From `earlier` to the page's build. static/changes/compare.js draws the same table for any two."""
+    units = Units.between(page.board.builds, earlier, page.build)
+    causes = {move.model: units.causes(move) for move in moves}
     return page.render(
         "moves.html",
+        units=units,
+        causes=causes,
         pending={move.model for move in moves if awaits_verdicts(page.build, move.model)},
         earlier=page.of(page.board, earlier),
         moves=moves,
-        sides=list(_sides_in(page, moves)),
+        sides=list(_sides_in(page, {cause for own in causes.values() for cause in own})),
     )
 
 
-def causes_chart(page: BuildPage, moves: Sequence[ModelChange]) -> Markup | None:
+def causes_chart(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) -> Markup | None:
     """static/changes/causes.js draws it, here and for any two builds."""
-    moved = [{"name": page.name_of(move.model), "causes": move.causes} for move in moves if move.causes]
-    if not moved:
+    units = Units.between(page.board.builds, earlier, page.build)
+    moved = [
+        {"name": page.name_of(move.model), "causes": own} for move in moves if (own := units.causes(move))
+    ]
+    if not (moved and units.of_causes):
         return None
-    name = page.board.data.put({"moves": moved, "look": causes_look(page)}, "charts")
+    figure = page.site.worded(units.of_causes)
+    name = page.board.data.put(
+        {"moves": moved, "look": causes_look(page), "figure": figure.for_scripts()}, "charts"
+    )
     return page.render("causes_chart.html", url=page.data_url(name), count=len(moved))
 
 
@@ -94,8 +105,7 @@ def causes_look(page: Page) -> dict[str, Any]:
     return {"sides": sides(page), "markers": markers, "separators": page.words.decimal + page.words.group}
 
 
-def _sides_in(page: Page, moves: Sequence[ModelChange]) -> Iterator[Side]:
-    found = {cause for move in moves for cause in move.causes}
+def _sides_in(page: Page, found: set[Cause]) -> Iterator[Side]:
     for side in sides(page):
         if causes := [cause for cause in side.causes if cause in found]:
             yield Side(side.title, causes)

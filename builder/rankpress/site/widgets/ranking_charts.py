@@ -7,26 +7,25 @@ from markupsafe import Markup
 
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.board_columns import figure_name
 from rankpress.site.widgets.charts import chart, colour, label, named_axis, rows_axis, rows_height
 
 _PATTERNS = ("", "/", ".", "x", "\\", "+", "-", "|")  # so that colour alone tells no two bars apart
 
 
 def scores_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
-    words = page.words
-    scored = [(entry, entry.score or 0, entry.interval) for entry in entries if entry.interval]
+    words, figure, factor = page.words, page.figure, page.build.figure.factor
+    scored = [(e, e.score, e.interval or (e.score, e.score)) for e in entries if e.score is not None]
     if not scored:
         return None
     names = [page.marked_name(entry) for entry, _, _ in scored]
     trace = {
         "type": "scatter",
         "mode": "markers",
-        "x": [_points(score) for _, score, _ in scored],
+        "x": [figure.plotted(score) for _, score, _ in scored],
         "y": list(range(len(scored))),
         "error_x": {
-            "array": [_points(high - score) for _, score, (_, high) in scored],
-            "arrayminus": [_points(score - low) for _, score, (low, _) in scored],
+            "array": [round((high - score) * factor, 8) for _, score, (_, high) in scored],
+            "arrayminus": [round((score - low) * factor, 8) for _, score, (low, _) in scored],
             "color": colour("accent"),
             "thickness": 1.5,
         },
@@ -36,16 +35,18 @@ def scores_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
             "symbol": ["circle" if entry.rank else "circle-open" for entry, _, _ in scored],
         },
         "hovertext": [
-            f"{label(name)}<br>{words.score(score)} ({words.interval(ends)})"
-            for name, (_, score, ends) in zip(names, scored, strict=True)
+            f"{label(name)}<br>{label(figure.amount(score))}"
+            + (f" ({figure.interval(ends)})" if entry.interval else "")
+            for name, (entry, score, ends) in zip(names, scored, strict=True)
         ],
         "hoverinfo": "text",
     }
     layout = {
-        "xaxis": {"title": {"text": figure_name(page) or words.gettext("Score")}},
+        "xaxis": {"title": {"text": label(figure.label)}},
         "yaxis": rows_axis(names),
     }
-    return chart(page, words.gettext("Scores with 95% intervals"), [trace], layout, rows_height(len(names)))
+    title = words.gettext("Scores with 95% intervals") if any(e.interval for e in entries) else figure.label
+    return chart(page, title, [trace], layout, rows_height(len(names)))
 
 
 def categories_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
@@ -55,18 +56,19 @@ def categories_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None
     scores = [{entry.model: entry.score for entry in each} for each in categories.values()]
     names = [page.marked_name(entry) for entry in entries]
     rows = [[of_category[entry.model] for of_category in scores] for entry in entries]
+    figure = page.figure.over(score for row in rows for score in row)
     trace = {
         "type": "heatmap",
-        "z": [[None if score is None else _points(score) for score in row] for row in rows],
-        "zmin": 0,
-        "zmax": 100,
+        "z": [list(map(figure.plotted, row)) for row in rows],
+        **dict(zip(("zmin", "zmax"), figure.meaning.shown_scale or figure.seen, strict=True)),
         "colorscale": [[0, colour("heat-low")], [1, colour("heat-high")]],
+        "reversescale": figure.meaning.better == "lower",
         "colorbar": {"thickness": 10, "outlinewidth": 0},
         "xgap": 2,
         "ygap": 2,
         "hovertext": [
             [
-                f"{name}<br>{category}: {words.score(score)}"
+                f"{name}<br>{category}: {label(figure.amount(score))}"
                 for category, score in zip(map(label, categories), row, strict=True)
             ]
             for name, row in zip(map(label, names), rows, strict=True)
@@ -74,7 +76,8 @@ def categories_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None
         "hoverinfo": "text",
     }
     layout = {"xaxis": named_axis(list(categories)), "yaxis": rows_axis(names)}
-    return chart(page, words.gettext("Models by category"), [trace], layout, rows_height(len(names)))
+    title = words.gettext("Models by category")
+    return chart(page, title, [trace], layout, rows_height(len(names)), figure.note)
 
 
 def failures_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:

@@ -11,7 +11,7 @@ from rankpress.ranking.figures import Entry
 from rankpress.ranking.metrics import needed_coverage
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.board_columns import BoardColumn, figure_name, suite_columns
+from rankpress.site.widgets.board_columns import BoardColumn, suite_columns
 from rankpress.site.widgets.fact_columns import byline, fact_columns
 from rankpress.site.widgets.lead_sentence import unranked_sentence
 from rankpress.site.widgets.moves import awaits_verdicts, method_changed, ranks_are_open
@@ -74,8 +74,12 @@ def ranking_table(
         # Where rows are left out, nothing else would show a model that outscores the leader.
         ahead=unranked_sentence(page, entries) if len(rows) < len(entries) and not boards else "",
         ranked=sum(bool(entry.rank) for entry in entries),
-        figure=figure_name(page),
-        figures=figures,
+        entries=entries,
+        figure=page.figure,
+        figures=[
+            (column, page.site.worded(column.figure) if column.kind == "score" else None)
+            for column in figures
+        ],
         needed_coverage=needed_coverage(build.part("settings")),
         sort_keys=_SORT_KEYS,
         boards=board_columns,
@@ -109,7 +113,11 @@ def _row(page: BuildPage, entry: Entry, old: Entry | None, gap_below: bool) -> _
     info = page.build.part("settings").models.get(entry.model)
     profile = page.build.ranking.profiles.get(entry.model)
     new, old = old is None, None if awaits_verdicts(page.build, entry.model) else old
-    was = old.score if old else None
+    was = (
+        old.score
+        if old and page.board.builds[page.build.number - 2].figure.is_like(page.build.figure)
+        else None
+    )
     return _Row(
         entry=entry,
         byline=byline(page.site, entry.model),
@@ -124,7 +132,7 @@ def _row(page: BuildPage, entry: Entry, old: Entry | None, gap_below: bool) -> _
 
 def _gaps(ranked: Sequence[Entry]) -> set[str]:
     """The models after which the ranking splits: no rank range reaches across the line below them."""
-    spans = [entry.rank_range or (0, 0) for entry in ranked]
+    spans = [entry.rank_range or (1, len(ranked)) for entry in ranked]
     return {
         ranked[place - 1].model
         for place in range(1, len(ranked))

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
 
+from rankpress.changelog.spans import Units
 from rankpress.model.changes import ModelChange
+from rankpress.model.measures import Figure
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.site.context import Board, Page, Section, Site
-from rankpress.site.widgets.board_columns import figure_name
 from rankpress.site.widgets.fact_columns import facts_of
 from rankpress.site.widgets.moves import awaits_verdicts
 
@@ -25,7 +26,7 @@ class _Place(NamedTuple):
     build: Build
     entry: Entry
     ranked: int
-    scores: list[tuple[int, float]]  # by the number of the build
+    scores: list[tuple[int, float]]  # by the number of the build, since the figure last changed
 
 
 class _Category(NamedTuple):
@@ -36,7 +37,15 @@ class _Category(NamedTuple):
 
     @property
     def margin(self) -> float:
-        return (self.entry.score or 0) - self.median
+        """More is better. It is a share of the scale or, without one, of the median."""
+        figure = self.board.latest.figure
+        span = figure.span if figure.scale else abs(self.median) or 1
+        return figure.sign * ((self.entry.score or 0) - self.median) / span
+
+    @property
+    def merit(self) -> float:
+        figure = self.board.latest.figure
+        return figure.merit(self.entry.score or 0) if figure.scale else 0.5
 
 
 class _Move(NamedTuple):
@@ -76,7 +85,8 @@ def _places(board: Board) -> list[_Place]:
     for build in board.builds:
         ranked = sum(bool(entry.rank) for entry in build.ranking.entries)
         for entry in build.ranking.entries:
-            scores = newest[entry.model].scores if entry.model in newest else []
+            last = newest.get(entry.model)
+            scores = last.scores if last and last.build.figure.is_like(build.figure) else []
             if entry.score is not None and not awaits_verdicts(build, entry.model):
                 scores.append((build.number, entry.score))
             newest[entry.model] = _Place(board, build, entry, ranked, scores)
@@ -103,7 +113,7 @@ def _write(page: Page, model: str, overview: _Overview) -> None:
         ids=list(dict.fromkeys([model, *(place.entry.model for place in overview.places)])),
         facts=facts_of(site, model),
         places=overview.places,
-        figure_name=figure_name,
+        units=lambda board, build: Units.between(board.builds, board.builds[build.number - 2], build),
         trend=_trend,
         strong=strong,
         weak=weak,
@@ -115,18 +125,18 @@ def _write(page: Page, model: str, overview: _Overview) -> None:
 
 def _strong_and_weak(categories: Sequence[_Category]) -> tuple[list[_Category], list[_Category]]:
     """A score of 0 is no strength and a full score no weakness, whatever the other models have."""
-    best_first = sorted(categories, key=lambda each: (-round(each.margin, 9), -(each.entry.score or 0)))
+    best_first = sorted(categories, key=lambda each: (-round(each.margin, 9), -each.merit))
     count = min(len(categories) // 2, _MOST_CATEGORIES)
-    strong = [each for each in best_first if each.entry.score][:count]
-    weak = [each for each in reversed(best_first) if each not in strong and each.entry.score != 1]
+    strong = [each for each in best_first if each.merit][:count]
+    weak = [each for each in reversed(best_first) if each not in strong and each.merit != 1]
     return strong, weak[:count]
 
 
-def _trend(scores: Sequence[tuple[int, float]]) -> str:
-    """The points of a line in a box of 100 by 20. The box spans ten points or more, so noise looks small."""
+def _trend(scores: Sequence[tuple[int, float]], figure: Figure) -> str:
+    """A line in a box of 100 by 20. It spans a tenth of the scale or more, so noise looks small."""
     (first, _), (last, _) = scores[0], scores[-1]
     low, high = min(score for _, score in scores), max(score for _, score in scores)
-    middle, span = (low + high) / 2, max(high - low, 0.1)
+    middle, span = (low + high) / 2, max(high - low, (figure.span if figure.scale else abs(high)) / 10) or 1
     return " ".join(
         f"{100 * (number - first) / (last - first):.1f},{10 - 20 * (score - middle) / span:.1f}"
         for number, score in scores

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from rankpress.ranking.columns import heading_of
 from rankpress.ranking.figures import NEIGHBOURS, Entry
 from rankpress.ranking.metrics import needed_coverage
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.widgets.answers_table import answers_table, missing_table
-from rankpress.site.widgets.board_columns import figure_name
 from rankpress.site.widgets.fact_columns import byline
 
 
@@ -44,8 +42,7 @@ def _write_all(page: BuildPage) -> None:
             page.words.gettext("The scores of {model}, and each of its answers with the reason.", model=name),
             needed_coverage=needed_coverage(page.build.part("settings")),
             entry=entry,
-            figure=figure_name(page),
-            heading_of=heading_of,
+            figure=page.figure,
             byline=byline(page.site, entry.model),
             info=build.snapshot.settings.info(entry.model),
             profile=ranking.profiles[entry.model],

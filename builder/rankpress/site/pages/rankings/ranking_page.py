@@ -9,7 +9,6 @@ from rankpress.model.messages import say
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab, slug
-from rankpress.site.widgets.board_columns import shade_of
 from rankpress.site.widgets.frontier_charts import frontier_charts
 from rankpress.site.widgets.lead_sentence import basis_sentence, lead_sentence
 from rankpress.site.widgets.moves import method_changed
@@ -28,7 +27,7 @@ def _write_all(page: BuildPage) -> None:
 
 def _write(page: BuildPage, category: str | None = None) -> None:
     ranking, words, entries = page.build.ranking, page.words, entries_of(page.build, category)
-    matrix = {}
+    snapshot, matrix = page.build.snapshot, {}
     if category is None and 1 < len(ranking.categories) <= _MOST_COLUMNS:
         matrix = {name: {e.model: e.score for e in each} for name, each in ranking.categories.items()}
     folder, menu = page.build_url("categories/"), list(ranking.categories)
@@ -39,8 +38,12 @@ def _write(page: BuildPage, category: str | None = None) -> None:
         "ranking.html",
         words.gettext("Ranking in {category}", category=category) if category else words.gettext("Ranking"),
         page.build.snapshot.settings.description
-        or words.gettext(
-            "The models on {board}, with 95% intervals and every answer.", board=page.board.title
+        or (
+            words.gettext("The models on {board}, by their reported totals.", board=page.board.title)
+            if page.build.part("settings").reported
+            else words.gettext(
+                "The models on {board}, with 95% intervals and every answer.", board=page.board.title
+            )
         ),
         category=category,
         categories={name: f"{folder}{slug(name)}/" for name in menu},
@@ -51,10 +54,10 @@ def _write(page: BuildPage, category: str | None = None) -> None:
         args=table_args(page, page.build.manifest.models),
         new_method=method_changed(page.build),
         matrix=matrix,
-        shade_of=shade_of,
+        figure=page.figure.over(score for scores in matrix.values() for score in scores.values()),
         uncounted=_uncounted(page.build) if matrix else [],
         uneven=bool(matrix)
-        and any(test.rule and len(test.category) != 1 for test in page.build.snapshot.in_order),
+        and any(len(test.category) != 1 for test in filter(snapshot.can_count, snapshot.in_order)),
         charts=_charts(page, entries, category),
     )
 

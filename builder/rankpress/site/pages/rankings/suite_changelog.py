@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rankpress.model.changes import ModelChange
+from rankpress.model.measures import SCORE
 from rankpress.model.messages import say
 from rankpress.model.suites import Contribution, Pin, shares_of
 from rankpress.site.context import BuildPage, Section, Tab
@@ -29,7 +30,8 @@ class _BoardChange(NamedTuple):
 def _write(page: BuildPage) -> None:
     page, build, suite = page.below("changelog/"), page.build, page.suite
     sentences = page.sentences()
-    before, after = ({pin.board: pin for pin in pins} for pins in (suite.earlier, suite.pins))
+    before = {suite.renamed.get(pin.board, pin.board): pin for pin in suite.earlier}
+    after = {pin.board: pin for pin in suite.pins}
     boards = {
         board: _board_change(page, before.get(board), after.get(board))
         for board in after | before
@@ -43,8 +45,11 @@ def _write(page: BuildPage) -> None:
         earlier=page.of(page.board, page.board.builds[build.number - 2]) if build.number > 1 else None,
         moves=[(move, _parts(page, move, boards)) for move in build.changes.models if _moved(page, move)],
         boards=boards,
-        shares={"before": shares_of(suite.earlier), "after": suite.shares},
-        chart=causes_chart(page, build.changes.models),
+        shares={
+            "before": dict(zip(before, shares_of(suite.earlier).values(), strict=True)),
+            "after": suite.shares,
+        },
+        chart=causes_chart(page, page.board.builds[build.number - 2], build.changes.models),
         citation=build_citation(page),
     )
 
@@ -67,7 +72,8 @@ def _parts(page: BuildPage, move: ModelChange, boards: dict[str, _BoardChange]) 
     if rest := contributions[_MOST_PARTS:]:
         text = page.words.ngettext("from one smaller change", "from {count} smaller changes", len(rest))
         parts.append(_Part(sum(each.amount for each in rest), text))
-    return parts
+    amounts = SCORE.rounded([part.amount for part in parts], (move.after or 0) - (move.before or 0))
+    return [part._replace(amount=amount) for part, amount in zip(parts, amounts, strict=True)]
 
 
 def _part(page: BuildPage, contribution: Contribution, change: _BoardChange | None) -> _Part:
@@ -89,6 +95,8 @@ def _part(page: BuildPage, contribution: Contribution, change: _BoardChange | No
             "rule": _("from changed rules in {board}", board=board),
             "reference": _("from corrected references in {board}", board=board),
             "judge": _("from the judge in {board}", board=board),
+            "method": _("from another way of ranking in {board}", board=board),
+            "votes": _("from new votes in {board}", board=board),
             "engine": _("from new scoring software in {board}", board=board),
             "mixed": _("from method and answers together in {board}", board=board),
             "answers": _("from new answers in {board}", board=board),

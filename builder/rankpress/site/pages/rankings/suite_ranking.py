@@ -2,7 +2,7 @@
 
 from rankpress.model.messages import say
 from rankpress.site.context import BuildPage, Section, Tab
-from rankpress.site.widgets.board_columns import figure_name, pinned_page
+from rankpress.site.widgets.board_columns import pinned_page
 from rankpress.site.widgets.frontier_charts import frontier_charts
 from rankpress.site.widgets.lead_sentence import basis_sentence, lead_sentence
 from rankpress.site.widgets.moves import method_changed
@@ -18,8 +18,7 @@ def _write(page: BuildPage) -> None:
     page.write(
         "suite.html",
         words.gettext("Ranking"),
-        page.build.snapshot.settings.description
-        or words.gettext("One ranking over several boards, with 95% intervals and every answer."),
+        page.build.snapshot.settings.description or words.gettext("One ranking over several boards."),
         entries=entries,
         lead=lead_sentence(page, entries),
         basis=basis_sentence(page, entries),
@@ -27,7 +26,6 @@ def _write(page: BuildPage) -> None:
         args=args,
         new_method=method_changed(page.build),
         boards=[(pin, pinned_page(page, pin)) for pin in suite.pins],
-        figure_name=figure_name,
         charts=frontier_charts(page, entries),
     )
 

@@ -8,7 +8,6 @@ from markupsafe import Markup
 from rankpress.model.board import Test
 from rankpress.model.changes import DefinitionChange
 from rankpress.model.messages import say
-from rankpress.ranking.columns import heading_of
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.widgets.citations import build_citation
@@ -41,10 +40,9 @@ def _write(page: BuildPage) -> None:
         " ".join(sentences),
         earlier=page.of(page.board, earlier),
         changes=changes,
-        figure=lambda name: page.words.worded(heading_of(name)),
         judge_settings=_judge_settings(earlier, build),
         moves=moves_table(page, earlier, changes.models),
-        chart=causes_chart(page, changes.models),
+        chart=causes_chart(page, earlier, changes.models),
         cards=_cards(page, earlier, batches, 1),
         flips=flips_table(page),
         tests=rows and _tests_table(page, rows),

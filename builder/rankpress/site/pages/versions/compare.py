@@ -4,12 +4,14 @@ Both exist once for a board, and the browser works out a comparison: a page for 
 the square of the number of builds.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from rankpress.changelog.spans import tests_that_left
-from rankpress.ranking.columns import heading_of
+from rankpress.ranking.figures import Entry
+from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section
 from rankpress.site.widgets.build_index import index_url
 from rankpress.site.widgets.charts import chart, colour, label, short_labels
@@ -75,7 +77,7 @@ def _step(page: BuildPage) -> dict[str, Any]:
             for move in build.changes.models
             if move.before is not None and move.after is not None
         ],
-        "rankBy": page.words.worded(heading_of(ranking.rank_by)),
+        "figure": page.figure.for_scripts(),
         **{key: page.caveats.columns()[key] for key in ("draft", "erratum", "warnings")},
         "sentences": page.sentences(),
         "method": method_changed(build),
@@ -98,36 +100,51 @@ def _history(page: BuildPage, names: dict[str, str]) -> None:
         for build in builds
     ]
     changed = [build.number for build in builds if method_changed(build)]
-    scores = {
-        model: [of_build[model].score if model in of_build else None for of_build in entries]
-        for model in names
-    }
+    # One figure's line never goes on as another's. Among like figures, the newest says how to show them.
+    eras: list[list[Build]] = []
+    for build in reversed(builds):
+        if eras and eras[-1][0].figure.is_like(build.figure):
+            eras[-1].append(build)
+        else:
+            eras.append([build])
     page.write(
         "history.html",
         _("Scores over all builds"),
         _("Each model's score in every build of {board}.", board=page.board.title),
         names=names,
-        columns=[(page.of(page.board, build), entries[build.number - 1]) for build in reversed(builds)],
+        columns=[
+            (page.at(build), entries[build.number - 1], page.at(era[0]).figure)
+            for era in eras
+            for build in era
+        ],
         changed=changed,
-        chart=_history_chart(page, names, scores, changed) if names else None,
+        charts=[
+            _history_chart(page.at(era[0]), names, entries[era[-1].number - 1 : era[0].number], changed)
+            for era in eras
+            if names
+        ],
     )
 
 
 def _history_chart(
-    page: BuildPage, names: dict[str, str], scores: dict[str, list[float | None]], changed: list[int]
+    page: BuildPage, names: dict[str, str], entries: Sequence[Mapping[str, Entry]], changed: list[int]
 ) -> Markup:
-    words, count = page.words, len(page.board.builds)
+    """`entries` are those of the builds that end with the page's."""
+    words, figure, last = page.words, page.figure, page.build.number
+    first = last - len(entries) + 1
+    changed = [number for number in changed if first < number <= last]
+    scores = {model: [own[model].score if model in own else None for own in entries] for model in names}
     short = short_labels(list(names.values()))
     traces = [
         {
             "type": "scatter",
             "mode": "lines+markers",
             "name": short[place],
-            "x0": 1,
-            "y": [None if score is None else round(score * 100, 4) for score in scores[model]],
+            "x0": first,
+            "y": list(map(figure.plotted, scores[model])),
             "line": {"color": colour(place), "width": 1.8, "dash": _DASHES[place // 8 % len(_DASHES)]},
             "marker": {"color": colour(place), "size": 8, "symbol": _SYMBOLS[place % len(_SYMBOLS)]},
-            "hovertext": [f"{label(name)}<br>{words.score(score)}" for score in scores[model]],
+            "hovertext": [f"{label(name)}<br>{label(figure.amount(score))}" for score in scores[model]],
             "hoverinfo": "text",
             "visible": place < _MOST_LINES or "legendonly",
         }
@@ -138,18 +155,21 @@ def _history_chart(
         "showlegend": True,
         "xaxis": {
             "title": {"text": words.gettext("Build")},
-            "range": [0.75, count + 0.25],
-            "dtick": count // 16 + 1,
+            "range": [first - 0.25, last + 0.25],
+            "dtick": len(entries) // 16 + 1,
             "showgrid": False,
         },
-        "yaxis": {"title": {"text": words.gettext("Score")}},
+        "yaxis": {"title": {"text": label(figure.label)}},
         "shapes": [
             {"type": "line", "x0": at - 0.5, "x1": at - 0.5, "yref": "paper", "y0": 0, "y1": 1, "line": line}
             for at in changed
         ],
     }
     note = words.gettext("A dotted vertical line marks a change of method.") if changed else ""
-    return chart(page, words.gettext("Scores over all builds"), traces, layout, 460, note)
+    title = (
+        words.gettext("Scores over all builds") if len(entries) == len(page.board.builds) else figure.label
+    )
+    return chart(page, title, traces, layout, 460, note)
 
 
 def _link(page: BuildPage) -> Markup:

@@ -2,12 +2,31 @@
 // this is the one place where the browser repeats Python: changelog/spans.py. test_comparing.py holds them equal.
 
 import { meanScore } from "../common/build.js";
+import { figureOf } from "../common/figure.js";
 import { withRationales } from "../judge/verdicts.js";
 
 export const TIE = 1e-12; // scores that differ by less are equal but for rounding
 
+/** The figures of a comparison, as `Units` has them. `ofCauses` is null unless all steps have the same one. */
+export function unitsBetween(from, to, steps) {
+  const later = figureOf(steps.at(-1).figure);
+  const isLike = (build) => build.figure.kind === later.kind;
+  const [before, after] = [from, to].map((build) => (isLike(build) ? later : figureOf(build.figure)));
+  return { before, after, ofCauses: steps.every(isLike) ? later : null };
+}
+
+function shownCauses({ ofCauses }, sums, change) {
+  const parts = Object.entries(sums).filter(([, amount]) => ofCauses && Math.abs(amount) > TIE);
+  if (change == null) return Object.fromEntries(parts.filter(([cause]) => !["method", "engine"].includes(cause)));
+  const amounts = ofCauses?.rounded(
+    parts.map(([, amount]) => amount),
+    change,
+  );
+  return Object.fromEntries(parts.map(([cause], at) => [cause, amounts[at]]));
+}
+
 /** Each model's change, with the sums of the steps' causes. In the second build's order, then those that left. */
-export function movesBetween(from, to, steps) {
+export function movesBetween(from, to, steps, units) {
   const [before, after] = [from, to].map((build) => new Map(build.models.map((model) => [model.id, model])));
   const amounts = steps.map((step) => new Map(step.causes));
   const sign = Math.sign(to.number - from.number);
@@ -18,9 +37,10 @@ export function movesBetween(from, to, steps) {
       sums[cause] = (sums[cause] ?? 0) + sign * amount;
     }
     const [old, now] = [before.get(id), after.get(id)];
-    const change = old?.score == null || now?.score == null ? null : now.score - old.score;
-    const causes = Object.fromEntries(Object.entries(sums).filter(([, amount]) => Math.abs(amount) > TIE));
-    return { name: (now ?? old).name, old, now, change, causes, unexplained: change != null && !throughout };
+    const isKnown = old?.score != null && now?.score != null;
+    const change = isKnown && units.before === units.after ? now.score - old.score : null;
+    const causes = shownCauses(units, isKnown ? sums : {}, change);
+    return { name: (now ?? old).name, old, now, change, causes, unexplained: isKnown && !throughout };
   });
 }
 

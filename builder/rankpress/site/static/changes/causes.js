@@ -2,7 +2,8 @@
 
 import { loadDocument } from "../common/build.js";
 import { drawWhenWanted, label, shortLabels } from "../common/chart.js";
-import { points, term } from "../common/words.js";
+import { figureOf } from "../common/figure.js";
+import { term } from "../common/words.js";
 
 /** Of [title, causes] pairs, the causes that moved a model, and the sides that have one. */
 export const sidesIn = (sides, moves) =>
@@ -11,7 +12,8 @@ export const sidesIn = (sides, moves) =>
     .filter(([, causes]) => causes.length);
 
 /** A panel for each side, all on one scale. */
-function figure({ moves, look: { sides, markers, separators } }) {
+function figure({ moves, look: { sides, markers, separators }, figure: described }) {
+  const { factor, change, note } = figureOf(described);
   const names = shortLabels(moves.map((move) => move.name));
   const yaxis = {
     tickvals: [...names.keys()],
@@ -24,7 +26,12 @@ function figure({ moves, look: { sides, markers, separators } }) {
   const data = sidesIn(sides, moves).flatMap(([side, causes], panel, panels) => {
     const axis = panel ? panel + 1 : "";
     const domain = [panel / panels.length + 0.03, (panel + 1) / panels.length - 0.03];
-    layout[`xaxis${axis}`] = { title: { text: side }, domain, anchor: "y", ...(panel && { matches: "x" }) };
+    layout[`xaxis${axis}`] = {
+      title: { text: note ? `${side}<br>${label(note)}` : side },
+      domain,
+      anchor: "y",
+      ...(panel && { matches: "x" }),
+    };
     return causes.map((cause) => {
       const [name, amounts] = [label(term("cause", cause)), moves.map((move) => move.causes[cause] ?? 0)];
       return {
@@ -32,18 +39,18 @@ function figure({ moves, look: { sides, markers, separators } }) {
         orientation: "h",
         name,
         marker: markers[cause],
-        x: amounts.map((amount) => amount * 100),
+        x: amounts.map((amount) => amount * factor),
         y0: 0,
         xaxis: `x${axis}`,
         hoverinfo: "text",
-        hovertext: amounts.map((amount, at) => `${label(moves[at].name)}<br>${name}: ${points(amount)}`),
+        hovertext: amounts.map((amount, at) => `${label(moves[at].name)}<br>${name}: ${change(amount)}`),
       };
     });
   });
   return { data, layout };
 }
 
-/** `element` is causes_chart.html. `source` gives {moves, look}, as `causes_chart` in moves.py writes them. */
+/** `element` is causes_chart.html. `source` gives {moves, look, figure}, as `causes_chart` in moves.py writes them. */
 export function drawCauses(element, count, source) {
   // Set at once, so that the page does not jump when the chart is drawn.
   element.querySelector(".rp-plot").style.height = `${140 + (count <= 40 ? 28 : 18) * count}px`;

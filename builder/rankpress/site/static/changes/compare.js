@@ -2,10 +2,10 @@
 
 import { loadDocument, loadLines, openBuild } from "../common/build.js";
 import { badge, el, fill, notice, queryValue, setQuery, showChoices } from "../common/dom.js";
-import { _, number, points, score, term } from "../common/words.js";
+import { _, number, term } from "../common/words.js";
 import { picked } from "../tables/joined.js";
 import { setRows } from "../tables/table.js";
-import { flipsBetween, movesBetween } from "./between.js";
+import { flipsBetween, movesBetween, unitsBetween } from "./between.js";
 import { drawCauses, sidesIn } from "./causes.js";
 
 const UNASKED_CHUNKS = 24; // more results than these are loaded only when the reader asks
@@ -20,18 +20,18 @@ function chosen(builds) {
 }
 
 /** The markup of moves.html, which a page needs without scripts. test_comparing.py holds the two equal. */
-function movesTable({ from, to }, moves, sides) {
+function movesTable({ from, to }, units, moves, sides) {
   const causes = sides.flatMap(([, ofSide]) => ofSide);
   const heading = (text, kind) => el("th", { scope: "col", rowspan: sides.length ? 2 : 1, class: kind }, text);
-  const end = (build, model) =>
+  const end = (build, figure, model) =>
     el(
       "td",
       { class: "rp-score", "data-title": _("Build {number}", { number: build.number }) },
-      model?.score == null ? "–" : el("a", { href: model.url }, score(model.score)),
+      model?.score == null ? "–" : el("a", { href: model.url }, figure.value(model.score)),
     );
   const row = (move) => {
     const [old, now] = [move.old?.rank ?? null, move.now?.rank ?? null];
-    const [arrow, change] = [old > now ? "▲" : "▼", points(move.change)];
+    const arrow = old > now ? "▲" : "▼";
     return el(
       "tr",
       {},
@@ -51,14 +51,18 @@ function movesTable({ from, to }, moves, sides) {
           now != null &&
           old !== now && [" ", el("span", { "data-sign": arrow, "aria-hidden": "true" }, arrow)],
       ),
-      end(from, move.old),
-      end(to, move.now),
-      el("td", { class: "rp-points", "data-sign": change[0], "data-title": _("Change") }, change),
+      end(from, units.before, move.old),
+      end(to, units.after, move.now),
+      el(
+        "td",
+        { class: `rp-points ${units.after.trend(move.change)}`.trim(), "data-title": _("Change") },
+        units.after.change(move.change),
+      ),
       causes.map((cause) =>
         el(
           "td",
           { class: "rp-points rp-cause", "data-title": term("cause", cause) },
-          cause in move.causes && points(move.causes[cause]),
+          cause in move.causes && units.ofCauses.change(move.causes[cause]),
         ),
       ),
     );
@@ -69,7 +73,15 @@ function movesTable({ from, to }, moves, sides) {
       {},
       heading(_("Model")),
       heading(_("Rank")),
-      [from, to].map((build) => heading(_("Build {number}", { number: build.number }), "rp-number")),
+      [
+        [from, units.before],
+        [to, units.after],
+      ].map(([build, { note }]) =>
+        heading(
+          [_("Build {number}", { number: build.number }), note !== "" && [" ", el("small", {}, note)]],
+          "rp-number",
+        ),
+      ),
       heading(_("Change"), "rp-number"),
       sides.map(([title, ofSide]) => el("th", { scope: "colgroup", colspan: ofSide.length, class: "rp-side" }, title)),
     ),
@@ -147,7 +159,8 @@ export default async function mount(element, args) {
   for (const build of [from, to]) element.querySelector(`[data-notice="${build.number}"]`)?.removeAttribute("hidden");
   if (!steps.length) return fill(part("problem"), notice(_("A comparison needs two different builds.")));
 
-  const moves = movesBetween(from, to, steps);
+  const units = unitsBetween(from, to, steps);
+  const moves = movesBetween(from, to, steps, units);
   const moved = moves.filter((move) => Object.keys(move.causes).length);
   const away = moves.filter((move) => move.unexplained).map((move) => move.name);
   fill(
@@ -156,9 +169,18 @@ export default async function mount(element, args) {
       notice(_("This comparison runs backwards: the figures undo the steps that are listed below.")),
     from.counted !== to.counted &&
       el("p", {}, _("Tests counted: {old} before, {new} now.", { old: number(from.counted), new: number(to.counted) })),
-    from.rankBy !== to.rankBy &&
-      notice(_("These builds rank by different figures: {old} and {new}.", { old: from.rankBy, new: to.rankBy })),
-    movesTable(pair, moves, sidesIn(history.look.sides, moves)),
+    units.before !== units.after &&
+      notice(
+        _("These builds rank by different figures: {old} and {new}.", {
+          old: units.before.label,
+          new: units.after.label,
+        }),
+      ),
+    !units.ofCauses &&
+      notice(
+        _("The figure that ranks changed on the way, so the causes cannot be added up. Each changelog has its own."),
+      ),
+    movesTable(pair, units, moves, sidesIn(history.look.sides, moves)),
     away.length > 0 &&
       notice(
         _("These models had no score in a build in between, so their change has no causes: {models}.", {
@@ -172,7 +194,11 @@ export default async function mount(element, args) {
   );
   part("result").hidden = false;
   if (moved.length)
-    drawCauses(element.querySelector(".rp-chart"), moved.length, () => ({ moves: moved, look: history.look }));
+    drawCauses(element.querySelector(".rp-chart"), moved.length, () => ({
+      moves: moved,
+      look: history.look,
+      figure: units.ofCauses,
+    }));
 
   const button = element.querySelector("[data-act=flips]");
   if (!button) return;

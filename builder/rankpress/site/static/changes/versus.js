@@ -3,7 +3,8 @@
 import { judgeNotice, nameTab, plainNotice } from "../answers/question.js";
 import { loadDocument, meanScore, openBuild } from "../common/build.js";
 import { el, figure, fill, notice, queryValue, showChoices } from "../common/dom.js";
-import { _, interval, measure, number, score } from "../common/words.js";
+import { figureOf } from "../common/figure.js";
+import { _, measure, number } from "../common/words.js";
 import { picked } from "../tables/joined.js";
 import { setRows } from "../tables/table.js";
 import { TIE } from "./between.js";
@@ -33,22 +34,32 @@ export async function rows({ index, keys }) {
 }
 
 /** From the build's own table, of the whole board or of a category. `heading` says which. */
-function verdict(build, { entries, tied, pairs = [] }, a, b, heading) {
+function verdict(build, { entries, tied, pairs = [] }, a, b, heading, ranks) {
   const [higher, lower] = [a, b].map(({ id }) => entries.findIndex((entry) => entry.id === id)).sort((x, y) => x - y);
   const [ahead, behind] = [entries[higher], entries[lower]];
   const names = { ahead: build.models.get(ahead.id).name, behind: build.models.get(behind.id).name };
+  if (ahead.rank && behind.rank && !tied.length) {
+    const gap = ranks.distance(ahead.score - behind.score);
+    return plainNotice(
+      heading,
+      _("The gap between {ahead} and {behind} is {gap}. Reported totals alone cannot tell how certain it is.", {
+        ...names,
+        gap,
+      }),
+    );
+  }
   if (lower >= tied.length) {
     return notice(heading, _("{ahead} and {behind} are not both ranked, so their gap is not tested.", names));
   }
   const separable = !tied[higher].some(([first, last]) => first <= lower && lower <= last);
   const p = pairs.find(({ first, second }) => first === ahead.id && second === behind.id)?.p;
-  const gap = { points: number((ahead.score - behind.score) * 100, 2) };
+  const gap = { gap: ranks.distance(ahead.score - behind.score) };
   const chance = p < 0.001 ? `p < ${number(0.001, 3)}` : `p = ${measure(p)}`;
   const sentences = [
     separable
-      ? _("The gap of {points} points is more than chance would explain.", gap)
-      : _("The gap of {points} points could be chance.", gap),
-    p != null && _("Corrected for the number of pairs, {chance}.", { chance }),
+      ? _("The gap of {gap} is more than chance would explain.", gap)
+      : _("The gap of {gap} could be chance.", gap),
+    p != null && _("Corrected for the number of comparisons, {chance}.", { chance }),
   ];
   const headline = separable
     ? _("{ahead} is ahead of {behind}.", names)
@@ -61,8 +72,8 @@ function verdict(build, { entries, tied, pairs = [] }, a, b, heading) {
   );
 }
 
-function side(build, model, entry, wins, named) {
-  const args = { figure: named, interval: interval(entry.interval) };
+function side(build, model, entry, wins, ranks) {
+  const args = { figure: ranks.note || _("score"), interval: ranks.interval(entry.interval) };
   return el(
     "section",
     { class: "rp-card" },
@@ -71,10 +82,7 @@ function side(build, model, entry, wins, named) {
       "ul",
       { class: "rp-facts" },
       figure(number(entry.rank), _("rank")),
-      figure(
-        score(entry.score),
-        named ? _("{figure}, interval {interval}", args) : _("score, interval {interval}", args),
-      ),
+      figure(ranks.value(entry.score), entry.interval ? _("{figure}, interval {interval}", args) : args.figure),
       figure(number(wins), _("tests won")),
     ),
   );
@@ -94,6 +102,7 @@ export default async function mount(element, args) {
   const [a, b] = ["a", "b"].map((name) => build.models.get(queryValue(name)));
   if (!a || !b) return fill(summary, notice(_("This build has no such model.")));
   if (a === b) return fill(summary, notice(_("A comparison needs two models.")));
+  const ranks = figureOf(standings.figure);
   const overall = { ...standings, entries: [...build.models.values()] };
   const scope = category ? new Map(standings.categories).get(category) : overall;
   if (!scope) return fill(summary, notice(_("This build has no such category.")));
@@ -110,11 +119,11 @@ export default async function mount(element, args) {
       model,
       scope.entries.find((entry) => entry.id === model.id),
       won,
-      standings.figure,
+      ranks,
     );
   fill(
     summary,
-    verdict(build, scope.tied ? scope : overall, a, b, category !== "" && `${heading} `),
+    verdict(build, scope.tied ? scope : overall, a, b, category !== "" && `${heading} `, ranks),
     build.index.uncheckedJudge && judgeNotice(build, _("The judge is unchecked.")),
     category !== "" && el("h2", {}, _("Category: {category}", { category })),
     el("div", { class: "rp-pair" }, card(a, wins), card(b, losses)),

@@ -21,6 +21,8 @@ export default async function mount(element, args) {
   const headings = [...table.tHead.rows[0].cells];
   for (const group of table.querySelectorAll("th.rp-group")) group.colSpan = headings.length;
 
+  const bestFirst = table.querySelector("[data-key=score]:not([data-first])") ? "score" : "-score";
+
   function arranged(rows, by) {
     const at = headings.findIndex((heading) => heading.dataset.key === keyOf(by));
     return at < 0 ? rows : sorted(rows, by, (row) => valueIn(row.cells[at]));
@@ -50,7 +52,7 @@ export default async function mount(element, args) {
     // The lines between groups mean something only in the whole ranking, in its own order.
     table.classList.toggle(
       "rp-rearranged",
-      Boolean(own) || count < all.length || !["", "rank", "-score"].includes(order),
+      Boolean(own) || count < all.length || !["", "rank", bestFirst].includes(order),
     );
     element.querySelector("[role=status]").textContent = status(count, all.length);
   }
