@@ -101,9 +101,8 @@ def rows_of(*tests):
 
 
 def init(site, *files, code=0):
-    return site.run(
-        "init", ".", "--board", "b", "--source", "https://example.org/r.whl", "--from", *files, code=code
-    )
+    source = () if Path(".github").exists() else ("--source", "https://example.org/r.whl")
+    return site.run("init", ".", "--board", "b", *source, "--from", *files, code=code)
 
 
 def scores(site):
@@ -177,7 +176,8 @@ def test_a_whole_response_is_found_in_the_text_of_a_cell(site, as_text):
 
 def test_numbers_of_classes_are_not_compared_with_their_names(site):
     rows = rows_of(({"label": 1}, "positive", "negative"), ({"label": 0}, "negative", "positive"))
-    assert "t.jsonl:1: the references are numbers of classes" in init(site, write(site, rows), code=1).err
+    said = init(site, write(site, rows), "--column", "expected=label", code=1).err
+    assert "t.jsonl:1: the references are numbers of classes" in said
 
 
 def test_rows_of_one_test_may_differ_in_spaces_around_a_cell_and_in_composed_accents(site):

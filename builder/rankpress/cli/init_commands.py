@@ -3,8 +3,9 @@
 import os
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -47,15 +48,55 @@ def init(
     ] = None,
     scale: Annotated[
         tuple[float, float] | None,
-        typer.Option(metavar="LOW HIGH", help="With --from: the scale of recorded scores. Default: 0 1."),
+        typer.Option(metavar="LOW HIGH", help="With --from: the scale of the scores. Default: 0 1."),
     ] = None,
     metric: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="With --from: one more figure, such as pass@4. Can be repeated."),
     ] = None,
     rank_by: Annotated[
-        str | None, typer.Option(help="With --from: the figure that ranks, such as chrf. Default: effective.")
+        str | None, typer.Option(help="With --from: the metric or column that ranks. Default: effective.")
     ] = None,
+    reported: Annotated[
+        bool | None,
+        typer.Option(
+            "--reported/--no-reported",
+            help="With --from: whether each score is a total over many answers. Default: inferred.",
+        ),
+    ] = None,
+    tasks: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="With --from: columns that are one task each, such as '* WER'."),
+    ] = None,
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN", help="With --from: columns that are one model's each, such as '*_pred'."
+        ),
+    ] = None,
+    paths: Annotated[
+        str | None,
+        typer.Option(metavar="PATTERN", help="With --from: what paths say, such as '{model}/{category}/*'."),
+    ] = None,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="With --from: one more column of numbers to show, with its keys if needed: "
+            "'cost: {unit: $, better: lower}'. Can be repeated.",
+        ),
+    ] = None,
+    better: Annotated[
+        Literal["higher", "lower"] | None,
+        typer.Option(help="With --from: which way the figure that ranks is better."),
+    ] = None,
+    unit: Annotated[str | None, typer.Option(help="With --from: the unit of the figure that ranks.")] = None,
+    update: Annotated[
+        bool,
+        typer.Option(
+            "--update", help="With --from: replace the tests and runs of a board of reported totals."
+        ),
+    ] = False,
     settings: Annotated[
         list[str] | None,
         typer.Option(
@@ -77,29 +118,51 @@ def init(
         ),
     ] = None,
 ) -> None:
-    """Make a site that builds at once, with its GitHub workflows. Files that exist are never overwritten."""
+    """Make a site that builds at once, with its GitHub workflows. Only --update overwrites any file."""
     from rankpress.content.installing import REQUIREMENTS, is_usable_source
     from rankpress.content.new_board import Choices, board_from_tables
-    from rankpress.content.starting import SAMPLE, inside, new_board, sample_board, site_files, write_missing
+    from rankpress.content.starting import (
+        SAMPLE,
+        inside,
+        new_board,
+        sample_board,
+        site_files,
+        updated_board,
+        write_missing,
+    )
     from rankpress.scoring.editor_schemas import schema_files
 
     if source is not None and not is_usable_source(source):
         raise typer.BadParameter("--source takes wheel, or an https or git+https URL without a login.")
+    choices = Choices(
+        board or "",
+        rule,
+        _renamed(column or []),
+        scale,
+        metric or (),
+        rank_by,
+        _settings(settings or []),
+        reported=reported,
+        tasks=tasks or (),
+        models=models or (),
+        paths=paths,
+        measures=dict(map(_measure, measure or ())),
+        better=better,
+        unit=unit,
+    )
     if tables:
         tables = [*tables, *(more_tables or ())]
         title = board or _title(tables)
         name = _board_name(board, title)
-        choices = Choices(
-            title, rule, _renamed(column or []), scale, metric or (), rank_by, _settings(settings or [])
-        )
         _check_choices(choices)
-        made = board_from_tables(tables, choices)
-        files = new_board(folder, name, made.files)
+        made = board_from_tables(tables, replace(choices, title=title))
+        _check_metrics(made.settings)
+        files = (updated_board if update else new_board)(folder, name, made.files)
         report = made.report
         about = f"Its tests and answers are in {BOARDS / name}."
     elif more_tables:
         raise typer.BadParameter("init takes one folder. Your own files go after --from.")
-    elif column or rule or board or scale or metric or rank_by or settings:
+    elif update or choices != Choices(""):
         raise typer.BadParameter("all options but --source go with --from.")
     else:
         files, report = sample_board(folder), []
@@ -130,24 +193,30 @@ def _title(tables: list[Path]) -> str:
 
 def _check_choices(choices: "Choices") -> None:
     from rankpress.content.definitions import READY
-    from rankpress.ranking.metrics import metric
 
     rules = [*(path.stem for path in (READY / "rules").glob("*.yml")), "none"]
     if choices.rule and choices.rule not in rules:
         raise typer.BadParameter(
             f"there is no rule {choices.rule}. {suggest(choices.rule, rules)}", param_hint="--rule"
         )
-    for name in filter(None, (*choices.metrics, choices.rank_by)):
-        try:
-            metric(name)
-        except KeyError:
-            what = f"there is no metric {name}. Use pass@K, pass^K, majority, bleu or chrf."
-            raise typer.BadParameter(what) from None
     check_scale(choices.scale)
     if choices.scale and choices.rule not in (None, "recorded"):
         raise typer.BadParameter(
             "it is the scale of recorded scores, and not for this rule.", param_hint="--scale"
         )
+
+
+def _check_metrics(settings: dict[str, Any]) -> None:
+    from rankpress.ranking.metrics import metric
+
+    for name in settings.get("metrics", ()):
+        try:
+            metric(name)
+        except KeyError:
+            what = (
+                f"there is no metric {name}. Use a column, pass@K, pass^K, majority, macro-f1, bleu or chrf."
+            )
+            raise typer.BadParameter(what) from None
 
 
 def check_scale(scale: tuple[float, float] | None) -> None:
@@ -161,8 +230,8 @@ def _board_name(given: str | None, title: str) -> str:
     if given is None:
         name = "-".join(re.findall(r"\w+", title.lower())) or "board"
         return f"{name}-board" if name_problems(name) else name
-    stop_at(name_problems(given))
-    return given
+    stop_at(name_problems(name := "-".join(given.split())))
+    return name
 
 
 def _renamed(columns: list[str]) -> dict[str, str]:
@@ -170,6 +239,14 @@ def _renamed(columns: list[str]) -> dict[str, str]:
     if not all(ours and theirs for ours, _, theirs in pairs):
         raise typer.BadParameter("--column takes our name, then yours, as in: --column output=answer")
     return {ours: theirs for ours, _, theirs in pairs}
+
+
+def _measure(written: str) -> tuple[str, dict[str, Any]]:
+    from rankpress.content.decoding.yaml_files import parse_yaml
+    from rankpress.content.new_board.figures import key_of
+
+    column, brace, keys = written.partition("{")
+    return key_of(column), parse_yaml(brace + keys, "--measure")[0] if brace else {}
 
 
 def _settings(written: list[str]) -> dict[str, Any]:

@@ -1,15 +1,21 @@
 """The files of a new site, and putting them in place without touching one that is there."""
 
+import shutil
 from collections.abc import Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
+from rankpress.content.board_folder import read_settings
+from rankpress.content.decoding.yaml_files import parse_yaml
 from rankpress.content.installing import REQUIREMENTS, package_files, requirement_files
+from rankpress.model.board import Settings
 from rankpress.model.layout import BOARDS
-from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.problems import ContentError, Place, Problem, stop_at
+from rankpress.model.schema import validate
 
 STARTER = Path(__file__).parent / "starter"
 SAMPLE = "sample"
+_UPDATED = ("tests/", "runs/")
 
 Files = Mapping[str, bytes]  # by relative path
 
@@ -38,9 +44,40 @@ def sample_board(root: Path) -> dict[str, bytes]:
 
 def new_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
     if (root / BOARDS / name).exists():
-        fix = "Choose another name with --board. To add answers to this board, copy the file into its runs/."
+        fix = (
+            "Choose another name with --board. To add answers to this board, copy the file into its runs/. "
+            "For a new table of totals, add --update."
+        )
         raise ContentError(Problem(Place(str(root / BOARDS / name)), "this board exists.", fix))
     return inside(BOARDS / name, files)
+
+
+def updated_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
+    """Removes the tests and runs of a board of totals, and gives the new ones. Its settings stay."""
+    folder, problems = root / BOARDS / name, list[Problem]()
+    old, source = read_settings(folder, problems)
+    stop_at(problems)
+    new = validate(Settings, *parse_yaml(files["board.yml"].decode(), "--set"))
+    if not (old.reported and new.reported):
+        fix = "To add answers to a board, copy their file into its runs/."
+        raise ContentError(Problem(source.at(), "--update is only for reported totals.", fix))
+    was, now = map(_reading, (old, new))
+    if was != now:
+        fix = "Give the same options and kinds of files as the first time, or change board.yml first."
+        raise ContentError(
+            Problem(source.at("measures"), f"the board has {was}, but these files give {now}.", fix)
+        )
+    for part in _UPDATED:
+        shutil.rmtree(folder / part, ignore_errors=True)
+    return inside(BOARDS / name, {path: data for path, data in files.items() if path.startswith(_UPDATED)})
+
+
+def _reading(settings: Settings) -> str:
+    measures = (
+        f"{name} ({each.better} is better{''.join(f', unknown: {value:g}' for value in each.unknown)})"
+        for name, each in sorted(settings.measures.items())
+    )
+    return f"{', '.join(measures)} and average: {settings.average}"
 
 
 def write_missing(root: Path, files: Files) -> list[str]:

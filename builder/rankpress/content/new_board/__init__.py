@@ -10,7 +10,16 @@ from typing import Any
 
 from rankpress.content.new_board.answers import add_answers
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, find_tables
+from rankpress.content.new_board.figures import add_measures
 from rankpress.content.new_board.grids import add_facets
+from rankpress.content.new_board.layouts import (
+    add_ids,
+    join_marks,
+    name_plain_values,
+    split_model_columns,
+)
+from rankpress.content.new_board.paths import models_from_paths
+from rankpress.content.new_board.totals import add_totals
 from rankpress.content.new_board.votes import add_votes
 from rankpress.model.board import Settings
 from rankpress.model.problems import ContentError, Problem, Source
@@ -21,7 +30,14 @@ __all__ = ["Choices", "board_from_tables"]
 # In this order. A step that finds nothing of its kind does nothing.
 _STEPS: tuple[Callable[[Draft], None], ...] = (
     add_votes,
+    name_plain_values,
+    split_model_columns,
     add_facets,
+    join_marks,
+    add_ids,
+    add_totals,
+    add_measures,
+    models_from_paths,
     add_answers,  # last: it takes all the tables that are left
 )
 _MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\n"

@@ -1,20 +1,22 @@
 """The step that makes tests, runs and a rule from tables of answers or of their scores."""
 
-import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.default_rule import Evidence, as_data, default_rule, has_prose
+from rankpress.content.decoding.text_files import format_suffix
+from rankpress.content.new_board.default_rule import default_rule, has_prose
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, listed
 from rankpress.content.new_board.questions import PARTS
+from rankpress.content.new_board.references import classes_of, spell_lists
 from rankpress.content.new_board.runs_files import runs_files
 from rankpress.content.new_board.sources import Sources, find_sources
 from rankpress.content.new_board.splitting import Gathered, gather_tests, tests_file
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs import read_runs
 from rankpress.content.runs.recorded_scores import Scale, ScoreNeeds
+from rankpress.content.runs.rows import COPIED
+from rankpress.content.tables.headers import UNREAD
 from rankpress.content.tests import NO_RULE
 from rankpress.model.board import Settings
 from rankpress.model.cache import Cache
@@ -43,7 +45,6 @@ examples:
   - {output: '{"a": 1,', expected: '{"a": 1, "b": 2}', score: 0}
 """
 _OWN_RULES = {"chrf": _CHRF_RULE, "json": _JSON_RULE}
-_ENDS_ARRAY = re.compile(r"\}\s*\](?!\s*[,}])")
 
 
 def add_answers(draft: Draft) -> None:
@@ -52,16 +53,27 @@ def add_answers(draft: Draft) -> None:
         return
     choices, sources = draft.choices, find_sources(draft)
     gathered = gather_tests(sources, draft.settings)
+    for at, table in enumerate(sources.answers):
+        if table.name in gathered.rewritten and format_suffix(table.path) in (".yml", ".yaml"):
+            sources.answers[at] = table.with_rows(table.rows())  # its other keys are dropped, typos or not
     tests = list(gathered.tests.values())
     if given := choices.rule or draft.settings.get("rule") or (choices.scale and "recorded"):
         rule, reason = given, ""
+    elif "rank_by" in draft.settings and draft.settings["rank_by"] in draft.settings.get("measures", ()):
+        rule, reason = NO_RULE, ""
     else:
         rule, reason = default_rule(tests, gathered.evidence, gathered.reference_place)
-    _spell_lists(tests, rule, gathered.evidence)
+    is_told = any(name.startswith("expected_") for name in (*sources.columns, *gathered.columns))
+    column = None if is_told else sources.columns.get("expected", "expected")
+    spell_lists(tests, rule, gathered.evidence, column, gathered.reference_place)
     if rule not in _WITHOUT_REFERENCE:
         _set_aside_unscorable(tests, sources.answers[0].place)
     settings, files = draft.settings, draft.files
     _add_settings(settings, rule, choices, sources, rule == "overlap" and has_prose(tests))
+    if rule in ("answer", "choice") and "classes" not in settings and (classes := classes_of(tests)):
+        metrics = [*settings.get("metrics", ()), "macro-f1"]
+        settings |= {"classes": classes, "metrics": list(dict.fromkeys(metrics))}
+        draft.report.append(f"Each answer is read as one of the classes {listed(classes)}.")
     layout = validate(Settings, settings, Source("--set", 0))
     _check_runs(sources, layout, tests, choices.scale or (0, 1))
     files |= tests_file(tests) | runs_files(sources.answers, gathered.rewritten, layout)
@@ -75,22 +87,10 @@ def add_answers(draft: Draft) -> None:
     draft.report += [*_column_report(sources, gathered), *_rule_report(settings, reason, gathered)]
 
 
-def _spell_lists(tests: list[dict[str, Any]], rule: str, evidence: Evidence) -> None:
-    """Under `expected` a list means "any of these". No calls, and a JSON array, are one reference each."""
-    if rule == "tool_calls":
-        for test in tests:
-            if test.get("expected") == []:
-                test["expected"] = "[]"
-    elif rule == "json":
-        lists = [test for test in tests if isinstance(as_data(test.get("expected")), list)]
-        outputs = (output for test in lists for output in evidence.outputs.get(test["id"], ()))
-        are_arrays = any(map(_ENDS_ARRAY.search, outputs))
-        for test in lists:
-            test["expected"] = as_text(test["expected"]) if are_arrays else as_data(test["expected"]) or "[]"
-
-
 def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
-    unscorable = [test for test in tests if not (test.get("expected") or test.get("rule"))]
+    unscorable = [
+        test for test in tests if not (test.get("expected") or test.get("expected_all") or test.get("rule"))
+    ]
     if len(unscorable) == len(tests):
         fix = (
             "Name its column, as in: --column expected=reference. For scores that were computed elsewhere, "
@@ -109,7 +109,11 @@ def _add_settings(
         metrics, rank_by = ["chrf", "bleu"], "chrf"  # a mean of sentence scores can reverse a corpus ranking
     if rank_by not in (None, "effective", settings.get("rank_by"), *metrics):
         metrics.append(str(rank_by))
-    of_runs = {ours: theirs for ours, theirs in sources.columns.items() if ours in COLUMNS}
+    known = (*COLUMNS, *COPIED, *settings.get("measures", ()))
+    of_runs = {ours: theirs for ours, theirs in sources.columns.items() if ours in known}
+    for ours in COPIED:  # a name has one meaning in a file of runs
+        if list(of_runs.values()).count(of_runs.get(ours, "")) > 1 and of_runs[ours] != UNREAD:
+            del of_runs[ours]
     columns = settings.get("columns", {})
     found = {
         "rule": rule,
@@ -147,14 +151,17 @@ def _column_report(sources: Sources, gathered: Gathered) -> list[str]:
     lines += [f"Left out {table.path}: it was not taken for tests or answers." for table in sources.left_out]
     if sources.model_from_file:
         lines.append("Runs that name no model belong to the model that their file is named after.")
-    if gathered.rewritten:
+    if gathered.rewritten and any(column in COPIED for _, column in gathered.sources):
         lines.append("Prompts and references are in tests/, and runs/ has only the answers.")
     return lines
 
 
 def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> list[str]:
     because = f", because {reason}" if reason else ""
-    lines = [f"Tests: {len(gathered.tests):,}. Rule: {settings['rule']}{because}."]
+    is_measured = settings["rule"] == NO_RULE and "measures" in settings
+    lines = [
+        f"Tests: {len(gathered.tests):,}." + ("" if is_measured else f" Rule: {settings['rule']}{because}.")
+    ]
     if "rank_by" in settings:
         lines.append(f"It ranks by {settings['rank_by']}.")
     if reason:
@@ -162,6 +169,6 @@ def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> l
         lines.append(f"For another rule, give init --rule NAME. Or change rule in board.yml{also}.")
     if settings["rule"] == "judge":
         lines.append("Before you build, name a judge in board.yml, as in: judge: {model: NAME}")
-    if gathered.evidence.has_scores and settings["rule"] != "recorded":
+    if gathered.evidence.has_scores and settings["rule"] != "recorded" and not is_measured:
         lines.append("To rank by the scores in your files instead, set rule: recorded in board.yml.")
     return lines

@@ -114,9 +114,9 @@ def as_data(reference: Any) -> Any:
 def _references(tests: Sequence[dict[str, Any]], evidence: Evidence) -> list[_Reference]:
     references = []
     for test in tests:
-        if test.get("expected") and not test.get("rule"):
+        if (written := test.get("expected") or test.get("expected_all")) and not test.get("rule"):
             prompt, outputs = as_text(test.get("prompt", "")), evidence.outputs.get(test["id"], ())
-            data = as_data(test["expected"])
+            data = as_data(written)
             values = data if isinstance(data, list) else [data]
             references += [_Reference(as_data(value), prompt, outputs) for value in values]
     return references

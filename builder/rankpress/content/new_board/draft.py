@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -10,9 +11,11 @@ from typing import Any
 
 import yaml
 
+from rankpress.content.decoding.json_text import as_text
 from rankpress.content.runs.recorded_scores import Scale
 from rankpress.content.tables import Row, Shape, Table, files_in, is_table
-from rankpress.content.tables.headers import folded
+from rankpress.content.tables.delimited import ShortRow
+from rankpress.content.tables.headers import UNREAD, folded
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
 
 # The names that benchmarks commonly use.
@@ -28,6 +31,13 @@ USUAL_NAMES = {
     "expected": "reference references gold gold_answer target ground_truth correct_answer expected_answer "
     "expected_output reference_answer answer_key final_decision",
 }
+# These may mean other things too. The first that the files have is taken, if no other name fits.
+LAST_NAMES = {
+    "test": "unique_id doc_id uid idx index",
+    "expected": "answers ideal targets gold_label label solution canonical_solution",
+    "score": "accuracy acc exact_match em success pass grade f1",
+}
+_MAX_NAME_WORDS = 4
 _HEADER_NAMES = (*USUAL_NAMES, *" ".join(USUAL_NAMES.values()).split(), "answer", "winner")
 _SAMPLED_ROWS = 1000
 _MAX_LISTED = 30
@@ -44,9 +54,16 @@ class Choices:
     metrics: Sequence[str] = ()
     rank_by: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)  # for board.yml, whatever the steps find
+    reported: bool | None = None  # whether scores are totals; None if the tables are to show it
+    tasks: Sequence[str] = ()  # patterns of the columns that are one task each
+    models: Sequence[str] = ()  # patterns of the columns that are one model's each
+    paths: str | None = None  # such as {model}/{category}/output.json
+    measures: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # with their keys in board.yml
+    better: str | None = None  # this and the unit are of the figure that ranks
+    unit: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Given(Table):
     """One of the owner's tables. Its rows here have every filled cell, under the names as written."""
 
@@ -91,10 +108,17 @@ class Given(Table):
         """The filled cells of the first rows."""
         return [row[column] for row in self.sample if row.get(column, "") != ""]
 
-    def rows(self) -> list[Row]:
+    def matching(self, patterns: Sequence[str]) -> list[str]:
+        """The columns that one of these names, or fits with its * and ?."""
+        return [name for name in self.columns if any(name == p or fnmatchcase(name, p) for p in patterns)]
+
+    def rows(self, short: list[Problem] | None = None) -> list[Row]:
+        """`short` takes the rows with too few cells, which are an error without it."""
         problems: list[Problem] = []
         rows = list(self.read(self._as_written, problems))
-        stop_at(problems)
+        if short is not None:
+            short += (problem for problem in problems if isinstance(problem, ShortRow))
+        stop_at(problem for problem in problems if problem not in (short or ()))
         return rows
 
     def with_rows(self, rows: Iterable[Row], name: str = "") -> "Given":
@@ -114,8 +138,33 @@ class Draft:
 
     def usual(self, table: Given, ours: str) -> str | None:
         """The table's column for one of ours: the one that the owner named, or else the most usual one."""
-        named = self.choices.columns.get(ours)
-        return table.column(*filter(None, [named, ours]), *([] if named else USUAL_NAMES[ours].split()))
+        named = self.choices.columns
+        if named.get(ours) == UNREAD:
+            return None
+        usual = ([] if ours in named else USUAL_NAMES[ours].split()) + (
+            [named.get("id", "id"), *LAST_NAMES[ours].split()] if ours == "test" else []
+        )
+        taken = {folded(theirs) for other, theirs in named.items() if other not in (ours, "id")}
+        free = (name for name in (ours, *usual) if folded(name) not in taken)
+        return table.column(*filter(None, [named.get(ours)]), *(name for name in free if can_be(table, name)))
+
+    def cells(self, table: Given, ours: str) -> list[str]:
+        """The first filled cells of that column, as text."""
+        column = self.usual(table, ours)
+        return list(map(as_text, table.cells(column))) if column else []
+
+    def replace(self, table: Given, other: Given) -> None:
+        self.tables[[each is table for each in self.tables].index(True)] = other
+
+
+def can_be(table: Given, name: str) -> bool:
+    """Whether a column holds what its usual name suggests. One called system may hold a system prompt."""
+    texts = map(str, table.cells(table.column(name) or name) if name == "system" else ())
+    return not any(
+        (len(text.split()) > 1 and text.rstrip().endswith("."))
+        or (len(text.split()) > _MAX_NAME_WORDS and text.startswith("You "))
+        for text in texts
+    )
 
 
 def find_tables(paths: Sequence[Path], choices: Choices) -> list[Given]:
@@ -140,6 +189,11 @@ def listed(names: Sequence[str]) -> str:
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
+
+    def represent_sequence(
+        self, tag: str, sequence: Any, flow_style: bool | None = None
+    ) -> yaml.SequenceNode:
+        return super().represent_sequence(tag, sequence, all(type(item) in (int, float) for item in sequence))
 
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         # YAML takes these for line breaks, and gives them back unchanged only from an escape.

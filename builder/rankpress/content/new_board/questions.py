@@ -11,13 +11,13 @@ from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.default_rule import as_data
 from rankpress.model.problems import ContentError, Place, Problem
 
-INPUT, _OPTIONS = "part: input", "part: options"
+INPUT, OPTIONS = "part: input", "part: options"
 _LETTERED = {f"part: option {letter}": letter for letter in "abcdefghij"}
 _NUMBERED = {f"part: option {number}": number for number in range(10)}
 # For each part, the names of its column.
 PARTS = {
     INPUT: ("input", "inputs", "input_text", "sentence"),
-    _OPTIONS: ("choices", "options", "answer_choices", "endings"),
+    OPTIONS: ("choices", "options", "answer_choices", "endings"),
     **{
         part: (letter, f"option_{letter}", f"choice_{letter}", f"answer_{letter}", f"op{letter}")
         for part, letter in _LETTERED.items()
@@ -44,7 +44,7 @@ def complete_tests(
     named = sum(_names_option(tests[name].get("expected"), texts) for name, texts in options.items())
     if named * 2 > len(options) and not _answered_by_number(options, outputs):
         for name in options:
-            _letter_for_label(tests[name], parts[name].get(_OPTIONS))
+            _letter_for_label(tests[name], parts[name].get(OPTIONS))
         first = _first_position({name: tests[name].get("expected") for name in options}, options, place)
         for name, texts in options.items():
             _add_options(tests[name], texts, first)
@@ -70,7 +70,7 @@ def _add_input(test: Row, written: Any) -> bool:
 
 def _options(parts: Row) -> list[str]:
     """From a list, ARC's {"text": [...], "label": [...]}, {"A": ..., "B": ...}, or a column for each."""
-    written = parts.get(_OPTIONS)
+    written = parts.get(OPTIONS)
     if isinstance(written, str):
         written = listed_items(written) or as_data(written)
     if isinstance(written, dict):

@@ -28,7 +28,7 @@ def runs_files(answers: Sequence[Table], rewritten: Collection[str], settings: S
 
 
 def _only_runs(table: Table, settings: Settings) -> tuple[str, bytes]:
-    shape, path = runs_shape(settings), table.path
+    shape, path = runs_shape(settings), Path(table.name)
     read = [row for row, _ in table.read(shape, [])]
     rows = [{shape.written(name): cell for name, cell in row.items() if name not in COPIED} for row in read]
     has_objects = any(isinstance(cell, dict | list) for row in read for cell in row.values())

@@ -1,24 +1,24 @@
 """Which of the given files hold tests and which hold answers, and what their columns are called."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
+from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import refusal
-from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given
-from rankpress.content.runs.rows import model_of_file
-from rankpress.content.tables import full_suffix, is_clutter
+from rankpress.content.new_board.draft import LAST_NAMES, USUAL_NAMES, Draft, Given, can_be, question
+from rankpress.content.new_board.figures import numbers
+from rankpress.content.new_board.questions import OPTIONS, PARTS
+from rankpress.content.runs.rows import COPIED
+from rankpress.content.tables import is_clutter
 from rankpress.content.tables.headers import folded
 
-# These may mean other things too. The first that the files have is taken, if no other name fits.
-_LAST_NAMES = {
-    "test": "unique_id doc_id uid idx index",
-    "expected": "answers ideal targets gold_label label solution canonical_solution",
-}
 _EITHER = "answer"  # the reference beside an output, and the output beside a reference
-_MAX_NAME_WORDS = 4
+_BINARY = {"0", "1", "0.0", "1.0", "true", "false"}
+_NAMES_A_BIT = re.compile(r"\b(?:\d|true|false|yes|no)\b\W*\Z|\A\W*(?:\d|true|false|yes|no)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,70 +34,70 @@ class Sources:
 
 def find_sources(draft: Draft) -> Sources:
     """A folder may be laid out like a board, with tests/ and runs/, or hold its tables side by side."""
-    tables, given = draft.tables, draft.choices.columns
-    samples = [_sample(table, given) for table in tables]
-    by_cells = _by_cells(samples, given)
-    given = {**given, **by_cells}
-    names = dict(enumerate(map(set, samples)))
-    roles = {at: _role(tables[at], names[at], given) if len(names) > 1 else "runs" for at in names}
-    tests = [at for at in names if roles[at] == "tests"]
-    answers = [at for at in names if roles[at] == "runs" or not (tables[at].folder or roles[at])]
+    tables, given = draft.tables, _given(draft)
+    roles = {table: role_of(table, draft) if len(tables) > 1 else "runs" for table in tables}
+    tests = [table for table in tables if roles[table] == "tests"]
+    answers = [table for table in tables if roles[table] == "runs" or not (table.folder or roles[table])]
     if not answers:
         fix = "Name their column, as in: --column output=answer, or --column score=passed"
         path = tables[0].folder or tables[0].path if tables else Path("--from")
         raise refusal(path, 0, "no table here has answers or scores.", fix)
-    of_answers = {name for file in answers for name in names[file]}
-    of_tests = {name for file in tests for name in names[file]}
-    guessed = _guess(of_answers, of_tests, given) | by_cells
-    columns = {ours: theirs for ours, theirs in (guessed | dict(given)).items() if ours != "id"}
+    left_out = [table for table in tables if table not in (*tests, *answers)]
+    guessed = _guess(answers, tests, given, draft.settings.get("measures", ()))
+    _refuse_grades_as_references(answers, guessed, given)
+    own = {ours: ours for ours in ("test", "model", "output") if ours in _names(answers) - {*given}}
+    answers = [_respelled(table, own | guessed) for table in answers]
+    guessed |= {ours: given[ours] for ours in given.keys() - draft.choices.columns.keys()}
+    columns = {ours: theirs for ours, theirs in (guessed | given).items() if ours != "id"}
     ids = ("id", columns.get("test", "test"), "test", *USUAL_NAMES["test"].split())
+    of_tests = _names(tests)
+    models = "model", folded(columns.get("model", ""))
     return Sources(
-        [tables[at] for at in tests],
-        _with_board_names([tables[at] for at in answers]),
-        [tables[at] for at in names if at not in (*tests, *answers)],
+        tests,
+        _with_board_names(answers),
+        left_out,
         columns,
         guessed,
         given.get("id") or next((name for name in ids if folded(name) in of_tests), "id"),
-        any(names[file].isdisjoint(("model", folded(columns.get("model", "")))) for file in answers),
+        any(_names([table]).isdisjoint(models) for table in answers),
     )
 
 
-def _sample(table: Given, given: Mapping[str, str]) -> dict[str, list[Any]]:
-    """The first cells of the columns, by folded name. Faults are reported later."""
-    cells = {folded(name): found for name in table.columns if (found := table.cells(name))}
-    if "system" not in given.values() and any(map(_is_system_prompt, map(str, cells.get("system", ())))):
-        del cells["system"]
-    return cells or (
-        {"output": []} if table.is_faulty else {}
-    )  # an unreadable file may hold a model's answers
+def _names(tables: Iterable[Given]) -> set[str]:
+    """The folded names of the columns that are filled. An unreadable file may hold a model's answers."""
+    return {
+        folded(name)
+        for table in tables
+        for name in [name for name in table.columns if table.cells(name)] or ["output"] * table.is_faulty
+    }
 
 
-def _by_cells(samples: Iterable[Mapping[str, list[Any]]], given: Mapping[str, str]) -> dict[str, str]:
+def _given(draft: Draft) -> dict[str, str]:
     """A column called correct holds a grade, such as C or I, or else the right option's letter."""
-    cells = {str(cell) for sample in samples for cell in sample.get("correct", ())}
+    given = dict(draft.choices.columns)
+    cells = {
+        str(cell) for table in draft.tables for cell in table.cells(table.column("correct") or "correct")
+    }
     are_options = cells <= set(ascii_uppercase) and not cells.isdisjoint("AB")
     is_free = "expected" not in given and "correct" not in map(folded, given.values())
-    return {"expected": "correct"} if are_options and is_free else {}
+    return given | {"expected": "correct"} if are_options and is_free else given
 
 
-def _is_system_prompt(text: str) -> bool:
-    """A column called system holds either that or a model's name."""
-    words = len(text.split())
-    return (words > 1 and text.rstrip().endswith(".")) or (
-        words > _MAX_NAME_WORDS and text.startswith("You ")
-    )
+def role_of(table: Given, draft: Draft) -> str | None:
+    """tests, runs, or None for a table that is neither."""
+    names, given = _names([table]), _given(draft)
 
-
-def _role(table: Given, names: Collection[str], given: Mapping[str, str]) -> str | None:
     def has(*columns: str) -> bool:
         spellings = (name for ours in columns for name in (ours, given.get(ours), *USUAL_NAMES[ours].split()))
-        return any(name and folded(name) in names for name in spellings)
+        return any(name and folded(name) in names and can_be(table, name) for name in spellings)
 
     root = table.folder or table.path.parent
     place = table.path.relative_to(root).parts[0].partition(".")[0].lower()
     if table.folder and (root / "runs").is_dir():
         return place if place in ("tests", "runs") else None
-    is_graded = has("score") and given.get("expected") != "correct"
+    is_graded = (has("score") and given.get("expected") != "correct") or table.column(
+        *draft.settings.get("measures", ())
+    )
     if has("output") or is_graded or (has("model") and (has("messages") or _EITHER in names)):
         return "runs"
     if place == "tests" or has("prompt", "expected"):
@@ -105,41 +105,101 @@ def _role(table: Given, names: Collection[str], given: Mapping[str, str]) -> str
     return "runs" if has("messages") or _EITHER in names else None
 
 
-def _guess(of_answers: set[str], of_tests: set[str], given: Mapping[str, str]) -> dict[str, str]:
-    taken = set(map(folded, given.values()))
-    guessed = {}
-    settled = set()
-    for ours, usual in USUAL_NAMES.items():
+def _guess(
+    answers: Sequence[Given], tests: Sequence[Given], given: Mapping[str, str], measures: Collection[str]
+) -> dict[str, str]:
+    taken = set(map(folded, (*given.values(), *measures)))
+    of_answers, of_tests = _names(answers) - taken, _names(tests) - taken
+    guessed: dict[str, str] = {}
+
+    def is_known(ours: str) -> bool:
         names = of_answers | of_tests if ours in ("prompt", "expected") else of_answers
-        fitting = [name for name in usual.split() if folded(name) in names - taken]
-        if ours in names - taken or any(name.startswith(ours) for name in given):
-            settled.add(ours)
-        elif len(fitting) == 1 or (fitting and ours == "prompt"):
-            guessed[ours] = fitting[0]
-    known = settled | guessed.keys()
-    if _EITHER not in taken:
-        if _EITHER in of_tests and "expected" not in known:
-            guessed["expected"] = _EITHER
-            known.add("expected")
-        if _EITHER in of_answers and len(lacking := {"output", "expected"} - known) == 1:
-            guessed[lacking.pop()] = _EITHER
-    known |= guessed.keys()
-    if "score" in known:
-        known.add("expected")  # a label or a solution must not replace the owner's scores
-    for ours, last in _LAST_NAMES.items():
-        free = (of_answers | of_tests if ours == "expected" else of_answers) - taken
-        if ours not in known and (fitting := [name for name in last.split() if folded(name) in free]):
-            guessed[ours] = fitting[0]
+        return ours in guessed or ours in names or any(name.startswith(ours) for name in given)
+
+    def fitting(ours: str, names: str) -> list[str]:
+        tables, free = (
+            ([*answers, *tests], of_answers | of_tests) if ours in COPIED else (answers, of_answers)
+        )
+        found = [name for name in names.split() if folded(name) in free]
+        return [name for name in found if all(can_be(table, name) for table in tables)]
+
+    for ours, usual in USUAL_NAMES.items():
+        if ours != "score" and not is_known(ours) and (names := fitting(ours, usual)):
+            guessed[ours] = names[0] if ours == "prompt" else _only(ours, names, [*answers, *tests])
+    if _EITHER in of_tests and not is_known("expected"):
+        guessed["expected"] = _EITHER
+    lacking = [ours for ours in ("output", "expected") if not is_known(ours)]
+    if _EITHER in of_answers and len(lacking) == 1:
+        guessed[lacking[0]] = _EITHER
+    if not is_known("test") and (names := fitting("test", LAST_NAMES["test"])):
+        guessed["test"] = names[0]
+    scores = fitting("score", USUAL_NAMES["score"])
+    # A label or a solution must not replace the owner's scores.
+    if not (is_known("expected") or is_known("score") or scores):
+        guessed |= zip(["expected"], fitting("expected", LAST_NAMES["expected"]), strict=False)
+    may_rank = not (measures or (is_known("expected") and is_known("output")))
+    if scores or may_rank:
+        scores += [name for name in fitting("score", LAST_NAMES["score"]) if numbers(_cells(answers, name))]
+    if not is_known("score") and (len(scores) == 1 or (scores and may_rank)):
+        guessed["score"] = _only("score", scores, answers)
     return guessed
 
 
+def _cells(tables: Iterable[Given], name: str) -> list[Any]:
+    return [cell for table in tables for cell in table.cells(table.column(name) or name)]
+
+
+def _only(ours: str, names: Sequence[str], tables: Sequence[Given]) -> str:
+    """The first of several columns, if a table that has two of them has the same in both."""
+    for table in tables:
+        written = [column for name in names if (column := table.column(name))]
+        rows = {tuple(as_text(row.get(column, "")) for column in written) for row in table.sample}
+        if ours in ("test", "model"):  # two ways to name the same things
+            are_alike = all(len(set(cells)) == len(rows) for cells in zip(*rows, strict=True))
+        else:
+            are_alike = all(len(set(row)) < 2 for row in rows)
+        if not are_alike:
+            readings = {f"To read {column}": f'--column "{ours}={column}"' for column in written}
+            raise question(table.place, f"both {written[0]} and {written[1]} could be the {ours}.", readings)
+    return names[0]
+
+
+def _refuse_grades_as_references(
+    answers: Sequence[Given], guessed: Mapping[str, str], given: Mapping[str, str]
+) -> None:
+    """A column label of 0 and 1 has the right class, or else says whether the answer is right."""
+    labels = {as_text(cell).lower() for cell in _cells(answers, "label")}
+    has_options = any(table.column(*PARTS[OPTIONS], "option1", "option_a") for table in answers)
+    if guessed.get("expected") == "label" and labels and labels <= _BINARY and not has_options:
+        outputs = _cells(answers, {**guessed, **given}.get("output", "output"))
+        if sum(bool(_NAMES_A_BIT.search(as_text(output))) for output in outputs) * 2 <= len(outputs):
+            readings = {
+                "If it says whether the answer is right": "--column score=label",
+                "If it is the right answer": "--column expected=label",
+            }
+            raise question(answers[0].place, "label holds only 0 and 1, but the answers do not.", readings)
+
+
+def _respelled(table: Given, guessed: Mapping[str, str]) -> Given:
+    """With the other tables' name for a column, since a board has one name for each."""
+    renamed = {
+        own: theirs
+        for ours, theirs in guessed.items()
+        if not table.column(ours, theirs) and (own := table.column(*USUAL_NAMES[ours].split()))
+        if can_be(table, own) and theirs in (ours, *USUAL_NAMES[ours].split())
+    }
+    rows = (
+        (({renamed.get(name, name): row[name] for name in row}, source) for row, source in table.rows())
+        if renamed
+        else ()
+    )
+    return table.with_rows(rows) if renamed else table
+
+
 def _with_board_names(tables: Sequence[Given]) -> list[Given]:
-    """Files of one name, as in MODEL/results.csv, are named after their folders."""
-    stems = [model_of_file(Path(table.name)) for table in tables]
     named: dict[str, Given] = {}
-    for table, stem in zip(tables, stems, strict=True):
-        file = table.path
-        name = file.resolve().parent.name + full_suffix(file) if stems.count(stem) > 1 else table.name
+    for table in tables:
+        name = table.name
         while name in named or is_clutter(name):
             name = f"runs-{name.replace('~', '')}"
         named[name] = table if name == table.name else replace(table, name=name)

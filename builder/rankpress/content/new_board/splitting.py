@@ -13,7 +13,7 @@ from rankpress.content.new_board.questions import INPUT, PARTS, complete_tests
 from rankpress.content.new_board.sources import Sources
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.repeats import is_plain, runs_in
-from rankpress.content.runs.rows import runs_shape
+from rankpress.content.runs.rows import COPIED, runs_shape
 from rankpress.content.tables import Shape, column_problems
 from rankpress.content.tables.headers import OBJECTS, UNREAD
 from rankpress.content.tests import id_of, read_test, tests_shape
@@ -30,7 +30,7 @@ class Gathered:
 
     tests: dict[str, dict[str, Any]] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
-    rewritten: set[str] = field(default_factory=set)  # tables of answers with tests, or with whole responses
+    rewritten: set[str] = field(default_factory=set)  # tables of answers that hold tests too
     columns: dict[str, str | None] = field(default_factory=dict)  # from each written name to ours, if read
     sources: dict[tuple[str, str], Source] = field(default_factory=dict)  # by test and column
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test
@@ -74,6 +74,7 @@ def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
     gathered = Gathered()
     of_tests, joint = (_with_parts(shape, sources, gathered) for shape in _shapes(sources, settings))
     filled: set[str] = set()
+    of_runs = {*COLUMNS, *settings.get("measures", ()), "n", "standard_error"}
     for table in sources.tests:
         for row, source in table.read(of_tests, gathered.problems):
             filled.update(row)
@@ -85,7 +86,7 @@ def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
             with collecting(gathered.problems):
                 for run in [row] if is_plain(row) else runs_in(row, source):
                     gathered.evidence.add(name, run)
-            cells = {column: row[column] for column in row if column not in COLUMNS}
+            cells = {column: row[column] for column in row if column not in of_runs}
             if cells.keys() - PARTS.keys():
                 gathered.rewritten.add(table.name)
             if name in gathered.tests or not sources.tests:  # else it is a run on an unknown test
@@ -152,9 +153,12 @@ def _shapes(sources: Sources, so_far: dict[str, Any]) -> tuple[Shape, Shape]:
         mappings=tests.mappings,
         facets=tests.facets,
         strict=True,
+        lenient=set(runs.known) - set(COPIED),
     )
     stop_at(column_problems(joint, Source("--column", 0)))
-    of_tests = {ours: theirs for ours, theirs in sources.columns.items() if ours not in COLUMNS}
+    of_tests = {
+        ours: theirs for ours, theirs in sources.columns.items() if ours not in runs.known or ours in COPIED
+    }
     return replace(tests, renamed={"id": sources.test_ids} | of_tests), joint
 
 

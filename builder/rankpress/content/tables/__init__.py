@@ -53,7 +53,7 @@ _CLUTTER = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     path: Path
     name: str = ""  # on the board, if that is not the file's own

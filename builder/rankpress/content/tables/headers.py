@@ -40,7 +40,7 @@ class Shape:
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for a required column
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # read where the column is absent
     facets: tuple[str, ...] = ()  # the owner's columns that go into `facets`, even if they have another use
-    other_keys: bool = False  # even a strict table may have them in YAML
+    lenient: Collection[str] = ()  # their near misses are no error. With any, YAML may have other keys too
     rest: str = ""  # one of `mappings`, which takes the columns of all other names
     as_written: bool = False  # every column is read, under its own name. `known` only marks the header
     on_column: Callable[[str, str | None], None] | None = None  # is told each written name, and ours for it
@@ -159,6 +159,7 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
     """`typed` is for YAML, which people write by hand, so an unknown key is most likely a typo."""
     columns: dict[tuple[Any, ...], Column] = {}
     faults = []
+    is_closed = typed and shape.strict and not shape.lenient
     found = _every_column(names) if shape.as_written else find_columns(names, shape)
     for column in found:
         if (first := columns.setdefault(column[1:], column)) is not column:
@@ -173,18 +174,14 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
         if not (typed or shape.strict) or is_column(name, shape):
             continue
         if near := _near_miss(name, shape, present):
-            otherwise = (
-                ""
-                if typed and shape.strict and not shape.other_keys
-                else " If not, give it a name that is less alike."
-            )
+            otherwise = "" if is_closed else " If not, give it a name that is less alike."
             what = f"{name} is not a known {'key here' if typed else 'column'}."
             faults.append(Fault(name, what, f"Did you mean {shape.written(near)}?{otherwise}"))
         elif "private" in shape.known and (advice := privacy_advice(name, present, shape.renamed)):
             faults.append(
                 Fault(name, f"the column {name} may mark tests that must not be published.", advice)
             )
-        elif typed and shape.strict and not shape.other_keys:
+        elif is_closed:
             faults.append(Fault(name, f"{name} is not a known key here.", suggest(name, shape.known)))
     for position, name in enumerate(names if shape.rest else ()):
         if position not in used and name.strip():
@@ -205,6 +202,7 @@ def _near_miss(written: str, shape: Shape, present: set[str]) -> str | None:
         key: name
         for key, name in shape.spellings.items()
         if name not in present or (is_part and name in shape.lists + shape.mappings)
+        if name not in shape.lenient
     }
     if not stem or stem in _WORDS or len(stem) > 40:
         return None

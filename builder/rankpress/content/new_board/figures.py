@@ -1,0 +1,148 @@
+"""What a column of numbers is, by its name and its cells, and the step that declares the measures."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from math import isfinite
+from typing import Any
+
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.new_board.draft import Draft, Given, question
+from rankpress.content.run_fields import COLUMNS, NOTHING, read_score
+from rankpress.model.board import NUMERIC_FIELDS, Test
+from rankpress.model.problems import ContentError, Place, Problem, suggest
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SHARES = _set(
+    "accuracy acc pass passed resolved solved success correct em f1 precision recall win winrate auc"
+)
+_HIGHER = SHARES | _set("bleu chrf rouge comet elo ndcg mrr map reward speed throughput rtfx")
+_LOWER = _set(
+    "wer cer mer der ter eer error errors err loss perplexity ppl bpb bpc nll mae mse rmse mape smape mase "
+    "crps brier ece fid hallucination hallucinations latency cost price seconds duration"
+)
+_EITHER = _set("rank time refusal refusals toxicity bias asr attack jailbreak harm harmful distance failure")
+FIGURES = _HIGHER | _LOWER | _EITHER | _set("score rate rating value")
+_DECORATED = re.compile(r"[*$€£ ]*(.*?)[*†‡$€£ ]*(?:(?:±|\+/-).*)?", re.DOTALL)  # **85.2** ± 1.3
+
+
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).casefold())
+
+
+def plain_number(cell: Any) -> str:
+    found = _DECORATED.fullmatch(as_text(cell)[:100].strip())
+    return found[1] if found else ""
+
+
+def numbers(cells: Iterable[Any]) -> list[float]:
+    """Those of a column that holds numbers or grades, but for a few faulty cells. 85% is 85."""
+    filled = [text for cell in cells if (text := plain_number(cell)).lower() not in NOTHING]
+    found = []
+    for text in filled:
+        with suppress(ValueError):
+            if (value := read_score(text.removesuffix("%"))) is not None and isfinite(value):
+                found.append(float(value))
+    return found if 2 * len(found) > len(filled) else []
+
+
+def direction(name: str) -> str | None:
+    """higher or lower where a name says so, either where it may mean both, and None if it says nothing."""
+    said = set(words(name)) | {mark for mark in "↑↓" if mark in name}
+    if said & {"↑", "↓"}:
+        return "lower" if "↓" in said else "higher"
+    if said & _EITHER or (said & _LOWER and said & (_HIGHER | {"score"})):
+        return "either"
+    return "lower" if said & _LOWER else "higher" if said & _HIGHER else None
+
+
+def key_of(column: str) -> str:
+    """A measure's name in board.yml. Columns are found whatever their case and punctuation."""
+    key = "_".join(words(column)) or "score"
+    is_taken = key in (*COLUMNS, *Test._fields, "n", "effective") and key not in NUMERIC_FIELDS
+    return f"{key}_value" if is_taken else key
+
+
+def measure_of(name: str, cells: Sequence[Any], stated: Mapping[str, Any]) -> dict[str, Any]:
+    """As board.yml has it. `stated` is what the owner said of it."""
+    values, said = numbers(cells), set(words(name))
+    title = " ".join(name.replace("_", " ").split())
+    measure: dict[str, Any] = {"title": title[:1].upper() + title[1:100]}
+    if -1 in values and max(values) > 1 and all(value >= 0 or value == -1 for value in values):
+        measure["unknown"] = -1
+        values = [value for value in values if value != -1]
+    has_signs = any(as_text(cell).rstrip().endswith("%") for cell in cells)
+    is_percent = has_signs or "%" in name or bool(said & {"percent", "pct"})
+    is_share = is_percent or bool(said & SHARES) or set(values) <= {0, 1}
+    if direction(name) == "lower":
+        measure["better"] = "lower"
+    if is_percent or (said & {"wer", "cer"} and max(values, default=0) > 2):
+        measure["unit"] = "%"
+    if is_share and values and min(values) >= 0 and max(values) <= 100 and "scale" not in stated:
+        is_fraction = max(values) <= 1 and not is_percent
+        measure |= {"scale": [0, 1]} if is_fraction else {"unit": "%", "scale": [0, 100]}
+    return measure | dict(stated)
+
+
+def rank_by(draft: Draft, key: str, measure: dict[str, Any], hint: str | None, place: Place) -> None:
+    """`hint` is the direction that the files suggest."""
+    choices = draft.choices
+    better = choices.better or choices.measures.get(key, {}).get("better") or hint or "higher"
+    if better == "either":
+        readings = {"If more is better": "--better higher", "If less is better": "--better lower"}
+        raise question(place, f"the files do not show which way {measure['title']} ranks.", readings)
+    measure = {name: value for name, value in measure.items() if name != "better"} | {"better": better}
+    draft.settings["measures"] = {key: measure} | {
+        name: other for name, other in draft.settings.get("measures", {}).items() if name != key
+    }
+    draft.settings["rank_by"] = key
+    draft.choices = replace(choices, rank_by=None, scale=None)
+    other = "" if choices.better else f" If not, add: --better {'higher' if better == 'lower' else 'lower'}"
+    draft.report.append(f"For {measure['title']}, {better} is better.{other}")
+
+
+def stated_of(draft: Draft, key: str, ranks: bool) -> dict[str, Any]:
+    choices = draft.choices
+    options = {"unit": choices.unit, "scale": choices.scale and list(choices.scale)} if ranks else {}
+    return {name: value for name, value in options.items() if value} | dict(choices.measures.get(key, {}))
+
+
+def column_of(tables: Sequence[Given], name: str, option: str) -> str:
+    """As the first table that has it writes it."""
+    if found := next(
+        filter(None, (table.column(name, name.removesuffix("_value")) for table in tables)), None
+    ):
+        return found
+    known = [column for table in tables for column in table.columns]
+    raise ContentError(Problem(Place(option), f"no table has a column {name}.", suggest(name, known)))
+
+
+def add_measures(draft: Draft) -> None:
+    """Figures of single answers: those that the owner names, and a score of which less is better."""
+    choices, tables = draft.choices, draft.tables
+    if not tables or draft.settings.get("reported"):
+        return
+    keys = [key for key in choices.measures if key not in draft.settings.get("measures", {})]
+    ranking = choices.rank_by and key_of(choices.rank_by)
+    if score := next(filter(None, (draft.usual(table, "score") for table in tables)), None):
+        is_measure = choices.better or choices.unit or direction(score) in ("lower", "either")
+        ranking = ranking or (is_measure and "rank_by" not in draft.settings and key_of(score)) or None
+    has_texts = any(draft.usual(table, "expected") for table in tables)  # of which a metric can be computed
+    is_column = any(table.column(choices.rank_by or score or "\0") for table in tables)
+    is_own = ranking in keys or (is_column and not (has_texts and ranking in ("bleu", "chrf")))
+    for key in dict.fromkeys([*keys, *([ranking] if ranking and is_own else [])]):
+        column = column_of(tables, key, "--measure" if key in keys else "--rank-by")
+        cells = [cell for table in tables for cell in table.cells(table.column(column) or column)]
+        measure = measure_of(column, cells, stated_of(draft, key, key == ranking))
+        draft.settings.setdefault("measures", {})[key] = measure
+        columns = {ours: theirs for ours, theirs in draft.choices.columns.items() if key_of(theirs) != key}
+        draft.choices = replace(
+            draft.choices, columns=columns | ({key: column} if key.endswith("_value") else {})
+        )
+        if key == ranking:
+            rank_by(draft, key, measure, direction(column), tables[0].place)

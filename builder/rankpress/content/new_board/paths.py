@@ -1,0 +1,144 @@
+"""The step that takes the model, and a category, from the paths of files whose runs name no model."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+from pathlib import Path
+
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.new_board.draft import Draft, Given, listed, question
+from rankpress.content.new_board.sources import role_of
+from rankpress.content.runs.rows import model_of_file
+from rankpress.content.tables import full_suffix
+from rankpress.model.problems import ContentError, Problem
+
+_PLACES = {"model": r"[^/]+", "category": r"[^/]+", "repeat": r"\d+"}
+
+
+def _full_path(table: Given) -> Path:
+    """A link keeps its own name."""
+    return Path(os.path.normpath(table.path.absolute()))
+
+
+def path_parts(tables: Sequence[Given]) -> list[list[str]]:
+    """The folders below the one that holds them all, and each file's name without its extension."""
+    paths = [_full_path(table).with_name(model_of_file(Path(table.name))) for table in tables]
+    root = Path(os.path.commonpath([path.parent for path in paths]))
+    parts = [list(path.relative_to(root).parts) for path in paths]
+    return [[""] * (max(map(len, parts)) - len(each)) + each for each in parts]
+
+
+def models_from_paths(draft: Draft) -> None:
+    """Files of runs that name no model. Those of different models have the same tests."""
+    tables = [
+        table
+        for table in draft.tables
+        if not draft.usual(table, "model")
+        and (role_of(table, draft) or (None if table.folder else "runs")) == "runs"
+    ]
+    if draft.choices.paths:
+        places = [_matched(draft.choices.paths, table) for table in tables]
+    elif len(tables) > 1:
+        places = _inferred(tables, draft)
+    else:
+        return
+    is_simple = len({own["model"] for own in places}) == len(places) and not any(
+        len(own) > 1 for own in places
+    )
+    ids = Counter(
+        (own["model"], own.get("repeat"), name)
+        for table, own in zip(tables, places, strict=True)
+        for name in set(draft.cells(table, "test"))
+    )
+    for table, own in zip(tables, places, strict=True):
+        name = "-".join(own.values()) + full_suffix(table.path)
+        if is_simple:
+            draft.replace(table, replace(table, name=name))
+            continue
+        rows, test = table.rows(), draft.usual(table, "test")
+        for row, _ in rows:
+            row.update({ours: value for ours, value in own.items() if not table.column(ours)})
+            if (
+                test in row and "category" in own and max(ids.values()) > 1
+            ):  # each category counts from the start
+                row[test] = f"{own['category']}/{as_text(row[test])}"
+        draft.replace(table, table.with_rows(rows, name))
+    if not is_simple:
+        draft.report.append(f"The paths name the models: {listed(sorted({own['model'] for own in places}))}.")
+
+
+def _matched(pattern: str, table: Given) -> dict[str, str]:
+    pieces = re.split(r"\{(model|category|repeat)\}", pattern)
+    texts = (re.escape(text).replace(r"\*", "[^/]*") for text in pieces[::2])
+    groups = [*(f"({_PLACES[name]})" for name in pieces[1::2]), r"\Z"]
+    path = _full_path(table).as_posix()
+    found = re.search("/" + "".join(map("".join, zip(texts, groups, strict=True))), path)
+    if not found or "model" not in pieces[1::2]:
+        fix = "Give the end of the paths, as in: --paths '{model}/{category}/*'"
+        raise ContentError(Problem(table.place, "--paths finds no {model} in this path.", fix))
+    own = defaultdict(list)
+    for name, text in zip(pieces[1::2], found.groups(), strict=True):
+        own[name].append(text)
+    return {name: "-".join(own[name]) for name in _PLACES if name in own}
+
+
+def _inferred(tables: Sequence[Given], draft: Draft) -> list[dict[str, str]]:
+    parts = path_parts(tables)
+    varying = [at for at in range(len(parts[0])) if len({each[at] for each in parts}) > 1]
+    groups = _sharing_tests(tables, draft)
+    telling = [
+        at
+        for at in varying
+        if all(len({parts[i][at] for i in group} - {""}) == len(group) for group in groups)
+    ]
+    if len(groups) == 1 and telling:
+        undated = [at for at in telling if not re.search(r"\d{4}-?\d\d-?\d\d[T_-]?\d\d", parts[0][at])]
+        return [{"model": each[(undated or telling)[-1]]} for each in parts]
+    shared = [at for at in telling if len({each[at] for each in parts}) < len(parts)]
+    fixed = [at for at in varying if all(len({parts[i][at] for i in group}) == 1 for group in groups)]
+    if len(shared) == 1 and len(groups) < len(tables):
+        return [
+            {"model": each[shared[0]], **({"category": each[fixed[-1]]} if fixed else {})} for each in parts
+        ]
+    raise question(
+        tables[0].place,
+        "the files name no model, and their paths can be read in several ways.",
+        _readings(tables[0], parts[0], varying),
+    )
+
+
+def _readings(table: Given, parts: Sequence[str], varying: Sequence[int]) -> dict[str, str]:
+    names = [_full_path(table).parents[len(parts) - 1].name, *parts]
+    places = [at + 1 for at in varying[-2:]]
+    layouts = [
+        dict(zip(places, order, strict=True)) for order in permutations(("model", "category"), len(places))
+    ]
+    layouts = [each if "model" in each.values() else {0: "model"} | each for each in layouts]
+    layouts += [dict.fromkeys(places, "model")] if len(places) > 1 else []
+    readings = {}
+    if len(places) == 1 and (joined := re.fullmatch(r"(.+)([_-])[^_-]+", parts[-1])):
+        readings[f"If {joined[1]} is a model"] = (
+            f"--paths '{{model}}{joined[2]}{{category}}{full_suffix(table.path)}'"
+        )
+    for layout in layouts:
+        pattern = [f"{{{layout[at]}}}" if at in layout else "*" for at in range(min(layout), len(names))]
+        model = "-".join(names[at] for at in layout if layout[at] == "model")
+        readings[f"If {model} is a model"] = f"--paths '{'/'.join(pattern)}{full_suffix(table.path)}'"
+    return readings
+
+
+def _sharing_tests(tables: Sequence[Given], draft: Draft) -> list[list[int]]:
+    """The positions of the tables, grouped so that no two groups have a test in common."""
+    groups: list[tuple[set[str], list[int]]] = []
+    by_prompt = all(draft.usual(table, "prompt") for table in tables)
+    for at, table in enumerate(tables):
+        tests = set(draft.cells(table, "prompt" if by_prompt else "test"))
+        joined = [group for group in groups if not (tests and group[0] and tests.isdisjoint(group[0]))]
+        groups = [group for group in groups if group not in joined]
+        groups.append(
+            (tests.union(*(own for own, _ in joined)), [at, *(i for _, own in joined for i in own)])
+        )
+    return [positions for _, positions in groups]

@@ -1,0 +1,186 @@
+"""`init --from` on tables of totals, and on other figures than a share of right answers."""
+
+import json
+
+import pytest
+
+from tests.publishing.test_init_shapes import init
+from tests.support import shared
+
+
+def figures(site, *options):
+    site.record()
+    shown = site.json("show", "b", *options)
+    return {entry["model"]: round(entry["score"], 2) for entry in shown["ranking"] if entry["rank"]}
+
+
+def test_aider_with_intervals_from_its_n(site):
+    assert '--rank-by "pass_rate_2"' in init(site, shared("reported/aider"), code=1).err
+    measures = "--measure", "total_cost: {unit: $, unknown: 0}", "--measure", "percent_cases_well_formed"
+    init(site, shared("reported/aider"), "--rank-by", "pass_rate_2", *measures)
+    found = figures(site)
+    assert (len(found), next(iter(found.items()))) == (69, ("gpt-5 (high)", 88.0))
+    assert [found[f"Qwen2.5-Coder-32B-Instruct ({kind})"] for kind in ("whole", "diff")] == [16.4, 8.0]
+    ranking = site.ranking()
+    assert ranking["gpt-5 (high)"]["interval"] == pytest.approx([83.1, 91.6], abs=0.05)
+    assert ranking["gpt-5 (high)"]["metrics"]["total_cost"] == pytest.approx(29.0829)
+    assert ranking["gpt-5 (high)"]["metrics"]["percent_cases_well_formed"] == pytest.approx(91.6)
+    assert ranking["Gemini 2.0 Pro exp-02-05"]["metrics"]["total_cost"] is None
+
+
+def test_livebench_as_two_builds(site):
+    folder = shared("reported/livebench")
+    assert "--update" in init(site, folder, code=1).err
+    init(site, *folder.glob("*2025_12_23*"))
+    leader = "claude-opus-4-5-20251101-thinking-64k-high-effort"
+    assert next(iter(figures(site).items())) == (leader, 76.20)
+    assert "average: categories" in init(site, folder / "table_2026_01_08.csv", "--update", code=1).err
+    init(site, *folder.glob("*2026_01_08*"), "--update")
+    assert next(iter(figures(site).items())) == ("gpt-5.5-xhigh", 80.71)
+    entry = site.ranking()[leader]
+    assert (entry["interval"], entry["rank_range"]) == (None, None)
+    [change] = (change for change in site.json("diff", "b", 1, 2)["models"] if change["model"] == leader)
+    assert change["causes"] == pytest.approx({"tests": entry["score"] - 76.20}, abs=0.005)
+
+
+def test_open_asr_lowest_first(site):
+    init(site, shared("reported/open-asr"), "--measure", "RTFx")
+    found = figures(site)
+    assert (next(iter(found.values())), found["nvidia/canary-180m-flash"], len(found)) == (5.42, 6.94, 87)
+    assert site.json("show", "b")["tests"]["scored"] == 8
+    speeds = [entry["metrics"]["rtfx"] for entry in site.ranking().values()]
+    assert (speeds[0], speeds.count(None)) == (pytest.approx(524.88), 11)
+
+
+@pytest.mark.parametrize("file", ["", "ori_pqal.json"])
+def test_pubmedqa_with_its_classes(site, file):
+    init(site, shared("classes") / file)
+    site.record()
+    entry = site.ranking()["reasoning_required_pred"]
+    assert (entry["score"], entry["metrics"]["macro-f1"]) == pytest.approx((0.78, 0.7219), abs=5e-5)
+
+
+def test_ifbench_strict_beside_loose(site):
+    assert "--rank-by strict" in init(site, shared("several-scores"), code=1).err
+    init(site, shared("several-scores"), "--rank-by", "loose")
+    site.record()
+    [entry] = site.ranking().values()
+    assert entry["metrics"] == pytest.approx({"loose": 88 / 294, "strict": 77 / 294})
+
+
+LONG = "model,{},score\na,MMLU,80.5\na,GSM8K,60.5\nb,MMLU,70.5\nb,GSM8K,50.5\n"
+BOTH = {"a": 70.5, "b": 60.5}
+LAYOUTS = {
+    "one figure": ({"t.csv": "Rank,Model,Accuracy (%)\n1,a,70.5\n2,b,60.5"}, [], BOTH),
+    "decorated": ({"t.csv": "name,score\na,**70.5** ± 1.2\nb,60.5%"}, [], BOTH),
+    "a title, semicolons": ({"t.csv": "Results;;\nSystem;MMLU;GSM8K\na;80,5;60,5\nb;70,5;50,5"}, [], BOTH),
+    "pandas index": ({"t.csv": ",mmlu,gsm8k\na,80.5,60.5\nb,70.5,50.5"}, [], BOTH),
+    "facts": (
+        {"t.csv": "model,Params (B),mmlu,gsm8k,License\na,7,80.5,60.5,MIT\nb,70,70.5,50.5,MIT"},
+        [],
+        BOTH,
+    ),
+    "average": ({"t.csv": "model,Average,mmlu,gsm8k\na,70.5,80.5,60.5\nb,60.5,70.5,50.5"}, [], BOTH),
+    "own average": ({"t.csv": "model,Average,x,y\na,70.5,1,2\nb,60.5,3,4"}, ["--rank-by", "Average"], BOTH),
+    "long": ({"t.csv": LONG.format("benchmark")}, [], BOTH),
+    "long, told": ({"t.csv": LONG.format("test")}, ["--reported"], BOTH),
+    "transposed": ({"t.csv": "benchmark,a,b\nMMLU,80.5,70.5\nGSM8K,60.5,50.5"}, [], BOTH),
+    "keyed": (
+        {"t.json": json.dumps({"a": {"mmlu": 80.5, "gsm": 60.5}, "b": {"mmlu": 70.5, "gsm": 50.5}})},
+        ["--column", "model=id"],
+        BOTH,
+    ),
+    "flat": ({"t.json": json.dumps({"gpt-4": 70.5, "claude": 60.5})}, [], {"gpt-4": 70.5, "claude": 60.5}),
+    "a file for each task": (
+        {"x.csv": "model,acc\na,80.5\nb,70.5", "y.csv": "model,acc\na,60.5\nb,50.5"},
+        [],
+        BOTH,
+    ),
+    "a folder for each model": (
+        {"a/r.csv": "dataset,acc\nx,80.5\ny,60.5", "b/r.csv": "dataset,acc\nx,70.5\ny,50.5"},
+        [],
+        BOTH,
+    ),
+    "metrics in rows": (
+        {"t.csv": "model,dataset,metric,value\na,x,acc,70.5\na,x,f1,1.5\nb,x,acc,60.5\nb,x,f1,2.5"},
+        ["--rank-by", "acc", "--measure", "f1"],
+        BOTH,
+    ),
+    "categories in rows": (
+        {
+            "t.csv": "model,dataset,category,acc\na,x,P,80\na,y,P,81\na,z,Q,60.5\n"
+            "b,x,P,70\nb,y,P,71\nb,z,Q,50.5"
+        },
+        [],
+        BOTH,
+    ),
+    "newest": (
+        {"t.csv": "model,date,acc\na,2026-02-01,70.5\na,2026-01-01,9\nb,2026-01-01,60.5"},
+        ["--column", "date=date"],
+        BOTH,
+    ),
+    "perplexity": ({"t.csv": "model,perplexity\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
+    "an arrow": ({"t.csv": "model,FAD ↓\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_tables_of_totals(site, layout):
+    files, options, ranking = LAYOUTS[layout]
+    for name, text in files.items():
+        site.write(f"in/{name}", text)
+    init(site, "in", *options)
+    assert list(figures(site).items()) == list(ranking.items())
+    assert site.ranking()[next(iter(ranking))]["interval"] is None
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        (LONG.format("test"), ["--reported", "--no-reported"]),
+        (
+            "model,accuracy,f1\na,70.5,60.1\nb,60.5,70.2",
+            ['--rank-by "accuracy"', '--rank-by "f1"', "--tasks"],
+        ),
+        ("model,Average,x,y\na,70.5,1,2\nb,60.5,3,4", ['--rank-by "Average"', "--tasks"]),
+        ("model,mmlu,arena\na,70.5,1200\nb,60.5,1300", ['--rank-by "mmlu"']),
+        ("model,refusal_rate\na,70.5\nb,60.5", ["--better higher", "--better lower"]),
+        ("model,FAD\na,1.5\nb,2.5\nc,3.5\nd,4.5\ne,5.5", ["--better higher", "--better lower"]),
+        ("model,mode,acc\na,x,70.5\na,y,1.5\nb,x,60.5\nb,y,2.5", ['"test=mode"', '"variant=mode"']),
+        ("model,dataset,acc\na,x,0.5\na,y,70.5\nb,x,0.6\nb,y,60.5", ["different units"]),
+    ],
+)
+def test_two_readings_are_a_question(site, table, options):
+    said = init(site, site.write("t.csv", table), code=1).err
+    assert [option for option in options if option not in said] == []
+
+
+def test_the_standard_error_is_that_of_the_column_that_ranks(site):
+    table = shared("win-rates") / "weighted_alpaca_eval_gpt4_turbo_leaderboard.csv"
+    init(site, table, "--rank-by", "length_controlled_winrate")
+    site.record()
+    low, high = site.ranking()["FuseChat-Gemma-2-9B-Instruct"]["interval"]
+    assert (low + high) / 2 == pytest.approx(70.181, abs=0.05)
+    assert (high - low) / 2 == pytest.approx(1.96 * 0.594, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("table", "ranking"),
+    [
+        ("model,q1,q2,q3,q4\na,1,1,1,0\nb,1,0,0,0", {"a": 0.75, "b": 0.25}),
+        ("model,id,wer\na,u1,0.3\na,u2,1.1\nb,u1,0.1\nb,u2,0.3", {"b": 0.2, "a": 0.7}),
+        ("model,task,accuracy\na,add,1\na,sort,1\nb,add,0\nb,sort,1", {"a": 1, "b": 0.5}),
+    ],
+)
+def test_scores_of_single_answers_keep_their_intervals(site, table, ranking):
+    init(site, site.write("t.csv", table))
+    assert list(figures(site).items()) == list(ranking.items())
+    assert site.ranking()["a"]["interval"]
+
+
+def test_update_touches_no_board_of_answers(site):
+    table = site.write("t.csv", "model,test,score\na,t1,1\n")
+    init(site, table)
+    before = site.files("content")
+    assert "only for reported totals" in init(site, table, "--update", code=1).err
+    assert site.files("content") == before
