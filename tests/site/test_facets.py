@@ -73,6 +73,17 @@ def test_a_facet_is_worded_as_the_measure_that_ranks(site):
     assert "It has 14.00%" in text_of(folder, "notes/n")
 
 
+def test_on_a_board_of_votes_the_facets_split_the_answers_score(site):
+    tests = [{"id": f"t{n}", "expected": "1", "size": n} for n in range(2)]
+    runs = {"m": {"t0": "1", "t1": "0"}, "n": {"t0": "0", "t1": "0"}}
+    site.board(tests=tests, runs=runs, rule="number", rank_by="rating", facets="size")
+    votes = [{"model_a": "m", "model_b": b, "winner": w} for b in "no" for w in ("model_a", "model_b")]
+    site.write("content/boards/b/votes/v.jsonl", votes)
+    site.run("build")
+    assert sorted(grids(site.root / "site", "b")[0][1:]) == [["m", "100.0", "0.0"], ["n", "0.0", "0.0"]]
+    assert "Effective. Each cell" in text_of(site.root / "site", "b")
+
+
 @pytest.mark.parametrize(
     ("facet", "part"), [("lenght", "no test has a value"), ("expected", "a test's text")]
 )

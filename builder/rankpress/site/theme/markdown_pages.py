@@ -9,7 +9,7 @@ from rankpress.site.notes.links import with_relative_links
 from rankpress.site.theme.shell import Shell
 from rankpress.site.theme.staging import Staged
 
-_EMBED = re.compile(r'<p><span data-embed="(\d+)"></span></p>|<span data-embed="(\d+)"></span>')
+_EMBED = re.compile(r'<p><span data-embed="(\d+)"></span>\s*</p>|<span data-embed="(\d+)"></span>')
 
 
 def write_built(site: Site, staged: Staged, files: Mapping[str, bytes]) -> None:
