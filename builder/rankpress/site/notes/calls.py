@@ -16,7 +16,6 @@ from rankpress.ranking.columns import COLUMNS, shown
 from rankpress.ranking.figures import Entry, Ranking
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
-from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.notes.quotes import quoted_answer, quoted_test
 from rankpress.site.notes.scanning import CallError, Value
 from rankpress.site.widgets.frontier_charts import frontier_chart
@@ -225,7 +224,7 @@ def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: in
     both = page.render(
         "note_pair.html",
         table=ranking_table(page, category, [a, b], brief=True),
-        figure=_worded(page),
+        figure=page.figure,
         separable=ranking.separable(a, b),
         p=next(stored, None),
         category=category,
@@ -287,19 +286,15 @@ def _figure(
     return Inline(getattr(page.words, wording)(value), page.model_url(model))
 
 
-def _worded(page: BuildPage, metric: str | None = None) -> WordedFigure:
-    return WordedFigure(page.build.figure_of(metric) if metric else page.build.figure, page.words)
-
-
 def _score(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
     page = pin.at(build)
-    return Inline(_worded(page).amount(_score_of(page, category, model)), page.model_url(model))
+    return Inline(page.figure.amount(_score_of(page, category, model)), page.model_url(model))
 
 
 def _interval(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
     page = pin.at(build)
     ends = _present(_entries(page, category, [model])[0].interval, page, f"interval for {model}")
-    return Inline(_worded(page).interval(ends), page.model_url(model))
+    return Inline(page.figure.interval(ends), page.model_url(model))
 
 
 def _metric(
@@ -309,7 +304,7 @@ def _metric(
     metrics = _entries(page, category, [model])[0].metrics
     _require(page, "metric", [metric], list(metrics))
     value = _present(metrics[metric], page, f"{metric} for {model}")
-    return Inline(_worded(page, metric).amount(value), page.model_url(model))
+    return Inline(page.figure_of(metric).amount(value), page.model_url(model))
 
 
 def _rank_range(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
@@ -326,7 +321,7 @@ def _gap(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | 
     page = pin.at(build)
     gap = _score_of(page, category, a) - _score_of(page, category, b)
     url = page.build_url() if page.board.is_suite else page.build_url("versus/", a=a, b=b)
-    return Inline(_worded(page).change(gap), url)
+    return Inline(page.figure.change(gap), url)
 
 
 def _change(
@@ -346,7 +341,7 @@ def _change(
             _score_of(page.of(page.board, step), None, model)
         amount = _moves(page, earlier, None, [model])[0].causes.get(cause, 0)
     ends = {"from": earlier.build.number, "to": page.build.number}
-    return Inline(_worded(page).change(amount), page.board_url("compare/", **ends))
+    return Inline(page.figure.change(amount), page.board_url("compare/", **ends))
 
 
 def _tests(pin: Pin, *, build: int | None = None) -> Inline:

@@ -60,7 +60,7 @@ class _Writer:
         for part in parts:
             with self._reporting(self._place(part)):
                 exhibits[part] = self._declared(part)
-        pieces = []
+        pieces: list[str] = []
         for part, exhibit in exhibits.items():
             with self._reporting(self._place(part)):
                 pieces += text[done : part.start], self._replacement(part, exhibit)

@@ -10,12 +10,14 @@ import numpy as np
 from markupsafe import Markup
 
 from rankpress.changelog.stored_scores import answers_of
+from rankpress.model.board import Settings
 from rankpress.model.facets import MOST_LEVELS, Level, levels_of
-from rankpress.model.measures import Interval
+from rankpress.model.measures import EFFECTIVE, Interval
 from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import gather
 from rankpress.ranking.figures import Entry
-from rankpress.ranking.metrics.metric_types import Measured
+from rankpress.ranking.metrics import metric
+from rankpress.ranking.metrics.metric_types import Measured, Metric
 from rankpress.ranking.scorecard import Selection, figure
 from rankpress.ranking.statistics import Ints
 from rankpress.site.context import BuildPage, Section, slug
@@ -43,6 +45,12 @@ class _Split(NamedTuple):
     left_out: int  # counted tests that are in no cell
 
 
+def _figure_name(page: BuildPage) -> str:
+    """A rating has no value on each test, so the answers' own score stands in for it."""
+    settings: Settings = page.build.part("settings")
+    return EFFECTIVE if settings.ranks_by_votes else settings.rank_by
+
+
 def _splits(page: BuildPage) -> list[_Split]:
     key = ["facets", page.board.name, page.build.manifest.model_dump_json()]
     return page.board.data.cached(key, lambda: _split_scores(page))
@@ -61,34 +69,39 @@ def _split_scores(page: BuildPage) -> list[_Split]:
             if all(own):
                 positions[tuple(level.name for level in own if level)].append(position)
         axes = [list(dict.fromkeys(levels[name].values())) for name in names]
-        split = _Split(names, axes, {}, len(counted) - sum(map(len, positions.values())))
+        split = _Split(names, axes, defaultdict(dict), len(counted) - sum(map(len, positions.values())))
         splits.append((split, {key: Selection(snapshot, each, False) for key, each in positions.items()}))
-    ranks = Selection(snapshot, (), False).ranks
+    kind = metric(_figure_name(page), snapshot.settings)
     for place, entry in enumerate(build.ranking.entries):
+        if entry.model not in build.manifest.models:
+            continue
         answers = answers_of(build, entry.model)
-        measured, runs = ranks.measure(answers), answers.per_test()
+        measured, runs = kind.measure(answers), answers.per_test()
+        is_ranked = entry.rank is not None and not snapshot.settings.ranks_by_votes
         for split, selections in splits:
             is_charted = place < _CHARTED and len(split.facets) == 1
             cells = (
-                (key, _cell(each, entry, measured, runs, is_charted)) for key, each in selections.items()
+                (key, _cell(kind, each, measured, runs, is_ranked, is_charted))
+                for key, each in selections.items()
             )
             split.cells[entry.model] = {key: cell for key, cell in cells if cell}
     return [split for split, _ in splits]
 
 
-def _cell(tests: Selection, entry: Entry, measured: Measured, runs: Ints, is_charted: bool) -> _Cell | None:
+def _cell(
+    kind: Metric, tests: Selection, measured: Measured, runs: Ints, is_ranked: bool, is_charted: bool
+) -> _Cell | None:
     """As in a category: a ranked model's missing runs count as failed."""
-    runs, is_ranked = runs[tests.positions], entry.rank is not None
-    if not runs.any():
+    if not (runs := runs[tests.positions]).any():
         return None
     measured = tests.cut(measured)
-    if (score := figure(tests.ranks, tests.weighting, measured.rows, runs, is_ranked)) is None:
+    if (score := figure(kind, tests.weighting, measured.rows, runs, is_ranked)) is None:
         return None
     own, interval = np.flatnonzero(is_ranked | (runs > 0)), None
     if is_charted:
         alone = {"": Measured(*(rows[own] for rows in measured))}
-        evidence = gather(tests.ranks, tests.weighting.at(own), tests.groups[own], alone)
-        interval = Standings(evidence, tests.ranks.figure).places[""].interval
+        evidence = gather(kind, tests.weighting.at(own), tests.groups[own], alone)
+        interval = Standings(evidence, kind.figure).places[""].interval
     return _Cell(score, len(own), interval)
 
 
@@ -143,9 +156,9 @@ def _grid(
     """Each row is its heading, its model, and its level of the second facet. Empty lines are left out."""
     cells, meaning = split.cells, worded.meaning
     fewer = 2 if len(split.levels[0]) > 12 and meaning.shown_scale == (0, 100) else 1
-    worded = page.board.data.once(
+    shaded = page.board.data.once(
         ("facet shades", page.build, split.facets),
-        lambda: page.figure.over(cell.score for own in cells.values() for cell in own.values()),
+        lambda: worded.over(cell.score for own in cells.values() for cell in own.values()),
     )
     columns = [
         level.name
@@ -156,7 +169,7 @@ def _grid(
     def shown(model: str, key: tuple[str, ...]) -> _Shown | None:
         if (cell := cells[model].get(key)) is None:
             return None
-        shade = worded.shade(cell.score)
+        shade = shaded.shade(cell.score)
         return _Shown(
             worded.value(cell.score, fewer), shade, cell.tests, _url(page, model, split.facets, key)
         )
@@ -166,7 +179,7 @@ def _grid(
 
 
 def _section(page: BuildPage, entries: Sequence[Entry], is_ranking: bool) -> Markup:
-    worded, parts = page.figure, []
+    worded, parts = page.figure_of(_figure_name(page)), []
     for split in _splits(page):
         if len(split.facets) == 1:
             rows = [(page.marked_name(entry), entry.model, ()) for entry in entries]

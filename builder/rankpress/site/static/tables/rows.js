@@ -11,5 +11,7 @@ function valueIn(cell) {
 export default function mount(element) {
   const body = element.querySelector("tbody");
   const rows = [...body.rows];
-  sortableHeadings(element, "", (order) => body.append(...sorted(rows, order, (row) => valueIn(row.cells[keyOf(order)]))));
+  sortableHeadings(element, "", (order) =>
+    body.append(...sorted(rows, order, (row) => valueIn(row.cells[keyOf(order)]))),
+  );
 }
