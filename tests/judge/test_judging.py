@@ -335,7 +335,13 @@ def test_pairs_are_judged_in_both_orders_and_stay_out_of_the_ranking(site, serve
     site.run("judge", "b", "--pair", "a", "b")
     assert len(server.calls) == 6
     site.record()
-    [found] = open_history("b")[-1].preferences
-    assert (found.wins, found.losses, found.ties, found.order_flip_rate) == (1, 1, 2, pytest.approx(1 / 3))
+    build = open_history("b")[-1]
+    assert {vote.test: vote.preference for vote in build.votes} == {
+        "win": 0,
+        "loss": 1,
+        "flip": 0.5,
+        "same": 0.5,
+    }
+    assert build.vote_report.judge.flips == (1, 3)
     assert site.ranking() == ranking
     site.run("verify")

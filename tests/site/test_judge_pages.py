@@ -157,16 +157,21 @@ def test_a_reader_filters_the_rationales_and_follows_one_to_its_answer(folder, r
 
 @pytest.mark.parametrize(("a", "b"), [("alpha", "beta"), ("beta", "alpha")])
 def test_head_to_head_shows_the_judges_preferences_either_way_round(folder, read, a, b):
-    section = read(folder).open(f"b/2/versus/?a={a}&b={b}").locator("[data-module$=duels]")
-    expect(section).to_be_visible()
+    page = read(folder).open(f"b/2/versus/?a={a}&b={b}")
+    section = page.locator("[data-module='votes/pair']")
     expect(section).to_contain_text("This is not part of the ranking.")
     # z00 and sum are order flips, and a gate decides hybrid. The other fillers are equal.
-    wins = {"alpha": "2 for alpha", "beta": "1 for beta"}
-    figures = [wins[a], "10 tied", wins[b], "1 without a usable verdict", "50.0% order flips"]
-    expect(section.locator(".rp-facts li")).to_have_text(figures)
+    figures = section.locator(".rp-facts li")
+    expect(figures).to_have_count(4)
+    assert [text.split()[0] for text in figures.all_inner_texts()[:3]] == {
+        "alpha": ["2", "11", "1"],
+        "beta": ["1", "11", "2"],
+    }[a]
+    section.get_by_role("link", name="open", exact=True).click()
     first, second = RUNS[a]["open"], RUNS[b]["open"]
-    cells = ["open", "alpha", "", f"I compared {first} with {second}.", f"I compared {second} with {first}."]
-    expect(section.locator("tr", has_text="open").locator("td")).to_have_text(cells)
+    reasons = [f"I compared {first} with {second}.", f"I compared {second} with {first}."]
+    expect(page.locator(".rp-vote-reason")).to_contain_text(reasons)
+    expect(page.locator(".rp-votes")).to_contain_text("alpha is better")
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
@@ -197,9 +202,10 @@ def test_hostile_rationales_and_names_stay_text(site, server, read):
     page.locator("#faults-table").get_by_role("link", name="odd").click()
     expect(page.locator(".rp-verdicts pre")).to_have_text(f"Not JSON: garbled {HTML}")
     assert page.locator(".injected").count() == 0
-    page.go_back()
-    page.get_by_role("link", name="against").click()
-    expect(page.locator("#duels-table")).to_contain_text(f"I compared good {HTML} with bad.")
+    page.get_by_role("link", name="Votes", exact=True).click()
+    page.locator(".rp-duels td a").first.click()
+    page.locator("#votes-table").get_by_role("link", name="open", exact=True).click()
+    expect(page.locator(".rp-votes")).to_contain_text(f"I compared good {HTML} with bad.")
     assert page.locator(".injected").count() == 0
 
 

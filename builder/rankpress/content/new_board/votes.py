@@ -132,7 +132,7 @@ def add_votes(draft: Draft) -> None:
         draft.settings["rule"] = draft.choices.rule or NO_RULE
     if texts.runs:
         draft.files["runs/runs.jsonl"] = _jsonl(texts.runs)
-    _choose_figure(draft, counted, len(rows), len(texts.tests))
+    _choose_figure(draft, columns, counted, len(rows), len(texts.tests))
     draft.tables = []
 
 
@@ -239,15 +239,15 @@ def _prompt_columns(table: Given, ids: set[str]) -> Columns:
     return {"id": key, "prompt": prompt} if prompt and key and ids & _cells(table, key) else {}
 
 
-def _choose_figure(draft: Draft, votes: Collection[Vote], rows: int, tests: int) -> None:
+def _choose_figure(draft: Draft, columns: Columns, votes: Collection[Vote], rows: int, tests: int) -> None:
     """Votes that are all against one model give win rates."""
     settings, models = draft.settings, {model for vote in votes for model in vote[:2]}
     in_all = models.intersection(*{vote[:2] for vote in votes})
     if (baseline := settings.get("baseline")) and baseline not in models:
         place = draft.tables[0].place
         raise ContentError(Problem(place, f"no vote is on {baseline}.", suggest(baseline, models)))
-    if len({vote.model_a for vote in votes}) == 1:
-        in_all = {vote.model_a for vote in votes}
+    if len(first := {vote.model_a for vote in votes}) == 1 and "preference" in columns:
+        in_all = first  # of two models, as in AlpacaEval
     if len(in_all) == 1 and draft.choices.rank_by != RATING:
         settings.setdefault("baseline", min(in_all))
     settings.setdefault(

@@ -110,8 +110,8 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
     models, fit = [votes.models[each] for each in at], _fit(own, at, control)
     values, observations = POINTS * fit.strengths, _observations(own)[at]
     shifts = [anchor[model] - value for model, value in zip(models, values, strict=True) if model in anchor]
-    # A few prompts may agree by chance. One more could have gone wholly the other way.
-    variance = np.maximum(fit.covariance.diagonal(), (2 / observations) ** 2)
+    # A few prompts may agree by chance. This is the spread if one of them had gone three to one.
+    variance = np.maximum(fit.covariance.diagonal(), observations**-2)
     np.fill_diagonal(fit.covariance, variance)
     won, lost = votes.points()
     reasons: dict[tuple[bool, bool], Unplaced] = {(True, False): "never_lost", (False, True): "never_won"}

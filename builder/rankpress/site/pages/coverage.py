@@ -40,4 +40,7 @@ def _write(page: BuildPage) -> None:
     )
 
 
-SECTION = Section(tab=Tab("coverage/", say("Coverage")), build=_write)
+SECTION = Section(
+    tab=Tab("coverage/", say("Coverage"), lambda build: bool(build.part("tests")) or not build.votes),
+    build=_write,
+)

@@ -8,12 +8,17 @@ from markupsafe import Markup
 
 from rankpress.model.messages import clip, say
 from rankpress.model.rules import ONE_OFF, Rule
+from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab, slug
 from rankpress.site.data.privacy import HIDDEN_CHECK
 
 _MOST_BYTES = 20_000  # of a rule's files to print; a schema set such as JATS has megabytes
 _MOST_FILES = 12
 _EXAMPLE_CHARS = 3_000
+
+
+def _has_rules(build: Build) -> bool:
+    return bool(build.part("rules") or build.part("rubrics")) or not build.part("settings").ranks_by_votes
 
 
 def _write(page: BuildPage) -> None:
@@ -74,4 +79,4 @@ def _options(options: dict[str, Any]) -> dict[str, list[str]]:
     return {name: lines(value) for name, value in options.items() if name != "type"}
 
 
-SECTION = Section(tab=Tab("rules/", say("Rules")), build=_write)
+SECTION = Section(tab=Tab("rules/", say("Rules"), _has_rules), build=_write)

@@ -71,10 +71,16 @@ function answerText(build, test, run, result, verdicts) {
   return [conversation(turns, pictures, text, result), pictures.rest(), !turns.some((turn) => turn.scored) && text];
 }
 
-function body(build, test, run, result, verdicts) {
+/** The answer alone, or why it is not shown. */
+export function answerBody(build, test, run, result, verdicts = []) {
   if (result.hidden === "withheld")
     return plainNotice(el("strong", {}, _("This answer is withheld.")), ` ${result.why}`);
-  if (result.hidden) return null;
+  return result.hidden ? null : answerText(build, test, run, result, verdicts);
+}
+
+function body(build, test, run, result, verdicts) {
+  const answer = answerBody(build, test, run, result, verdicts);
+  if (result.hidden || !result.steps.length) return answer;
   const extracted =
     result.extracted != null &&
     el(
@@ -84,7 +90,7 @@ function body(build, test, run, result, verdicts) {
       valueText(result.extracted),
     );
   const steps = el("ol", { class: "rp-steps", "aria-label": _("Checks") }, result.steps.map(stepItem));
-  const text = el("div", {}, answerText(build, test, run, result, verdicts));
+  const text = el("div", {}, answer);
   const said = verdictList(verdicts, textBlock);
   for (const reason of said?.querySelectorAll(".rp-lines, q") ?? []) withFormulas(reason);
   return [el("div", { class: "rp-pair" }, text, el("div", {}, extracted, steps)), said];
