@@ -1,6 +1,6 @@
 """Boards of votes: a first build beside arena-rank, what 1% more votes store, and how well intervals cover.
 
-python -m benchmarks.votes [PYTHON SCRIPT]     a Python that has arena-rank, and a script that takes: rate FILE
+python -m benchmarks.votes [PYTHON SCRIPT]    a Python with arena-rank, and a script that takes: rate FILE
 """
 
 import sys
@@ -60,6 +60,5 @@ if __name__ == "__main__":
             design = layout(20, prompts, 9000, star=figure == "win-rate")
             intervals, ranges = coverage(design, figure, 200)
             naive = coverage(design, figure, 50, shared=False)[0]
-            print(
-                f"{figure}, {prompts} prompts: intervals {intervals:.1%}, rank ranges {ranges:.1%}, as if independent {naive:.1%}"
-            )
+            print(f"{figure}, {prompts} prompts: intervals {intervals:.1%}, rank ranges {ranges:.1%}")
+            print(f"  intervals, if each vote were taken as independent: {naive:.1%}")
