@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rankpress.model.changes import CAUSES
+from rankpress.model.measures import SCORE
 from rankpress.record.history import open_history
 from rankpress.site.i18n.wording import Wording
 from tests.site.reading import serious_findings
@@ -85,6 +86,11 @@ def test_the_browsers_figures_are_those_of_diff(made, read, a, b):
     page = read(made.root / "site").open(f"b/compare/?from={a}&to={b}")
     expect(page.locator("#flips-table [role=status]")).to_contain_text(f"of {len(diff['flips'])}")
     causes = [cause for cause in CAUSES if any(cause in model["causes"] for model in diff["models"])]
+
+    def shown_causes(model):
+        amounts = SCORE.rounded([*model["causes"].values()], model["after"] - model["before"])
+        return dict(zip(model["causes"], amounts, strict=True))
+
     assert [row[2:] for row in cells(page, ".rp-moves tbody tr")] == [
         [
             words.score(model["before"]),
@@ -92,7 +98,10 @@ def test_the_browsers_figures_are_those_of_diff(made, read, a, b):
             words.points(
                 None if None in (model["before"], model["after"]) else model["after"] - model["before"]
             ),
-            *(words.points(model["causes"][cause]) if cause in model["causes"] else "" for cause in causes),
+            *(
+                words.points(shown_causes(model)[cause]) if cause in model["causes"] else ""
+                for cause in causes
+            ),
         ]
         for model in diff["models"]
     ]
@@ -147,7 +156,7 @@ def test_a_comparison_draws_the_changelogs_table_and_chart_and_has_no_flip_on_a_
         page = reader.open(path)
         page.locator(".rp-plot").scroll_into_view_if_needed()
         expect(page.locator(".rp-plot .ytick").first).to_be_attached()
-        signs = page.locator(".rp-moves [data-sign]").evaluate_all("all => all.map(one => one.dataset.sign)")
+        signs = page.locator(".rp-moves td").evaluate_all("all => all.map(one => one.className)")
         rows = [[" ".join(cell.split()) for cell in row] for row in cells(page, ".rp-moves tr")]
         drawn.append((rows, signs, page.locator(".rp-plot").evaluate("plot => plot.data")))
     assert drawn[0] == drawn[1]

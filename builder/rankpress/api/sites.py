@@ -62,8 +62,12 @@ class Build:
             what = f"build {self.number} has no runs of {model}."
             raise ContentError(Problem(Place(self.board), what, suggest(model, models)))
         for name in self.record.manifest.models if model is None else [model]:
-            for result in self.record.results(name):
+            measures = self.record.part("settings").measures
+            runs = self.record.runs(name).load() if measures else []
+            for at, result in enumerate(self.record.results(name)):
                 fields = {each: getattr(result, each) for each in _RESULT_FIELDS}
+                if measures:
+                    fields["measures"] = {measure: runs[at].value(measure) for measure in measures}
                 yield {"model": name, **fields, "reason": result.reason()}
 
 

@@ -14,6 +14,7 @@ from rankpress.site.data.privacy import Privacy
 from rankpress.site.data.question_rows import detail_rows, question_rows
 from rankpress.site.data.result_rows import Explainer, result_lines
 from rankpress.site.data.results_file import results_parquet
+from rankpress.site.data.run_figures import RunFigures, figures_key
 from rankpress.site.i18n.wording import Wording
 
 T = TypeVar("T")
@@ -72,19 +73,19 @@ class DataFolder(HashedFiles):
         return self._results(build, model)[1]
 
     def _results(self, build: Build, model: str) -> tuple[list[Chunk], bool]:
-        published = self._privacy.of(build)
+        published, more = self._privacy.of(build), figures_key(build, model)
 
         def make() -> tuple[list[Chunk], bool]:
-            chunks, repeats = [], set[int]()
+            chunks, repeats, figures = [], set[int](), more and RunFigures(build, model)
             for path in _counted(build.results_paths(model), "results"):
                 values = build.values(RESULTS, path)
                 lines = result_lines(values, self.explainer, published.private, published.withheld_of(model))
-                chunks += self._chunks(lines, "results", _CHUNK_BYTES)
+                chunks += self._chunks(figures.added_to(lines) if figures else lines, "results", _CHUNK_BYTES)
                 repeats.update(values["repeat"])
             return chunks, bool(repeats - {1})
 
         name = build.manifest.models[model].results
-        return self.cached(["results", name, published.key, published.key and model], make)
+        return self.cached(["results", name, published.key, published.key and model, *more], make)
 
     def answers(self, build: Build, model: str) -> list[list[Chunk]]:
         """One list for each pack. A later pack's row replaces an earlier one of the same test and repeat."""
@@ -107,7 +108,10 @@ class DataFolder(HashedFiles):
             self.put_named(f"../{build.number}/{RESULTS_FILE}", data, "downloads")
             return RESULTS_FILE
 
-        results = [(model, files.results) for model, files in build.manifest.models.items()]
+        results = [
+            (model, files.results, *figures_key(build, model))
+            for model, files in build.manifest.models.items()
+        ]
         parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
         key = ["parquet", build.number, results, parts, list(texts.items()), self._privacy.of(build).key]
         return self.cached(key, make) if results else None

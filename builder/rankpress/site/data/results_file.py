@@ -5,12 +5,14 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from rankpress.model.board import Run
 from rankpress.model.results import Result
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
 from rankpress.record.parquet_files import database, for_scans, literally
 from rankpress.record.result_codec import steps_from, steps_json
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
+from rankpress.site.data.run_figures import values_of
 
 _PUBLIC = ", ".join(
     "coalesce(shown_status, status) AS status" if name == "status" else f'"{name}"'
@@ -44,6 +46,11 @@ _WITH_EXCEPTIONS = f"""
     LEFT JOIN {{steps}} USING (steps)
     LEFT JOIN {{extracted}} USING (extracted)
     LEFT JOIN {{status}} USING (status)
+    ORDER BY model, test, repeat
+"""
+_WITH_FIGURES = """
+    FROM ({rows}) JOIN (SELECT unnest(from_json($figures, '[["VARCHAR"]]')) AS figures)
+    ON (model, test, repeat) = (figures[1], figures[2], figures[3]::BIGINT)
     ORDER BY model, test, repeat
 """
 _COLUMNS = {
@@ -83,6 +90,14 @@ def results_parquet(
         rows = _WITH_EXCEPTIONS.format_map({name: _table(name) for name in tables})
         values |= {name: to_json(table).decode() for name, table in tables.items()}
     added = "".join(f', $constant{at}::VARCHAR AS "{name}"' for at, name in enumerate(constants))
+    settings = build.snapshot.settings
+    if names := list(values_of(Run(""), settings)):
+        runs = ((model, run) for model in build.manifest.models for run in build.runs(model).load())
+        figures = [(model, run.test, run.repeat, *values_of(run, settings).values()) for model, run in runs]
+        connection, rows = database(), _WITH_FIGURES.format(rows=rows)
+        values["figures"] = to_json(figures).decode()
+        quoted = (name.replace('"', '""') for name in names)
+        added = "".join(f', figures[{at}]::DOUBLE AS "{name}"' for at, name in enumerate(quoted, 4)) + added
     query = _COPY.format(rows=rows, constants=added)
     texts = {f"constant{at}": text for at, text in enumerate(constants.values())}
     try:

@@ -126,6 +126,7 @@ class WordedFigure:
             "label": self.label,
             "signs": self._signs,
             "sign": figure.sign,
+            "worst": figure.from_merit(0) if figure.scale else None,
             "factor": figure.factor,
             "offset": figure.shown(0),
             "ends": figure.shown_scale,

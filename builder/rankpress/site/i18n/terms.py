@@ -17,6 +17,7 @@ _TERMS = {
         "unscored": say("No score"),
         "scored": say("Scored"),
         "measured": say("Measured"),
+        "reported": say("Reported"),
         "missing": say("Not run"),
     },
     "state": {

@@ -26,12 +26,13 @@ def _versus(page: BuildPage) -> None:
     _, ranking = page.words.gettext, page.build.ranking
     categories, answer = list(ranking.categories), page.build_url("answer/")
     sides = {"first": _("First model"), "second": _("Second model")}
+    figure = page.figure if ranking.rank_by in page.build.part("settings").measures else None
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}&model={a}&model={b}"),
         Column("a", "", "hidden"),
-        Column("first", sides["first"], "score", link=answer + "?model={a}&test={test}"),
+        Column("first", sides["first"], "score", link=answer + "?model={a}&test={test}", figure=figure),
         Column("b", "", "hidden"),
-        Column("second", sides["second"], "score", link=answer + "?model={b}&test={test}"),
+        Column("second", sides["second"], "score", link=answer + "?model={b}&test={test}", figure=figure),
         Column("better", _("Better"), "hidden", sides, filter=list(sides)),
         Column("category", _("Category"), "text" if categories else "hidden"),
         Column("prompt", _("Prompt"), "prose"),

@@ -1,12 +1,13 @@
 """Tables of a build's tests or of a model's answers. Their cells are picked from published rows by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from rankpress.changelog.stored_scores import tests_with_fewer_runs
 from rankpress.model.facets import levels_of
 from rankpress.site.context import BuildPage
+from rankpress.site.data.run_figures import NONE_READ
 from rankpress.site.data.verdict_rows import with_rationales
 from rankpress.site.widgets.build_index import coverage_chunks, index_url
 from rankpress.site.widgets.long_table import Column, Kind, Source, first_page_rows, table
@@ -18,30 +19,55 @@ def answers_table(page: BuildPage, model: str) -> Markup:
     repeats = page.board.data.has_repeats(build, model)
     answer = page.build_url("answer/", model=model) + "&test={test}" + ("&repeat={repeat}" if repeats else "")
     # Nothing is expected or extracted where every score was recorded elsewhere.
-    read: Kind = "hidden" if _bases(page) == ["recorded"] else "code"
+    read: Kind = "hidden" if _bases(page) in ([], ["recorded"]) else "code"
+    settings, is_scored = build.part("settings"), bool(_bases(page))
+    results = ["right", "partial", "wrong"] if is_scored else []
+    results = ["reported", *{"failed"}.intersection(outcomes)] if settings.reported else results + outcomes
+    states = [state for state, count in build.ranking.tests.items() if count]
     columns = [
         Column("test", _("Test"), link=answer),
         Column("repeat", _("Repeat"), "number" if repeats else "hidden"),
-        Column(
-            "result", _("Result"), "tag", terms["outcome"], answer, ["right", "partial", "wrong", *outcomes]
-        ),
-        Column("score", _("Score"), "score"),
+        Column("result", _("Result"), "tag", terms["outcome"], answer, results),
+        Column("score", _("Score"), "score" if is_scored else "hidden"),
+        *_figure_columns(page),
         Column(
             "_counted",
             _("Counted"),
             "tag" if build.ranking.tests["not_counted"] else "hidden",
             terms["state"],
         ),
-        Column("state", _("State"), "hidden"),  # for downloads
+        Column(
+            "state",
+            _("State"),
+            "hidden",
+            terms["state"],
+            filter=states if settings.classes and states[1:] else (),
+        ),
         Column("category", _("Category"), "hidden", filter=list(build.ranking.categories)),
         *facet_columns(page),
-        Column("prompt", _("Prompt"), "prose"),
+        Column("prompt", _("Prompt"), "hidden" if settings.reported else "prose"),
         Column("expected", _("Expected"), read),
         Column("extracted", _("Extracted"), read),
-        Column("reason", _("Reason"), "prose"),
+        Column("reason", _("Reason"), "prose" if is_scored else "hidden"),
         basis_column(page),
     ]
     return joined_table(page, "answers", _("Answers"), columns, model)
+
+
+def _figure_columns(page: BuildPage) -> Iterator[Column]:
+    _, settings = page.words.gettext, page.build.part("settings")
+    for name in sorted(settings.measures, key=lambda name: name != settings.rank_by):
+        yield Column(f"measures.{name}", page.figure_of(name).label, "score", figure=page.figure_of(name))
+    if settings.reported:
+        is_known = any(entry.interval for entry in page.build.ranking.entries)
+        yield Column("n", "n", "number" if is_known else "hidden")
+        yield Column("standard_error", _("Standard error"), "text" if is_known else "hidden")
+    if settings.classes:
+        yield Column("right_class", _("Right class"), "hidden", filter=settings.classes)
+        labels = {NONE_READ: _("no class")}
+        yield Column(
+            "read_class", _("Class in the reply"), "hidden", labels, filter=[*settings.classes, NONE_READ]
+        )
 
 
 def missing_table(page: BuildPage, model: str) -> Markup:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rankpress.model.digests import file_digest
-from rankpress.ranking.figures import TestState
+from rankpress.ranking.figures import EFFECTIVE, TestState
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, slug
 from rankpress.site.data.hashed_files import Chunk, Row
@@ -36,7 +36,9 @@ def coverage_chunks(page: BuildPage) -> list[Chunk]:
                 row["doubt"] = covered.doubt
             if covered.state == "not_counted":
                 row["_counted"] = covered.state
-            yield row | rules.get(test.rule or "", {})
+            yield row | rules.get(
+                test.rule or "", {"basis": "recorded"} if build.snapshot.is_measured else {}
+            )
 
     def key() -> list[str]:
         return [
@@ -66,7 +68,7 @@ def _publish(page: BuildPage) -> str:
         }
         for entry in build.ranking.entries
     ]
-    rules = build.snapshot.rules.values()
+    rules, settings = build.snapshot.rules.values(), build.part("settings")
     index = {
         "number": build.number,
         "models": models,
@@ -77,6 +79,8 @@ def _publish(page: BuildPage) -> str:
         "outdated": [[test, list(models)] for test, models in build.changes.outdated.items()],
         "hasPlaces": build.manifest.revision > 2,
         "missingIsZero": build.manifest.revision > 1,
+        "figures": {name: page.figure_of(name).for_scripts() for name in (EFFECTIVE, *settings.measures)},
+        "measure": settings.rank_by if settings.rank_by in settings.measures else None,
         "uncheckedJudge": page.caveats.unchecked,
     }
     return data.put(index)

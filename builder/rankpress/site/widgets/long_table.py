@@ -7,8 +7,10 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage
+from rankpress.site.i18n.figures import WordedFigure
 
 PAGE_ROWS = 25
 _RECENT_BUILDS = 10
@@ -31,6 +33,7 @@ class Column(NamedTuple):
     labels: Mapping[str, str] | None = None  # from a value to what readers see
     link: str | None = None  # such as page.build_url("test/") + "?id={test}", filled from the row's cells
     filter: Sequence[str] = ()  # the values to offer in a drop-down
+    figure: WordedFigure | None = None  # of a score; by default the effective score's
 
 
 class Source(NamedTuple):
@@ -66,6 +69,9 @@ def table(
 
     The table's state is kept in the URL as `<name>.q`, `<name>.sort`, `<name>.page` and `<name>.<key>`.
     """
+    if page.build.ranking.recorded_scale:
+        own = page.figure_of(EFFECTIVE)
+        columns = [c._replace(figure=c.figure or own) if c.kind == "score" else c for c in columns]
     total = source.total if source else len(rows)
     # A page above the builds, such as Compare, tells its script's tables which builds they show.
     constants = page.caveats.columns() if page.path.startswith(page.folder) else {"board": page.board.name}
@@ -73,7 +79,7 @@ def table(
         "name": name,
         "file": page.file_stem,
         "about": {**(about or {}), **constants},
-        "columns": [{key: value for key, value in column._asdict().items() if value} for column in columns],
+        "columns": list(map(_for_scripts, columns)),
     }
     if source:
         spec["source"] = {"module": source.module, "args": source.args}
@@ -92,6 +98,11 @@ def table(
     )
 
 
+def _for_scripts(column: Column) -> dict[str, Any]:
+    fields = column._asdict() | {"figure": column.figure and column.figure.for_scripts()}
+    return {key: value for key, value in fields.items() if value}
+
+
 def _cells(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -> list[Row]:
     return [
         (
@@ -107,6 +118,8 @@ def _cells(page: BuildPage, columns: Sequence[Column], row: Mapping[str, Any]) -
 
 
 def _shown(page: BuildPage, column: Column, value: Any) -> str:
+    if column.figure:
+        return column.figure.value(value)
     if column.kind in ("number", "score", "points"):
         return str(getattr(page.words, column.kind)(value))
     if column.kind == "heat":

@@ -7,6 +7,7 @@ from rankpress.ranking.figures import NEIGHBOURS, Entry
 from rankpress.ranking.metrics import needed_coverage
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.widgets.answers_table import answers_table, missing_table
+from rankpress.site.widgets.confusion import confusion_matrix
 from rankpress.site.widgets.fact_columns import byline
 
 
@@ -48,6 +49,7 @@ def _write_all(page: BuildPage) -> None:
             profile=ranking.profiles[entry.model],
             unchecked=page.caveats.unchecked,
             categories=categories[entry.model],
+            confusion=confusion_matrix(own, entry.model),
             against=against[entry.model],
             table=answers_table(own, entry.model),
             missing=entry.missing and missing_table(own, entry.model),

@@ -2,20 +2,20 @@
 
 import { meanScore, openBuild } from "../common/build.js";
 import { el, fill, queryValue, showFailure } from "../common/dom.js";
-import { _, score } from "../common/words.js";
+import { _ } from "../common/words.js";
 import { answerCards, resultBadge } from "./cards.js";
 import { nameTab, showMissing, testBlock } from "./question.js";
 import { revealMarks, withFormulas } from "./texts.js";
 
 /** The result of the answers that are shown. It comes first, and stays in view while the page scrolls. */
-function lead(shown, verdicts, next) {
-  const [only, mean] = [shown.length > 1 ? null : (shown[0] ?? { result: "missing" }), meanScore(shown)];
+function lead(build, shown, verdicts, next) {
+  const [only, mean] = [shown.length > 1 ? null : (shown[0] ?? { result: "missing" }), meanScore(shown, build.key)];
   const said = only?.rationale && verdicts.find((verdict) => verdict.repeat === only.repeat && !verdict.fault);
   return el(
     "p",
     { class: `rp-result rp-is-${only?.result ?? "plain"}` },
     only ? resultBadge(only.result) : el("span", {}, _("Mean of {count} repeats", { count: shown.length })),
-    mean != null && el("b", {}, score(mean)),
+    mean != null && el("b", {}, build.figure.amount(mean)),
     only?.reason &&
       !only.hidden &&
       withFormulas(el("span", { class: "rp-why" }, only.reason, said && ` ${said.reason}`)),
@@ -71,7 +71,7 @@ export default async function mount(element, { index }) {
   fill(
     element,
     el("h1", {}, title),
-    lead(chosen ? [chosen] : results, verdicts, next),
+    lead(build, chosen ? [chosen] : results, verdicts, !["measured", "reported"].includes(results[0]?.result) && next),
     repeatLinks(build, model.id, results, chosen),
     controls,
     testBlock(build, test, [model.id]),

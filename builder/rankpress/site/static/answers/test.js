@@ -2,7 +2,7 @@
 
 import { openBuild } from "../common/build.js";
 import { badge, el, fill, queryValue, showFailure } from "../common/dom.js";
-import { _, number, score } from "../common/words.js";
+import { _, number } from "../common/words.js";
 import { answerCards, resultBadge } from "./cards.js";
 import { nameTab, showMissing, testBlock } from "./question.js";
 import { revealMarks } from "./texts.js";
@@ -11,10 +11,12 @@ const AT_ONCE = 30; // each model costs two requests
 const FEW = 3;
 
 /** A model's results in short. It leads to their cards. */
-function chip({ model, results, cards }) {
-  const badges = (results.length ? results : [{ result: "missing" }]).map(({ result, score: share }) => [
+function chip(build, { model, results, cards }) {
+  const badges = (results.length ? results : [{ result: "missing" }]).map(({ result, [build.key]: value }) => [
     " ",
-    result === "partial" ? badge(result, score(share)) : resultBadge(result),
+    value == null || ["right", "wrong", "failed"].includes(result)
+      ? resultBadge(result)
+      : badge(result, build.figure.value(value)),
   ]);
   const button = el("button", { type: "button" }, model.name, badges);
   button.addEventListener("click", () => {
@@ -41,7 +43,7 @@ export default async function mount(element, { index }) {
       waiting.splice(0, AT_ONCE);
       const added = el("div", {}, ...next.map((each) => each.cards));
       cards.append(added);
-      glance.append(...next.map(chip));
+      glance.append(...next.map((each) => chip(build, each)));
       await revealMarks(added);
     } finally {
       more.textContent = _("Show more models ({count} left)", { count: number(waiting.length) });

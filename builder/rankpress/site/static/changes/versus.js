@@ -9,7 +9,7 @@ import { picked } from "../tables/joined.js";
 import { setRows } from "../tables/table.js";
 import { TIE } from "./between.js";
 
-/** The counted tests on which both models have a score. For a ranked model a missing run is a 0. */
+/** The counted tests on which both models have a score. A ranked model's missing run has the worst value. */
 async function common(build, a, b, category) {
   const [tests, coverage, ...results] = await Promise.all([
     build.tests(),
@@ -17,12 +17,20 @@ async function common(build, a, b, category) {
     build.byTest(a),
     build.byTest(b),
   ]);
-  const missing = [a, b].map((model) => (build.index.missingIsZero && build.models.get(model).rank ? 0 : null));
+  const { worst, sign } = build.figure;
+  const missing = [a, b].map((model) => (build.index.missingIsZero && build.models.get(model).rank ? worst : null));
+  const isMeasure = build.key !== "score";
+  const onTest = (runs, otherwise) => {
+    if (!runs || !isMeasure) return runs ? meanScore(runs) : otherwise;
+    return meanScore(
+      runs.map((run) => ({ score: (run.result === "failed" && run.score == null ? null : run[build.key]) ?? worst })),
+    );
+  };
   return [...tests.values()].flatMap((test) => {
-    const [first, second] = results.map((own, at) => (own.has(test.id) ? meanScore(own.get(test.id)) : missing[at]));
+    const [first, second] = results.map((own, at) => onTest(own.get(test.id), missing[at]));
     const counts = coverage.get(test.id).state === "scored" && (!category || test.category?.includes(category));
     if (!counts || first == null || second == null) return [];
-    const better = first - second > TIE ? "first" : second - first > TIE ? "second" : null;
+    const better = Math.abs(first - second) <= TIE ? null : sign * (first - second) > 0 ? "first" : "second";
     return { ...test, test: test.id, a, first, b, second, better };
   });
 }

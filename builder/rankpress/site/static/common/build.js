@@ -1,5 +1,7 @@
 // Loads a build's finished rows: the tests, results and answers that site/data/ publishes in chunks.
 
+import { figureOf } from "./figure.js";
+
 const GZIP_START = 0x1f; // no JSON text begins with this byte
 const loaded = new Map();
 
@@ -48,6 +50,13 @@ class Build {
     this.models = new Map(index.models.map((model) => [model.id, model]));
     this.sources = new Map(index.sources);
     this.outdated = new Map(index.outdated);
+    const { effective, ...measures } = index.figures;
+    this.score = figureOf(effective);
+    /** By their keys in a result. */
+    this.measures = new Map(Object.entries(measures).map(([name, data]) => [`measures.${name}`, figureOf(data)]));
+    /** What models are compared by on one test: the measure that ranks, or else the score. */
+    this.key = index.measure == null ? "score" : `measures.${index.measure}`;
+    this.figure = this.measures.get(this.key) ?? this.score;
   }
 
   /** The address of a page of this build. */
@@ -116,7 +125,7 @@ class Build {
 }
 
 /** A model's score on a test, with its repeats averaged. Null where it has none. */
-export function meanScore(results) {
-  const scores = results.map((result) => result.score).filter((score) => score != null);
+export function meanScore(results, key = "score") {
+  const scores = results.map((result) => result[key]).filter((score) => score != null);
   return scores.length ? scores.reduce((sum, score) => sum + score) / scores.length : null;
 }

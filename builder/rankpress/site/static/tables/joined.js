@@ -37,7 +37,7 @@ export async function nextWrong(build, model, test, repeat) {
     { key: "score", kind: "score" },
     { key: "result", filter: true, labels: language.terms.outcome },
     { key: "category", filter: true, kind: "hidden" },
-    { key: "basis", filter: true, kind: "hidden" },
+    ...["basis", "right_class", "read_class"].map((key) => ({ key, filter: true, kind: "hidden" })),
     ...["_counted", "prompt", "expected", "extracted", "reason"].map((key) => ({ key })),
   ];
   const all = new Rows(columns, await rows({ index: build.base, model, keys: columns.map(({ key }) => key) }));

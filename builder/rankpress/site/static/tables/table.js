@@ -2,6 +2,7 @@
 
 import { loadDocument } from "../common/build.js";
 import { badge, clearFailure, el, fill, queryValue, setQuery, showFailure } from "../common/dom.js";
+import { figureOf } from "../common/figure.js";
 import { typesetCells } from "../common/formulas.js";
 import { _, number, points, score } from "../common/words.js";
 import { csvOf, saveCsv } from "./csv.js";
@@ -189,7 +190,8 @@ class Table {
   cell(column, value, row) {
     const { kind, link } = column;
     if (kind === "hidden") return null;
-    let shown = kind in FIGURES ? FIGURES[kind](value) : excerpt(textOf(column, value), kind, wordsOf(this.state.q));
+    const format = column.figure ? figureOf(column.figure).value : FIGURES[kind];
+    let shown = format ? format(value) : excerpt(textOf(column, value), kind, wordsOf(this.state.q));
     const title = shown !== "" && !["tag", "heat"].includes(kind) && column.title;
     if (kind === "tag" && shown) shown = badge(value, shown);
     if (["text", "prose", "code"].includes(kind)) shown = el("div", {}, shown);
