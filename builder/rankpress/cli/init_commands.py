@@ -106,6 +106,15 @@ def init(
             "Can be repeated.",
         ),
     ] = None,
+    pictures: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            exists=True,
+            file_okay=False,
+            help="With --from: publish the tests' pictures, which are in this folder.",
+        ),
+    ] = None,
     board: Annotated[
         str | None,
         typer.Option(help="With --from: the board's name and title. Default: that of the file or folder."),
@@ -149,6 +158,7 @@ def init(
         measures=dict(map(_measure, measure or ())),
         better=better,
         unit=unit,
+        pictures=pictures,
     )
     if tables:
         tables = [*tables, *(more_tables or ())]

@@ -19,6 +19,7 @@ from rankpress.content.new_board.layouts import (
     split_model_columns,
 )
 from rankpress.content.new_board.paths import models_from_paths
+from rankpress.content.new_board.pictures import add_pictures
 from rankpress.content.new_board.totals import add_totals
 from rankpress.content.new_board.votes import add_votes
 from rankpress.model.board import Settings
@@ -32,6 +33,7 @@ _STEPS: tuple[Callable[[Draft], None], ...] = (
     add_votes,
     name_plain_values,
     split_model_columns,
+    add_pictures,
     add_facets,
     join_marks,
     add_ids,

@@ -61,6 +61,7 @@ class Choices:
     measures: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # with their keys in board.yml
     better: str | None = None  # this and the unit are of the figure that ranks
     unit: str | None = None
+    pictures: Path | None = None  # the folder that holds them
 
 
 @dataclass(frozen=True, eq=False)
