@@ -1,5 +1,6 @@
 """The step for tests that form a grid, such as lengths by depths: its axes become the board's facets."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -83,20 +84,18 @@ def _text(cell: Any) -> str:
 
 def _with_ids(draft: Draft, table: Given, columns: dict[str, str]) -> Given:
     """`columns` has the table's name for each facet."""
-    test, repeat = draft.usual(table, "test"), _repeat(draft, table)
-    if test and all(facet == column for facet, column in columns.items()):
+    test, model = draft.usual(table, "test"), draft.usual(table, "model") or ""
+    repeat = None if draft.usual(table, "repeat") else _repeat(draft, table)
+    if test and not repeat and all(facet == column for facet, column in columns.items()):
         return table
-    rows = []
+    if repeat:
+        draft.report.append(f"Read the column {repeat} of {table.path.name} as repeat.")
+    rows, repeats = [], defaultdict[tuple[str, str], dict[str, int]](dict)
     for row, source in table.rows():
         values = {facet: _text(row.pop(column, "")) for facet, column in columns.items()}
         name = ", ".join(f"{facet} {value}" for facet, value in values.items())
+        if repeat:  # a seed is any number, and repeats count from 1
+            seen = repeats[_text(row.get(model)), name]
+            row["repeat"] = str(seen.setdefault(_text(row.pop(repeat, "")), len(seen) + 1))
         rows.append((row | values | ({} if test else {"test": name}), source))
-    if repeat and not (test or draft.usual(table, "repeat")):
-        draft.report.append(f"Read the column {repeat} of {table.path.name} as repeat.")
-        # A seed is any number, and a repeat counts from 1.
-        numbers = {
-            each: str(n) for n, each in enumerate(dict.fromkeys(_text(r.get(repeat)) for r, _ in rows), 1)
-        }
-        for row, _ in rows:
-            row["repeat"] = numbers[_text(row.pop(repeat, None))]
     return table.with_rows(rows)

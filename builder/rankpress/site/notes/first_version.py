@@ -64,7 +64,8 @@ def _paragraphs(builds: Sequence[Build], words: Wording) -> Iterator[str]:
         changed = map(privacy_of(boards, partial=True)[build.board].redact, build.changes.definitions)
         for change in [change for change in changed if change.notes][:_MOST]:
             yield f"> **{_plain(change.name)}**: {_plain(' '.join(change.notes.values()))}"
-        moved = [move for move in build.changes.models if move.causes]
+        is_alike = build.figure.is_like(builds[-2].figure)
+        moved = [move for move in build.changes.models if move.causes and is_alike]
         for move in sorted(moved, key=lambda move: -abs(sum(move.causes.values())))[:_MOST]:
             model = json.dumps(move.model, ensure_ascii=False)
             calls = {
@@ -74,7 +75,10 @@ def _paragraphs(builds: Sequence[Build], words: Wording) -> Iterator[str]:
                 "change": f"change({model})",
             }
             written = {key: "{{ " + call + " }}" for key, call in calls.items()}
-            yield _("{model} went from {before} to {after}, a change of {change} points.", **written)
+            if build.figure.unit:
+                yield _("{model} went from {before} to {after}.", **written)
+            else:
+                yield _("{model} went from {before} to {after}, a change of {change} points.", **written)
         yield "{{ changes() }}"
         if moved:
             yield "{{ changes_chart() }}"
