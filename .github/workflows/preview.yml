@@ -24,10 +24,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-          cache: pip
-          cache-dependency-path: .github/requirements.txt
       - name: Install rankpress
-        run: python -m pip install -r .github/requirements.txt
+        run: |
+          python -m pip install --no-compile uv==0.14.0
+          python -m uv pip install --python "$(command -v python)" -r .github/requirements.txt
       - uses: actions/cache/restore@v5
         with:
           path: .rankpress/cache

@@ -30,3 +30,21 @@ jobs:
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: make lint test
       - run: .venv/bin/rankpress verify
+
+  lowest:
+    name: The lowest versions that pyproject.toml allows
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Install
+        run: |
+          python -m pip install --no-compile uv==0.14.0
+          python -m uv pip compile --resolution lowest-direct --output-file lowest.txt pyproject.toml
+          python -m uv pip install --python "$(command -v python)" -r lowest.txt --editable '.[dev,saxon,shacl]'
+      - run: pytest -n 2 tests/{content,scoring,ranking,record,evaluation,changelog,suites,judge,api,pipeline}

@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from uv import find_uv_bin
 
 from rankpress.content.installing import PACKAGE, package_files, public_origin
 from tests.publishing.rehearsal import GitHub, commit_all, git, run
@@ -17,15 +18,17 @@ from tests.support import ROOT
 
 
 def activate_new_environment(folder, monkeypatch):
-    """It has our dependencies, as links, and no rankpress. pip can fetch nothing."""
+    """It has our dependencies, as links, and no rankpress. Neither pip nor uv can fetch anything."""
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-    for path in Path(sysconfig.get_path("purelib")).iterdir():
+    for path in Path(pytest.__file__).parent.parent.iterdir():
         if "rankpress" not in path.name:
             (packages / path.name).symlink_to(path)
     others = [each for each in os.get_exec_path() if not shutil.which("rankpress", path=each)]
     monkeypatch.setenv("PATH", os.pathsep.join([str(folder / "bin"), *others]))
+    (folder / "bin/uv").symlink_to(find_uv_bin())
     monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("UV_OFFLINE", "1")
     monkeypatch.setenv("PIP_NO_COMPILE", "0")  # pip reads its negative options the other way round
     monkeypatch.delenv("PYTHONPATH", raising=False)
     return packages

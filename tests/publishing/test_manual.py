@@ -1,64 +1,57 @@
-"""The commands in the tutorial and in the page on publishing, run as they are printed."""
+"""The commands in the tutorial and in the pages on publishing and privacy, run as they are printed."""
 
-import re
-import shlex
-import subprocess
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 from rankpress.content.board_folder import board_names
+from scripts.follow_tutorial import blocks, follow
 from tests.publishing.rehearsal import GitHub, commit_all, git, run
-from tests.support import ROOT, program
-
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-
-
-def blocks(page):
-    return BLOCK.findall((ROOT / "docs" / page).read_text(encoding="utf-8"))
+from tests.site.reading import published_text
+from tests.support import program
 
 
-def recipe(start):
-    return next(text for _, _, text in blocks("publishing.md") if text.startswith(start))
-
-
-def served(command, folder, page):
-    arguments = [*shlex.split(command), "--port", "0"]
-    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            with build_opener(ProxyHandler({})).open(address + page, timeout=60) as reply:
-                return reply.read().decode()
-        finally:
-            server.terminate()
+def recipe(start, page="publishing.md"):
+    return next(text for _, _, text in blocks(page) if text.startswith(start))
 
 
 def test_the_tutorial_leads_from_one_csv_to_a_deployed_site(tmp_path):
-    github = GitHub(tmp_path / "github", private=False)
-    folder, printed, deployed = tmp_path, "", []
-    install, *steps = blocks("tutorial.md")
-    assert "pip install PATH_TO_RANKPRESS" in install[2]  # test_installation.py does this without a network
-    for language, file, text in steps:
-        if language == "diff":
-            old, new = (line[1:] for line in text.splitlines())
-            before = (folder / file).read_text(encoding="utf-8")
-            (folder / file).write_text(before.replace(old, new), encoding="utf-8")
-        elif file:
-            (folder / file).parent.mkdir(exist_ok=True)
-            (folder / file).write_text(text, encoding="utf-8")
-        elif language == "text":
-            assert text in printed
-        elif text.startswith("rankpress serve"):
-            assert "sample-a" in served(text, folder, "quiz/")
-        else:
-            script = text.replace("REPOSITORY_URL", shlex.quote(str(github.remote)))
-            printed = run(folder, program("bash"), "-e", "-c", f"{script}pwd")
-            folder = Path(printed.splitlines()[-1])
-            if "git push" in text:
-                outcome = github.trigger("publish.yml")
-                assert outcome.deployed, outcome.log
-                deployed.append((outcome.deployed / "quiz/index.html").read_text(encoding="utf-8"))
+    github, deployed = GitHub(tmp_path / "github", private=False), []
+    # test_installation.py does this without a network.
+    assert "pip install PATH_TO_RANKPRESS" in blocks("tutorial.md")[0][2]
+
+    def publish():
+        outcome = github.trigger("publish.yml")
+        assert outcome.deployed, outcome.log
+        deployed.append((outcome.deployed / "quiz/index.html").read_text(encoding="utf-8"))
+
+    folder = follow(tmp_path, github.remote, publish)
     assert ["sample-c" in page for page in deployed] == [False, True]
     assert git(folder, "status", "--porcelain") == ""
+
+
+def test_a_board_in_a_suite_is_purged_of_an_answer(site, tmp_path_factory, monkeypatch):
+    github = GitHub(tmp_path_factory.mktemp("github"), private=False)
+    for board in ("BOARD", "other"):
+        site.board(board, [{"id": "t", "expected": "a"}], {"m1": {"t": "a"}, "m2": {"t": "b"}}, rule="text")
+    site.write("content/suites/all.yml", {"title": "All", "boards": ["BOARD", "other"]})
+    site.record()
+    site.board("BOARD", runs={"m1": {"t": "a"}, "m2": {"t": "CANARY lives at 12 Elm Street"}})
+    site.run("init", ".")
+    github.push(site.root)
+    assert github.trigger("publish.yml").deployed
+    git(site.root, "remote", "add", "origin", github.remote)
+    git(site.root, "pull", "origin", "main")
+
+    site.board("BOARD", runs={"m1": {"t": "a"}, "m2": {"t": "removed"}})
+    monkeypatch.setenv("FILTER_BRANCH_SQUELCH_WARNING", "1")
+    run(site.root, program("bash"), "-e", "-c", recipe("mv content", "privacy.md"))
+    outcome = github.trigger("publish.yml")
+    assert outcome.deployed, outcome.log
+    verified = run(outcome.checkout, "rankpress", "verify")
+    assert "all 2: intact. One of its boards has since been taken down or started again." in verified
+    assert "all 3: intact, same scores." in verified
+    assert "CANARY" not in git(outcome.checkout, "log", "--all", "--patch")
+    assert git(outcome.checkout, "log", "--all", "--format=%s", "--", "builds/BOARD").count("\n") == 0
+    assert "CANARY" not in "".join(published_text(outcome.deployed).values())
 
 
 def test_of_two_builds_with_one_number_the_published_one_stays(site, tmp_path_factory):

@@ -28,7 +28,7 @@ from rankpress.content.worked_solutions import reduce_to_results
 from rankpress.model.board import Columns, Settings, Test
 from rankpress.model.cache import Cache
 from rankpress.model.judging import Label, Rubric, Verdict
-from rankpress.model.layout import BOARDS, BUILDS, RESERVED
+from rankpress.model.layout import BOARDS, BUILDS, RESERVED, suits_windows
 from rankpress.model.problems import (
     ContentError,
     Place,
@@ -277,6 +277,9 @@ def _column_problems(settings: Settings, source: Source) -> list[Problem]:
 def name_problems(name: str) -> list[Problem]:
     if name.casefold() in RESERVED:
         what = f"the site uses the name {name} for its own pages."
+        return [Problem(Place(f"{BOARDS}/{name}"), what, "Give the board another name.")]
+    if not suits_windows(name) and not (BUILDS / name).exists():
+        what = f"Windows cannot make a folder called {name}."
         return [Problem(Place(f"{BOARDS}/{name}"), what, "Give the board another name.")]
     if re.fullmatch(r"\w[\w.-]*", name):
         return []

@@ -1,5 +1,6 @@
 """Where things are in a site's repository. Commands run in its root."""
 
+import re
 from pathlib import Path
 
 CONFIG = Path("mkdocs.yml")
@@ -17,3 +18,8 @@ RESERVED = {
     *("assets", "search", "notes", "templates", "feed.xml", "sitemap.xml"),
     *("index.html", "index.md", "404.html", "cname", "robots.txt"),
 }
+
+
+def suits_windows(name: str) -> bool:
+    """It makes no file or folder with the name of a device, whatever the suffix, and drops a final dot."""
+    return not re.fullmatch(r"(?is)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?:\..*)?|.*\.", name)

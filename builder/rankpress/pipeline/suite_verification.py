@@ -25,7 +25,7 @@ def verify_suite(build: Build, histories: Histories, hashes_only: bool) -> Verif
     if hashes_only:
         return Verified(build.board, build.number, "intact.")
     if boards is None:
-        return Verified(build.board, build.number, "intact. One of its boards has since been taken down.")
+        return Verified(build.board, build.number, "intact. One of its boards has since been taken down or started again.")
     found = list(_differences(build, boards, histories))
     if build.manifest.revision != REVISION:
         text = (
@@ -41,13 +41,14 @@ def verify_suite(build: Build, histories: Histories, hashes_only: bool) -> Verif
 
 
 def _pinned_boards(build: Build, histories: Histories) -> dict[str, Build] | None:
-    """None if a board has since left both the suite and the record. Any other loss raises."""
-    current = {pin.board for pin in suite_of(histories(build.board)[-1]).pins}
+    """None if a board's builds are gone, and the suite has since gone on without them. Else a loss raises."""
+    current = suite_of(histories(build.board)[-1]).pins
+    lost = {pin.board for pin in current if not pinned_build(pin, histories(pin.board))}
     boards, problems = {}, []
     for pin in suite_of(build).pins:
         if pinned := pinned_build(pin, histories(pin.board)):
             boards[pin.board] = pinned
-        elif histories(pin.board) or pin.board in current:
+        elif pin.board in lost:
             what = f"the record is damaged: build {build.number} of {build.board} rests on this build."
             fix = "It is missing or has been replaced. Restore it, for example with: git restore builds"
             problems.append(Problem(Place(str(BUILDS / pin.board / str(pin.build))), what, fix))

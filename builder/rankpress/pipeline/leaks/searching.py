@@ -25,6 +25,10 @@ SHORTEST = 16  # bytes that a text must have left once it is folded
 
 _LOWER = bytes(range(256)).lower()
 _CLIPPED, _SHORTEST_CLIPPED = '…"'.encode(), 100
+_CELLS = f"""
+    SELECT list_filter(list(DISTINCT COLUMNS(*))::VARCHAR[], lambda text: length(text) >= {SHORTEST})
+    FROM read_parquet($1, hive_partitioning = false)
+"""
 _INLINE = "em", "strong", "b", "i", "code", "mark", "ins", "del"
 _SHOWN = etree.XPath(
     "//text()[not(parent::style or parent::script[not(contains(@type, 'json'))])]"
@@ -82,12 +86,8 @@ def _unpacked(path: Path) -> bytes:
 def _cells(path: Path) -> list[Any]:
     import duckdb
 
-    rows = "read_parquet($1, hive_partitioning = false)"
     with suppress(duckdb.Error):
-        found = database().execute(
-            f"SELECT list(DISTINCT COLUMNS(*))::VARCHAR[] FROM {rows}", [literally(path)]
-        )
-        return found.fetchall()
+        return database().execute(_CELLS, [literally(path)]).fetchall()
     return []
 
 
@@ -106,7 +106,7 @@ def _inside(value: object, has_markup: bool) -> Iterator[str]:
     if isinstance(value, dict | list | tuple):
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             yield from _inside(item, has_markup)
-    elif isinstance(value, str) and len(value) >= SHORTEST // 4:
+    elif isinstance(value, str) and len(value) >= SHORTEST:
         text, inner = value.encode(errors="replace").decode(), None
         if text.lstrip().startswith("<") and (has_markup or ' class="rp-' in text):
             yield from _inside(_shown(text), False)

@@ -30,12 +30,12 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-          cache: pip
-          cache-dependency-path: .github/requirements.txt
       - name: Install rankpress
-        run: python -m pip install -r .github/requirements.txt
+        run: |
+          python -m pip install --no-compile uv==0.14.0
+          python -m uv pip install --python "$(command -v python)" -r .github/requirements.txt
       - name: Keep rankpress's cache between runs
-        # A fork's pull request can read it, so not where it may hold private tests.
+        # A fork's pull request can read it. It may hold private tests, but never a withheld answer.
         if: github.event.repository.private == false || github.event.repository.allow_forking == false
         uses: actions/cache@v5
         with:
@@ -45,9 +45,9 @@ jobs:
       - name: Get an app's token for a protected branch
         id: app
         if: vars.RANKPRESS_APP_ID != ''
-        uses: actions/create-github-app-token@v2
+        uses: actions/create-github-app-token@v3
         with:
-          app-id: ${{ vars.RANKPRESS_APP_ID }}
+          client-id: ${{ vars.RANKPRESS_APP_ID }}
           private-key: ${{ secrets.RANKPRESS_APP_KEY }}
           permission-contents: write
       - name: Find the site's address
@@ -68,9 +68,9 @@ jobs:
       - name: Renew the app's token, which lasts an hour
         id: renewed
         if: always() && steps.publish.outcome != 'success' && vars.RANKPRESS_APP_ID != ''
-        uses: actions/create-github-app-token@v2
+        uses: actions/create-github-app-token@v3
         with:
-          app-id: ${{ vars.RANKPRESS_APP_ID }}
+          client-id: ${{ vars.RANKPRESS_APP_ID }}
           private-key: ${{ secrets.RANKPRESS_APP_KEY }}
           permission-contents: write
       - name: Push the verdicts of an interrupted run
