@@ -22,7 +22,11 @@ def activate_new_environment(folder, monkeypatch):
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     for path in Path(pytest.__file__).parent.parent.iterdir():
-        if "rankpress" not in path.name:
+        if "rankpress" in path.name:
+            continue
+        if path.suffix == ".dist-info":  # uv follows no link to one
+            shutil.copytree(path, packages / path.name)
+        else:
             (packages / path.name).symlink_to(path)
     others = [each for each in os.get_exec_path() if not shutil.which("rankpress", path=each)]
     monkeypatch.setenv("PATH", os.pathsep.join([str(folder / "bin"), *others]))

@@ -1,5 +1,6 @@
 """The commands in the tutorial and in the pages on publishing and privacy, run as they are printed."""
 
+import shlex
 from pathlib import Path
 
 from rankpress.content.board_folder import board_names

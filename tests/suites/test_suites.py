@@ -197,7 +197,10 @@ def test_verify_needs_the_pinned_builds_until_their_board_has_left(site):
     shutil.rmtree(site.root / "content/boards/code")
     suite(site, ["maths"])
     site.run("build")
-    assert "all 1: intact. One of its boards has since been taken down or started again." in site.run("verify").out
+    assert (
+        "all 1: intact. One of its boards has since been taken down or started again."
+        in site.run("verify").out
+    )
     old = json.loads((site.root / "site/all/1/ranking.json").read_bytes())["ranking"][0]
     assert old["boards"] == approx({"maths": 0.8, "code": 0.5})
 

@@ -26,11 +26,16 @@ class Withheld(Frozen):
     """Readers see this in place of the answer."""
 
 
-def read_withheld() -> dict[str, list[tuple[Withheld, Source]]]:
+def withheld_files() -> dict[str, Path]:
     """By board. Where the file is missing, the copy that the last build has kept beside the builds counts."""
+    return dict(sorted((_files(BUILDS) | _files(BOARDS)).items()))
+
+
+def read_withheld() -> dict[str, list[tuple[Withheld, Source]]]:
+    """By board."""
     problems = list(_misplaced())
     found: dict[str, list[tuple[Withheld, Source]]] = {}
-    for board, path in sorted((_files(BUILDS) | _files(BOARDS)).items()):
+    for board, path in withheld_files().items():
         with collecting(problems):
             found[board] = _entries(*read_yaml(path))
     stop_at(problems)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from time import time
 from typing import NamedTuple
 
@@ -33,7 +34,13 @@ def build_site(
     if last and last.outputs == _outputs():
         return last.report
 
+    from rankpress.content.withheld import withheld_files
     from rankpress.pipeline.publishing import publish
+
+    # Others may read a workflow's cache, so what was kept before an answer was withheld has to go.
+    if (files := withheld_files()) and not cache.get(key := ["withheld", tree_digest(files.values())]):
+        site_cache().prune(inf)
+        cache.put(key, True)
 
     def finished(again: BuildReport) -> None:
         if sources and sources == _sources():  # unless somebody has edited a file meanwhile

@@ -7,7 +7,7 @@ from pathlib import Path
 from rankpress.changelog.summary import summary
 from rankpress.content.board_folder import board_names, no_site
 from rankpress.content.suite_files import suite_names
-from rankpress.content.withheld import keep_withheld
+from rankpress.content.withheld import keep_withheld, withheld_files
 from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.layout import BOARDS, BUILDS
 from rankpress.model.problems import Place, Problem, collecting, stop_at
@@ -35,7 +35,8 @@ def publish(
     published = Published(cache)
     with locked("build", waiting) as scratch:
         discard_unfinished()
-        drafts = draft_site(scratch / "drafts", cache)
+        # Only the rendering keeps nothing but what is published.
+        drafts = draft_site(scratch / "drafts", Cache() if withheld_files() else cache)
         stop_at([*missing_verdicts(drafts), *(() if reuse_numbers else lost_numbers(drafts))])
         (scratch / "render").mkdir()
         warnings = tuple(

@@ -14,7 +14,7 @@ from rankpress.changelog.summary import summary
 from rankpress.content.model_facts import read_catalog
 from rankpress.model.digests import digest
 from rankpress.model.facts import Catalog
-from rankpress.model.layout import CONTENT
+from rankpress.model.layout import CONTENT, suits_windows
 from rankpress.model.measures import Figure
 from rankpress.model.messages import Message
 from rankpress.model.suites import Suite
@@ -353,7 +353,7 @@ class BuildPage(Page):
 @cache
 def slug(name: str) -> str:
     """A name that is safe in paths and anchors, and apart from every other even where case is ignored."""
-    if re.fullmatch(r"[a-z0-9]([a-z0-9.-]{0,58}[a-z0-9])?", name):
+    if re.fullmatch(r"[a-z0-9]([a-z0-9.-]{0,58}[a-z0-9])?", name) and suits_windows(name):
         return name
     return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40].strip('-') or 'x'}_{digest(name)[:10]}"
 

@@ -9,6 +9,7 @@ from rankpress.content.decoding.text_files import format_suffix, reading, refuse
 from rankpress.content.tables.delimited import delimited_rows
 from rankpress.content.tables.headers import Row, Shape, column_problems
 from rankpress.content.tables.parquet import parquet_rows
+from rankpress.content.tables.privacy_columns import SPLITS, read_splits
 from rankpress.content.tables.records import json_rows, record_rows, yaml_rows
 from rankpress.content.tables.sheets import sheet_rows
 from rankpress.model.problems import Place, Problem, collecting
@@ -62,7 +63,9 @@ class Table:
     def read(self, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
         if self.records is None:
             return read_file(self.path, shape, problems)
-        return _without_problems(record_rows(str(self.path), self.records, shape, typed=False), problems)
+        return _without_problems(
+            record_rows(str(self.path), self.records, shape, typed=False), shape, problems
+        )
 
 
 def is_clutter(name: str) -> bool:
@@ -116,15 +119,24 @@ def read_file(path: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row
     else:
         with collecting(problems), reading(path):
             refuse_lfs_pointer(path)
-            yield from _without_problems(tracked(reader(path, shape), f"Reading {path.name!a}"), problems)
+            yield from _without_problems(
+                tracked(reader(path, shape), f"Reading {path.name!a}"), shape, problems
+            )
 
 
-def _without_problems(rows: Iterable[Row | Problem], problems: list[Problem]) -> Iterator[Row]:
-    limit = len(problems) + MAX_PROBLEMS
+def _without_problems(rows: Iterable[Row | Problem], shape: Shape, problems: list[Problem]) -> Iterator[Row]:
+    limit, asked = len(problems) + MAX_PROBLEMS, False
     for found in rows:
         if isinstance(found, Problem):
             problems.append(found)
         else:
+            if (
+                SPLITS in found[0]
+                and (doubt := read_splits(*found, "private" in shape.renamed))
+                and not asked
+            ):
+                problems.append(doubt)
+                asked = True
             yield found
         if len(problems) > limit:
             what = f"the rest was not read, after {MAX_PROBLEMS:,} problems."

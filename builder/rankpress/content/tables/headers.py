@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rankpress.content.tables.privacy_columns import privacy_advice
+from rankpress.content.tables.privacy_columns import SPLITS, is_split, privacy_advice
 from rankpress.model.problems import Place, Problem, Source, closest, suggest
 
 Row = tuple[dict[str, Any], Source]
@@ -186,6 +186,11 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
     for position, name in enumerate(names if shape.rest else ()):
         if position not in used and name.strip():
             columns.setdefault((shape.rest, name.strip()), Column(position, shape.rest, name.strip()))
+    if "private" in shape.known and not shape.as_written:
+        named = folded(shape.renamed.get("private", ""))
+        for position, name in enumerate(names):
+            if is_split(folded(name)) and named in ("", folded(name)):
+                columns[SPLITS, name] = Column(position, SPLITS, name)
     if shape.on_column:
         ours = {column.position: column.name for column in found}
         for position, name in enumerate(names):
