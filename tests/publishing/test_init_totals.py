@@ -119,6 +119,23 @@ LAYOUTS = {
         ["--column", "date=date"],
         BOTH,
     ),
+    "a row of averages": ({"t.csv": LONG.format("dataset") + "a,Average,70.5\nb,Average,1.5"}, [], BOTH),
+    "a last row": ({"t.csv": "model,acc\na,70.5\nb,60.5\nMean,65.5"}, [], BOTH),
+    "tasks with the names of texts": (
+        {"t.csv": "model,Instruction,Generation\na,80.5,60.5\nb,70.5,50.5"},
+        [],
+        BOTH,
+    ),
+    "numbers after the tasks": (
+        {"t.csv": "Model,Average ⬆️,ARC,MMLU,Hub ❤️,Merged\na,70.5,80.5,60.5,7,true\nb,60.5,70.5,50.5,9,false"},
+        [],
+        BOTH,
+    ),
+    "seeds": (
+        {"t.csv": "model,seed,acc\na,7,70\na,42,71\nb,7,60\nb,42,61"},
+        ["--column", "repeat=seed"],
+        BOTH,
+    ),
     "perplexity": ({"t.csv": "model,perplexity\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
     "an arrow": ({"t.csv": "model,FAD ↓\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
 }
@@ -144,6 +161,8 @@ def test_tables_of_totals(site, layout):
         ),
         ("model,Average,x,y\na,70.5,1,2\nb,60.5,3,4", ['--rank-by "Average"', "--tasks"]),
         ("model,mmlu,arena\na,70.5,1200\nb,60.5,1300", ['--rank-by "mmlu"']),
+        ("model,rouge1,rouge2\na,70.5,20.5\nb,60.5,30.5", ['--rank-by "rouge1"']),
+        ("model,top1,top5\na,70.5,80.5\nb,60.5,90.5", ['--rank-by "top1"']),
         ("model,refusal_rate\na,70.5\nb,60.5", ["--better higher", "--better lower"]),
         ("model,FAD\na,1.5\nb,2.5\nc,3.5\nd,4.5\ne,5.5", ["--better higher", "--better lower"]),
         ("model,mode,acc\na,x,70.5\na,y,1.5\nb,x,60.5\nb,y,2.5", ['"test=mode"', '"variant=mode"']),
@@ -153,6 +172,12 @@ def test_tables_of_totals(site, layout):
 def test_two_readings_are_a_question(site, table, options):
     said = init(site, site.write("t.csv", table), code=1).err
     assert [option for option in options if option not in said] == []
+
+
+def test_a_count_is_no_percentage(site):
+    init(site, site.write("t.csv", 'model,solved,n\na,45,"1,200"\nb,20,1200'))
+    assert figures(site) == {"a": 45, "b": 20}
+    assert site.ranking()["a"]["interval"] is None
 
 
 def test_the_standard_error_is_that_of_the_column_that_ranks(site):

@@ -35,9 +35,9 @@ _STEPS: tuple[Callable[[Draft], None], ...] = (
     split_model_columns,
     add_pictures,
     add_facets,
+    add_totals,
     join_marks,
     add_ids,
-    add_totals,
     add_measures,
     models_from_paths,
     add_answers,  # last: it takes all the tables that are left

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
+from string import digits
 from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
@@ -21,10 +22,13 @@ def _set(text: str) -> frozenset[str]:
 SHARES = _set(
     "accuracy acc pass passed resolved solved success correct em f1 precision recall win winrate auc"
 )
-_HIGHER = SHARES | _set("bleu chrf rouge comet elo ndcg mrr map reward speed throughput rtfx")
+_HIGHER = SHARES | _set(
+    "bleu chrf rouge rougel comet meteor cider bertscore elo ndcg mrr map ap top iou miou mcc auroc psnr "
+    "ssim spearman pearson mos reward speed throughput rtfx"
+)
 _LOWER = _set(
     "wer cer mer der ter eer error errors err loss perplexity ppl bpb bpc nll mae mse rmse mape smape mase "
-    "crps brier ece fid hallucination hallucinations latency cost price seconds duration"
+    "crps brier ece fid lpips hallucination hallucinations latency cost price seconds duration"
 )
 _EITHER = _set("rank time refusal refusals toxicity bias asr attack jailbreak harm harmful distance failure")
 FIGURES = _HIGHER | _LOWER | _EITHER | _set("score rate rating value")
@@ -35,9 +39,14 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).casefold())
 
 
+def stems(name: str) -> set[str]:
+    """Its words, with rouge for rouge1 and top for top5."""
+    return {word if word in FIGURES else word.rstrip(digits) for word in words(name)} - {""}
+
+
 def plain_number(cell: Any) -> str:
     found = _DECORATED.fullmatch(as_text(cell)[:100].strip())
-    return found[1] if found else ""
+    return found[1].replace("−", "-") if found else ""
 
 
 def numbers(cells: Iterable[Any]) -> list[float]:
@@ -53,9 +62,9 @@ def numbers(cells: Iterable[Any]) -> list[float]:
 
 def direction(name: str) -> str | None:
     """higher or lower where a name says so, either where it may mean both, and None if it says nothing."""
-    said = set(words(name)) | {mark for mark in "↑↓" if mark in name}
-    if said & {"↑", "↓"}:
-        return "lower" if "↓" in said else "higher"
+    if arrow := re.search("[↑⬆]|([↓⬇])", name):
+        return "lower" if arrow[1] else "higher"
+    said = stems(name)
     if said & _EITHER or (said & _LOWER and said & (_HIGHER | {"score"})):
         return "either"
     return "lower" if said & _LOWER else "higher" if said & _HIGHER else None
@@ -70,7 +79,7 @@ def key_of(column: str) -> str:
 
 def measure_of(name: str, cells: Sequence[Any], stated: Mapping[str, Any]) -> dict[str, Any]:
     """As board.yml has it. `stated` is what the owner said of it."""
-    values, said = numbers(cells), set(words(name))
+    values, said = numbers(cells), stems(name)
     title = " ".join(name.replace("_", " ").split())
     measure: dict[str, Any] = {"title": title[:1].upper() + title[1:100]}
     if -1 in values and max(values) > 1 and all(value >= 0 or value == -1 for value in values):
@@ -78,7 +87,8 @@ def measure_of(name: str, cells: Sequence[Any], stated: Mapping[str, Any]) -> di
         values = [value for value in values if value != -1]
     has_signs = any(as_text(cell).rstrip().endswith("%") for cell in cells)
     is_percent = has_signs or "%" in name or bool(said & {"percent", "pct"})
-    is_share = is_percent or bool(said & SHARES) or set(values) <= {0, 1}
+    may_be_counts = all(map(float.is_integer, values)) and not said & {"accuracy", "acc", "rate"}
+    is_share = is_percent or (bool(said & SHARES) and not may_be_counts) or set(values) <= {0, 1}
     if direction(name) == "lower":
         measure["better"] = "lower"
     if is_percent or (said & {"wer", "cer"} and max(values, default=0) > 2):

@@ -34,7 +34,7 @@ class Sources:
 
 def find_sources(draft: Draft) -> Sources:
     """A folder may be laid out like a board, with tests/ and runs/, or hold its tables side by side."""
-    tables, given = draft.tables, _given(draft)
+    tables, given = draft.tables, _given(draft, draft.tables)
     roles = {table: role_of(table, draft) if len(tables) > 1 else "runs" for table in tables}
     tests = [table for table in tables if roles[table] == "tests"]
     answers = [table for table in tables if roles[table] == "runs" or not (table.folder or roles[table])]
@@ -72,12 +72,10 @@ def _names(tables: Iterable[Given]) -> set[str]:
     }
 
 
-def _given(draft: Draft) -> dict[str, str]:
+def _given(draft: Draft, tables: Sequence[Given]) -> dict[str, str]:
     """A column called correct holds a grade, such as C or I, or else the right option's letter."""
     given = dict(draft.choices.columns)
-    cells = {
-        str(cell) for table in draft.tables for cell in table.cells(table.column("correct") or "correct")
-    }
+    cells = {str(cell) for table in tables for cell in table.cells(table.column("correct") or "correct")}
     are_options = cells <= set(ascii_uppercase) and not cells.isdisjoint("AB")
     is_free = "expected" not in given and "correct" not in map(folded, given.values())
     return given | {"expected": "correct"} if are_options and is_free else given
@@ -85,7 +83,7 @@ def _given(draft: Draft) -> dict[str, str]:
 
 def role_of(table: Given, draft: Draft) -> str | None:
     """tests, runs, or None for a table that is neither."""
-    names, given = _names([table]), _given(draft)
+    names, given = _names([table]), _given(draft, [table])
 
     def has(*columns: str) -> bool:
         spellings = (name for ours in columns for name in (ours, given.get(ours), *USUAL_NAMES[ours].split()))

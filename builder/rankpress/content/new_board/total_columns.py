@@ -11,8 +11,8 @@ from statistics import fmean, median
 from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, question
-from rankpress.content.new_board.figures import FIGURES, direction, key_of, numbers, words
+from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, question
+from rankpress.content.new_board.figures import FIGURES, direction, key_of, numbers, stems, words
 from rankpress.content.runs.rows import model_of_file
 from rankpress.content.tables import Row
 from rankpress.content.tables.headers import UNREAD
@@ -148,7 +148,7 @@ def are_totals(totals: Totals, draft: Draft) -> bool | None:
     score = draft.usual(table, "score")
     columns = [score] if score in totals.values else [name for name in totals.figures if not _is_fact(name)]
     values = {value for name in columns for value in totals.values[str(name)]}
-    if values and (values <= {0, 1} or draft.usual(table, "repeat")) and (totals.task or len(columns) > 2):
+    if values and values <= {0, 1} and (totals.task or len(columns) > 2):
         return False
     are_marks = values <= {*range(11), 0.25, 0.5, 0.75}
     if not totals.task:
@@ -156,9 +156,18 @@ def are_totals(totals: Totals, draft: Draft) -> bool | None:
     has_precision = bool(totals.errors or totals.size(draft))
     if totals.task == table.column(*TASK_NAMES):
         return True
-    if _are_ids(table.cells(totals.task)) or key_of(totals.task).endswith("_id"):
+    is_id = (
+        totals.task == table.column("test", "task", *USUAL_NAMES["test"].split())
+        or len(table.sample) > _MANY_TESTS
+    )
+    if (is_id and _are_ids(table.cells(totals.task))) or key_of(totals.task).endswith("_id"):
         return None if has_precision else False
     return True if has_precision else False if are_marks else None
+
+
+def is_summary(name: str) -> bool:
+    """Whether a row called this sums up the others."""
+    return bool(words(name)) and set(words(name)) <= {*_AVERAGES, "all", "sum", "median", "grand", "score"}
 
 
 def _is_fact(column: str) -> bool:
@@ -177,21 +186,17 @@ def task_columns(totals: Totals, draft: Draft, groups: Mapping[str, str]) -> lis
     averages = [name for name in others if _AVERAGES & set(words(name)) or key_of(name) == "score"]
     tasks = [name for name in others if name not in averages and not _is_fact(name)]
     for average in averages:
-        alike = [name for name in tasks if set(words(name)) & set(words(average)) - _AVERAGES]
-        if found := next((each for each in (alike, tasks) if _is_mean(totals, average, each)), None):
-            return found
-    kinds = {frozenset(FIGURES.intersection(words(name)) - {"score"}) for name in tasks}
-    is_one_kind = len(kinds) == 1 and not (
-        any(kinds) and len({re.sub(r"\d", "", name) for name in tasks}) == 1
+        alike = [name for name in tasks if stems(name) & stems(average) - _AVERAGES]
+        after = [name for name in others[others.index(average) + 1 :] if name not in averages]
+        for each in (alike, tasks, *(after[:end] for end in range(len(after), 1, -1))):
+            if _is_mean(totals, average, each):
+                return each
+    # Such as mmlu and gsm8k, or mmlu_acc and gsm8k_acc. But neither acc and f1, nor pass@1 and pass@10.
+    kinds = {frozenset(stems(name) & FIGURES - {"score"}) for name in tasks}
+    are_tasks = (
+        len(kinds) == 1 and all(stems(name) - FIGURES for name in tasks) and len(tasks) > 1 and not averages
     )
-    return (
-        tasks
-        if len(tasks) > 1
-        and not averages
-        and is_one_kind
-        and in_one_unit(totals.values[name] for name in tasks)
-        else []
-    )
+    return tasks if are_tasks and in_one_unit(totals.values[name] for name in tasks) else []
 
 
 def _is_mean(totals: Totals, average: str, tasks: Sequence[str]) -> bool:
@@ -218,7 +223,7 @@ def figure_column(totals: Totals, draft: Draft) -> str:
         return candidates[0]
     if totals.task and (own := table.column("score", VALUE)):
         return own
-    likely = sorted(candidates, key=lambda name: not (FIGURES | _AVERAGES).intersection(words(name)))
+    likely = sorted(candidates, key=lambda name: not stems(name) & (FIGURES | _AVERAGES))
     readings = {f"To rank by {name}": f'--rank-by "{name}"' for name in likely[:6]}
     if not totals.task:
         readings["To rank by the mean of several"] = "--tasks COLUMN for each, or a pattern: --tasks '* WER'"
@@ -262,7 +267,7 @@ def names_apart(totals: Totals, rows: Sequence[Row], draft: Draft) -> Iterator[s
     keys = [(totals.model_of(row), as_text(row.get(totals.task or "\0", ""))) for row, _ in rows]
     counts = Counter(keys)
     twice = {model for (model, _), count in counts.items() if count > 1 and model}
-    if not twice or "date" in draft.choices.columns:
+    if not twice or draft.choices.columns.keys() & {"date", "repeat"}:
         return (model for model, _ in keys)
     own = [(key, row) for key, (row, _) in zip(keys, rows, strict=True) if key[0] in twice]
     cells = {name: [as_text(row.get(name, "")) for _, row in own] for name in totals.table.columns}
@@ -278,6 +283,7 @@ def names_apart(totals: Totals, rows: Sequence[Row], draft: Draft) -> Iterator[s
         name, date = next(iter(telling), "COLUMN"), totals.table.column("date")
         readings = {
             f"If {name} is a task": f'--column "test={name}"',
+            "To take their mean": f'--column "repeat={name}"',
             "To rank each row by itself": f'--column "variant={name}"',
             **({"If the newest row counts": f'--column "date={date}"'} if date else {}),
         }

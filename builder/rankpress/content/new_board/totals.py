@@ -1,5 +1,6 @@
 """The step for tables of totals: a row for each model, or for each model and task, and no answers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -19,12 +20,14 @@ from rankpress.content.new_board.figures import (
     stated_of,
     words,
 )
+from rankpress.content.new_board.questions import INPUT, PARTS
 from rankpress.content.new_board.total_columns import (
     Totals,
     are_totals,
     figure_column,
     groups_in,
     in_one_unit,
+    is_summary,
     names_apart,
     order_hint,
     pivoted,
@@ -35,6 +38,8 @@ from rankpress.content.run_fields import NOTHING
 from rankpress.content.tables import Row
 from rankpress.model.problems import ContentError, Problem, Source
 
+_TEXTS = ("prompt", "expected", "output", "messages")
+_GROUPED_COUNT = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
 _ONLY_TASK = "overall"
 _RANKING = "\0"  # the column of the figure that ranks, until that has its name
 
@@ -48,11 +53,7 @@ class _Part(NamedTuple):
 def add_totals(draft: Draft) -> None:
     """Turns them into one table with a run for each model and task."""
     choices = draft.choices
-    has_answers = any(
-        draft.usual(table, "output") or draft.usual(table, "messages") for table in draft.tables
-    )
-    has_tests = any(draft.usual(table, "prompt") or draft.usual(table, "expected") for table in draft.tables)
-    if "rank_by" in draft.settings or ((has_answers or has_tests) and not choices.reported):
+    if not choices.reported and any(_has_texts(table, draft) for table in draft.tables):
         return
     groups = {task: name for table in draft.tables for task, name in groups_in(table).items()}
     found = [pivoted(totals) for table in draft.tables if (totals := totals_in(table, draft))]
@@ -83,7 +84,15 @@ def add_totals(draft: Draft) -> None:
         if table.path not in used and not groups_in(table)
     ]
     draft.tables = [Given(found[0].table.path, "totals.csv", rows)]
-    draft.choices = replace(draft.choices, columns={})
+    draft.choices = replace(draft.choices, columns={}, rule=None)
+
+
+def _has_texts(table: Given, draft: Draft) -> bool:
+    """Prompts, references or answers. In a table of models by tasks, Generation or Instruction is a task."""
+    columns = [*(draft.usual(table, ours) for ours in _TEXTS), table.column("answer", *PARTS[INPUT])]
+    is_by_model = draft.usual(table, "model") and not draft.usual(table, "test")
+    found = [numbers(table.cells(column)) for column in columns if column]
+    return any(not (is_by_model and values) or all(map(float.is_integer, values)) for values in found)
 
 
 def _are_reported(found: Sequence[Totals], draft: Draft) -> bool:
@@ -123,7 +132,9 @@ def _part(totals: Totals, draft: Draft, groups: Mapping[str, str]) -> _Part:
 def _runs(part: _Part, draft: Draft, groups: Mapping[str, str], is_alone: bool) -> Iterator[Row]:
     totals, choices, table = part.totals, draft.choices, part.totals.table
     named = {
-        ours: table.column(choices.columns[ours]) for ours in ("date", "weight") if ours in choices.columns
+        ours: table.column(choices.columns[ours])
+        for ours in ("date", "repeat", "weight")
+        if ours in choices.columns
     }
     measures = {key: table.column(key, key.removesuffix("_value")) for key in choices.measures}
     size = None if part.are_tasks and "n" not in choices.columns else totals.size(draft)
@@ -133,9 +144,12 @@ def _runs(part: _Part, draft: Draft, groups: Mapping[str, str], is_alone: bool) 
     short: list[Problem] = []
     rows = table.rows(short if part.are_tasks else None)  # a model that lacks a task gets no rank anyway
     draft.report += [f"Left out {each.place}: {each.what} Its tasks cannot be told." for each in short]
+    rows = _without_summaries(rows, totals, draft)
     for (row, source), model in zip(rows, names_apart(totals, rows, draft), strict=True):
         cells = {column: plain_number(row.get(column, "")) for column in part.columns}
         filled = {column: value for column, value in cells.items() if value.lower() not in NOTHING}
+        if filled and not model:
+            raise ContentError(Problem(source.at(), "this row names no model.", f"Fill in {totals.model}."))
         if model and not (filled or totals.task):
             draft.report.append(f"Left out {source.at()}: {model} has no figure.")
         for column, value in filled.items():
@@ -146,6 +160,7 @@ def _runs(part: _Part, draft: Draft, groups: Mapping[str, str], is_alone: bool) 
             run = {"model": model, "test": task, _RANKING: value}
             for ours, theirs in (measures | {"n": size, "standard_error": errors[column]}).items():
                 run |= {ours: plain_number(row[theirs])} if theirs in row and theirs != column else {}
+            run |= {"n": _GROUPED_COUNT.sub("", run["n"])} if "n" in run else {}
             run |= {ours: row[theirs] for ours, theirs in named.items() if theirs in row}
             yield run | ({"category": groups[task]} if task in groups else {}), source
     if precision := list(dict.fromkeys(filter(None, (size, *errors.values())))):
@@ -153,6 +168,18 @@ def _runs(part: _Part, draft: Draft, groups: Mapping[str, str], is_alone: bool) 
     read = {totals.model, totals.task, *part.columns, *named.values(), *measures.values(), *precision}
     if unread := [name for name in table.columns if name not in read and name]:
         draft.report.append(f"Columns not read: {listed(unread)}. To show one, add: --measure COLUMN")
+
+
+def _without_summaries(rows: list[Row], totals: Totals, draft: Draft) -> list[Row]:
+    """A row called Average is no model and no task, unless there is no other."""
+    for column in (totals.model, totals.task):
+        names = {as_text(row.get(column, "")) for row, _ in rows} if column is not None else set()
+        if (summaries := set(filter(is_summary, names))) and summaries != names:
+            rows = [
+                (row, source) for row, source in rows if as_text(row.get(column or "", "")) not in summaries
+            ]
+            draft.report.append(f"Left out the rows that sum up others: {listed(sorted(summaries))}.")
+    return rows
 
 
 def _refuse_overlap(rows: Sequence[Row]) -> None:

@@ -68,7 +68,7 @@ function fields(build, { details, ...test }) {
     prompt && field(_("Prompt"), prompt),
     unplaced && field(_("Pictures"), unplaced),
     details.images && test.basis === "judge" && field(_("Judge"), _("The judge does not see the pictures.")),
-    references && field(_("Expected"), references.map(reference)),
+    references && field(test.expected_all ? _("Expected, all in any order") : _("Expected"), references.map(reference)),
     values.length > 0 && field(_("Values"), values),
     listField(_("Hints"), test.hints),
     listField(_("Must"), test.must),
