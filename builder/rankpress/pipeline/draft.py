@@ -20,7 +20,7 @@ from rankpress.ranking import columns
 from rankpress.ranking.counting import runs_by_test, voters_of
 from rankpress.ranking.figures import Ranking
 from rankpress.record.build import Build
-from rankpress.record.manifest import FORMAT, OBJECTS, ModelFiles
+from rankpress.record.manifest import OBJECTS, ModelFiles
 from rankpress.record.store import Store
 from rankpress.record.writing import Contents, write_build
 
@@ -111,7 +111,7 @@ def _unchanged(build: Build, now: Evaluation) -> bool:
 
     def standings(ranking: Ranking) -> list[object]:
         # A new figure makes a new build, but not the mere step from an older format.
-        figures = columns.row if build.manifest.format == FORMAT else lambda entry: {}
+        figures = (lambda entry: {}) if build.is_converted else columns.row
         rows = ([e.model, e.rank, e.score, figures(e)] for e in ranking.entries)
         return [ranking.tests, rounded(list(rows))]
 
