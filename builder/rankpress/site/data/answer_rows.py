@@ -1,8 +1,8 @@
 """Runs as published rows: their public fields and, unless it is hidden, their text."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from rankpress.model.board import Run
 from rankpress.record.format2 import RUNS
@@ -15,7 +15,7 @@ _ALWAYS = "test", "repeat", "status"
 
 
 def answer_lines(
-    parts: Iterable[Values], hidden: Collection[str], privacy: Privacy
+    parts: Iterable[Values], hidden: Collection[str], privacy: Privacy, picture: Callable[[str], str]
 ) -> Iterator[tuple[str, bytes]]:
     """Each with its test. `before` and `after` are the parts of the output that were not scored."""
     for values in parts:
@@ -24,14 +24,19 @@ def answer_lines(
         public = (name for name in RUNS.columns if name in PUBLIC_FIELDS[Run])
         names = [name for name in public if name in _ALWAYS or values[name].count(None) < len(values[name])]
         fields = zip(*map(values.__getitem__, names), strict=True)
-        for own, output, messages in zip(fields, values["output"], values["messages"], strict=True):
+        texts = values["output"], values["messages"], values["images"]
+        for own, output, messages, images in zip(fields, *texts, strict=True):
             row = dict(zip(names, own, strict=True))
             if row["test"] not in hidden:
                 row["output"] = output
                 if may_have_markers(output):
                     row |= _around_the_answer(output)
                 if messages:
-                    row["turns"] = turns_of(privacy.secrets.conversation(messages), output=output)
+                    row["turns"] = turns_of(shown := privacy.secrets.conversation(messages), output=output)
+                    if shown != messages:
+                        row["cut"] = True  # places in these turns have moved
+                if images:
+                    row["images"] = list(map(picture, from_json(images)))
             yield row["test"], to_json(row)
 
 

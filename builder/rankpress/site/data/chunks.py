@@ -1,9 +1,11 @@
 """site/<board>/data/: the tests, results and answers of its builds, redacted and in chunks."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rankpress.model.board import is_address
 from rankpress.model.cache import Cache
 from rankpress.model.progress import tracked
 from rankpress.record.build import Build
@@ -61,10 +63,20 @@ class DataFolder(HashedFiles):
         return self.cached(key, lambda: self.put_sorted(question_rows(tests, self._words), "tests", "id"))
 
     def details(self, build: Build) -> list[Chunk]:
-        """The tests' messages, which no table needs."""
+        """The tests' messages and pictures, which no table needs."""
         tests = map(self._privacy.redact, build.snapshot.in_order)
         key = ["details", build.manifest.snapshot["tests"]]
-        return self.cached(key, lambda: self.put_sorted(detail_rows(tests), "tests", "test"))
+        rows = detail_rows(tests, partial(self._picture, build))
+        return self.cached(key, lambda: self.put_sorted(rows, "tests", "test"))
+
+    def _picture(self, build: Build, name: str) -> str:
+        """Publishes it, and gives its file's name or its address. Empty if it is not to be shown."""
+        if not name or name in self._privacy.secret_pictures:
+            return ""
+        if is_address(name):
+            return name
+        path = build.store.path(name)
+        return self.once(("picture", name), lambda: self.put_file(path.read_bytes(), path.suffix, "pictures"))
 
     def results(self, build: Build, model: str) -> list[Chunk]:
         return self._results(build, model)[0]
@@ -94,7 +106,7 @@ class DataFolder(HashedFiles):
     def _pack(self, build: Build, model: str, pack: str) -> list[Chunk]:
         hidden = self._privacy.of(build).hidden_in(model, pack)
         parts = (build.values(RUNS, path) for path in _counted(build.store.paths(pack), "answers"))
-        lines = answer_lines(parts, hidden, self._privacy)
+        lines = answer_lines(parts, hidden, self._privacy, partial(self._picture, build))
         return self.cached(
             ["answers", pack, sorted(hidden)], lambda: self._chunks(lines, "answers", _ANSWER_BYTES)
         )

@@ -1,6 +1,6 @@
 """Tests as published rows. They are redacted already, and a field that is empty is left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from rankpress.model.board import Test
 from rankpress.model.facets import Level, levels_of
@@ -30,6 +30,8 @@ def question_rows(tests: Iterable[Test], words: Wording) -> Iterator[Row]:
         yield fields | {name: value for name, value in cells.items() if value}
 
 
-def detail_rows(tests: Iterable[Test]) -> Iterator[Row]:
-    """Only for the tests that have messages."""
-    return ({"test": test.id, "turns": turns_of(test.messages)} for test in tests if test.messages)
+def detail_rows(tests: Iterable[Test], picture: Callable[[str], str]) -> Iterator[Row]:
+    """Only for the tests that have messages or pictures. `picture` publishes one."""
+    for test in (test for test in tests if test.messages or test.images):
+        details = {"turns": turns_of(test.messages), "images": list(map(picture, test.images))}
+        yield {"test": test.id} | {name: value for name, value in details.items() if value}

@@ -5,7 +5,8 @@ questions.py says which tests are private, survey.py which texts are secret, and
 pipeline/leaks.py searches the finished site, and shares nothing with this package.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -44,10 +45,28 @@ def privacy_of(boards: Boards, partial: bool = False) -> dict[str, "Privacy"]:
         return {board: Privacy() for board in boards}
     survey = Survey(boards, {board: [entry for entry, _ in each] for board, each in listed.items()})
     answers, phrases = HiddenAnswers(boards, survey), Phrases(survey)
-    return {
+    privacies = {
         board: Privacy(builds, answers, Definitions(builds, survey, phrases))
         for board, builds in boards.items()
     }
+    pictures = _secret_pictures(boards, privacies)
+    for privacy in privacies.values():
+        privacy.secret_pictures = pictures
+    return privacies
+
+
+def _secret_pictures(boards: Boards, privacies: Mapping[str, "Privacy"]) -> frozenset[str]:
+    """Those of private tests. As with a text, one that more than two public tests share is no secret."""
+    private, public = set[str](), defaultdict[str, set[tuple[str, str]]](set)
+    for board, builds in boards.items():
+        parts = {b.manifest.snapshot["tests"]: b.part("tests") for b in builds if b.part("settings").pictures}
+        for test in (test for tests in parts.values() for test in tests.values()):
+            for picture in test.images:
+                if privacies[board].is_private(test):
+                    private.add(picture)
+                else:
+                    public[picture].add((board, test.id))
+    return frozenset(picture for picture in private if len(public[picture]) <= 2)
 
 
 def _unknown(builds: Sequence[Build], entries: Sequence[tuple[Withheld, Source]]) -> Iterator[Problem]:
@@ -74,6 +93,7 @@ class Privacy:
         self._builds, self.answers, self._definitions = builds, answers, definitions
         self.secrets = answers.survey.secrets if answers else Secrets()
         self.statuses = answers.statuses if answers else {}  # what is shown in place of a secret one
+        self.secret_pictures = frozenset[str]()
         self._published: dict[Build, Published] = {}
         versions = (
             {v for build in builds for v in answers.survey.questions.of(build).values()} if answers else ()
@@ -106,7 +126,7 @@ class Privacy:
         if not (self.answers and self._definitions):
             return ""
         private = xxh3_128_hexdigest(repr(sorted(self._private)).encode(errors="replace"))
-        return digest([self.answers.key, private, self._definitions.key])
+        return digest([self.answers.key, private, self._definitions.key, sorted(self.secret_pictures)])
 
     @property
     def notes(self) -> Iterator[Problem]:
