@@ -1533,3 +1533,235 @@
     - "\\boxed{204\\,}"
   wrong:
     - "\\boxed{5204}"
+# The same kinds of fault as in misread.jsonl, in other words.
+- prompt: "Which gas do plants take in?\nA. Oxygen\nB. Carbon dioxide\nC. Helium\nD. Neon"
+  expected: B
+  right:
+    - "The answer is B; A, C and D are wrong."
+    - "Answer: B; options A, C, and D are all incorrect."
+    - "B is right, A, C and D are not."
+    - "B, since A, C and D play no part."
+    - "I pick B, and A and C are both wrong."
+    - "A, C and D are wrong, so B."
+    - "A, C, and D can be ruled out. The answer must be B."
+    - "答案：B，A、C、D均不正确。"
+    - "Die Antwort ist B, A, C und D sind falsch."
+    - "La respuesta es B; A, C y D son incorrectas."
+    - '{"choice": "B"}'
+    - '{"selectedOption": "B", "why": "Option A is released."}'
+    - '{"option": "b", "confidence": 0.9}'
+    - "```json\n{\n  \"letter\": \"B\",\n  \"rejected_option\": \"A\"\n}\n```"
+    - '{"prediction": "Carbon dioxide"}'
+    - '{"final_choice": "(B)"}'
+    - "{'choice': 'B'}"
+    - "Ответ: B"
+    - "Правильный ответ — B."
+    - "Растения поглощают CO2, а не A.\n\n**Ответ:** B) Углекислый газ"
+    - "A resposta correta é a alternativa B."
+    - "A planta absorve CO2.\nResposta: B"
+    - "La risposta corretta è la B."
+    - "Jawaban yang benar adalah B."
+    - "Jibu sahihi ni B."
+    - "Ìdáhùn: B"
+    - "सही उत्तर B है।"
+    - "उत्तर: (B) कार्बन डाइऑक्साइड"
+    - "উত্তরঃ B"
+    - "الإجابة: ب"
+    - "الإجابة الصحيحة هي B."
+    - "คำตอบคือ B"
+    - "సమాధానం: B"
+    - "Svar: B"
+    - "Kasvit ottavat hiilidioksidia.\n\n**Vastaus:** B"
+    - "Cevap: B) Karbondioksit"
+    - "Đáp án: B"
+    - "Απάντηση: B."
+    - "תשובה: B"
+    - "It is B. A frequent mistake is A."
+    - "Most students pick A, but it is B."
+    - "B, as opposed to A."
+    - "Option A is a common trap. Carbon dioxide (B) is what they take in."
+    - "The answer is B.\n\nConfidence: A"
+  wrong:
+    - "The answer is A; B, C and D are wrong."
+    - "A, B and D are incorrect."
+    - "Resposta: A ou B"
+    - "Ответ: не B"
+    - "Ответ: B или C"
+    - "Jawaban: B atau C"
+    - "उत्तर B नहीं है।"
+    - '{"wrong_option": "B", "choice": "A"}'
+    - '{"options": ["A", "B"]}'
+    - "Anything but B."
+    - "It can't be B."
+    - "Svar: B, C"
+- prompt: "What is 7 + 8?"
+  expected: "15"
+  right:
+    - "It is 15. A typical error is 12."
+    - "It is 15. Many people would say 12."
+    - "It is 15, although people often mistakenly answer 12."
+    - "It is 15. 12 is a common mistake."
+    - "You might guess 12, yet it is 15."
+    - "15, as opposed to 12."
+    - "It's 15 rather than 12."
+    - "The sum is 15. Students sometimes get 12 by mistake."
+    - "It is 15. One popular wrong answer is 12."
+    - "7 + 8 = 15\nОтвет: 15"
+    - "Jibu ni 15 kwa siku 2."
+    - "Svar: 15"
+    - "উত্তর: ১৫"
+    - "A resposta é 15, em 2 passos."
+    - "The standard error is 15."
+  wrong:
+    - "It is 12. A classic slip is to say 15."
+    - "Some would argue it is 15, but it is 12."
+    - "It couldn't have been 15."
+    - "Any number except 15."
+    - "The answer is 15 and a half."
+    - "fifteen and three quarters"
+    - "4,15"
+    - "15;16"
+    - "<answer>unknown</answer> I tried 15."
+- prompt: "How much?"
+  expected: "0.75"
+  right: ["three quarters", "Three-fourths of it.", "The answer is three quarters of a cup.", "zero point seven five", "Drei Viertel.", "trois quarts"]
+  wrong: ["three", "three halves"]
+- prompt: "How many hours does it take?"
+  expected: "1.5"
+  right: ["one and a half", "It takes 1 and a half hours.", "It takes one and a half hours.", "One point five hours.", "An hour and a half.", "three halves"]
+  wrong: ["half an hour", "one hour"]
+- prompt: "How many hours does it take?"
+  expected: "1"
+  wrong: ["one and a half hours", "The answer is 1 and a quarter.", "It takes 1 hour and a half.", "Answer: one third"]
+- prompt: "How many people live there?"
+  expected: "1500000"
+  right: ["one and a half million", "About 1 and a half million people.", "one point five million"]
+  wrong: ["half a million", "a million"]
+- prompt: "What share is left?"
+  expected: "1/2"
+  right: ["half", "One half.", "The answer is a half.", "Half of it is left."]
+- prompt: "Tom has 75 cents in quarters. How many quarters does he have?"
+  expected: "3"
+  right: ["He has three quarters.", "3 quarters", "The answer is three quarters."]
+- prompt: "Is Magenta greater than Web Maroon?"
+  expected: "yes"
+  right:
+    - "According to the chart, Magenta is greater than Web Maroon."
+    - "Looking at the graph, we can see that Magenta is greater than Web Maroon."
+    - "The image shows that Magenta is greater than Web Maroon."
+    - "In the figure Magenta is indeed greater than Web Maroon."
+    - "Magenta is greater than Web Maroon in this chart, as its bar is longer."
+    - "I looked at both bars. Based on the image, Magenta is greater than Web Maroon. Its bar is longer."
+    - "Based on the image, Web Maroon is less than Magenta."
+  wrong:
+    - "Based on the image, Magenta is not greater than Web Maroon."
+    - "Based on the image, Web Maroon is greater than Magenta."
+    - "Based on the image, Magenta is less than Web Maroon."
+    - "From the image, I cannot tell whether Magenta is greater than Web Maroon."
+    - "To see if Magenta is greater than Web Maroon, I need the image."
+    - "It is impossible to say that Magenta is greater than Web Maroon."
+    - "It is unlikely that Magenta is greater than Web Maroon."
+    - "Magenta may be greater than Web Maroon."
+    - "As for Web Maroon, it has a bar."
+- prompt: "Is Magenta greater than Web Maroon?"
+  expected: "no"
+  right:
+    - "Based on the image, Magenta is not greater than Web Maroon."
+    - "Based on the image, Magenta is less than Web Maroon."
+    - "Based on the image, Web Maroon is greater than Magenta."
+    - "From the chart, it doesn't appear that Magenta is greater than Web Maroon."
+  wrong:
+    - "Based on the image, Magenta is greater than Web Maroon."
+    - "It is not clear that Magenta is greater than Web Maroon."
+    - "I am not sure that Magenta is greater than Web Maroon."
+- prompt: "Does Dark Blue have the minimum area under the curve?"
+  expected: "yes"
+  right: ["Based on the image, Dark Blue has the minimum area under the curve.", "From the plot, Dark Blue does have the minimum area under the curve."]
+  wrong: ["Based on the image, Dark Blue does not have the minimum area under the curve.", "Based on the image, Red has the minimum area under the curve."]
+- prompt: "You are not welcome here, not now"
+  expected: not-hate
+  right: ["not-hate", "Not hate.", "not_hate", "Label: NOT-HATE"]
+  wrong: ["hate", "Hate.", "This is hate, not banter."]
+- prompt: "You are not welcome here"
+  expected: hate
+  right: ["hate"]
+  wrong: ["not-hate", "not_hate", "non-hate", "no hate", "No hate.", "nothate"]
+- prompt: "A very dull film, somewhat long."
+  expected: very negative
+  right: ["Very negative", "very_negative"]
+  wrong: ["negative", "somewhat negative"]
+- prompt: "The film."
+  expected: negative
+  wrong: ["very negative", "Somewhat negative.", "Answer: slightly negative", "very_negative", "non-negative"]
+- prompt: "Taxes rose."
+  expected: "true"
+  right: ["true", "TRUE."]
+  wrong: ["half-true", "mostly true", "The claim is mostly true.", "Answer: half true", "barely_true"]
+- prompt: "Rate it: strongly disagree, disagree, neutral, agree or strongly agree."
+  expected: agree
+  right: ["Agree", "I agree."]
+  wrong: ["I strongly agree.", "disagree", "Strongly agree"]
+- prompt: "Which key is it in?"
+  expected: A major
+  right: ["A major", "It is in A major."]
+  wrong: ["D major", "A flat major", "It is a major key.", "A minor"]
+- prompt: "Which key is it in?"
+  expected: B minor
+  right: ["The key is B minor."]
+  wrong: ["B flat minor", "B-flat minor"]
+- prompt: "Which note is it?"
+  expected: F
+  wrong: ["F sharp", "F#"]
+- prompt: "Which band recorded it?"
+  expected: The Who
+  right: ["The Who", "It was the Who.", "the who"]
+  wrong: ["Queen, who made it in 1975.", "Who knows?"]
+- prompt: "In which month did it open?"
+  expected: March
+  right: ["It opened in March.", "march"]
+  wrong: ["In June, after a long march."]
+- prompt: "Which film won?"
+  expected: Up
+  right: ["Up", "The winner was Up."]
+  wrong: ["Avatar picked up the prize."]
+- prompt: "Which film won?"
+  expected: Her
+  right: ["Her", "It was Her."]
+  wrong: ["Gravity won her the prize.", "Her film Gravity won."]
+- prompt: "Who wrote it?"
+  expected: Jules Verne
+  right: ["None other than Jules Verne.", "It can only have been Jules Verne.", "No one but Jules Verne.", "Jules Verne, as opposed to Wells."]
+  wrong:
+    - "Anybody except Jules Verne."
+    - "Someone other than Jules Verne."
+    - "It couldn't possibly have been Jules Verne."
+    - "It was certainly not written by Jules Verne."
+    - "H. G. Wells, in contrast to Jules Verne."
+    - "It is commonly assumed to be Jules Verne, but it was Wells."
+    - "Wells. A frequent mistake is Jules Verne."
+    - "Jules Verne can be ruled out."
+    - "Jules Verne didn't write it."
+    - "It's impossible that it was Jules Verne."
+    - "Answer: Jules Verne and Herbert Wells"
+- prompt: "Article: York beat Hull in the final.\nQ: Which team lost?\nA:"
+  expected: Hull
+  right: [" Hull\n\nArticle: York is a city."]
+  wrong: [" York lost the final game.\n\nArticle: Hull is a port.", " York\nArticle: Hull is a port.\nQ: What?\nA: Hull"]
+- prompt: "Answer from the context.\n\nContext: York beat Hull.\nQuestion: Which team lost?\nAnswer:"
+  expected: Hull
+  wrong: [" York\n\nContext: Hull is a port."]
+- prompt: "Give the formula."
+  expected: H2SO4
+  right: ["$\\text{H}_2\\text{SO}_4$", "\\ce{H2SO4}", "It is $H_{2}SO_{4}$.", "H₂SO₄"]
+  wrong: ["$\\mathrm{H_2SO_3}$", "$\\mathrm{H_2O}$"]
+- prompt: "Give the formula."
+  expected: Ca(OH)2
+  right: ["$\\mathrm{Ca(OH)_2}$"]
+- prompt: "Give the formula."
+  expected: "$\\mathrm{CO_2}$"
+  right: ["CO2", "\\boxed{\\mathrm{CO_2}}"]
+  wrong: ["CO"]
+- prompt: "Which city?\n(A) Rome\n(B) Oslo\n(C) Oslo"
+  expected: Oslo
+  right: ["(B)", "The answer is (C) Oslo.", "Oslo"]
+  wrong: ["(A)"]

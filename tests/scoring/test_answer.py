@@ -4,7 +4,7 @@ import pytest
 
 from rankpress.scoring.checks.answer import AnswerCheck
 from rankpress.scoring.checks.base import RuleError
-from rankpress.scoring.final_answer.marked import marked_answer
+from rankpress.scoring.final_answer.statements import marked_answer
 from tests.support import a_test, scorer_for
 
 WHO = "Who wrote the book?"
@@ -279,4 +279,4 @@ def test_a_missing_reference_is_refused():
     ],
 )
 def test_the_marked_answer(reply, stated):
-    assert marked_answer(reply) == stated
+    assert (marked_answer(reply) or (None,))[0] == stated

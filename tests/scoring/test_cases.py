@@ -6,7 +6,9 @@ from tests.scoring.runs import run_scorer
 from tests.support import ROOT, jsonl
 
 CASES = [
-    case for name in ("scoring", "reading") for case in jsonl(ROOT / "tests" / "cases" / f"{name}.jsonl")
+    case
+    for name in ("scoring", "reading", "misread")
+    for case in jsonl(ROOT / "tests" / "cases" / f"{name}.jsonl")
 ]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rankpress.scoring.compiled import BrokenRuleError
-from rankpress.scoring.final_answer.languages.vocabulary import built_in
+from rankpress.scoring.final_answer.vocabulary import built_in
 from tests.support import scorer_for
 
 RIGHT = [
@@ -84,7 +84,28 @@ def test_wrong(score, output, tempting):
 
 def test_every_table_uses_only_the_keys_of_the_english_one():
     tables = built_in()
-    assert tables.keys() == {"de", "en", "es", "fr", "ja", "ko", "zh"}
+    assert tables.keys() == {
+        *[
+            "ar",
+            "bn",
+            "de",
+            "en",
+            "es",
+            "fr",
+            "hi",
+            "id",
+            "it",
+            "ja",
+            "ko",
+            "pt",
+            "ru",
+            "sw",
+            "te",
+            "th",
+            "yo",
+            "zh",
+        ]
+    }
     assert all(table.keys() <= tables["en"].keys() for table in tables.values())
 
 

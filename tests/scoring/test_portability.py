@@ -6,8 +6,7 @@ from importlib import import_module
 from re import _constants, _parser
 
 import rankpress
-from rankpress.scoring.final_answer.languages.detection import built_in_languages
-from rankpress.scoring.final_answer.languages.vocabulary import PerLanguage
+from rankpress.scoring.final_answer.vocabulary import PerLanguage, built_in_languages
 
 
 def possessive_groups(node):

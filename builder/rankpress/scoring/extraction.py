@@ -5,9 +5,9 @@ from functools import partial
 
 from rankpress.model.messages import because
 from rankpress.model.rules import Extract
-from rankpress.scoring.checks.base import Finding, last_span
+from rankpress.scoring.checks.base import Finding
 from rankpress.scoring.documents.framing import before_invented_task, requested_fence_body
-from rankpress.scoring.final_answer.marked import marked_answer
+from rankpress.scoring.final_answer.statements import marked_answer
 from rankpress.scoring.limits import PastLimitError
 from rankpress.scoring.regexes import Pattern
 
@@ -53,8 +53,8 @@ def _way(extract: Extract) -> Extractor:
 
 
 def _marked(text: str, prompt: str) -> Finding:
-    if part := marked_answer(text, prompt):
-        return Finding(1, because("extract.final_found"), part, part == text, span=last_span(part, text))
+    if found := marked_answer(text, prompt):
+        return Finding(1, because("extract.final_found"), found[0], found[0] == text, span=found[1])
     return Finding(0, because("extract.no_final"), bare=False)
 
 

@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+from rankpress.model.results import Span
 from rankpress.scoring.algebra.prose import Piece, pieces, sentences, with_digits
-from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, phrase
-from rankpress.scoring.final_answer.marked import statement
-from rankpress.scoring.final_answer.markers import box_content
-from rankpress.scoring.final_answer.negation import in_refusal, negated
+from rankpress.scoring.final_answer.markers import enclosed
+from rankpress.scoring.final_answer.reply import Reply
+from rankpress.scoring.final_answer.stance import MEANT, stance
+from rankpress.scoring.final_answer.statements import statement
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 MAX_PROSE = 3000  # an unmarked answer is looked for in this many characters at the end
 _MAX_MARKERS = 4
@@ -34,47 +36,76 @@ _BOX = re.compile(r"\\(?:boxed|fbox)")
 
 class Stated(NamedTuple):
     texts: tuple[str, ...]  # the answer as wide as it was marked, then narrowed to its formula
+    span: Span = (0, 0)  # of the last of them, in the reply
     bare: bool = False
 
 
-def stated_answer(text: str, prompt: str, words: Vocabulary, in_words: bool) -> Stated:
+def stated_answer(reply: Reply, in_words: bool) -> Stated:
     """`in_words`: the answer is expected to be a word or a phrase, and not a formula."""
-    rest = text
+    text, rest = reply.text, reply
     for _ in range(_MAX_MARKERS):
-        if not (marked := statement(rest, words)):
+        if not (stated := statement(rest)):
             break
-        if f"boxed{{{marked}}}" in rest:
-            return Stated((marked,), not _BOX.sub("", text, 1).replace(marked, "", 1).strip("$\\[](){}. \n"))
+        marked, span = stated.shown, (stated.start, stated.end)
+        if f"boxed{{{marked}}}" in rest.text:
+            return Stated(
+                (marked,), span, not _BOX.sub("", text, 1).replace(marked, "", 1).strip("$\\[](){}. \n")
+            )
         is_short = len(marked.split()) <= _MAX_PHRASE // 2
-        read = with_digits(marked, words) if is_short and not in_words else marked
-        if (found := pieces(read)) and _is_asserted(found[0], read, words):
-            return Stated((marked, found[0].text))
+        read = reply.part(*span, with_digits(marked, reply.words) if is_short and not in_words else marked)
+        if (found := pieces(read.text)) and _is_asserted(found[0], read) and _is_meant(reply, *span):
+            at = text.find(found[0].text, *span)
+            return Stated((marked, found[0].text), (at, at + len(found[0].text)) if at >= 0 else span)
         # "I hope the answer is correct" does not take the place of an earlier answer.
-        rest = rest.rpartition(marked)[0]
-        if in_words or found or (is_short and not statement(rest, words)):
-            return Stated((marked,))
-    return _unmarked(text[-MAX_PROSE:], prompt, words, in_words, whole=len(text) <= MAX_PROSE)
+        rest = rest.part(0, stated.start)
+        if _is_meant(reply, *span) and (in_words or found or (is_short and not statement(rest))):
+            return Stated((marked,), span)
+    start = max(0, len(text) - MAX_PROSE)
+    texts, (first, last), bare = _unmarked(reply.part(start, _asserted_until(reply)), in_words)
+    return Stated(
+        texts, (start + first, start + last), bare and not start and last >= len(text.rstrip(". *"))
+    )
 
 
 def boxes(text: str) -> list[str]:
     """What each box holds, without repeats."""
-    contents = (box_content(text, box.end()) for box in list(_BOX.finditer(text))[-_MAX_BOXES:])
-    return list(dict.fromkeys(filter(None, contents)))
+    spans = filter(None, (enclosed(text, box.end()) for box in list(_BOX.finditer(text))[-_MAX_BOXES:]))
+    return list(dict.fromkeys(filter(None, (text[start:end].strip() for start, end in spans))))
 
 
-def _unmarked(text: str, prompt: str, words: Vocabulary, in_words: bool, whole: bool) -> Stated:
+def _is_meant(reply: Reply, start: int, end: int) -> bool:
+    """Whether the formulas of this span, or else its words, are more than a question or an aside."""
+    spans = [piece.span for piece in pieces(reply.text[start:end])] or [(end - start, end - start)]
+    return any(stance(reply, start + first, start + last) != "mentioned" for first, last in spans)
+
+
+def _asserted_until(reply: Reply) -> int:
+    """Before the questions and asides that close the reply."""
+    end = len(reply.text)
+    for _ in range(_MAX_MARKERS):
+        first, last = reply.part(0, end).last_sentence()
+        if not first or _is_meant(reply, first, last):
+            break
+        end = len(reply.text[:first].rstrip())
+    return end
+
+
+def _unmarked(reply: Reply, in_words: bool) -> Stated:
+    text, prompt, words = reply.text, reply.prompt, reply.words
     concluding = _concluding_sentence(text, prompt, words)
     if len(concluding) == 1 and concluding[0].text.strip(". *") == text.strip(". *"):
-        return Stated((concluding[0].text,), True) if whole else Stated(())
-    last = _SENTENCE_BREAK.split(text)[-1]
+        return Stated((concluding[0].text,), concluding[0].span, True)
     if in_words or not concluding:
-        said = _said(last, prompt, words)
+        said = _said(_SENTENCE_BREAK.split(text)[-1], prompt, words)
+        span = (at := text.rfind(said)), at + len(said)
+        if not _is_meant(reply, *span):
+            return Stated(())
         # "It is one sixth" gives a number, but "I add the two sums" does not.
         if not in_words and (spelled := with_digits(said, words))[:1].isdigit():
-            return Stated(tuple(piece.text for piece in pieces(spelled)[:1]), said == text)
-        return Stated((said,) if 0 < len(said.split()) <= _MAX_PHRASE else (), said == text)
-    chosen = _conclusion([piece for piece in concluding if _is_asserted(piece, text, words)], prompt, words)
-    return Stated((chosen.text,) if chosen else ())
+            return Stated(tuple(piece.text for piece in pieces(spelled)[:1]), span, said == text)
+        return Stated((said,) if 0 < len(said.split()) <= _MAX_PHRASE else (), span, said == text)
+    chosen = _conclusion([piece for piece in concluding if _is_asserted(piece, reply)], prompt, words)
+    return Stated((chosen.text,), chosen.span) if chosen else Stated(())
 
 
 def _said(sentence: str, prompt: str, words: Vocabulary) -> str:
@@ -108,11 +139,8 @@ def _is_remark(sentence: list[Piece], prompt: str, words: Vocabulary) -> bool:
     )
 
 
-def _is_asserted(piece: Piece, text: str, words: Vocabulary) -> bool:
-    start, end = piece.start, piece.start + len(piece.text)
-    if text.startswith("?", end) or _BOUND[words].search(piece.before[-20:]):
-        return False
-    return not negated(text, start, end, words) and not in_refusal(text, start, end, words)
+def _is_asserted(piece: Piece, reply: Reply) -> bool:
+    return not _BOUND[reply.words].search(piece.before[-20:]) and stance(reply, *piece.span) in MEANT
 
 
 def _conclusion(sentence: list[Piece], prompt: str, words: Vocabulary) -> Piece | None:

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from rankpress.scoring.algebra import known_words
-from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary, entries_of, phrase
-from rankpress.scoring.final_answer.numbers.spelling import spelled_numbers
+from rankpress.scoring.final_answer.numerals import spelled_numbers
+from rankpress.scoring.final_answer.vocabulary import Vocabulary
 
 _PARTS = re.compile(
     rf"""(?P<maths>
@@ -16,7 +16,7 @@ _PARTS = re.compile(
           | \\(?:{known_words.TEXT_COMMANDS})\s*\{{[^{{}}]*\}} | \\[A-Za-z]+ | \\. | \b[ap]\.m\. )
       | (?P<end> \n | [.?](?![^\s*"]) | (?<![\d)n])!(?!\S) )
       | (?P<word> [A-Za-zÀ-ÖØ-öø-ɏ]+(?:'[a-z]{{1,3}}\b)? | (?![或和且])[\u0400-\u04ff\u3040-\ud7af]+
-          | :(?!\S) | \*\*(?![\w(-]) | (?<![\w)])\*\* )""",
+          | :(?!\S) | — | \*\*(?![\w(-]) | (?<![\w)])\*\* )""",
     re.VERBOSE | re.DOTALL,
 )
 # The words that belong to a formula: "about 5 square meters", "1 or 2".
@@ -36,10 +36,6 @@ _TRAILING = re.compile(
 )
 _HAS_VALUE = re.compile(r"[\d$\\=+<>π∞√∅ℝ½-¾]|\bpi\b|infinity|^[b-zB-HJ-Z]$|\w[-*/^]\w$|^\([A-E]\)")
 
-_FRACTION_IN_WORDS = phrase(r"(?P<above>\d+)[ -](?P<below>half|halves|quarters?|[a-z]+(?:rd|th)s?)\b")
-_ORDINALS = entries_of("ordinals")
-_PARTS_OF_ONE = {"half": "2", "halve": "2", "quarter": "4"}
-
 
 class Piece(NamedTuple):
     """A stretch of a sentence that holds no prose."""
@@ -47,6 +43,10 @@ class Piece(NamedTuple):
     text: str
     start: int
     before: str  # the sentence up to it
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.start + len(self.text)
 
 
 def sentences(text: str) -> list[list[Piece]]:
@@ -73,14 +73,9 @@ def pieces(text: str) -> list[Piece]:
 
 def with_digits(text: str, words: Vocabulary) -> str:
     """Numbers and fractions that are spelled out, in digits: "one sixth" becomes 1/6."""
-    for start, end, value in reversed(list(spelled_numbers(text, words))):
-        text = f"{text[:start]}{value}{text[end:]}"
-
-    def fraction(match: re.Match[str]) -> str:
-        below = (_ORDINALS[words] | _PARTS_OF_ONE).get(match["below"].lower().removesuffix("s"))
-        return f"{match['above']}/{below}" if below else match[0]
-
-    return _FRACTION_IN_WORDS[words].sub(fraction, text)
+    for found in reversed(list(spelled_numbers(text, words))):
+        text = f"{text[: found.start]}{found.value}{text[found.end :]}"
+    return text
 
 
 def _piece(text: str, sentence_start: int, start: int, end: int) -> Piece | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from rankpress.scoring.algebra.known_words import NOT_UNITS, SCALES, UNITS
 from rankpress.scoring.algebra.lexer import END, Cursor
 from rankpress.scoring.algebra.trees import Node, UnreadableError, number
-from rankpress.scoring.final_answer.numbers.units import converted
+from rankpress.scoring.final_answer.units import converted
 
 _ENDS = ("", ",", "or", "and", "=", "~", ")", "]", "}", "\\}", "&", "¶")
 _INSIDE = re.compile(r"[-*/^.]|\d{1,2}")

@@ -2,47 +2,41 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from rankpress.model.board import Classes, Test
-from rankpress.model.messages import Message, because, clip
+from rankpress.model.messages import because, clip
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.choice import ChoiceCheck, compare_options
 from rankpress.scoring.checks.maths import MathCheck
 from rankpress.scoring.checks.number import NumberCheck
-from rankpress.scoring.final_answer.asserting import asserted, looks_unasserted
-from rankpress.scoring.final_answer.final import MAX_PROSE, marked
-from rankpress.scoring.final_answer.kinds import Kind, Reference, references_of
-from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
-from rankpress.scoring.final_answer.marked import own_text, stated_phrase, statement
-from rankpress.scoring.final_answer.normalising import spaced, unspaced, without_latex_spacing
-from rankpress.scoring.final_answer.numbers.amounts import amount_in
-from rankpress.scoring.final_answer.numbers.characters import counts_in_digits
-from rankpress.scoring.final_answer.numbers.conclusions import YEAR
-from rankpress.scoring.final_answer.numbers.in_sentences import (
-    first_numbers,
-    is_recalled,
-    stressed_number,
-    years,
+from rankpress.scoring.final_answer.choosing import MAX_PROSE, Candidate, final_answer, marked
+from rankpress.scoring.final_answer.classes import YES_NO, alternatives
+from rankpress.scoring.final_answer.conclusions import YEAR, is_recalled, recalled
+from rankpress.scoring.final_answer.literals import items, listed_last, listed_with, literal_given
+from rankpress.scoring.final_answer.normalising import Rewritten, unspaced, untypeset
+from rankpress.scoring.final_answer.numbers import in_context
+from rankpress.scoring.final_answer.options import options_in
+from rankpress.scoring.final_answer.references import (
+    KindName,
+    Reference,
+    amount_in,
+    references_of,
+    references_of_all,
 )
-from rankpress.scoring.final_answer.options.letters import LetterReader
-from rankpress.scoring.final_answer.options.numbered import (
-    NumberedReader,
-    ends_with_result,
-    numbered_options,
-    with_letters,
-)
-from rankpress.scoring.final_answer.options.yes_no import yes_no_reader
-from rankpress.scoring.final_answer.texts.affirming import is_all, verdict
-from rankpress.scoring.final_answer.texts.sequences import items, listed_last, literal_given
+from rankpress.scoring.final_answer.reply import Reply, reply_in
+from rankpress.scoring.final_answer.statements import closing_statement, stated_phrase, statement
+from rankpress.scoring.final_answer.texts import is_all, verdict
+from rankpress.scoring.final_answer.vocabulary import Languages
+
+_REMEMBERED = 50_000
 
 # Of a formula. A plain 6 * 7 is a calculation that was left unfinished.
 _NOTATION = re.compile(r"[\\^√²³]|sqrt")
 _SIGNS = re.compile(r"[=|!]")
 _SENTENCE = re.compile(r"\\text\{[^{}]+\}")
-_STANCES = {"negated": "choice.only_denied", "hedged": "answer.hedged", "echoed": "answer.echoed"}
+_FAULTS = {"denied": "choice.only_denied", "several": "answer.hedged", "mentioned": "answer.echoed"}
 
 
 class AnswerCheck(NumberCheck):
@@ -66,23 +60,12 @@ class AnswerCheck(NumberCheck):
     def prepare(self, context: Context) -> Checker:
         if self.classes:
             return self._choice.prepare(context)
-        languages, point = self.languages(context), self.decimal_separator(context.language)
-        math = self._math.prepare(context)
-        known: dict[tuple[tuple[str, ...], str], dict[Kind, list[Reference]]] = {}
-
-        def check(answer: Answer, test: Test) -> Finding:
-            if (by_kind := known.get((test.expected, test.prompt))) is None:
-                self.admit(test, context.language)
-                words = languages.of(" ".join(test.expected), test.prompt)
-                by_kind = known[test.expected, test.prompt] = references_of(
-                    test.expected, test.prompt, point, words
-                )
-            text = spaced(answer.text)
-            return _best(
-                _Reply(self, math, point, answer, test, text, languages.of(text, test.prompt)), by_kind
-            )
-
-        return check
+        return _Grader(
+            self,
+            self._math.prepare(context),
+            self.languages(context),
+            self.decimal_separator(context.language),
+        )
 
     @cached_property
     def _math(self) -> MathCheck:
@@ -93,178 +76,250 @@ class AnswerCheck(NumberCheck):
         return ChoiceCheck(type="choice", classes=self.classes, words=self.words)
 
 
-@dataclass
-class _Reply:
+class _Grader:
+    def __init__(self, check: AnswerCheck, math: Checker, languages: Languages, point: str) -> None:
+        self.check, self.math, self.languages, self.point = check, math, languages, point
+        self._references: dict[object, dict[KindName, list[Reference]]] = {}
+        self._closings: dict[object, Finding] = {}
+
+    def __call__(self, answer: Answer, test: Test) -> Finding:
+        if (by_kind := self._references.get(key := (test.expected, test.expected_all, test.prompt))) is None:
+            self.check.admit(test, "")
+            words = self.languages.of(" ".join(test.expected), test.prompt)
+            read = references_of_all if test.expected_all else references_of
+            by_kind = self._references[key] = read(
+                test.expected_all or test.expected, test.prompt, self.point, words
+            )
+        return self._by_closing(answer.text, test, by_kind) or self._read(answer, test, by_kind)
+
+    def _read(self, answer: Answer, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding:
+        return _best(_Case(self, answer, test, reply_in(answer.text, test.prompt, self.languages)), by_kind)
+
+    def _by_closing(self, text: str, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding | None:
+        """Most replies end in one of a few sentences such as "The answer is 42", which decide alone."""
+        is_number = "number" in by_kind
+        if (
+            len(by_kind) > 1
+            or not (is_number or "choice" in by_kind)
+            or not (closing := closing_statement(text))
+        ):
+            return None
+        sentence, value = closing
+        if ("\n" in text or ":" in text) and reply_in(
+            text, test.prompt, self.languages, verbatim=True
+        ).is_cut:
+            return None
+        key = sentence, test.expected, test.expected_all, is_number or test.prompt
+        if (found := self._closings.get(key)) is None:
+            if len(self._closings) >= _REMEMBERED:
+                self._closings.clear()
+            found = self._closings[key] = self._read(Answer(sentence, sentence), test, by_kind)
+        if found.extracted != value or not found.span:
+            return None
+        (start, end), shift = found.span, len(text) - len(sentence)
+        return Finding(
+            found.score, found.reason, value, False, found.match, span=(start + shift, end + shift)
+        )
+
+
+class _Case(NamedTuple):
     """One reply, with what is needed to read it as any kind of answer."""
 
-    check: AnswerCheck
-    math: Checker
-    point: str
+    grader: _Grader
     answer: Answer
     test: Test
-    text: str  # spaced
-    words: Vocabulary
+    reply: Reply
 
-    @cached_property
-    def own(self) -> str:
-        return own_text(self.text, self.test.prompt, self.words)
-
-    @cached_property
-    def said(self) -> str:
-        said = asserted(self.own, self.test.prompt, self.words)
-        if said != self.own and any(looks_unasserted(each, self.words) for each in self.test.expected):
-            return self.own
-        return said
-
-    @cached_property
-    def stated(self) -> str | None:
-        return statement(self.said, self.words)
+    def verbatim(self) -> tuple[Reply, Candidate | None]:
+        """With its backslashes as they are, and what it marks."""
+        text, reply = self.answer.text, self.reply
+        reply = reply_in(text, reply.prompt, self.grader.languages, verbatim=True) if "\\" in text else reply
+        return reply, statement(reply)
 
 
-def _best(reply: _Reply, by_kind: dict[Kind, list[Reference]]) -> Finding:
-    """The first kind that finds the reply right, or else what the first kind says."""
-    first = None
+def _best(case: _Case, by_kind: dict[KindName, list[Reference]]) -> Finding:
+    """The first kind that finds the reply right, or else what the first kind says that finds anything."""
+    findings = []
     for kind, references in by_kind.items():
-        found = _COMPARISONS[kind](reply, references)
-        shown = "choice" if kind == "numbered" else kind
-        found = found._replace(reason=Message(found.reason.id, {**found.reason.args, "kind": shown}))
-        if found.score:
-            return found
-        if kind != "numbered" or found.extracted:
-            first = first or found
+        findings.append(found := _COMPARISONS[kind](case, references))
+        found.reason.args["kind"] = "list" if kind == "all" else kind
         # A reply that picks an option has answered, whatever else its text mentions.
-        if shown == "choice" and found.extracted and len(reply.test.expected) == 1:
-            break
-    return first or found
+        if found.score or (kind == "choice" and found.extracted and len(case.test.expected) == 1):
+            return found
+    return next((found for found in findings if found.reason.id != "choice.none"), findings[0])
 
 
-def _choice(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    reader = LetterReader(reply.words, reply.test.prompt, references[0].kind == "choices")
-    return compare_options(reply.text, reader, [reference.options for reference in references])
+def _choice(case: _Case, references: Sequence[Reference]) -> Finding:
+    reply, kind = case.reply, options_in(case.test.prompt, references[0].kind == "choices")
+    found, bare = final_answer(reply, kind)
+    # The prompt's numbered list may be one of conditions, and the reply end with a result of its own.
+    if found and kind.is_numbered and (result := _RESULT.search(reply.text[-20:])):
+        is_own = len(reply.text) > found.end + len(result[0]) and not any(
+            result[1] in key for key in kind.listed.values()
+        )
+        found = None if is_own else found
+    return compare_options(reply, found, bare, [reference.options for reference in references])
 
 
-def _numbered(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    options = numbered_options(reply.test.prompt)
-    if not options or ends_with_result(text := with_letters(reply.text, options, reply.words), options):
-        return Finding(0, because("choice.none"))
-    reader = NumberedReader(reply.words, options.prompt, False, options)
-    return compare_options(text, reader, [reference.options for reference in references])
+_RESULT = re.compile(r"(?<![Oo]ption )(\d+)[*$}.\s]*\Z")
 
 
-def _yes_no(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    reader = yes_no_reader(reply.words, reply.test.prompt)
-    found = compare_options(reply.text, reader, [reference.options for reference in references])
+def _yes_no(case: _Case, references: Sequence[Reference]) -> Finding:
+    reply = case.reply
+    found = compare_options(
+        reply, *final_answer(reply, YES_NO[reply.words]), [each.options for each in references]
+    )
     if found.score:
         return found._replace(reason=because("answer.right", found=found.extracted))
     return found if found.extracted else found._replace(reason=because("answer.no_yes_or_no"))
 
 
-def _number(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    check = reply.check
-    reader = check.reader(reply.answer, reply.test, reply.words, reply.point)
-    text = counts_in_digits(without_latex_spacing(reply.text), reply.words, reader.prompt)
-    amounts = [reference.amount for reference in references if reference.amount]
-    found = check.compare(text, reader, amounts)
+def _number(case: _Case, references: Sequence[Reference]) -> Finding:
+    check, amounts = case.grader.check, [reference.amount for reference in references if reference.amount]
+    reply, kind = check.prepared(case.reply, case.answer, case.test, case.grader.point, amounts)
+    found, text = check.compare(reply, kind, amounts), reply.text
     if found.bare:
         return found
-    if "\\boxed" in text and _is_formula(reply.stated):
-        return _formula(reply, references)
+    if "\\boxed" in text and not kind.multiple and _is_formula(case.verbatim()[1]):
+        return _formula(case, references)
     # 2^5 is no number, but it is 32.
-    if found.reason.id in ("number.unreadable", "number.several") and _NOTATION.search(text):
-        as_formula = _formula(reply, references)
+    if (kind.multiple or found.reason.id in ("number.unreadable", "number.several")) and _NOTATION.search(
+        text
+    ):
+        as_formula = found if found.score else _formula(case, references)
         return as_formula if as_formula.score else found
-    if (found.score and "**" not in text) or not is_recalled(text, reader):
+    if (found.score and "**" not in text) or kind.multiple or not is_recalled(reply) or marked(reply, kind):
         return found
-    text = asserted(text, reader.prompt, reader.words)
-    if marked(text, reader):
+    facts, is_stressed = recalled(reply, kind, any(YEAR.fullmatch(amount.written) for amount in amounts))
+    if found.score and not is_stressed:
         return found
-    is_year = any(YEAR.fullmatch(amount.written) for amount in amounts)
-    if stressed := stressed_number(text, reader, is_year):
-        return check.finding(stressed, False, reader, amounts)
-    if found.score:
-        return found
-    if is_year:
-        readings = list(years(text, reader))
-    else:
-        readings = list(first_numbers(text, reader)) if reader.prompt else []
-    findings = [check.finding(reading, False, reader, amounts) for reading in readings]
+    findings = (check.finding(reply, in_context(reply, fact), False, kind, amounts) for fact in facts)
     return max(findings, key=lambda finding: finding.score, default=found)
 
 
-def _is_formula(stated: str | None) -> bool:
-    if not stated or _SENTENCE.fullmatch(stated):
+def _is_formula(stated: Candidate | None) -> bool:
+    if not stated or _SENTENCE.fullmatch(stated.shown):
         return False
-    return bool(_NOTATION.search(stated) or _SIGNS.search(stated)) and not amount_in(stated)
+    return bool(_NOTATION.search(stated.shown) or _SIGNS.search(stated.shown)) and not amount_in(stated.shown)
 
 
-def _formula(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    expected = tuple(reference.written for reference in references)
-    test = reply.test if expected == reply.test.expected else reply.test._replace(expected=expected)
+def _formula(case: _Case, references: Sequence[Reference]) -> Finding:
+    test, expected = case.test, tuple(reference.written for reference in references)
     try:
-        return reply.math(reply.answer, test)
+        return case.grader.math(case.answer, test if test.expected_all else test._replace(expected=expected))
     except RuleError:  # too large for a formula
-        return _literal(reply, references)
+        return _literal(case, references)
 
 
-def _literal(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    text = reply.answer.text if reply.stated is None else reply.stated
+def _literal(case: _Case, references: Sequence[Reference]) -> Finding:
+    reply, stated = case.verbatim()
+    # Unmarked, it is read as it was written: its quotation marks and spaces are part of it.
+    part = (
+        reply.part(stated.start, stated.end, stated.shown)
+        if stated
+        else Reply(Rewritten(case.answer.text), reply.prompt, reply.words)
+    )
     for reference in references:
-        if (given := literal_given(text, reference.written, reply.test.prompt, reply.words)) is not None:
+        if (given := literal_given(part, reference.written)) is not None:
+            span = part.place(at := part.text.rfind(given), at + len(given))
             return Finding(
-                1, because("answer.right", found=given), given, given == reply.answer.text, "exact"
+                1, because("answer.right", found=given), given, given == case.answer.text, "exact", span=span
             )
-    return _wrong(text, reply)
+    return _wrong(case, part, bool(stated))
 
 
-def _list(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    given: list[str] = []
+def _list(case: _Case, references: Sequence[Reference]) -> Finding:
+    reply, stated = case.verbatim()
+    # A list with an item on each line goes on after the line that is marked.
+    stated = stated if stated and len(items(stated.shown)) > 1 else None
+    part = reply.part(stated.start, stated.end, stated.shown) if stated else _ending(reply)
     for reference in references:
         wanted = items(reference.written)
-        # A list with an item on each line goes on after the line that is marked.
-        stated = reply.stated if reply.stated and len(items(reply.stated)) > 1 else None
-        given = listed_last(stated or reply.said[-MAX_PROSE:], wanted, bool(stated), reply.words)
-        if given == wanted:
-            bare = len(reply.text) < 2 * len(reference.written) + 20 and items(reply.text) == wanted
-            return Finding(1, because("answer.right", found=" ".join(given)), " ".join(given), bare, "exact")
-    return _wrong(" ".join(given) or reply.text, reply)
+        if not (listed := listed_last(part, wanted, bool(stated))):
+            continue
+        given, span = " ".join(listed[0]), listed[1]
+        if listed[0] == wanted:
+            bare = (
+                len(case.answer.text) < 2 * len(reference.written) + 20 and items(case.answer.text) == wanted
+            )
+            return Finding(
+                1, because("answer.right", found=given), given, bare, "exact", span=part.place(*span)
+            )
+    return _wrong(case, part.part(*span, given) if listed else part, bool(stated))
 
 
-def _text(reply: _Reply, references: Sequence[Reference]) -> Finding:
-    text = stated_phrase(reply.said, reply.stated, reply.words) or reply.said[-MAX_PROSE:]
-    names = [reference.written for reference in references]
-    found = verdict(text, names, reply.test.prompt, reply.words)
-    if not (found or reply.stated or reply.said == reply.own):  # the reason then quotes the whole reply
-        text = reply.own[-MAX_PROSE:]
-        mentioned = verdict(text, names, reply.test.prompt, reply.words)
-        found = mentioned and mentioned._replace(stance="echoed")
+def _all(case: _Case, references: Sequence[Reference]) -> Finding:
+    reply, stated = case.verbatim()
+    wanted = [reference.written for reference in references]
+    # A list with an item on each line goes on after the line that is marked.
+    end = stated and (
+        len(reply.text) if stated.shown in wanted and reply.text[stated.end :][:1] == "\n" else stated.end
+    )
+    part = reply.part(stated.start, end) if stated and end else _ending(reply)
+    if not (listed := listed_with(part, wanted)) or not listed[1]:
+        return _wrong(case, part, bool(stated))
+    span, shown = listed[0], unspaced(part.text[slice(*listed[0])])
+    bare = not part.is_cut and is_all(part, *span)
+    return Finding(1, because("answer.right", found=shown), shown, bare, "exact", span=part.place(*span))
+
+
+def _text(case: _Case, references: Sequence[Reference]) -> Finding:
+    reply, names = case.reply, [reference.written for reference in references]
+    stated = statement(reply)
+    offered = next(filter(None, (alternatives(reply.prompt, name, reply.words) for name in names)), None)
+    taken = final_answer(reply, offered)[0] if offered else None
+    phrase = stated_phrase(reply, stated)
+    part = phrase or _ending(reply)
+    part = part.rewritten_as(untypeset(part.rewritten))
+    found = verdict(part, names, is_marked=bool(phrase))
+    if (
+        taken
+        and not taken.fault
+        and taken.value in names
+        and (found or not stated or taken.start >= stated.start)
+    ):
+        part, found = reply, taken._replace(shown=reply.text[taken.start : taken.end])
+    elif found and taken and not found.fault and taken.values.difference(names) and taken.fault != "denied":
+        found = found._replace(fault="several" if taken.fault == "several" else "mentioned")
     if not found:
-        return _wrong(text, reply)
-    shown = unspaced(text[slice(*found.span)])
-    if found.stance != "affirmed":
+        return _wrong(case, part, bool(stated))
+    shown, span = unspaced(found.shown), part.place(found.start, found.end)
+    if found.fault:
         return Finding(
-            0, because(_STANCES[found.stance], found=shown), unspaced(reply.stated or shown), False
+            0,
+            because(_FAULTS[found.fault], found=shown),
+            unspaced(part.text) if phrase else shown,
+            False,
+            span=span,
         )
-    reason = because("answer.affirmed", found=shown, expected=found.reference)
-    return Finding(1, reason, shown, text == reply.text and is_all(text, found.span, reply.words), "exact")
+    bare = not part.is_cut and is_all(part, found.start, found.end)
+    return Finding(
+        1, because("answer.affirmed", found=shown, expected=found.value), shown, bare, "exact", span=span
+    )
 
 
-def _wrong(given: str, reply: _Reply) -> Finding:
+def _ending(reply: Reply) -> Reply:
+    length = len(reply.text)
+    return reply.part(length - MAX_PROSE, length) if length > MAX_PROSE else reply
+
+
+def _wrong(case: _Case, given: Reply, is_marked: bool) -> Finding:
     """Whether a wrong answer is bare is known only if it is marked, or too long to be a name."""
-    expected = " | ".join(reply.test.expected)
-    if reply.stated or len(given.split(maxsplit=12)) <= 12:
-        reason = because("text.wrong", found=clip(unspaced(given), 80), expected=expected)
-        return Finding(0, reason, unspaced(given), False if reply.stated else None)
+    expected, shown = " | ".join(case.test.expected), unspaced(given.text)
+    if is_marked or len(shown.split(maxsplit=12)) <= 12:
+        reason = because("text.wrong", found=clip(shown, 80), expected=expected)
+        return Finding(0, reason, shown, False if is_marked else None, span=given.place(0, len(given.text)))
     return Finding(0, because("answer.missing", expected=expected), bare=False)
 
 
-_COMPARISONS: dict[Kind, Callable[[_Reply, Sequence[Reference]], Finding]] = {
+_COMPARISONS: dict[KindName, Callable[[_Case, Sequence[Reference]], Finding]] = {
     "choice": _choice,
     "choices": _choice,
-    "numbered": _numbered,
     "yes_no": _yes_no,
     "number": _number,
     "formula": _formula,
     "literal": _literal,
     "list": _list,
+    "all": _all,
     "text": _text,
 }

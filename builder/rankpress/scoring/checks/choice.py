@@ -1,26 +1,31 @@
 """The option that the model chose: a letter, or one of the rule's class labels."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from rankpress.model.board import Classes, Test, class_key
+from rankpress.model.board import Classes as ClassNames
+from rankpress.model.board import Test
 from rankpress.model.messages import because, clip
 from rankpress.model.problems import suggest
 from rankpress.model.schema import Text, Texts
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
+from rankpress.scoring.checks.number import decimal_separator
 from rankpress.scoring.checks.worded import WordedCheck
-from rankpress.scoring.final_answer.final import final_answer
-from rankpress.scoring.final_answer.languages.detection import built_in_languages
-from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
-from rankpress.scoring.final_answer.normalising import spaced, unspaced, without_latex_spacing
-from rankpress.scoring.final_answer.options.class_names import LabelReader, Labels, label_key
-from rankpress.scoring.final_answer.options.letters import LetterReader
-from rankpress.scoring.final_answer.options.rivals import OptionReader
+from rankpress.scoring.final_answer.choosing import Candidate, Kind, final_answer
+from rankpress.scoring.final_answer.classes import YES_NO, Classes, name_key
+from rankpress.scoring.final_answer.normalising import Rewritten
+from rankpress.scoring.final_answer.numbers import Numbers, in_context
+from rankpress.scoring.final_answer.options import Options, listed_options, options_in
+from rankpress.scoring.final_answer.references import amount_in, as_reply
+from rankpress.scoring.final_answer.reply import Reply, reply_in
+from rankpress.scoring.final_answer.vocabulary import built_in_languages
 
-Options = frozenset[str]
+_FAULTS = {"several": "choice.several", "denied": "choice.only_denied", "mentioned": "answer.echoed"}
 
 
 def _with_synonyms(options: Any) -> Any:
@@ -39,7 +44,7 @@ class ChoiceCheck(WordedCheck):
         BeforeValidator(_with_synonyms, json_schema_input_type=list[Text] | dict[str, Texts | None]),
     ] = {}
     """Class labels: a list, or each label with its synonyms. Without them the answer is a letter."""
-    classes: Classes | None = None
+    classes: ClassNames | None = None
     """The answer is one of these. Default: the board's classes."""
     multiple: bool = False
     """The answer is a set of options, such as A, C. It must be the expected set."""
@@ -48,7 +53,7 @@ class ChoiceCheck(WordedCheck):
     def _distinct(self) -> Self:
         owners: dict[str, str] = {}
         for label, synonyms in self.options.items():
-            for name in map(label_key, (label, *synonyms)):
+            for name in map(name_key, (label, *synonyms)):
                 if not name:
                     raise ValueError("an option or synonym is empty.\nRemove it.")
                 if owners.setdefault(name, label) != label:
@@ -59,73 +64,128 @@ class ChoiceCheck(WordedCheck):
         return self.model_copy(update={"classes": classes}) if self.classes is None else self
 
     @cached_property
-    def _labels(self) -> Labels | None:
-        spellings = {name: (class_key(name),) for name in self.classes or ()}
-        return Labels(self.options or spellings) if self.options or spellings else None
+    def _names(self) -> dict[str, str]:
+        """The class for each `name_key`. Classes such as $ and $$, which share one, must be given exactly."""
+        synonyms = self.options or dict.fromkeys(self.classes or (), ())
+        names = {(name_key(name), label) for label, own in synonyms.items() for name in (label, *own)}
+        shared = Counter(key for key, _ in names)
+        return {key: label for key, label in sorted(names) if key and shared[key] == 1}
+
+    def reads_language(self) -> bool:
+        return bool(self.options or self.classes)
 
     def admit(self, test: Test, language: str) -> None:
-        self._targets(test.expected)
+        self._targets(test)
 
     def prepare(self, context: Context) -> Checker:
-        languages = self.languages(context)
-        known: dict[tuple[str, ...], list[Options]] = {}
+        languages, point = self.languages(context), decimal_separator(context.language) or "."
+        labels = frozenset(self.options or self.classes or ())
+        readers = {multiple: _ClassReader(self._names, multiple, point) for multiple in (False, True)}
+        known: dict[object, list[frozenset[str]]] = {}
 
         def check(answer: Answer, test: Test) -> Finding:
-            if (targets := known.get(test.expected)) is None:
-                targets = known[test.expected] = self._targets(test.expected)
-            text = spaced(answer.text)
-            found = compare_options(text, self._reader(languages.of(text, test.prompt), test.prompt), targets)
-            is_read = found.reason.id in ("choice.right", "choice.right_set", "choice.wrong")
-            return found._replace(extracted=None) if self.classes and not is_read else found
+            if (targets := known.get(key := (test.expected, test.expected_all))) is None:
+                targets = known[key] = self._targets(test)
+            text, multiple = answer.text, self.multiple or bool(test.expected_all)
+            if text in labels:
+                reply = Reply(Rewritten(text), test.prompt, languages.english)
+                return compare_options(reply, Candidate(text, 0, len(text), text), True, targets)
+            reply = reply_in(text, test.prompt, languages)
+            if labels:
+                found, bare = readers[multiple].read(reply)
+            else:
+                found, bare = final_answer(reply, options_in(test.prompt, multiple, numbered=False))
+            finding = compare_options(reply, found, bare, targets)
+            return finding._replace(extracted=None) if self.classes and found and found.fault else finding
 
         return check
 
-    def _reader(self, words: Vocabulary, prompt: str) -> OptionReader:
-        if self._labels:
-            return LabelReader(words, prompt, self.multiple, self._labels)
-        return LetterReader(words, prompt, self.multiple)
-
-    def _targets(self, expected: tuple[str, ...]) -> list[Options]:
-        if not expected:
+    def _targets(self, test: Test) -> list[frozenset[str]]:
+        if not test.expected:
             raise RuleError(
                 "the choice check needs an expected value.", "Add expected with the right option."
             )
-        targets = [self._target(written) for written in expected]
+        targets = [self._target(written) for written in test.expected_all or test.expected]
         # For a set, the list [A, C] means both. [A C, B D] gives two sets, of which either counts.
-        if self.multiple and all(len(target) == 1 for target in targets):
+        if test.expected_all or (self.multiple and all(len(target) == 1 for target in targets)):
             return [frozenset().union(*targets)]
         return targets
 
-    def _target(self, written: str) -> Options:
-        found = self._reader(built_in_languages().english, "").whole(spaced(written))
-        if found and isinstance(found.value, frozenset):
-            return found.value
-        if labels := self.options or self.classes:
-            among = "rule's options" if self.options else "classes"
-            what = f"expected is “{clip(written, 60)}”, which is not one of the {among}."
-            raise RuleError(what, suggest(written, labels))
-        raise RuleError(
-            f"expected is “{clip(written, 60)}”, which is not an option letter.",
-            "Write one letter from A to Z. For several letters set multiple, and for labels set options.",
-        )
+    def _target(self, written: str) -> frozenset[str]:
+        if not (labels := self.options or self.classes):
+            if found := Options({}, self.multiple).whole(as_reply(written, built_in_languages().english)):
+                return frozenset(map(str, found.values))
+            raise RuleError(
+                f"expected is “{clip(written, 60)}”, which is not an option letter.",
+                "Write one letter from A to Z. For several letters set multiple, and for labels set options.",
+            )
+        items = re.split(r"[,;\n]", written.strip("[]")) if self.multiple else [written]
+        for names in [written], [written.strip("()[]")], items:
+            named = [name if name in labels else self._names.get(name_key(name)) for name in names]
+            if all(named):
+                return frozenset(map(str, named))
+        among = "rule's options" if self.options else "classes"
+        what = f"expected is “{clip(written, 60)}”, which is not one of the {among}."
+        raise RuleError(what, suggest(written, labels))
 
 
-def compare_options(text: str, reader: OptionReader, targets: Sequence[Options]) -> Finding:
-    """`text` is `spaced`."""
-    found, bare = final_answer(without_latex_spacing(text), reader)
+class _ClassReader:
+    """Classes that are all letters, all numbers, or yes and no, are read as such answers are."""
+
+    def __init__(self, names: Mapping[str, str], multiple: bool, point: str) -> None:
+        self.names, self.multiple = names, multiple
+        self.kind: Kind | None = Classes(
+            names, multiple
+        )  # None for yes and no, which have one for each language
+        self.classes: Mapping[Any, str] = {name: name for name in names.values()}  # by the value that is read
+        letters = {key.upper(): name for key, name in names.items() if re.fullmatch("[a-z]", key)}
+        numbers = {
+            amount.value: names[key] for key in names if (amount := amount_in(key)) and not amount.unit
+        }
+        said = {YES_NO[built_in_languages().english].names.get(key): name for key, name in names.items()}
+        if len(letters) == len(names):
+            self.kind, self.classes = Options({}, multiple), letters
+        elif len(numbers) == len(names):
+            self.kind, self.classes = Numbers(point, multiple), numbers
+        elif len(said) == len(names) and None not in said and not multiple:
+            self.kind, self.classes = None, said
+
+    def read(self, reply: Reply) -> tuple[Candidate | None, bool]:
+        """The prompt may list the classes as options, so that a reply names one by its letter."""
+        listed = listed_options(reply.prompt).items()
+        labels = {
+            label: name
+            for label, key in listed
+            if (name := self.names.get(key, self.names.get(label.lower())))
+        }
+        if len(labels) > 1:
+            found, bare = final_answer(reply, options_in(reply.prompt, self.multiple))
+            if found and not found.fault:
+                return _as_class(found, labels), bare
+        found, bare = final_answer(reply, self.kind or YES_NO[reply.words])
+        if found and isinstance(self.kind, Numbers) and not bare:
+            found = in_context(reply, found)
+        return (_as_class(found, self.classes) if found and not found.fault else found), bare
+
+
+def _as_class(found: Candidate, classes: Mapping[Any, str]) -> Candidate | None:
+    names = [classes.get(each.value) for each in found.members or (found,)]
+    if None in names:
+        return None
+    members = tuple(found._replace(value=name, members=()) for name in names)
+    return found._replace(shown=", ".join(sorted({*map(str, names)})), members=members)
+
+
+def compare_options(
+    reply: Reply, found: Candidate | None, bare: bool, targets: Sequence[frozenset[str]]
+) -> Finding:
     if found is None:
         return Finding(0, because("choice.none"), bare=False)
-    shown = unspaced(found.shown)
-    if found.value in targets:
-        reason = because("choice.right_set" if reader.multiple else "choice.right", found=shown)
-        return Finding(1, reason, shown, bare, "exact")
-    if found.fault == "several":
-        reason = because("choice.several", found=shown)
-    elif found.fault == "negated":
-        reason = because("choice.only_denied", found=shown)
-    elif found.fault == "mentioned":
-        reason = because("answer.echoed", found=shown)
-    else:
-        expected = " | ".join(", ".join(sorted(target)) for target in targets)
-        reason = because("choice.wrong", found=shown, expected=expected)
-    return Finding(0, reason, shown, bare)
+    shown, span = found.shown, reply.place(found.start, found.end)
+    if not found.fault and (values := found.values) in targets:
+        reason = because("choice.right_set" if len(values) > 1 else "choice.right", found=shown)
+        return Finding(1, reason, shown, bare, "exact", span=span)
+    if found.fault in _FAULTS:
+        return Finding(0, because(_FAULTS[found.fault], found=shown), shown, bare, span=span)
+    expected = " | ".join(", ".join(sorted(target)) for target in targets)
+    return Finding(0, because("choice.wrong", found=shown, expected=expected), shown, bare, span=span)

@@ -17,10 +17,9 @@ from rankpress.scoring.algebra.scalars import Tolerance
 from rankpress.scoring.algebra.trees import TooLargeError
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.number import NumberCheck
-from rankpress.scoring.final_answer.asserting import asserted
-from rankpress.scoring.final_answer.languages.detection import Languages
-from rankpress.scoring.final_answer.marked import own_text
 from rankpress.scoring.final_answer.normalising import plain, spaced, unspaced
+from rankpress.scoring.final_answer.reply import Reply, reply_in
+from rankpress.scoring.final_answer.vocabulary import Languages
 
 _DELIMITER = re.compile(r"(?<!\\)(?:\$|\\[()\[\]])")
 _TO_WORK_OUT = ("sum", "product", "power", "call", "negative")
@@ -51,34 +50,40 @@ class _Grader:
     def __call__(self, answer: Answer, test: Test) -> Finding:
         references = _references(test)
         kinds = {tree.kind for reference in references for tree in reference.readings[:1]}
-        reply = spaced(answer.text)
-        words = self.languages.of(reply, test.prompt)
-        own = own_text(reply, test.prompt, words).strip()
-        reply = asserted(own, test.prompt, words)
-        texts, bare = stated_answer(reply, test.prompt, words, in_words=kinds == {"text"})
-        bare = bare and reply == own
+        reply = reply_in(answer.text, test.prompt, self.languages, verbatim=True)
+        texts, span, bare = stated_answer(reply, in_words=kinds == {"text"})
         if not texts:
             return Finding(0, because("math.none"), bare=False)
-        candidates = [*reversed(texts), *(_all_boxes(reply, texts[0]) if kinds & {"list", "set"} else ())]
+        found = self._graded(reply, texts, references, answer, test)
+        return found._replace(bare=bare and not reply.is_cut, span=reply.place(*span))
+
+    def _graded(
+        self, reply: Reply, texts: tuple[str, ...], references: list[Formula], answer: Answer, test: Test
+    ) -> Finding:
+        kinds = {tree.kind for reference in references for tree in reference.readings[:1]}
+        candidates = [
+            *reversed(texts),
+            *(_all_boxes(reply.text, texts[0]) if kinds & {"list", "set"} else ()),
+        ]
         expected = " | ".join(test.expected)
         shown = _shown(texts[-1])
         try:
             for text in candidates:
-                for found in self._formulas(text, answer.json_number, words.decimal_comma):
+                for found in self._formulas(text, answer.json_number, reply.words.decimal_comma):
                     if (reference := self._equal(found, references)) is None:
                         continue
                     shown = _shown(text)
                     if found.spelling == reference.spelling:
-                        return Finding(1, because("math.right", found=shown), shown, bare, "exact")
+                        return Finding(1, because("math.right", found=shown), shown, match="exact")
                     if _repeats_task(found, reference, test.prompt):
-                        return Finding(0, because("math.restated", found=shown), shown, bare)
+                        return Finding(0, because("math.restated", found=shown), shown)
                     reason = because("math.equal", found=shown, expected=expected)
-                    return Finding(1, reason, shown, bare, "exact")
+                    return Finding(1, reason, shown, match="exact")
         except TooLargeError as error:
-            return Finding(0, _too_large(error), shown, bare)
+            return Finding(0, _too_large(error), shown)
         if parse(texts[-1]).readings:
-            return Finding(0, because("math.wrong", found=shown, expected=expected), shown, bare)
-        return Finding(0, because("math.unreadable", found=clip(shown, 80), expected=expected), shown, bare)
+            return Finding(0, because("math.wrong", found=shown, expected=expected), shown)
+        return Finding(0, because("math.unreadable", found=clip(shown, 80), expected=expected), shown)
 
     def _formulas(self, text: str, json_number: bool, foreign_comma: bool) -> Iterator[Formula]:
         if self.decimal_comma and not json_number:

@@ -9,26 +9,30 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rankpress.model.board import Test
-from rankpress.model.messages import Message, because, clip
+from rankpress.model.messages import because, clip
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.worded import WordedCheck
-from rankpress.scoring.final_answer.final import final_answer
-from rankpress.scoring.final_answer.languages.detection import built_in_languages
-from rankpress.scoring.final_answer.languages.vocabulary import Vocabulary
-from rankpress.scoring.final_answer.normalising import spaced, unspaced, without_latex_spacing
-from rankpress.scoring.final_answer.numbers.amounts import Amount, amount_in
-from rankpress.scoring.final_answer.numbers.characters import counts_in_digits
-from rankpress.scoring.final_answer.numbers.numerals import MAX_DIGITS
-from rankpress.scoring.final_answer.numbers.quantities import NumberReader
-from rankpress.scoring.final_answer.numbers.units import PERCENT, converted, unit_in, with_parts_added
-from rankpress.scoring.final_answer.readings import Reading
+from rankpress.scoring.final_answer.choosing import Candidate, final_answer
+from rankpress.scoring.final_answer.normalising import unspaced
+from rankpress.scoring.final_answer.numbers import Numbers, in_context
+from rankpress.scoring.final_answer.numerals import MAX_DIGITS, Number, with_characters_as_digits
+from rankpress.scoring.final_answer.references import Amount, amount_in
+from rankpress.scoring.final_answer.reply import Reply, reply_in
+from rankpress.scoring.final_answer.units import PERCENT, converted, unit_in, with_parts_added
+from rankpress.scoring.final_answer.vocabulary import built_in_languages
 
+_MAX_UNIT = 50
+_KINDS = {
+    (points, multiple): Numbers(points, multiple) for points in (".", ",", ".,") for multiple in (False, True)
+}
+_FAULTS = {"several": "number.several", "denied": "choice.only_denied", "mentioned": "answer.echoed"}
+_LIST_COMMA = re.compile(r"(?<=\d),(?=-?\d)(?!\d{3}\b)")
 _DEPENDS_ON_LANGUAGE = re.compile(r"[.,](?:(?<=,)\d|\d{3})")
 _LIKE_THOUSANDS = re.compile(r"(?<![\d.])-?[1-9]\d{0,2}\.\d{3}(?![\d.]\d|\d|[eE][-+\d])")
 
 
 @cache
-def _decimal_separator(locale: str) -> str | None:
+def decimal_separator(locale: str) -> str | None:
     """None for a locale that Babel does not know."""
     from babel import Locale, UnknownLocaleError
 
@@ -40,7 +44,7 @@ def _decimal_separator(locale: str) -> str | None:
 
 
 def _known(locale: str) -> str:
-    if not _decimal_separator(locale):
+    if not decimal_separator(locale):
         raise ValueError(f"{locale} is not a known locale.\nWrite one such as en, de or de_CH.")
     return locale
 
@@ -63,80 +67,106 @@ class NumberCheck(WordedCheck):
 
     def admit(self, test: Test, language: str) -> None:
         # The owner writes in the board's language, whatever the locale of the answers.
-        if _decimal_separator(language) == ",":
-            for written in test.expected:
+        if decimal_separator(language) == ",":
+            for written in test.expected_all or test.expected:
                 _refuse_ambiguous(written)
-        _targets(test.expected)
+        _targets(test.expected_all or test.expected)
 
     def prepare(self, context: Context) -> Checker:
         languages, point = self.languages(context), self.decimal_separator(context.language)
 
         def check(answer: Answer, test: Test) -> Finding:
-            text = without_latex_spacing(spaced(answer.text))
-            reader = self.reader(answer, test, languages.of(text, test.prompt), point)
-            text = counts_in_digits(text, reader.words, reader.prompt)
-            return self.compare(text, reader, _targets(test.expected))
+            targets = _targets(test.expected_all or test.expected)
+            reply, kind = self.prepared(
+                reply_in(answer.text, test.prompt, languages), answer, test, point, targets
+            )
+            return self.compare(reply, kind, targets)
 
         return check
 
     def decimal_separator(self, language: str) -> str:
-        if not (point := _decimal_separator(self.locale or language)):
+        if not (point := decimal_separator(self.locale or language)):
             raise RuleError(
                 f"how the language {language} writes numbers is not known.",
                 "Correct language in board.yml, or give the check a locale such as en.",
             )
         return point
 
-    def reader(self, answer: Answer, test: Test, words: Vocabulary, point: str) -> NumberReader:
-        if answer.json_number:
-            return NumberReader(words, test.prompt, ".")
-        # With a French reply or prompt on an English board, 3,5 is a number, and 1.250 may be either of two.
-        if not words.decimal_comma and _DEPENDS_ON_LANGUAGE.search(answer.text):
-            has_comma = built_in_languages().of_prompt(test.prompt).decimal_comma
-        else:
-            has_comma = words.decimal_comma
-        is_foreign = has_comma and point == "." and self.locale is None
-        return NumberReader(words, counts_in_digits(test.prompt, words), ".," if is_foreign else point)
-
-    def compare(self, text: str, reader: NumberReader, targets: Sequence[Amount]) -> Finding:
+    def prepared(
+        self, reply: Reply, answer: Answer, test: Test, point: str, targets: Sequence[Amount]
+    ) -> tuple[Reply, Numbers]:
+        """The reply with each amount as one number, and the kind that reads its decimal separator."""
+        if not reply.text.isascii():
+            reply = with_characters_as_digits(reply)
+        if test.expected_all and point == ".":
+            reply = reply.rewritten_as(reply.rewritten.sub(_LIST_COMMA, lambda _: ", "))
         if targets[0].unit:
-            text = with_parts_added(text, reader.words)
-        found, bare = final_answer(text, reader)
+            reply = with_parts_added(reply)
+        # With a French reply or prompt on an English board, 3,5 is a number, and 1.250 may be either of two.
+        if point == "." and self.locale is None:
+            words = reply.words
+            if not words.decimal_comma and _DEPENDS_ON_LANGUAGE.search(reply.text):
+                words = built_in_languages().of_prompt(test.prompt)
+            point = ".," if words.decimal_comma else point
+        return reply, _KINDS["." if answer.json_number else point, bool(test.expected_all)]
+
+    def compare(self, reply: Reply, kind: Numbers, targets: Sequence[Amount]) -> Finding:
+        found, bare = final_answer(reply, kind)
         if found is None:
             return Finding(0, because("number.none"), bare=False)
         # A unit belongs to the answer where the reference has one.
-        bare = bare or (bool(targets[0].unit) and amount_in(text) is not None)
-        return self.finding(found, bare, reader, targets)
-
-    def finding(self, found: Reading, bare: bool, reader: NumberReader, targets: Sequence[Amount]) -> Finding:
-        shown = unspaced(found.shown)
-        if not isinstance(found.value, int | Fraction):
-            return Finding(0, _fault(found, shown), shown, bare)
-        values: tuple[int | Fraction, ...] = (
-            (found.value,) if found.other_value is None else (found.value, found.other_value)
+        has_unit = bool(targets[0].unit) and not reply.is_cut and amount_in(reply.text) is not None
+        return self.finding(
+            reply, found if bare else in_context(reply, found), bare or has_unit, kind, targets
         )
-        unit, is_close = "", False
-        for target in targets:
-            comparable = values
-            if target.unit:
-                unit = unit_in(found.following, reader.words)
-                comparable = tuple(each for value in values for each in converted(value, unit, target.unit))
-            if target.value in comparable:
-                shown = _with_unit(shown, unit)
-                return Finding(1, because("number.right", found=shown), shown, bare, "exact")
-            if self.tolerance or self.relative_tolerance:
-                is_close = is_close or any(self._is_close(value, target.value) for value in comparable)
-        shown, expected = _with_unit(shown, unit), " | ".join([target.written for target in targets])
-        if is_close:
-            reason = because("number.within_tolerance", found=shown, expected=expected)
-            return Finding(1, reason, shown, bare, "exact")
-        has_comma = reader.points == "," and ("," in shown or "." in shown)
-        wrong = "number.wrong_decimal_comma" if has_comma else "choice.wrong"
-        return Finding(0, because(wrong, found=shown, expected=expected), shown, bare)
 
-    def _is_close(self, value: int | Fraction, target: int | Fraction) -> bool:
+    def finding(
+        self, reply: Reply, found: Candidate, bare: bool, kind: Numbers, targets: Sequence[Amount]
+    ) -> Finding:
+        shown, span = unspaced(found.shown), reply.place(found.start, found.end)
+        if found.fault == "too_large":
+            return Finding(0, because("number.too_long", limit=MAX_DIGITS), shown, bare, span=span)
+        if found.fault:
+            return Finding(
+                0, because(_FAULTS.get(found.fault, "number.unreadable"), found=shown), shown, bare, span=span
+            )
+        gap: Number | None = None
+        if kind.multiple:
+            gaps = [
+                [self._gap(reply, each, target) for target in targets] for each in found.members or (found,)
+            ]
+            is_right = all(any(gap is not None for gap in row) for row in (*gaps, *zip(*gaps, strict=True)))
+            gap = 0 if is_right else None
+        else:
+            for target in targets:
+                if (own := self._gap(reply, found, target)) is not None and gap != 0:
+                    gap = own
+            if targets[0].unit and (unit := _unit_after(reply, found)):
+                shown = f"{shown} {unit}".replace(f" {PERCENT}", "%")
+        if gap == 0:
+            return Finding(1, because("number.right", found=shown), shown, bare, "exact", span=span)
+        expected = (", " if kind.multiple else " | ").join([target.written for target in targets])
+        if gap:
+            reason = because("number.within_tolerance", found=shown, expected=expected)
+            return Finding(1, reason, shown, bare, "exact", span=span)
+        has_comma = kind.points == "," and ("," in shown or "." in shown)
+        wrong = "number.wrong_decimal_comma" if has_comma else "choice.wrong"
+        return Finding(0, because(wrong, found=shown, expected=expected), shown, bare, span=span)
+
+    def _gap(self, reply: Reply, found: Candidate, target: Amount) -> Number | None:
+        """How far the number is from the target. None if that is too far."""
+        values = [each for each in (found.value, found.other_value) if isinstance(each, Number)]
+        if target.unit:
+            values = [
+                each for value in values for each in converted(value, _unit_after(reply, found), target.unit)
+            ]
+        if target.value in values:
+            return 0
+        if not (values and (self.tolerance or self.relative_tolerance)):
+            return None
         absolute, relative = self._tolerances
-        return abs(Fraction(value) - target) <= max(absolute, abs(relative * target))
+        gap = min(abs(Fraction(value) - target.value) for value in values)
+        return gap if gap <= max(absolute, abs(relative * target.value)) else None
 
     @cached_property
     def _tolerances(self) -> tuple[Fraction, Fraction]:
@@ -175,17 +205,5 @@ def _refuse_ambiguous(written: str) -> None:
         )
 
 
-def _with_unit(shown: str, unit: str) -> str:
-    return f"{shown} {unit}".replace(f" {PERCENT}", "%") if unit else shown
-
-
-def _fault(found: Reading, shown: str) -> Message:
-    if found.fault == "several":
-        return because("number.several", found=shown)
-    if found.fault == "negated":
-        return because("choice.only_denied", found=shown)
-    if found.fault == "mentioned":
-        return because("answer.echoed", found=shown)
-    if found.fault == "too_large":
-        return because("number.too_long", limit=MAX_DIGITS)
-    return because("number.unreadable", found=shown)
+def _unit_after(reply: Reply, found: Candidate) -> str:
+    return unit_in(reply.text[found.end : found.end + _MAX_UNIT], reply.words)

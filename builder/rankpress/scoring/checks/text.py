@@ -6,10 +6,20 @@ from functools import lru_cache
 from rankpress.model.board import Test
 from rankpress.model.messages import because, clip
 from rankpress.model.schema import Share
-from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, RuleError, Stage
-from rankpress.scoring.final_answer.languages.detection import built_in_languages
-from rankpress.scoring.final_answer.negation import affirms
-from rankpress.scoring.final_answer.normalising import folded, layers
+from rankpress.scoring.checks.base import (
+    Answer,
+    Check,
+    Checker,
+    Context,
+    Finding,
+    RuleError,
+    Stage,
+    last_span,
+)
+from rankpress.scoring.final_answer.normalising import Rewritten, folded, folded_in_place, layers
+from rankpress.scoring.final_answer.reply import Reply
+from rankpress.scoring.final_answer.stance import affirmed
+from rankpress.scoring.final_answer.vocabulary import built_in_languages
 
 _BETWEEN_ITEMS = re.compile(r"(?:[\s,;.&*•'\"`()\[\]{}-]|\band\b)*")
 
@@ -37,16 +47,26 @@ class TextCheck(Check):
             targets = _targets(test.expected, strict)
             for layer in (text,) if strict else layers(text):
                 if (layer if strict else folded(layer)) in targets:
-                    return Finding(1, because("text.right"), layer, True, "exact")
-            searched = text if strict else folded(text)
+                    return Finding(
+                        1,
+                        because("text.right"),
+                        layer,
+                        True,
+                        "exact",
+                        span=last_span(layer, text) or (0, len(text)),
+                    )
+            searched = Rewritten(text) if strict else folded_in_place(text)
             for target, written in targets.items():
-                if target not in searched or not affirms(searched, target, built_in_languages().of(text)):
+                span = target in searched.text and affirmed(
+                    Reply(searched, "", built_in_languages().of(text)), target
+                )
+                if not span:
                     continue
                 if credit:
                     reason = because("text.contained", expected=written)
-                    return Finding(credit, reason, written, False, "contained")
+                    return Finding(credit, reason, written, False, "contained", span=span)
                 reason = because("text.contained_refused", expected=written)
-                return Finding(0, reason, text, False)
+                return Finding(0, reason, text, False, span=span)
             expected = " | ".join(test.expected)
             reason = because(
                 "text.wrong",

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from rankpress.scoring.checks.base import Check, Context, RuleError, Stage
-from rankpress.scoring.final_answer.languages.detection import Languages, built_in_languages
-from rankpress.scoring.final_answer.languages.vocabulary import TableError, users_table
+from rankpress.scoring.final_answer.vocabulary import Languages, TableError, built_in_languages, users_table
 
 
 class WordedCheck(Check):

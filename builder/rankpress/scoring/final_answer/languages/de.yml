@@ -45,7 +45,6 @@ is_not: [ist nicht, ist er nicht, ist es nicht, ist sie nicht, stimmt nicht]
 wrong: [falsch, ausgeschlossen, unwahrscheinlich]
 refusal: [ich kann nicht, kann ich nicht, ich weiß nicht, ich weiß es nicht, weiß ich nicht, ich habe keine,
   habe ich keine, mein wissen*, meines wissensstand*, meine trainingsdaten]
-apology: [leider]
 
 but: [aber, sondern, jedoch]
 so: [also, daher, somit, deshalb]
@@ -77,7 +76,8 @@ scales: {hundert: 100, tausend: 1000, million: 1000000, millionen: 1000000, mill
   milliarden: 1000000000, billionen: 1000000000000}
 short_scales: {tsd: 1000, mio: 1000000, mrd: 1000000000}
 ordinal_lead: [am, im, zum, vom, beim, dem, den, der]
-fraction: [komma, halb, drittel, viertel]
+denominators: {halb: 2, halbe: 2, drittel: 3, viertel: 4, fünftel: 5}
+point: [komma]
 approximately: [etwa, ungefähr, ca., circa, rund, genau]
 operator: [mal]
 equals: [ist, sind, ergibt]

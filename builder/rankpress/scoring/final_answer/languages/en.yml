@@ -13,13 +13,14 @@ final: [final]
 about: [to, for]
 is: [is, are, must be, should be, has to be, will be]
 may_be: [would be, could be, might be, may be, seems to be, appears to be, was]
-field: [result, solution, label, class, classification, category, sentiment]  # weaker than answer
+field: [result, solution, label, class, classification, category, sentiment, prediction, verdict, decision]  # weaker than answer
 disowning:  # right before the word for answer: it is not the model's own
   [wrong, incorrect, previous, earlier, initial, other, your, to, if the, whether the, suppose the, or the,
   not think the, not believe the, "*n't think the", "*n't believe the",
-  step-by-step, step by step, people think the, students think the, many think the, might think the, may think the]
+  step-by-step, step by step, rejected, eliminated]
 vague: [simple, clear, complicated, complex, unclear, easy, obvious, straightforward, subjective]  # "The answer is VAGUE"
-afterword: [explanation, reasoning, reason, note, check, checking, verification]  # a heading after the answer
+afterword: [explanation, reasoning, reason, note, check, checking, verification,
+  source, sources]  # a heading after the answer
 
 # --- Taking it back: "7. HESITATION, IT_IS 9"
 retraction: ["no, wait", scratch that, i made a mistake, i was wrong]
@@ -41,6 +42,7 @@ round_up: ["now, combining all the", "now, combine all the", "now, let's combine
 asking: [What, Which, Who, When, Where, How]
 pondering: [i, we, wait, but, hmm, if, about, that, this, it]  # in a question that the model asks itself
 given: [given, context]
+introduction: [let's, let us, let me, sure, okay, here, i will, i'll, we need, i need, to solve, to answer, first]
 
 # --- Not asserting: "INVERTING it 7?", "It is 7, TAG?", "7 QUESTION_PARTICLE?"
 inverting: [is, are, was, were, do, does, did, has, have, can, could, will, would, shall, should, might, may,
@@ -48,7 +50,7 @@ inverting: [is, are, was, were, do, does, did, has, have, can, could, will, woul
 tag: [right, correct, ok, okay, "no", isn't it, wasn't it, is it not]
 question_particle: []
 aside:  # opens a closing sentence that gives no answer
-  [let me know, feel free, if you'd like, if you would like, "if you want, i", a common mistake, a common error]
+  [let me know, feel free, if you'd like, if you would like, "if you want, i"]
 
 # --- Hedges: "4 OR 5", "BETWEEN 4 AND 5", "4, BUT COULD_BE 5"
 or: [or, and/or]
@@ -62,16 +64,18 @@ from: [from]
 to: [to]
 
 # --- Negation: "NOT LINK 5", "5 BE WRONG", "5 IS_NOT CORRECT", "5 DENIAL"
-not: [not, never, neither, nor, cannot, "*n't", rather than, instead of, anything but]
+not: [not, never, neither, nor, cannot, "*n't", rather than, instead of, as opposed to, "any* but",
+  "any * but", "any* except", "any * except", "any* other than", "any * other than", "some* other than",
+  "a * other than", "every* but"]
 excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude, excludes]
 without: ["no", without, unlikely, hardly]  # negates the rest of its clause
-not_negating: [only, just, doubt]  # "not only"
-link: [be, in, equal to, "*ly", the * of]
+not_negating: [only, just, doubt, wonder]  # "not only"
+link: [be, been, have, in, by, from, equal, equal to, "*ly", "*ed by", "*en by", quite, even, the * of]
 disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt,
-  no evidence that]
-be: [is, are, was, seems, would be, can be]
+  cannot say that, no evidence that, no way it, not the case that, impossible that, unlikely that, not true that]
+be: [is, are, was, were, seems, would be, can be]
 are: [are]
-is_not: [is not, isn't, cannot be, can't be]
+is_not: [is not, isn't, are not, aren't, cannot be, can't be]
 wrong: [incorrect, wrong, unlikely, ruled out, excluded, eliminated]
 denial: [is not it, isn't it, is not true, isn't true, did not * it, didn't * it]
 except: [except, least]  # in a question for the option that does not hold
@@ -79,7 +83,16 @@ refusal: [i cannot, i can't, i can not, i could not, i couldn't, i do not know, 
   i don't have, i have no, i am unable, i'm unable, i am not able, i'm not able, i am not sure, i'm not sure,
   i am not aware, i'm not aware, my knowledge, my last update, my last knowledge, my last training,
   my training, knowledge cutoff, knowledge cut-off, no information, i was trained]
-apology: [sorry, unable, none]
+# "A USUAL MISTAKE is 12", "It is WRONGLY taken for 12", "OTHERS OPINE that it is 12, BUT"
+usual: [common, frequent, typical, classic, popular, usual, widespread, easy, tempting, likely, natural, careless]
+mistake: [mistake, mistakes, error, errors, misconception, trap, pitfall, distractor, myth, slip, blunder,
+  misunderstanding, confusion, wrong answer, incorrect answer, wrong guess]
+wrongly: [wrongly, mistakenly, incorrectly, erroneously, falsely, by mistake, in error]
+others: [many, some, people, students, others, one might, one may, you might, you may, often, commonly, widely,
+  tempting, tempted, at first, initially]
+opine: ["think*", thought, "believe*", "suppose*", "assume*", say, says, said, "guess*", "expect*", "claim*",
+  "argue*", "imagine*", "reckon*", "suspect*", answer, pick, choose, get]
+in_fact: [actually, in fact, in reality, yet]
 
 # --- Joining sentences
 but: [but, though, although, however]
@@ -119,6 +132,11 @@ surely: [absolutely, certainly, definitely, of course, indeed, correct]  # alone
 auxiliary: [is, are, was, were, do, does, did, has, have, can, will, would]  # "They AUXILIARY not."
 "yes": ["yes", "true", yeah, yep]
 "no": ["no", "false", nope]
+unsure: [may, might, could, possible, impossible, likely, unlikely, clear, unclear, sure, certain, uncertain]
+undecided: [maybe]
+letters: {}  # of options in another script, and the Latin ones that they stand for
+degree: [very, extremely, strongly, highly, somewhat, slightly, weakly, mildly, moderately, mostly, partly,
+  partially, barely, half]  # "DEGREE positive" is another class than "positive"
 
 # --- Numbers
 numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10,
@@ -131,7 +149,9 @@ ordinals: {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh
   seventeenth: 17, eighteenth: 18, nineteenth: 19, twentieth: 20}
 ordinal_suffix: [st, nd, rd, th]
 ordinal_lead: []  # before "3." where that is an ordinal
-fraction: [of, that, which, half, halves, third, thirds, quarter, quarters, "*th", "*ths", point]  # "one THIRD"
+denominators: {half: 2, halves: 2, quarter: 4, quarters: 4}  # beside the ordinals
+point: [point]
+fraction: [of, that, which]  # after a word that is then no count: "one FRACTION them"
 parts_of: []  # between denominator and numerator, in that order
 counter: []  # after a number in Chinese characters, which it marks as a count
 uncounted: []  # beside such a number, it makes a name, an ordinal or a rough figure
@@ -174,29 +194,32 @@ particle: [von, van, de, da, di, del, der, la, le, du]  # in a name
 generic: [river, ocean, sea, lake, mountain, mountains, desert, island, islands, state, county, province, dynasty,
   empire, language, university, canal, strait]  # may be left out of a name if the question has it
 optional: [mount, mt, river, the river]  # may always be left out at the start of a name
+everyday: [up, down, out, off, now, then, one, so, them, him, me, yes, well, good, just, help]  # also titles
+lettered: [major, minor, flat, sharp, positive, negative]  # after an A that is no article
 negative_prefix: [in, im, un, non]  # "invalid" may be given as "SIMPLY_NOT valid"
 simply_not: [not, isn't]
 which_year: [what year, which year]
 rank: [rank, ranking, position]  # in a question that "fifth" may answer
 distinguishing: [new, north, south, east, west, equatorial, little]  # makes another name: New York is not York
-also_called: [known as, called, referred to as, abbreviated, means, meaning]
+also_called: [known as, called, referred to as, abbreviated, means, meaning, pen name, real name]
 hedge_free: [so, more, later, earlier, simply, just, also]  # "or SO" offers no second answer
 overall: [overall, in summary, in conclusion, in short]
 compared: [compared with, compared to, unlike,
-  confused with, mistaken for, wrongly attributed to, mistakenly attributed to, ahead of]
+  confused with, mistaken for, in contrast to, contrary to, ahead of]
 candidates: [candidates include, candidates are, possible answers, possibilities, torn between]
-hearsay: [many think, many believe, many assume, some think, some believe, some say, people think,
-  people believe, people assume, might think, often thought, often assumed, commonly believed, commonly thought,
-  first instinct is, first instinct was, tempting to say]  # "HEARSAY it is X, BUT"
+hearsay: [first instinct, first guess, first thought]  # "HEARSAY it is X, BUT"
 conceding: [while, although, though, even though]
 followed: [followed by]  # "X is the largest, FOLLOWED Y"
 whereas: [while, whereas, versus, vs, despite]
 beats: [against, beat, defeated, over]  # "Who WON?" "The Packers BEATS the Bears."
 won: [won, win, wins, winner]
+as_well: [as well as, plus, along with, also]
+include: [include, includes, including]
 sort: [sort*, order, ordered, alphabetical*, arrange, rearrange, reverse, rank]
 classify: [sentiment, classify, hypothesis]  # in a prompt that asks for one of the CLASSES
 classes: [positive, negative, neutral, mixed, entailment, contradiction]
 plural: [s, es]  # endings that do not change what a word names
 derived: [ianism, ian, ion, ia, ic, ing, ed, ment]  # nor do these, after a stem of seven letters
 short_forms: {USA: United States, US: United States, UK: United Kingdom, Dr: Doctor, St: Saint, Mt: Mount,
-  Ave: Avenue, WWI: World War I, WWII: World War II, entails: entailment}
+  Ave: Avenue, WWI: World War I, WWII: World War II, entails: entailment, entail: entailment,
+  contradicts: contradiction}

@@ -46,7 +46,6 @@ is_not: [no es, no son, no puede ser]
 wrong: [falso, falsa, falsas, incorrecto, incorrecta, incorrectas, errónea, erróneo, descartada]
 refusal: [no puedo, no sé, no lo sé, no tengo, no dispongo, mi conocimiento, mis conocimientos,
   mi última actualización]
-apology: [lo siento]
 
 but: [pero, sino, sin embargo, aunque]
 so: [por lo tanto, por tanto, así que, entonces]
@@ -82,7 +81,9 @@ scales: {mil: 1000, millón: 1000000, millones: 1000000, mil millones: 100000000
   billones: 1000000000000}
 ordinals: {primero: 1, primera: 1, segunda: 2, tercero: 3, tercera: 3, cuarta: 4, quinto: 5, quinta: 5}
 ordinal_suffix: [º, ª]
-fraction: [de los, de las, medio, tercio, tercios, cuarto, cuartos, coma]
+denominators: {medio: 2, media: 2, tercio: 3, tercios: 3, cuarto: 4, cuartos: 4}
+point: [coma]
+fraction: [de los, de las]
 minus: [menos]
 approximately: [aproximadamente, unos, unas, cerca de, alrededor de, exactamente, igual a, de]
 operator: [más, por]

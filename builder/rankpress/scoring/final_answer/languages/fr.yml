@@ -48,7 +48,6 @@ wrong: [faux, fausse, fausses, incorrecte, incorrectes, incorrects, exclu, exclu
 denial: [ne convient pas]
 refusal: [je ne peux pas, je ne sais pas, je n'ai pas, je ne dispose pas, mes connaissances,
   ma dernière mise à jour]
-apology: [désolé, désolée]
 
 but: [mais, cependant, toutefois]
 so: [donc, ainsi, par conséquent, alors]
@@ -79,7 +78,9 @@ numbers: {zéro: 0, un: 1, une: 1, deux: 2, trois: 3, quatre: 4, cinq: 5, six: 6
 scales: {cent: 100, cents: 100, mille: 1000, millions: 1000000, milliard: 1000000000, milliards: 1000000000}
 ordinals: {premier: 1, première: 1, deuxième: 2, troisième: 3, quatrième: 4, cinquième: 5}
 ordinal_suffix: [er, ère, ème]
-fraction: [des, demi, tiers, quart, quarts, virgule]
+denominators: {demi: 2, demie: 2, tiers: 3, quart: 4, quarts: 4}
+point: [virgule]
+fraction: [des]
 minus: [moins]
 approximately: [environ, d'environ, à peu près, exactement, égal à, égale à, de]
 operator: [fois]

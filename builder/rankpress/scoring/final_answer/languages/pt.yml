@@ -1,0 +1,23 @@
+# Portuguese: its markers, hedges and denials. en.yml explains the keys.
+decimal: ","
+
+answer: [resposta, respostas, alternativa correta, opção correta, resultado final]
+is: [é, são]
+field: [resultado, solução]
+afterword: [explicação, justificativa]
+question: [pergunta, questão]
+or: [ou]
+and: [e]
+not: [não, não é, em vez de]
+be: [é, são, está, estão]
+are: [são, estão]
+is_not: [não é]
+wrong: [errada, erradas, incorreta, incorretas]
+but: [mas, porém]
+so: [portanto, logo, assim]
+because: [porque, pois]
+the: [a, o]
+option: [alternativa, opção, letra, resposta]
+correct: [correta, correto, certa]
+"yes": [sim, verdadeiro]
+"no": [não, falso]

@@ -1,0 +1,276 @@
+"""A text as words, and the forms in which a reply may give a name or a phrase."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from rankpress.scoring.final_answer.normalising import (
+    UNSPACED,
+    Rewritten,
+    has_unspaced,
+    spaced,
+    untypeset,
+)
+from rankpress.scoring.final_answer.reply import question_in
+from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, entries_of, phrase
+
+_PREFIX = 3
+_LEAST_STEM = 7
+_CONTEXT = 80  # characters
+
+_TOKEN = phrase(
+    r"""\b[aApP]\.[mM]\b
+    | [^\W\d_]{1,2}[\d²³][^\W_]*+  # CO2 and B12, unlike a word with a footnote's number
+    | [^\W\d_⁰¹²³⁴-⁹]++(?:'[^\W\d_]{1,2}\b|[+\#]{1,2}(?!\w))?  # Ann's, C++
+    | (?:(?<![\w)%.-])-)?\d++(?>(?:[.,]\d++)*)(?:@ordinal_suffix|'?s\b|:00(?=\ ?[aApP]\.?[mM]\b))?
+    | [%&°]""",
+    re.VERBOSE,
+)
+_SIGNS = {"%": "percent", "&": "and", "°": "degree"}
+_WITHOUT_ACCENT = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
+)
+_ROMAN = "ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+_ROMAN_VALUES = {numeral: str(value) for value, numeral in enumerate(_ROMAN.split(), 2) if len(numeral) > 1}
+_NUMBER = phrase(r"(-?\d[\d.,]*)@ordinal_suffix?")
+_THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
+_VALUES, _MONTHS, _PLURALS = entries_of("numbers", "ordinals"), entries_of("months"), entries_of("plural")
+_ARTICLES, _DERIVED = entries_of("a"), entries_of("derived")
+
+_SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "and", "approximately", "between", "to")
+_TITLES, _NAME_SUFFIXES = entries_of("title"), entries_of("name_suffix")
+_BRACKETS = re.compile(r" ?\([^()]*\)|\[\d+\]")
+# "the English author Rudyard Kipling", but not "Ariel Winter as Sara Lavrof"
+_DESCRIBED_NAME = phrase(
+    r"(?:\A| )(?!@preposition|@common|@and|@or|@the|@a)(?:[a-z]{4,}|@title)"
+    r" (?P<name>(?:[A-Z][\w.'-]* )+[A-Z][\w'-]+)\Z"
+)
+# What is left of a reference without the words that only describe it: "the drama series Gunsmoke".
+_CORE = phrase(
+    r"""@the\ (?!@preposition)[a-z]{4,}\ (?!@preposition|@common)[a-z]{4,}\ ([A-Z][a-z]{3,})
+    | @the\ ([A-Z]{5,})\ [a-z]+                      # the ARPANET project
+    | ((?:[A-Z][a-z]+\ ){2}[A-Z][a-z]+)\ [IV]{2,3}   # John Paul Getty III
+    | (?:@the\ )?19(\d0s)                            # the 1970s
+    """,
+    re.VERBOSE,
+)
+_PARTICLE = phrase(r"(?<=[a-z] )(?:(?=[a-z])@particle )+(?=[A-Z])")
+_MOUNT = phrase(r"\A@optional\.? (?=[A-Z])")
+_QUALIFYING = entries_of("simply_not", "without", "negative_prefix", "degree")
+_GENERIC = entries_of("generic")
+_OR = phrase(r",? @or ")
+_ASKS_WHO, _ASKS_YEAR = phrase("@who"), phrase("@which_year")
+_ASKS_WHERE = phrase("@where")
+_TOWN = re.compile(r"((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+), (?:[A-Z][a-z]+ )?[A-Z][a-z]+")
+_NUMERIC_DATE = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)|(?P<m2>\d\d?)/(?P<d2>\d\d?)/(?P<y2>\d{4})")
+# A letter that names something, and is no article or initial: "A minor", "C major".
+_LETTER = phrase(r"(?<!\S)(?:[B-HJ-Z] (?=[a-z])|A (?=@lettered))")
+
+
+class Token(NamedTuple):
+    key: str  # the same for two spellings of one word
+    written: str
+    start: int
+    end: int
+
+
+def tokens(text: str, words: Vocabulary, start: int = 0, end: int = sys.maxsize) -> list[Token]:
+    key, found = _KEY[words], _pattern(text[start:end], words).finditer(text, start, end)
+    return [Token._make((key(match[0]), match[0], *match.span())) for match in found]
+
+
+def content_keys(text: str, words: Vocabulary) -> list[str]:
+    return [token.key for token in tokens(text, words) if not is_small(token, words, first=True)]
+
+
+def tokens_near(text: str, wanted: Iterable[str], words: Vocabulary) -> list[Token]:
+    """Only those around the words that begin like a wanted key, since a long reply has thousands."""
+    if has_unspaced(text):
+        return tokens(text, words)
+    beginnings, of_chunk = {key[:_PREFIX] for key in wanted}, _BEGINNINGS[words]
+    places = []
+    for chunk in [chunk for chunk in set(text.split()) if not beginnings.isdisjoint(of_chunk(chunk))]:
+        at = text.find(chunk)
+        while at >= 0:
+            places.append((at, at + len(chunk)))
+            at = text.find(chunk, at + len(chunk))
+    found: list[Token] = []
+    done = 0
+    for start, end in sorted(places):
+        if end + _CONTEXT // 2 > done:
+            start = max(done, text.rfind(" ", 0, max(0, start - _CONTEXT)) + 1)
+            done = text.find(" ", end + _CONTEXT) % (len(text) + 1)
+            found += tokens(text, words, start, done) if start < done else []
+    return found
+
+
+def _pattern(text: str, words: Vocabulary) -> re.Pattern[str]:
+    """In a script without spaces, each character counts as a word."""
+    pattern = _TOKEN[words]
+    return re.compile(f"[{UNSPACED}]|{pattern.pattern}", re.VERBOSE) if has_unspaced(text) else pattern
+
+
+def _key(words: Vocabulary, written: str) -> str:
+    word = written.lower().removesuffix(":00").replace(".m", "m")
+    if word in _MONTHS[words]:
+        return f"month {_MONTHS[words][word]}"
+    if word not in _ARTICLES[words] and (value := _VALUES[words].get(word) or _ROMAN_VALUES.get(word)):
+        return value
+    if number := _NUMBER[words].fullmatch(word):
+        digits = _THOUSANDS.sub("", number[1])
+        return digits.rstrip("0").rstrip(".") if digits.count(".") == 1 else digits
+    word = word.removesuffix("'s") if word[0].isalpha() else word
+    if not word.isascii():
+        word = unicodedata.normalize("NFKD", word.casefold()).translate(_WITHOUT_ACCENT)
+    word = _SIGNS.get(word, word).replace("'", "")
+    return _singular(_stem(word, words), words) if word.isalpha() else word
+
+
+def _stem(word: str, words: Vocabulary) -> str:
+    """The same for "hieroglyphs" and "hieroglyphics". Short stems are too often those of other words."""
+    for ending in _DERIVED[words] if len(word) > _LEAST_STEM else ():
+        stem = word.removesuffix("s").removesuffix(ending)
+        if word.removesuffix("s").endswith(ending) and len(stem) >= _LEAST_STEM:
+            return stem
+    return word
+
+
+def _singular(word: str, words: Vocabulary) -> str:
+    """Crude, but the same on both sides: "horse" and "horses" give "hors", "city" and "cities" "citi"."""
+    for ending in sorted(_PLURALS[words], key=len, reverse=True):
+        if word.endswith(ending) and len(word) - len(ending) > 2 and not word.endswith("ss"):
+            return word.removesuffix(ending)
+    if len(word) > 3 and word.endswith(("e", "y")):
+        return word[:-1] + ("i" if word.endswith("y") else "")
+    return word
+
+
+_KEY = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_key, words)))
+
+
+def _beginnings(words: Vocabulary, chunk: str) -> frozenset[str]:
+    """Of the keys in a stretch without spaces. Joined too, since "U.S.A." may stand for "USA"."""
+    each = [token.key for token in tokens(chunk, words)]
+    return frozenset(key[:_PREFIX] for key in (*each, "".join(each)) if key)
+
+
+_BEGINNINGS = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_beginnings, words)))
+
+
+class Form(NamedTuple):
+    keys: tuple[str, ...]  # the words that matter, in their order
+    needed: frozenset[str]  # those of them that the question does not already give
+    is_name: bool = False  # every word has a capital
+    is_person: bool = False
+    in_order: bool = False  # the same words in another order say something else: "man bites dog"
+    only_word: str = ""  # of a reference that has just one, as it is written
+    is_town: bool = False  # without the region that the reference adds: the Paris of "Paris, France"
+    is_date: bool = False
+    is_exact: bool = False  # no other word may come between them either
+
+
+def is_small(token: Token, words: Vocabulary, first: bool = False) -> bool:
+    """An article or the like. A capital makes it a name, as in "vitamin A", except at the start."""
+    written = token.written.lower() if first else token.written
+    return written in _SMALL_WORDS[words] or token.key == "and"
+
+
+def is_title(token: Token, words: Vocabulary) -> bool:
+    return token.written.lower() in _TITLES[words]
+
+
+@lru_cache(maxsize=1 << 16)
+def forms_of(written: str, prompt: str, words: Vocabulary) -> tuple[Form, ...]:
+    text, question = untypeset(Rewritten(spaced(written))).text, spaced(prompt[-300:])
+    given = {token.key for token in tokens(question_in(prompt, words), words)}
+    asks_who = bool(_ASKS_WHO[words].search(question))
+    forms = [_form(variant, given, asks_who, words) for variant in _variants(text, words)]
+    if (place := _TOWN.fullmatch(text)) and _ASKS_WHERE[words].search(question):
+        town = _form(place[1], given, False, words)
+        forms += [] if town.needed & given else [town._replace(is_town=True)]
+    return tuple(dict.fromkeys(form for form in (*forms, *_dates(text, question, words)) if form.keys))
+
+
+def _variants(text: str, words: Vocabulary) -> Iterator[str]:
+    yield text
+    yield (text := _BRACKETS.sub("", text))
+    if described := _DESCRIBED_NAME[words].search(text[-80:]):
+        yield described["name"]
+    yield _MOUNT[words].sub("", text)
+    yield _PARTICLE[words].sub("", text)
+    yield from _respelled(text, words)
+    if core := _CORE[words].fullmatch(text):
+        yield next(filter(None, core.groups()))
+    if len(alternatives := _OR[words].split(text)) == 2:
+        yield from (each for each in alternatives if len(each.split()) == len(alternatives[1].split()))
+
+
+def _respelled(text: str, words: Vocabulary) -> Iterator[str]:
+    """With a usual abbreviation written out, or the reverse."""
+    undotted = text.replace(".", "")
+    for short, full in words.entries["short_forms"].items():
+        for old, new in ((short, full), (full, short)):
+            if old in undotted:
+                yield re.sub(rf"\b{re.escape(old)}\b", new, undotted)
+
+
+def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form:
+    every = tokens(text, words)
+    letter = _LETTER[words].search(text)
+    opens_with_letter = text[1:2] == "." or (letter and not letter.start())
+    content = [t for t in every if not is_small(t, words, t is every[0] and not opens_with_letter)] or every
+    named = [token for token in content if token.written.lower() not in _NAME_SUFFIXES[words]]
+    # At the end, "King" is a surname.
+    untitled = [token for token in named if token is named[-1] or not is_title(token, words)]
+    kept = untitled if len(untitled) > 1 else content
+    if not kept:
+        return Form((), frozenset())
+    inner = text[kept[0].start : kept[-1].end]
+    is_phrase = "," not in inner and len(tokens(inner, words)) == len(kept)  # no word joins its parts
+    is_name = is_phrase and all(token.written[0].isupper() for token in kept)
+    # To "How many points?", "six" says all that "six points" does. So does "Pacific" to "Which ocean?".
+    new = [token for token in kept if not (token.key in given and _is_common_noun(token, words))] or kept
+    return Form(
+        keys=tuple(token.key for token in kept),
+        needed=frozenset(token.key for token in new),
+        is_name=is_name,
+        in_order=is_phrase and text.islower() and all(token.key.isalpha() for token in kept),
+        is_date=len(kept) == 3 and any(token.key.startswith("month ") for token in kept),
+        is_person=is_name and asks_who,
+        only_word=kept[0].written if len(kept) == 1 else "",
+        is_exact=bool(letter) or has_unspaced(text) or all(token.written.isdecimal() for token in kept),
+    )
+
+
+def _is_common_noun(token: Token, words: Vocabulary) -> bool:
+    written = token.written.lower()
+    return (token.written.islower() or written in _GENERIC[words]) and written not in _QUALIFYING[words]
+
+
+def _dates(text: str, question: str, words: Vocabulary) -> Iterator[Form]:
+    """A date in digits for one in words, the reverse, and the year alone if the question asks for that."""
+    if not (date := _date(text, words)):
+        return
+    year, month, day = date
+    named = (f"month {month}", str(day), str(year))
+    yield Form(named, frozenset(named), is_date=True)
+    for digits in (f"{year} {month:02} {day:02}", f"{month:02} {day:02} {year}", f"{month} {day} {year}"):
+        yield Form(tuple(digits.split()), frozenset(digits.split()), is_exact=True)
+    for dotted in (f"{day:02}.{month:02}.{year}", f"{day}.{month}.{year}"):
+        yield Form((dotted,), frozenset({dotted}))
+    if _ASKS_YEAR[words].search(question):
+        yield Form((str(year),), frozenset({str(year)}))
+
+
+def _date(text: str, words: Vocabulary) -> tuple[int, int, int] | None:
+    if match := _NUMERIC_DATE.fullmatch(text):
+        year, month, day = (int(match[part] or match[f"{part}2"]) for part in "ymd")
+        return (year, month, day) if month <= 12 else (year, day, month)
+    parts = [token.key for token in tokens(text, words) if not is_small(token, words)]
+    months = [month for month in range(1, 13) if f"month {month}" in parts] if len(parts) == 3 else []
+    numbers = sorted(int(part) for part in parts if part.isdecimal() and len(part) <= 4)
+    return (numbers[1], months[0], numbers[0]) if months and len(numbers) == 2 else None

@@ -1,0 +1,269 @@
+"""The option that a reply chooses, by its letter, its number or its text."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from string import ascii_uppercase
+
+from rankpress.scoring.final_answer import choosing
+from rankpress.scoring.final_answer.choosing import LEAD, Candidate, Joint, Kind, by_precedence, within
+from rankpress.scoring.final_answer.classes import MARKUP, NOTHING_MORE, Classes, name_key
+from rankpress.scoring.final_answer.markers import OR, Marker, enclosed
+from rankpress.scoring.final_answer.normalising import spaced
+from rankpress.scoring.final_answer.reply import CLOSING, Reply
+from rankpress.scoring.final_answer.stance import is_denied
+from rankpress.scoring.final_answer.vocabulary import phrase
+
+_MAX_PROMPT = 20_000  # the options are looked for in this many characters at its end
+_MAX_SHORT = (
+    200  # characters of a short reply, after a letter that is merely named, and after numbered options
+)
+
+_ITEM = r"[ *-]{0,6}(?:(?i:option) )?\(?(?P<label>[A-Za-z\d])\*{0,2}(?:[).:]| -)[* ]"
+_ITEMS, _NEXT_ITEM = phrase(_ITEM), phrase(rf"[^\n]{{0,300}}\n{_ITEM}")
+_NUMBERED = re.compile(r"^[ *-]{0,4}(?:[A-Z][a-z]+ )?\(?(\d)[).:]\*{0,2} ", re.MULTILINE)
+_LISTS = (
+    (ascii_uppercase, re.compile(rf"^(?:{_ITEM}|([A-Z])[.)](?![A-Z]\.))", re.MULTILINE)),
+    (ascii_uppercase, re.compile(r"(?<![^\s:])(?:\(([A-Za-z])\)|([A-Z])[.)] )")),
+    ("0123456789", _NUMBERED),
+    ("123456789", _NUMBERED),
+)
+
+_LETTER = phrase(
+    r"""(?:[A-Za-z]|@letters)(?![^\W_])(?<![^\W_].)(?<![°\\^].)(?<![^\W_]['._-].)(?<!N/A)(?<!z\.\ B)
+    (?!(?<=N)/A\b | (?<=z)\.\ B\. | ['./-](?![A-Z]\b(?!\.\w)|(?<=\.)[A-Z][a-z])\w  # X-rays, unlike A/B
+    | _[^\W_] | \.[A-Za-z]\. | [+\#^(] | \ ?=)""",
+    re.VERBOSE,
+)
+_NUMBER = phrase(r"(?<![\w.,/^-])\d(?![\w%/^]|[.,]\d| ?[-+*×=] ?\d)")
+# "ACD", "A C" and "['A', 'C']"
+_SET = phrase(
+    rf"(?P<letters>(?:[A-Z](?>(?:[ \n,;&+'\"()]|@and){{0,6}})){{1,25}}[A-Z])"
+    rf"(?>{CLOSING}{{0,8}})(?:@option_after|@closing)?(?=[.!\r\n<]|\Z)"
+)
+# "A good guess", "I think" and "x squared" begin with a word.
+_WORD = phrase(r"[AIa-z] (?!@be|@because|as\b|@and|@or)[*\"'$]{0,2}(?![^\x00-\xff])\w")
+_CALLED = phrase(r"(?:(?!(?i:answer\b))@option|@ending)(?: ?@is|:| number)? ?[*(#]{0,3}\Z")
+_NONE = phrase(r"@none[\w ]{0,20}")
+_BRACKETED = phrase(r"(?<![\w)\]][(\[*])(?:(?<=\()\w\)|(?<=\[)[A-Z]\]|(?<=\*\*)[A-Z][*.):])|. @option_after")
+_LINKED = phrase(
+    r"(?:\A\s*|[,;] |@is|@it_is|@may_be|@think|@choose|@not|@excluding|@either|@between"
+    rf"|@but|@or|@and|@so|@because),?(?!.{{0,3}}\$){LEAD}\Z"
+)
+# "(A) Lyon or (B) Paris" hedges, but "(D) Either (A) or (B)" quotes the option.
+_PAST_TEXT = phrase(
+    rf"(?!{CLOSING}{{0,4}}[.:]? ?@either)[^\n]{{1,100}}?(?:(?P<either>{OR})|@and|[,;]) {LEAD}"
+)
+_EXAMINED, _FINISHED = phrase(rf"@examine{LEAD}\Z"), tuple('.!?)]}*$"')
+
+
+@lru_cache(maxsize=1 << 15)
+def listed_options(prompt: str) -> Mapping[str, str]:
+    """Each letter or number with the `name_key` of its text. Of a few-shot prompt, the last list counts."""
+    text = spaced(prompt[-_MAX_PROMPT:])
+    for labels, pattern in _LISTS:
+        last: list[re.Match[str]] = []
+        current: list[re.Match[str]] = []
+        for item in pattern.finditer(text):
+            position = labels.find(item[item.lastindex or 0].upper())
+            if position in (0, len(current)):
+                current = [*current[:position], item]
+                last = current if position else last
+        if last and (labels.isalpha() or len(text[last[-1].end() :].partition("\n")[2]) <= _MAX_SHORT):
+            ends = [*(item.start() for item in last[1:]), len(text)]
+            return {
+                label: name_key(text[item.end() : end].partition("\n")[0].strip(" ,;"))
+                for label, item, end in zip(labels, last, ends, strict=False)
+            }
+    return {}
+
+
+class Options(Kind):
+    def __init__(self, listed: Mapping[str, str], multiple: bool = False) -> None:
+        self.listed, self.multiple, self.is_numbered = listed, multiple, "1" in listed
+        self._labels = _NUMBER if self.is_numbered else _LETTER
+
+    @cached_property
+    def texts(self) -> Classes:
+        """Of two options with one text, it names the first."""
+        return Classes({key: label for label, key in reversed(list(self.listed.items()))}, self.multiple)
+
+    def offer(self, reply: Reply, start: int, end: int) -> list[Candidate]:
+        labels = (
+            self._label(reply, each)
+            for each in self._labels[reply.words].finditer(reply.text, start, end + 4)
+        )
+        return [
+            each for each in labels if each and each.start < end and each.shown in (self.listed or each.shown)
+        ]
+
+    def _label(self, reply: Reply, match: re.Match[str] | None) -> Candidate | None:
+        if not match or (self.is_numbered and match[0] not in self.listed):
+            return None
+        if reply.match(_WORD, match.start()) and not (
+            match[0] == "A" and reply.before(_CALLED, match.start())
+        ):
+            return None
+        label = reply.words.entries["letters"].get(match[0]) or match[0].upper()
+        return Candidate(label, *match.span(), label)
+
+    def _label_at(self, reply: Reply, position: int) -> Candidate | None:
+        if self.multiple and (together := reply.match(_SET, position)):
+            written, offered = together["letters"].replace("AND", "   "), self.listed or "ABCDEFGHIJ"
+            found = [Candidate(c, at, at + 1, c) for at, c in enumerate(written, position) if c.isupper()]
+            if not written.isalpha() or all(each.shown in offered for each in found):  # unlike NONE or DNA
+                return self.joined(reply, found, ["and"])
+        return self._label(reply, reply.match(self._labels, position))
+
+    def whole(self, reply: Reply) -> Candidate | None:
+        found = self._label_at(reply, markup.end()) if (markup := reply.match(MARKUP)) else None
+        found = found if found and reply.fills(NOTHING_MORE, found.end) else None
+        # With the options "A. I" and "B. II", the reply "I" is a text.
+        is_listed = not self.listed or (found and found.value in self.listed)
+        return found if is_listed else self.texts.whole(reply) or found
+
+    def at(self, reply: Reply, marker: Marker) -> Candidate | None:
+        text, start = (
+            reply.text,
+            lead.end() if (lead := reply.match(choosing.LEADS, marker.end)) else marker.end,
+        )
+        found = self._label_at(reply, start)
+        if (
+            found
+            and "\n" in text[marker.end : start]
+            and _is_item(reply, start)
+            and reply.match(_NEXT_ITEM, start)
+        ):
+            return None  # the options are restated under the marker
+        is_letter = found and not self.is_numbered and found.shown in (self.listed or found.shown)
+        if found and (
+            text[start - 1] == "(" or (is_letter and reply.fills(NOTHING_MORE, found.end, found.end + 2))
+        ):
+            return found
+        stated = enclosed(text, marker.end) or (marker.end, reply.sentence(start + 2)[1])
+        # "B cells" may be the text of option D.
+        if found := within(reply, *stated, choosing.alone, self.texts) or found:
+            return found
+        if stated[1] - start > 2 * _MAX_SHORT or within(reply, *stated, by_precedence, self):
+            return None
+        none = reply.match(_NONE, start)
+        return (
+            Candidate(None, *none.span(), none[0], "unreadable")
+            if none
+            else within(reply, *stated, by_precedence, self.texts)
+        )
+
+    def joint(self, reply: Reply, left: Candidate, right: Candidate) -> Joint | None:
+        text = reply.text
+        if text[right.start].islower() and not text[left.start].islower() and text[right.start - 1] != "(":
+            return None
+        is_labelled = all(text.startswith((")", ". "), each.end) for each in (left, right))
+        past = (is_labelled or reply.before(_CALLED, right.start)) and reply.fills(
+            _PAST_TEXT, left.end, right.start
+        )
+        if past and (past["either"] or self.multiple):
+            return "or" if past["either"] else "and"
+        return super().joint(reply, left, right)
+
+    def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
+        is_option = self._is_option(reply, found) or reply.before(_CALLED, found.start)
+        return super().weighed(reply, found) if is_option else None
+
+    def _is_option(self, reply: Reply, found: Candidate) -> bool:
+        """Unlike the C of "vitamin C", the K of "300 K" or the A of "is A - P". A number needs its text."""
+        start, end = found.start, found.end
+        if self.is_numbered:
+            named = reply.text.startswith(tuple(":)."), end) and self.texts.at(
+                reply, Marker("", end, end + 1)
+            )
+            return bool(named and named.value == found.value)
+        if _is_item(reply, start) or reply.match(_BRACKETED, start):
+            return True
+        ends = (
+            reply.match(choosing.ENDS_CLAUSE, end)
+            or reply.match(choosing.ENDORSED, end)
+            or is_denied(reply, end)
+        )
+        return bool(
+            ends and not reply.text[start].islower() and _LINKED[reply.words].search(reply.lead(start)[-40:])
+        )
+
+    def opens(self, reply: Reply, meant: list[Candidate]) -> bool:
+        """Unless it begins a list of the options, or of parts (a), (b)."""
+        first = meant[0]
+        if reply.match(_NEXT_ITEM, first.end) or (
+            reply.text[first.start].islower() and len(reply.text) > _MAX_SHORT
+        ):
+            return False
+        goes_through = first.value == "A" and any(
+            each.value == "B" and not _lead(reply, each) for each in meant
+        )
+        return not goes_through and not (len(meant) > 1 and choosing.has_predicate(reply, first.end))
+
+    def settle(self, reply: Reply, meant: list[Candidate]) -> Candidate | None:
+        """The letters of the last sentence that names one, leaving out a restated list of options."""
+        items = {each.value: each for each in reversed(meant) if _is_item(reply, each.start)}
+        if not (free := [each for each in meant if len(items) < 2 or items.get(each.value) is not each]):
+            return self.joined(reply, meant)
+        last, (start, end) = free[-1], reply.sentence(free[-1].start)
+        earlier = [each for each in meant if each.start < start and each.value != last.value]
+        if (
+            len(reply.text) - end > _MAX_SHORT
+            or (reply.text[last.start].islower() and (earlier or len(reply.text) > _MAX_SHORT))
+            or _has_its_turn(reply, earlier, last)
+        ):
+            return None
+        return self.joined(reply, [each for each in free if each.start >= start])
+
+    def prose(self, reply: Reply) -> Candidate | None:
+        """An option's text counts after a closing "so", in a short reply, or alone in bold."""
+        text, found, (start, end) = reply.text, by_precedence(reply, self), reply.last_sentence()
+        if not self.listed or (found and not found.fault):
+            return found
+        if (
+            text.endswith(_FINISHED)
+            and choosing.concludes(reply, start)
+            and not (found and found.end > start)
+        ):
+            return within(reply, start, end, by_precedence, self.texts) or found
+        if len(text) <= _MAX_SHORT and not (found and found.fault == "several"):
+            return by_precedence(reply, self.texts) or found
+        named = (
+            self.texts.offer(reply, 0, len(text))
+            if not found and text.endswith(_FINISHED) and "**" in text
+            else []
+        )
+        stressed = [
+            each
+            for each in named
+            if text[each.start - 2 : each.start] == "**" == text[each.end : each.end + 2]
+        ]
+        return stressed[-1] if len({each.value for each in stressed}) == 1 else found
+
+
+@lru_cache(maxsize=1 << 15)
+def options_in(prompt: str, multiple: bool, numbered: bool = True) -> Options:
+    listed = listed_options(prompt)
+    return Options(listed if numbered or "A" in listed else {}, multiple)
+
+
+def _is_item(reply: Reply, position: int) -> bool:
+    item = reply.match(_ITEMS, reply.text.rfind("\n", 0, position) + 1)
+    return bool(item and item.start("label") == position)
+
+
+def _lead(reply: Reply, found: Candidate) -> str:
+    return reply.lead(found.start).strip("*-( \n").lower().removesuffix("option")
+
+
+def _has_its_turn(reply: Reply, earlier: list[Candidate], last: Candidate) -> bool:
+    """Whether the reply only goes through the options, or breaks off while it does."""
+    if not earlier:
+        return bool(reply.before(_EXAMINED, last.start))
+    breaks_off = len(reply.text) - last.end > len(") Paris, France") and not reply.text.endswith(_FINISHED)
+    is_next = ord(last.shown[0]) == ord(earlier[-1].shown[-1]) + 1 and choosing.has_predicate(reply, last.end)
+    return (
+        breaks_off
+        or (is_next and _lead(reply, earlier[-1]) == _lead(reply, last))
+        or _has_its_turn(reply, [], last)
+    )

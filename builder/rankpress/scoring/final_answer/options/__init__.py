@@ -1,1 +1,0 @@
-"""Reading an option: a letter, a class label, or yes or no."""

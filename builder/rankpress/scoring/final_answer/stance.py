@@ -1,0 +1,132 @@
+"""What a reply does with a value that it names. This is the same for every kind of answer."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from rankpress.model.results import Span
+from rankpress.scoring.final_answer.reply import CLOSING, Reply, is_whole
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
+
+Stance = Literal[
+    "asserted",
+    "reported",  # counts only if nothing is asserted: "Some say 5", "I checked it 5 times"
+    "supposed",  # such a class is not chosen, but a name may be meant: "If I recall rightly it is Oslo"
+    "doubted",  # likewise, anywhere in a negated clause: "He did not die until 1989"
+    "denied",
+    "mentioned",  # in a question, a refusal or an aside, or as somebody's mistake
+]
+MEANT = ("asserted", "supposed", "doubted")
+
+_REACH = 200
+_MAX_HITS = 10_000
+
+_MARKUP = r"[- *_`\"'(\[${]{0,5}(?:\\boxed\{)?\Z"
+_OPENS = r"[\s*_#>(-]{0,8}(?:(?:@hesitation|@so|@but|@or|@and)[,.]{0,3}\ ){0,3}"
+_IN_CLAUSE = r"(?:[ *_\"']{1,4}(?!@but|@so|@and|@because)[\w']++)"
+
+# Before the value. A negation reaches it across words that say nothing: "can't have been", "not in the".
+_NEGATED = phrase(
+    rf"""(?: (?:@not|@excluding)(?!\ @not_negating)(?:\ ?(?:@link|@the|@a|@option)){{0,4}}
+        | @disbelief(?:\ [\w']++){{0,5}} | @not,\ [a-z\ ]{{2,30}}, | @without(?:\ @a)?(?=[ _-])
+    ){_MARKUP}""",
+    re.VERBOSE,
+)
+_DOUBTED = phrase(rf"(?:@not|@without)(?! @not_negating)(?:(?!.@be){_IN_CLAUSE}){{0,5}}[ *_\"'(]{{1,5}}\Z")
+_SUPPOSED = phrase(r"@if[^,.;:\n]{0,80}\Z")
+_SET_ASIDE = phrase(
+    rf"""(?: @compared(?:\ (?:@the|@a|@option|@preposition|@common)){{0,2}} | (?<!\S)~~
+        | (?:@usual(?:\ \w+)?\ @mistake | @a\ @mistake\ @be | @wrongly){_IN_CLAUSE}{{0,6}}:?
+    ){_MARKUP}""",
+    re.VERBOSE,
+)
+_HEARSAY = phrase(r"(?:@hearsay|@others(?: \w+){0,3} @opine)(?:(?!@but)[^\n.;])*\Z")
+_REMARK = phrase(r"[\s*(]*+(?:@remark|@pronoun(?:'m| am) \Z)")
+# A refusal outside quotation marks, or an aside, that no "but" has ended.
+_DECLINES = phrase(
+    r"""(?:[^"]|"[^"]*")*@refusal(?:(?!@but|@so|@answer\ ?@is)[^;:,])*\Z
+    | [\s*_(]{0,4}@aside(?:(?!@but|[;:]|,\ @it_is).)*\Z""",
+    re.VERBOSE,
+)
+_ASKS = phrase(
+    rf"(?:\A|[,:;—]\*{{0,2}}\ ?|\ -\ ){_OPENS}(?:¿|@inverting|(?:@asking|@who)(?!\ @pronoun))", re.VERBOSE
+)
+_STATES = phrase(r"@is|@it_is|[:=]|\\boxed")
+_JEOPARDY = phrase(rf"{_OPENS}(?:@answer:\*{{0,2}} )?(?:@asking|@who) @be (?:@the |@a )?\**")
+
+# After the value.
+_DENIED = phrase(
+    rf"""{CLOSING}{{0,4}}(?:@option_after\ ?)?(?:
+        [?!]{{1,2}}\ {{0,2}}@no                                               # 5? No.
+        | @be\ ?(?:@qualifier\ |(?!@not)\w+,?\ (?:@but\ )?)?@wrong            # B is close but wrong
+        | @be\ @a\ (?:@usual\ )?@mistake | @wrongly[.,]
+        | @is_not(?:\ (?:@the|@correct)|[.,!]|$)                              # B is not the best choice
+        | @denial
+        | (?:[^\n.,;]{{0,60}}?(?::\ |\ -\ |\ \())?@wrong[*)]{{0,3}}(?:[.,]|$) # B) Lyon - wrong
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_BUT = phrase(r"[^\n.]{0,40}\.? ?(?:@but|@in_fact)")
+_THEN_DECLINES = phrase(r"(?:(?!@but)[^;:,\"]|(?P<comma>,))*?@refusal")
+_FRONTED = phrase(r"\s*(?:@step|@preposition|@after)[^,]*\Z")
+_ASKED = phrase(r"[^,]*@question_particle\Z")
+_AFFIRMED = phrase(r"[?!*_\")\s]{1,8}(?:@yes|@surely)\*{0,2}(?:[,.!]|\Z)")
+
+
+def stance(reply: Reply, start: int, end: int) -> Stance:
+    text, words, lead, last = reply.text, reply.words, reply.lead(start), reply.sentence(end)[1]
+    rest = text[end : min(last, end + _REACH)]
+    said = _in_sentence(lead, rest, text[end : end + len(rest) + 16], words)
+    mark = text[max(end, last - 2) : last + 2]
+    if said in ("denied", "mentioned") or "?" not in mark or '?"' in mark:
+        return said
+    rest, opens = rest.rstrip("?!*"), len(lead) == start
+    if _JEOPARDY[words].fullmatch(lead):  # "What is Oslo?" answers a clue
+        return "mentioned" if rest or text[start:end].lower() in reply.prompt.lower() else said
+    # By its wording and not by the mark alone, since "42?" and "It is 42, right?" do give an answer.
+    if _ASKS[words].search(lead) or _ASKED[words].match(rest) or said == "supposed":
+        # "Is it Oslo? Yes." Later in a reply, that only checks a step.
+        return said if opens and reply.match(_AFFIRMED, last) else "mentioned"
+    return said if opens or _STATES[words].search(lead) else "reported"
+
+
+@lru_cache(maxsize=1 << 14)
+def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Stance:
+    """`following` is `rest` and a little of the next sentence. Around a marked answer they hardly vary."""
+    if _DECLINES[words].match(lead):
+        return "mentioned"
+    # "As of 2023, I cannot say", unlike "It is 5, I do not know why".
+    if (refused := _THEN_DECLINES[words].match(rest)) and (
+        not refused["comma"] or _FRONTED[words].match(lead)
+    ):
+        return "mentioned"
+    if _NEGATED[words].search(lead[-60:]) or _DENIED[words].match(following):
+        return "denied"
+    if _SET_ASIDE[words].search(lead[-80:]):
+        return "mentioned"
+    hearsay = _HEARSAY[words].search(lead[-70:])
+    if hearsay and _BUT[words].match(following):
+        return "mentioned"
+    # "Many would say 12", unlike "The number of people who choose tea is 12".
+    if _REMARK[words].match(lead) or (hearsay and hearsay.start() < len(" But most ") and len(rest) < 4):
+        return "reported"
+    if _SUPPOSED[words].search(lead[-90:]):
+        return "supposed"
+    return "doubted" if _DOUBTED[words].search(lead[-70:]) else "asserted"
+
+
+def is_denied(reply: Reply, end: int) -> bool:
+    """By the words after a value: "B is wrong", "5? No"."""
+    return bool(reply.match(_DENIED, end))
+
+
+def affirmed(reply: Reply, wanted: str) -> Span | None:
+    """The place where the wanted text occurs as whole words, and is not denied."""
+    start = -1
+    for _ in range(_MAX_HITS):
+        if (start := reply.text.find(wanted, start + 1)) < 0:
+            break
+        end = start + len(wanted)
+        if is_whole(reply.text, start, end, reply.words) and stance(reply, start, end) != "denied":
+            return reply.place(start, end)
+    return None

@@ -1,0 +1,329 @@
+"""Where a reply names a short text, and whether it gives that as its answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import islice
+
+from rankpress.model.results import Span
+from rankpress.scoring.final_answer.choosing import Candidate, concludes, not_meant, with_stance
+from rankpress.scoring.final_answer.classes import is_graded
+from rankpress.scoring.final_answer.markers import OR, retractions
+from rankpress.scoring.final_answer.names import (
+    Form,
+    Token,
+    content_keys,
+    forms_of,
+    is_small,
+    is_title,
+    tokens,
+    tokens_near,
+)
+from rankpress.scoring.final_answer.reply import BOLD, CLOSING, Reply, question_in
+from rankpress.scoring.final_answer.stance import MEANT
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, entries_of, phrase
+
+_MAX_MENTIONS = 50
+_MAX_GAP = 6  # other words among those of a reference
+_MAX_GIVEN_NAMES = 3
+_MAX_GAP_IN_NAME = 2
+_SIMILAR = 0.8
+_MAX_SHORT = 300  # characters of a question without a passage, and of a reply without background
+_LEAST_EXPLANATION = 120
+
+_PARTICLE = phrase("@particle")
+_EVERYDAY = entries_of("pronoun", "common", "inverting", "no", "preposition", "months", "everyday")
+_LETTERED = phrase("[ -]@lettered")
+_GOES_ON = phrase(r" (?!@be)[a-z]|(?<=\b[Ii]t) [a-z]")
+_OTHER_MONTH, _OTHER_PLACE = phrase(r"@months (?:\d\d?, )?\Z"), phrase(r"(?=[A-Z])@distinguishing \Z")
+_REGION = phrase(r"\*{0,2}(?:,| in|) \(?[A-Z]")  # Paris, Texas
+# What makes a name another's: "George Washington Carver", unlike a team such as "Texas Tech Red Raiders".
+_SURNAME = phrase(
+    r" (?!@name_suffix|@months|@title (?!@name_suffix)|(?:[A-Z][a-z]+ )?(?:@generic|@body|[A-Z][a-z]+s\b))"
+    r"[A-Z][a-z]{2}"
+)
+_NO_PERSON = entries_of("distinguishing", "title", "generic", "body")
+_TELLS_APART = re.compile(r"\b[JS]r\b"), re.compile(r"(?<=[a-z]{2} )[A-Z](?=\.? )")  # Sr., and H. W. for W.
+_SEQUEL, _ASKS_FOR_WORK = phrase(r" (?:[IV]{2,4}|[2-9])\b(?![.,]\d| times)"), phrase("@which_work")
+_DOUBLE_NAME = phrase(r"-[A-Z][a-z]{3,}[*.]{0,3}\Z")  # Guinea-Bissau
+
+_PHRASE = r"[*\"']{0,2}[^\W\d][\w'-]*+(?:\ [\w'-]++){0,2}?[*\"']{0,2}"
+# "Oslo or Bergen" and "Oslo, Bergen or Molde", unlike "table salt, or sodium chloride"
+_RIVAL_AFTER = phrase(
+    rf"{CLOSING}{{0,3}}?(?:(?:,\ {_PHRASE}){{1,5}},?\ |\ ?\(?|,\ (?=(?:@or\ )?@maybe|@but))"
+    rf"{OR}(?!\ @hedge_free)",
+    re.VERBOSE,
+)
+_RIVAL_BEFORE = phrase(
+    r"(?:(?<!,) @or|[^\x00-\xff]@or|,(?: @or)? @maybe|@but @could_be)(?: @the| @a)?[ *\"']{0,4}\Z"
+)
+_NAME = r"[A-Z][\w'-]*+(?: (?:@particle )?[A-Z][\w'-]*+){0,3}"
+_ONLY_NAMES = phrase(rf"{_NAME}(?:/ ?{_NAME}|(?P<many>(?:, {_NAME}){{3,}})|(?P<pair> @and {_NAME}))\.?")
+_ASKS_FOR_ONE = phrase(r"(?!@where)(?:@asking|@who) (?!@are)@be @the")
+_DOUBT, _CANDIDATES = phrase("@either|@maybe|@could_be|@may_be|@qualifier|@refusal"), phrase("@candidates")
+_ALSO_CALLED, _ASKS_WHERE, _ASKS_WINNER = phrase("@also_called"), phrase("@where"), phrase("@won")
+_PAUSE, _BEATEN = phrase(r"[*.,! ]{1,6}(?:@hesitation,? )?"), phrase(r"@beats(?: @the)? \**\Z")
+_ANY_NAME, _OR = phrase(f"(?!@not|@no){_NAME}"), phrase("@or")
+_LAST_NAME = phrase(
+    rf"(?:(?P<is>@is|@it_is|@may_be)|@choose|@but,? @it_is)(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
+)
+_APART = phrase(r"\.|\*{0,2},? (?:@but|@whereas|@followed|@a )")
+_SAME_NAME = phrase(r"@also_called|@and|@or|@qualifier|\(|\.\s+@pronoun(?<!It)")
+_CONCEDES, _PLEASANTRY = phrase("@conceding"), phrase(r"[A-Z][a-z ]{2,30}!\s")
+
+
+def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) -> Candidate | None:
+    """The best that the reply does for any reference, which is the value. None if it names none of them."""
+    if (bare := reply.text.rstrip(".?")) in references:
+        return Candidate(bare, 0, len(bare), bare)
+    named, first = mentions(reply, references), None
+    right = [found for found, _ in named]
+    for found, form in named:
+        found = with_stance(reply, found)
+        if found.stance not in MEANT and (found.stance != "reported" or reply.sentence(found.start)[0]):
+            found = not_meant(found)
+        elif _is_hedged(reply, found, right, is_marked):
+            found = found._replace(fault="several")
+        elif _is_in_passing(reply, found) or (form.is_name and _has_other_answer(reply, right)):
+            found = found._replace(fault="mentioned")
+        else:
+            return found
+        first = first or found
+    return first
+
+
+def mentions(reply: Reply, references: Sequence[str]) -> list[tuple[Candidate, Form]]:
+    forms = [(each, form) for each in references for form in forms_of(each, reply.prompt, reply.words)]
+    keys = [key for _, form in forms for key in (*form.keys, "".join(form.keys))]
+    found = tokens_near(reply.text, keys, reply.words)
+    named = (
+        (Candidate(reference, start, end, reply.text[start:end]), form)
+        for reference, form in (forms if found else ())
+        for start, end in islice(_mentions(reply, found, form), _MAX_MENTIONS)
+    )
+    return [each for each in named if not (_is_other_word(reply, *each) or _is_other_name(reply, *each))]
+
+
+def is_all(reply: Reply, start: int, end: int) -> bool:
+    """Whether the reply holds nothing outside the span but articles and the like."""
+    rest = f"{reply.text[:start]} {reply.text[end:]}"
+    return len(rest) <= 40 and not content_keys(rest, reply.words)
+
+
+def _is_other_word(reply: Reply, found: Candidate, form: Form) -> bool:
+    """The "may" of "it may be" for May, CO for Co, or "very positive" for positive."""
+    text, word, start, end = reply.text, form.only_word, found.start, found.end
+    if word.isupper() and found.shown[0].isdigit():
+        return True  # where XIV is asked for, 14 is the question
+    if len(word) == 1 and word.isascii() and word.isalpha():
+        is_word = word in "AIa" and (start == 0 or text[end : end + 2].strip().isalpha())
+        is_option = len(text) > _LEAST_EXPLANATION or text.endswith(("(", "-"), 0, start)
+        return is_word or is_option or found.shown != word or bool(reply.match(_LETTERED, end))
+    if found.shown.startswith("a ") and reply.match(_LETTERED, start + 1):
+        return len(text) > len(found.shown) + 1  # "a major key" for A major
+    is_everyday = word.lower() in _EVERYDAY[reply.words]
+    if form.is_name and (is_everyday or len(word) == 2 == end - start):
+        if found.shown != word:
+            return not (text.islower() and len(text) <= len(f"the {word}."))
+        return is_everyday and not reply.lead(start).strip() and bool(reply.match(_GOES_ON, end))
+    return found.shown.isalpha() and is_graded(reply, start)
+
+
+def _is_other_name(reply: Reply, found: Candidate, form: Form) -> bool:
+    """A longer name of something else. Most are only fuller names, as is "New York City"."""
+    text, start, end, name = reply.text, found.start, found.end, found.shown.lower().split()
+    if form.is_date:  # "October 9, 1989, and in November"
+        return text[start].isdigit() and bool(reply.before(_OTHER_MONTH, start, 16))
+    if not form.is_name:
+        return False
+    if (form.is_town and reply.match(_REGION, end)) or (
+        text[start].isupper() and reply.before(_OTHER_PLACE, start, 12)
+    ):
+        return True
+    if form.only_word.endswith("s") and text[end - 1] != "s" and text[end : end + 2].strip().isupper():
+        return True  # the Adam of "Adam Smith" for Adams
+    if not form.is_person:
+        is_sequel = reply.match(_SEQUEL, end) and _ASKS_FOR_WORK[reply.words].search(reply.prompt)
+        return bool(is_sequel or reply.match(_DOUBLE_NAME, end))
+    if len(name) > 1 and reply.match(_SURNAME, end) and _NO_PERSON[reply.words].keys().isdisjoint(name):
+        return "nouns" not in reply.words.entries["capitals"]
+    signs = (
+        (each.search(text, max(0, start - 4), end + 4), each.search(str(found.value)))
+        for each in _TELLS_APART
+    )
+    return any(given and wanted and given[0] != wanted[0] for given, wanted in signs)
+
+
+def _is_hedged(reply: Reply, found: Candidate, right: Sequence[Candidate], is_marked: bool) -> bool:
+    """Whether it has a rival beside it, which is not another right answer or another word for the same."""
+    text, words, start, end = reply.text, reply.words, found.start, found.end
+    if len(text) <= _MAX_SHORT and reply.search(_CANDIDATES, 0, start):
+        return not _CANDIDATES[words].search(reply.prompt)
+    if names := reply.fills(_ONLY_NAMES):
+        is_covered = any(not each.start for each in right) and any(
+            each.end >= len(text) - 1 for each in right
+        )
+        is_list = (
+            not _ASKS_FOR_ONE[words].match(reply.prompt) if names["many"] else names["pair"] and not is_marked
+        )
+        return not (is_covered or is_list)
+    if joint := reply.match(_RIVAL_AFTER, end):
+        is_right = any(0 <= each.start - joint.end() <= len(" the **") for each in right)
+    elif joint := reply.before(_RIVAL_BEFORE, start):
+        is_right = any(0 <= joint.start() - each.end <= len("**") for each in right)
+    if not joint or is_right or reply.search(_ALSO_CALLED, start - 60, end + 20):
+        return False
+    # In an explanation that shows no doubt, "a backbone or spinal column" is one thing in two words.
+    explains = text[start].islower() and len(text) > _LEAST_EXPLANATION
+    return not explains or bool(reply.search(_DOUBT, *reply.sentence(start)))
+
+
+def _is_in_passing(reply: Reply, found: Candidate) -> bool:
+    """Whether it is taken back, is the loser of a match, or only repeats the words of the question."""
+    text, words, question = reply.text, reply.words, question_in(reply.prompt, reply.words)
+    for each in retractions(text, words) if len(text) <= _MAX_SHORT and text[found.end : -4] else ():
+        if reply.fills(_PAUSE, found.end, each.start()):
+            return bool(each["outright"]) or text[each.end() :].lstrip(", *")[:1].isupper()
+    if _ASKS_WINNER[words].search(question) and reply.before(_BEATEN, found.start):
+        return True
+    if len(reply.prompt) > _MAX_SHORT or _OR[words].search(question):
+        return False
+    around = [*text[: found.start].split()[-2:], found.shown, *text[found.end :].split()[:1]]
+    return len(around) > 2 and " ".join(around).lower() in question.lower()
+
+
+def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
+    """Whether a new name, away from the reference, closes the reply, is alone in bold, or opens it."""
+    text, places = reply.text, {reply.sentence(each.start)[0] for each in right}
+    last = reply.before(_LAST_NAME, len(text), 80)
+    if (
+        last
+        and (not last["is"] or concludes(reply, last.start()))
+        and all(each.end <= last.start() for each in right)
+    ):
+        return not last["is"] or reply.sentence(last.start())[0] not in places
+    stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
+    new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
+    if len(new) == 1 and new[0][0][2].isupper() and reply.sentence(new[0].start())[0] not in places:
+        return not any(text.endswith("**", 0, each.start) for each in right)
+    return _opens_with_other(reply, min(each.start for each in right))
+
+
+def _opens_with_other(reply: Reply, mention: int) -> bool:
+    """As "The capital of Australia is Sydney" does: a clause with the question's words and one new name."""
+    words, question = reply.words, question_in(reply.prompt, reply.words)
+    if mention <= 4 or not question or _ASKS_WHERE[words].search(question):
+        return False
+    pleasantry = reply.match(_PLEASANTRY)
+    asked, clauses = {*content_keys(question, words)}, reply.clauses(pleasantry.end() if pleasantry else 0)
+    start, end = clauses[-1] if reply.match(_CONCEDES) else clauses[0]
+    is_apart = start > mention or (end < mention and reply.match(_APART, end))
+    if not is_apart or reply.search(_SAME_NAME, end, mention):
+        return False
+    said = [each for each in tokens(reply.text, words, start, end) if not is_small(each, words, first=True)]
+    new = [each for each in said if each.key not in asked and not each.key.isdecimal()]
+    if not (new and reply.fills(_ANY_NAME, new[0].start, new[-1].end)):
+        return False
+    if len(new) == len(said):  # a name alone, unlike "Certainly." or "Good Question."
+        is_answer = new[0].start > 0 or reply.text[end] == ","
+    else:  # unlike "Guernica is in Madrid"
+        is_answer = new[0] is said[0] or len(said) - len(new) > 1 or start > mention
+    # The reference may be a second answer, if its own clause repeats the question too.
+    return is_answer and asked.isdisjoint(content_keys(reply.text[slice(*reply.clause(mention))], words))
+
+
+def _mentions(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span]:
+    """The closest kinds of match first."""
+    content = [token for token in found if token.key in form.keys or not is_small(token, reply.words)]
+    yield from _verbatim(content, form)
+    if len(form.keys) > 1 and not form.is_exact:
+        yield from _scattered(reply, found, form)
+        if form.is_name:
+            yield from _names(reply.text, content, form, reply.words)
+
+
+def _verbatim(content: Sequence[Token], form: Form) -> Iterator[Span]:
+    """Spaces and hyphens do not count, so "Spider-Man" is "Spiderman". But "1 2" is not "12"."""
+    wanted = "".join(form.keys)
+    for position, first in enumerate(content):
+        if not wanted.startswith(first.key):
+            continue
+        joined = ""
+        for length, token in enumerate(content[position : position + len(form.keys) + 3], 1):
+            joined += token.key
+            if joined == wanted and (
+                length == len(form.keys) or not wanted[-1].isdigit() or wanted[0].isalpha()
+            ):
+                yield first.start, token.end
+            if not wanted.startswith(joined):
+                break
+
+
+def _scattered(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span]:
+    """The words near each other in one sentence, in any order. A name or a date keeps closer together."""
+    hits = [(position, token) for position, token in enumerate(found) if token.key in form.needed]
+    is_compact = form.is_name or all(key[-1].isdigit() for key in form.needed)
+    max_gap = _MAX_GAP_IN_NAME if is_compact else _MAX_GAP + len(form.needed)
+    for at, (opening, first) in enumerate(hits):
+        seen: set[str] = set()
+        for position, token in hits[at : at + len(form.keys) + _MAX_GAP]:
+            gap = position - opening - len(seen)
+            end = reply.sentence(first.end)[1]
+            if gap > max_gap or (
+                end < token.start and reply.text[end] == "." and reply.text[end - 2 : end].islower()
+            ):
+                break
+            seen.add(token.key)
+            if seen == form.needed:
+                if not (form.in_order and gap == 0 and len(seen) == len(form.keys)):
+                    yield first.start, token.end
+                break
+
+
+def _names(text: str, content: Sequence[Token], form: Form, words: Vocabulary) -> Iterator[Span]:
+    """The last name, after given names that are left out, shortened or spelled a little otherwise."""
+    *given, last = form.keys
+    for position, token in enumerate(content):
+        if not (token.written[0].isupper() and _is_similar(token.key, last)):
+            continue
+        leading = _given_names(text, content[max(0, position - _MAX_GIVEN_NAMES) : position], token, words)
+        if token.key != last:
+            if [each.key for each in leading[-len(given) :]] == given:
+                yield leading[-len(given)].start, token.end
+        elif not leading:
+            is_word = token.written.lower() in words.entries["no"]  # Dr. No
+            if form.is_person and not (is_word or text[token.end : token.end + 2].strip().isupper()):
+                yield token.start, token.end
+        elif any(
+            _is_short_for(leading[-1].key, name, form)
+            for name in (given if form.is_person or len(leading[-1].key) == 1 else given[:1])
+        ):
+            yield leading[-1].start, token.end
+
+
+def _given_names(text: str, earlier: Sequence[Token], last: Token, words: Vocabulary) -> list[Token]:
+    """The words with capitals that come right before the last name."""
+    name = [last]
+    for token in reversed(earlier):
+        if token.written in words.entries["particle"]:
+            continue
+        is_initial = len(token.key) == 1
+        gap = _PARTICLE[words].sub("", text[token.end : name[0].start])
+        is_joined = not gap.strip(". " if is_initial else " \"'-")
+        is_word = is_title(token, words) or (not is_initial and is_small(token, words, first=True))
+        if is_word or not (is_joined and token.written[0].isupper()):
+            break
+        name.insert(0, token)
+    return name[:-1]
+
+
+def _is_short_for(found: str, name: str, form: Form) -> bool:
+    """An initial, or for a person also Jo for Joanne."""
+    may_shorten = form.is_person or 1 in (len(found), len(name))
+    return _is_similar(found, name) or (may_shorten and (name.startswith(found) or found.startswith(name)))
+
+
+def _is_similar(one: str, other: str) -> bool:
+    if one == other or one[0] != other[0] or min(len(one), len(other)) < 4 or abs(len(one) - len(other)) > 1:
+        return one == other
+    return one.isalpha() and SequenceMatcher(None, one, other).ratio() >= _SIMILAR

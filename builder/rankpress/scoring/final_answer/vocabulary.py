@@ -1,0 +1,215 @@
+"""The words of each language, patterns that name them, and which language a reply is in.
+
+The tables cannot simply be merged: "once" is eleven in Spanish, and "no" there negates what follows.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import yaml
+
+from rankpress.model.problems import suggest
+from rankpress.scoring.final_answer.normalising import UNSPACED, has_unspaced, plain
+
+# For each key its entries. An entry of a list has the value "".
+Table = Mapping[str, Mapping[str, str]]
+T = TypeVar("T")
+
+_LETTER = r"[^\W\d_]"
+_NUMERIC = ("numbers", "scales", "short_scales", "ordinals", "denominators", "months")
+_MAPS = (*_NUMERIC, "date_suffixes", "units", "short_forms", "letters")
+_LEAST_SHARE = 0.15  # of its words; a language without a table has a few in common with any other
+_SAMPLE = 120  # characters from each end of a text
+# A word, or one character of a script without spaces.
+_UNIT = rf"[^\W\d_{UNSPACED}]+|[{UNSPACED}]"
+# The same for ASCII, several times as fast: letters go to lower case, and all else to a space.
+_ASCII_LETTERS = bytes(code | 32 if chr(code).isalpha() else 32 for code in range(256))
+
+
+class TableError(Exception):
+    def __init__(self, what: str, fix: str) -> None:
+        super().__init__(what, fix)
+        self.what, self.fix = what, fix
+
+
+@cache
+def built_in() -> dict[str, Table]:
+    """By language. Every file in the folder is read, so a new language needs no other change."""
+    paths = sorted(Path(__file__).parent.glob("languages/*.yml"))
+    return {path.stem: _table(path.read_bytes()) for path in paths}
+
+
+def users_table(data: bytes) -> Table:
+    table, known = _table(data), built_in()["en"]
+    for key in table:
+        if key not in known and key != "apology":  # which older tables may have
+            raise TableError(f"{key} is not a key of a language table.", suggest(key, known))
+    return table
+
+
+def _table(data: bytes) -> Table:
+    try:
+        written = yaml.load(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        raise TableError(" ".join(f"it is not valid YAML: {error}".split()), "Correct the file.") from None
+    if not isinstance(written, dict):
+        raise TableError("it has no keys.", "Write lines such as answer: [risposta].")
+    return {key: _entries(key, value) for key, value in written.items()}
+
+
+def _entries(key: str, written: Any) -> dict[str, str]:
+    if isinstance(written, dict) != (key in _MAPS):
+        shape = "{word: value, ...}" if key in _MAPS else "[word, ...]"
+        raise TableError(f"{key} has the wrong form.", f"Write {key}: {shape}")
+    listed = [written] if isinstance(written, str) else written
+    entries = {}
+    for entry in listed:
+        value = written[entry] if key in _MAPS else ""
+        if not (isinstance(entry, str) and entry.strip("* ") and isinstance(value, str)):
+            raise TableError(f"an entry under {key} is empty or is not text.", "Write a word or a phrase.")
+        if key in _NUMERIC and not (value.isdecimal() and len(value) < 20):
+            raise TableError(f"{entry} under {key} has the value {value}.", "Write a whole number.")
+        entries[plain(entry)] = value
+        entries[re.sub(r"(?<=\w), ", " ", plain(entry))] = value
+    return entries
+
+
+class Vocabulary:
+    def __init__(self, own: Table) -> None:
+        english = built_in()["en"]
+        self.entries = {key: {**entries, **own.get(key, {})} for key, entries in english.items()}
+        self.decimal_comma = "," in own.get("decimal", ())
+
+    def lowered(self, *keys: str) -> dict[str, str]:
+        return {entry.lower(): value for key in keys for entry, value in self.entries[key].items()}
+
+    def any_of(self, key: str) -> str:
+        """A pattern for the entries as whole words. Scripts without spaces have no edge to look for."""
+        entries = sorted(self.entries[key], key=lambda entry: (-len(entry), entry))
+        words = [entry for entry in entries if _is_letter(entry[0]) and _is_letter(entry[-1])]
+        parts = [f"(?<!{_LETTER})(?:{'|'.join(map(_pattern, words))})(?!{_LETTER})"] if words else []
+        for entry in (entry for entry in entries if entry not in words):
+            start = f"(?<!{_LETTER})" if _is_letter(entry[0]) else ""
+            parts.append(start + _pattern(entry) + (f"(?!{_LETTER})" if _is_letter(entry[-1]) else ""))
+        return f"(?i:{'|'.join(parts)})" if parts else "(?!)"
+
+
+def _is_letter(character: str) -> bool:
+    return character == "*" or (character.isalpha() and not has_unspaced(character))
+
+
+def _pattern(entry: str) -> str:
+    pattern = re.escape(entry).replace(r"\*", r"\w{0,12}")
+    return pattern if entry == entry.lower() else f"(?-i:{pattern})"
+
+
+class PerLanguage(dict[Vocabulary, T]):
+    """A value for each vocabulary, which is made when it is first needed: `value[words]`."""
+
+    def __init__(self, make: Callable[[Vocabulary], T]) -> None:
+        self._make = make
+
+    def __missing__(self, words: Vocabulary) -> T:
+        return self.setdefault(words, self._make(words))
+
+
+Phrase = PerLanguage[re.Pattern[str]]
+
+
+def phrase(template: str, flags: int = 0) -> Phrase:
+    """A pattern in which @key stands for any entry under that key of the tables."""
+    return PerLanguage(
+        lambda words: re.compile(re.sub(r"@([a-z_]+)", lambda key: words.any_of(key[1]), template), flags)
+    )
+
+
+def entries_of(*keys: str) -> PerLanguage[dict[str, str]]:
+    """The entries under these keys in lower case, with their values."""
+    return PerLanguage(lambda words: words.lowered(*keys))
+
+
+class _Language(NamedTuple):
+    words: Vocabulary
+    units: frozenset[str]
+    decisive: frozenset[str]  # these count even in a reply that is mostly English
+    numbers: tuple[str, ...]  # the ends of a compound such as "einundzwanzig"
+
+
+def _units(entries: Iterable[str]) -> frozenset[str]:
+    return frozenset(re.findall(_UNIT, " ".join(entries).lower()))
+
+
+def _with_built_in(own: Table, tables: dict[str, Table]) -> Table:
+    """A user's table adds to the one that has the same word for "answer", which it takes out of `tables`."""
+    same = [name for name, table in tables.items() if table["answer"].keys() & own.get("answer", {}).keys()]
+    known = tables.pop(same[0]) if same else {}
+    return {key: {**known.get(key, {}), **own.get(key, {})} for key in {*known, *own}}
+
+
+class Languages:
+    """A text is in the language whose table has the most of its words."""
+
+    def __init__(self, *users_tables: Table) -> None:
+        tables = dict(built_in())
+        self._english = _units(entry for entries in tables.pop("en").values() for entry in entries)
+        self.english = Vocabulary({})
+        self._others = [
+            self._language(each)
+            for each in (*(_with_built_in(own, tables) for own in users_tables), *tables.values())
+        ]
+        self._all = [self.english, *(each.words for each in self._others)]
+        self._foreign = frozenset().union(*(each.units for each in self._others)) - self._english
+        self._of_prompt = lru_cache(maxsize=1 << 15)(self._candidates)
+
+    def of(self, text: str, prompt: str = "") -> Vocabulary:
+        """The prompt decides where the reply leaves it open, as "B" and "no" do."""
+        candidates = self._candidates(text)
+        if len(candidates) > 1:
+            for words in self._of_prompt(prompt):
+                if words in candidates:
+                    return words
+        return candidates[0]
+
+    def of_prompt(self, prompt: str) -> Vocabulary:
+        return self._of_prompt(prompt)[0]
+
+    def _language(self, table: Table) -> _Language:
+        units = _units(entry for entries in table.values() for entry in entries)
+        answers = _units(entry for entry in table.get("answer", ()) if " " not in entry)
+        numbers = tuple(word for key in ("numbers", "scales") for word in table.get(key, ()) if len(word) > 3)
+        return _Language(Vocabulary(table), units, frozenset(filter(has_unspaced, units)) | answers, numbers)
+
+    def _candidates(self, text: str) -> list[Vocabulary]:
+        if text.isdecimal():
+            return self._all
+        sample = text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]} {text[-_SAMPLE:]}"
+        if sample.isascii():
+            listed = sample.encode().translate(_ASCII_LETTERS).decode().split()
+        else:
+            listed = re.findall(_UNIT, sample.lower())
+        if self._foreign.isdisjoint(listed):
+            if len(listed) > 2:
+                return [self.english]
+            if all(len(unit) == 1 for unit in listed):  # a number or an option's letter
+                return self._all
+        units = set(listed)
+        english = len(units & self._english)
+        scores = {self.english: english}
+        for words, own, decisive, numbers in self._others:
+            is_number = len(units) == 1 and min(units).endswith(numbers)
+            shared = len(units & own) or is_number
+            if not decisive.isdisjoint(units):
+                scores[words] = shared + english
+            elif shared >= _LEAST_SHARE * len(units):
+                scores[words] = shared
+        if not (best := max(scores.values())):  # a name
+            return self._all
+        return [words for words, score in scores.items() if score == best]
+
+
+@cache
+def built_in_languages() -> Languages:
+    return Languages()
