@@ -44,7 +44,7 @@ class WordedFigure:
     @property
     def note(self) -> str:
         """The label, unless it is the usual score."""
-        return "" if self.meaning == SCORE else self.label
+        return "" if self.label == self.words.worded(SCORE.title) else self.label
 
     @property
     def in_points(self) -> bool:

@@ -20,13 +20,19 @@ def _write(page: BuildPage) -> None:
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
         Column("state", _("State"), "tag", terms["state"], filter=states),
-        Column("rule", _("Rule"), link=page.build_url("rules/") + "#rule-{_anchor}", filter=named),
-        Column("version", _("Version"), "number"),
+        Column(
+            "rule",
+            _("Rule"),
+            "text" if rules else "hidden",
+            link=page.build_url("rules/") + "#rule-{_anchor}",
+            filter=named,
+        ),
+        Column("version", _("Version"), "number" if rules else "hidden"),
         Column("_anchor", "", "hidden"),
         Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
         Column("prompt", _("Prompt"), "prose"),
         Column("models", _("Models"), "number"),
-        Column("mean", _("Mean score"), "score"),
+        Column("mean", _("Mean score"), "score" if rules else "hidden"),
         Column("doubt", _("Warning"), "tag" if doubts else "hidden", terms["doubt"], filter=sorted(doubts)),
         basis_column(page),
     ]

@@ -83,7 +83,7 @@ def _badge(page: BuildPage) -> str:
         leader = ""
     elif len(first) == 1:
         leader = f"{clip(page.name_of(first[0].model), 40)} · {page.figure.amount(first[0].score)}"
-        if page.build.ranking.rank_by != EFFECTIVE:
+        if page.figure.note and page.build.ranking.rank_by != EFFECTIVE:
             leader += f" {clip(page.figure.title, 30)}"
     elif first:
         leader = words.gettext("{count} models share first place", count=len(first))

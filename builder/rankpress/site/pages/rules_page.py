@@ -18,7 +18,7 @@ _EXAMPLE_CHARS = 3_000
 
 
 def _has_rules(build: Build) -> bool:
-    return bool(build.part("rules") or build.part("rubrics")) or not build.part("settings").ranks_by_votes
+    return bool(build.part("rules") or build.part("rubrics")) or build.ranking.rank_by == "effective"
 
 
 def _write(page: BuildPage) -> None:

@@ -50,7 +50,7 @@ class BoardColumn:
             return BoardCell(page.words.gettext("unranked"), url)
         figure, best = self.figure, self._best
         value = figure.meaning.from_merit(score)
-        order = score if figure.note else None
+        order = score if figure.meaning.sign < 0 or figure.meaning.shown(value) < 0 else None
         text = figure.value(value, 1 if figure.meaning.shown_scale == (0, 100) else 0)
         return BoardCell(text, url, figure.shade(value), score == best != 0, order)
 

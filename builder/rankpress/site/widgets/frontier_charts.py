@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import floor, log10
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -12,25 +12,23 @@ from rankpress.site.context import BuildPage
 from rankpress.site.widgets.charts import Trace, chart, colour, label, short_labels
 from rankpress.site.widgets.fact_columns import release_text, size_text
 
-Field = Literal["cost", "parameters", "released", "latency_s"]
-
-FIELDS: tuple[Field, ...] = ("cost", "parameters", "released", "latency_s")
+_FIELDS = ("cost", "parameters", "released", "latency_s")
 _MOST_LABELS = 40  # with more models only the frontier is labelled
 _UNIX_DAY = 719_163  # 1970-01-01 as an ordinal
 _MS_A_DAY = 86_400_000
 
 
 class Point(NamedTuple):
-    x: float  # less is better
+    x: float
     score: float  # a merit: more is better
     name: str
     x_text: str
 
 
-def frontier(points: Sequence[Point]) -> list[Point]:
-    """The points that no other beats in one respect without losing in the other, from left to right."""
+def frontier(points: Sequence[Point], sign: int = -1) -> list[Point]:
+    """The points that no other beats without losing in the other respect. `sign`: 1 if more x is better."""
     front: list[Point] = []
-    for point in sorted(points, key=lambda point: (point.x, -point.score)):
+    for point in sorted(points, key=lambda point: (-sign * point.x, -point.score)):
         if (
             not front
             or point.score > front[-1].score
@@ -40,7 +38,7 @@ def frontier(points: Sequence[Point]) -> list[Point]:
     return front
 
 
-def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> Markup | None:
+def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: str) -> Markup | None:
     """None unless ranked models differ in the field."""
     _ = page.words.gettext
     figure, settings = page.figure, page.build.part("settings")
@@ -50,41 +48,12 @@ def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> M
     points = [point for entry in ranked if (point := _point(page, entry, field))]
     if len({point.x for point in points}) < 2:
         return None
-    title, axis, note = {
-        "cost": (
-            _("{figure} against cost", figure=figure.title),
-            _("Mean cost of an answer"),
-            _("On the frontier, no cheaper model scores as high."),
-        ),
-        "parameters": (
-            _("{figure} against size", figure=figure.title),
-            _("Parameters"),
-            _("On the frontier, no smaller model scores as high."),
-        ),
-        "released": (
-            _("{figure} against release date", figure=figure.title),
-            _("Released"),
-            _("On the frontier, no earlier model scores as high."),
-        ),
-        "latency_s": (
-            _("{figure} against latency", figure=figure.title),
-            _("Median latency in seconds"),
-            _("On the frontier, no faster model scores as high."),
-        ),
-    }[field]
-    if field == "released" and (own := page.site.catalog.date_column) != field:
-        title, axis = _("{figure} against {fact}", figure=figure.title, fact=own), label(own)
-    if field in settings.measures:
-        axis = label(page.figure_of(field).label)
-    elif field == "cost" and settings.reported:
-        axis = _("Cost")
-    if figure.meaning.better == "lower":
-        note = _("On the frontier, no model further left does as well.")
+    title, axis, note = _captions(page, field)
     if len(points) < len(ranked):
         note += " " + _("Known for {count} of {total} ranked models.", count=len(points), total=len(ranked))
     if any(not entry.rank and entry.score is not None and _point(page, entry, field) for entry in entries):
         note += " " + _("Unranked models are left out.")
-    front = frontier(points)
+    front = frontier(points, page.build.figure_of(field).sign if _is_directed(page, field) else -1)
     others = [point for point in points if point not in front]
     named = [point.name for point in (points if len(points) <= _MOST_LABELS else front)]
     labels = dict(zip(named, short_labels(named), strict=True))
@@ -97,21 +66,66 @@ def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: Field) -> M
     return chart(page, title, traces, layout, 380 if len(points) <= 12 else 480, note)
 
 
-def _point(page: BuildPage, entry: Entry, field: Field) -> Point | None:
+def _is_directed(page: BuildPage, field: str) -> bool:
+    """Whether the owner says which way is better. Of the usual fields, less is."""
+    return field in page.build.part("settings").measures and field not in _FIELDS
+
+
+def _captions(page: BuildPage, field: str) -> tuple[str, str, str]:
+    """The chart's title, that of its x axis, and the note below it."""
+    _, figure, settings = page.words.gettext, page.figure.title, page.build.part("settings")
+    plain = _("On the frontier, no other model is better in both.")
+    if field in settings.measures:
+        other = page.figure_of(field)
+        return _("{figure} against {fact}", figure=figure, fact=other.title), label(other.label), plain
+    title, axis, note = {
+        "cost": (
+            _("{figure} against cost", figure=figure),
+            _("Mean cost of an answer"),
+            _("On the frontier, no cheaper model scores as high."),
+        ),
+        "parameters": (
+            _("{figure} against size", figure=figure),
+            _("Parameters"),
+            _("On the frontier, no smaller model scores as high."),
+        ),
+        "released": (
+            _("{figure} against release date", figure=figure),
+            _("Released"),
+            _("On the frontier, no earlier model scores as high."),
+        ),
+        "latency_s": (
+            _("{figure} against latency", figure=figure),
+            _("Median latency in seconds"),
+            _("On the frontier, no faster model scores as high."),
+        ),
+    }[field]
+    if field == "released" and (own := page.site.catalog.date_column) != field:
+        title, axis = _("{figure} against {fact}", figure=figure, fact=own), label(own)
+    if field == "cost" and settings.reported:
+        axis = _("Cost")
+    return title, axis, note if page.build.figure.better == "higher" else plain
+
+
+def _point(page: BuildPage, entry: Entry, field: str) -> Point | None:
     words, facts = page.words, page.site.catalog.of(entry.model)
     x: float
     if field == "released" and (day := str(facts.known().get(page.site.catalog.date_column, ""))):
         x, text = (first_day(day).toordinal() - _UNIX_DAY) * _MS_A_DAY, release_text(words, day)
     elif field == "parameters" and facts.parameters:
         x, text = facts.parameters, size_text(words, facts.parameters)
-    elif (measured := entry.metrics.get(field, getattr(entry, field, None))) is not None:
+    elif field in entry.metrics:
+        if (value := entry.metrics[field]) is None:
+            return None
+        x, text = value, label(page.figure_of(field).amount(value))
+    elif (measured := getattr(entry, field, None)) is not None:
         x, text = measured, words.measure(measured)
     else:
         return None
     return Point(x, page.build.figure.merit(entry.score or 0), page.name_of(entry.model), text)
 
 
-def _scale(page: BuildPage, field: Field, points: Sequence[Point]) -> dict[str, Any]:
+def _scale(page: BuildPage, field: str, points: Sequence[Point]) -> dict[str, Any]:
     least, most = min(point.x for point in points), max(point.x for point in points)
     if field == "released":
         # In digits, since Plotly knows the names of the months in English only.
@@ -155,4 +169,7 @@ def _trace(page: BuildPage, points: Sequence[Point], labels: Mapping[str, str], 
 
 
 def frontier_charts(page: BuildPage, entries: Sequence[Entry]) -> list[Markup]:
-    return [drawn for field in FIELDS if (drawn := frontier_chart(page, entries, field))]
+    """Also against the measures without a scale, which mostly are a cost or a speed."""
+    measures = page.build.part("settings").measures
+    fields = dict.fromkeys([*_FIELDS, *(name for name, each in measures.items() if not each.scale)])
+    return [drawn for field in fields if (drawn := frontier_chart(page, entries, field))]

@@ -38,7 +38,7 @@ def _leader(page: BuildPage, entries: Sequence[Entry]) -> str:
         return ""
     leader, *others = ranked
     figure, score = page.figure, page.figure.amount(leader.score)
-    if figure.meaning.name != EFFECTIVE:
+    if figure.note and figure.meaning.name != EFFECTIVE:
         score = f"{score} ({figure.title})"
     values = {"model": page.name_of(leader.model), "score": score}
     if not others:

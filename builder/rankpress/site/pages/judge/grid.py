@@ -10,6 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import say
 from rankpress.model.results import Step
 from rankpress.record.build import Build
@@ -20,7 +21,7 @@ from rankpress.scoring.compiled import checks_of
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.pages.judge.rationales import has_judge
 from rankpress.site.widgets.build_index import index_url, tests_in
-from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
+from rankpress.site.widgets.long_table import Column, Kind, Source, first_page_rows, table
 
 Parts = Mapping[str, tuple[str, ...]]  # by test: the bases of its rows
 Scores = dict[str, dict[str, float | None]]  # by test and basis
@@ -46,11 +47,14 @@ def _table(page: BuildPage) -> Markup:
     special = _special_tests(page)
     score_of = _part_scorer(build)
     by_part = {model: _part_scores(page, model, special, score_of) for model in models}
+    key, figure = "score", page.figure_of(EFFECTIVE) if build.ranking.recorded_scale else None
+    if snapshot.is_measured:
+        key, figure = f"measures.{build.ranking.rank_by}", page.figure
     lines = [
         (test, part)
         for test in snapshot.in_order
-        if (rule := snapshot.rule_of(test))
-        for part in special.get(test.id) or (rule.basis,)
+        if snapshot.can_count(test)
+        for part in special.get(test.id) or (snapshot.rules[test.rule].basis if test.rule else "recorded",)
     ]
     states = [state for state in ("scored", "not_counted", "untrusted") if build.ranking.tests[state]]
     mixed = states != ["scored"]
@@ -63,9 +67,9 @@ def _table(page: BuildPage) -> Markup:
 
         def make() -> Mapping[str, float | None]:
             rows = takewhile(lambda row: row["test"] <= last, data.all_rows(chunks))
-            return {t: _mean(row["score"] for row in own) for t, own in groupby(rows, itemgetter("test"))}
+            return {t: _mean(row[key] for row in own) for t, own in groupby(rows, itemgetter("test"))}
 
-        return data.once(("first scores", *chunks, last), make)
+        return data.once(("first scores", key, *chunks, last), make)
 
     def cell(model: str, test: str, part: str) -> float | None:
         if test in (scores := by_part[model][0]):
@@ -90,10 +94,13 @@ def _table(page: BuildPage) -> Markup:
     }
     present = {part for _test, part in lines}
     answer = {model: page.build_url("answer/", model=model) + "&test={test}" for model in models}
+    kind: Kind = "heat" if key == "score" else "score"
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
         Column("category", _("Category"), "hidden", filter=list(build.ranking.categories)),
-        Column("part", _("Basis"), "tag", names, filter=[part for part in names if part in present]),
+        Column("part", _("Basis"), "hidden")
+        if snapshot.is_measured
+        else Column("part", _("Basis"), "tag", names, filter=[part for part in names if part in present]),
         Column(
             "state",
             _("State"),
@@ -101,10 +108,14 @@ def _table(page: BuildPage) -> Markup:
             page.site.terms["state"],
             filter=states if mixed else (),
         ),
-        *(Column(f"model:{model}", page.name_of(model), "heat", link=answer[model]) for model in models),
+        *(
+            Column(f"model:{model}", page.name_of(model), kind, link=answer[model], figure=figure)
+            for model in models
+        ),
     ]
     args = {
         "index": index_url(page),
+        "key": key,
         "parts": page.data_url(data.put(list(special.items()))) if special else None,
         "scores": [page.data_url(name) if name else None for _scores, name in by_part.values()],
     }

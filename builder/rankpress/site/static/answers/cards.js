@@ -45,14 +45,21 @@ function runFacts(build, test, run, result) {
     "p",
     { class: "rp-meta" },
     basis(build, test),
-    test.basis !== "recorded" && fact(_("The run's own score"), shown(run.score, asWritten)),
+    test.basis !== "recorded" &&
+      !build.measures.has("measures.score") &&
+      fact(_("The run's own score"), shown(run.score, asWritten)),
+    build.key !== "score" && fact(build.score.label, shown(result.score, build.score.value)),
+    [...build.measures].map(([key, figure]) => fact(figure.title, shown(result[key], figure.amount))),
+    fact("n", shown(result.n, number)),
+    fact(_("Standard error"), shown(result.standard_error, asWritten)),
     fact(_("Status"), result.status),
     result.followed_format != null && fact(_("Format"), result.followed_format ? _("followed") : _("not followed")),
     test.basis !== "recorded" && fact(_("Match"), result.match && term("match", result.match)),
-    fact(_("Latency"), run.latency_s == null ? null : `${measure(run.latency_s)} s`),
+    !build.measures.has("measures.latency_s") &&
+      fact(_("Latency"), run.latency_s == null ? null : `${measure(run.latency_s)} s`),
     fact(_("Tokens in"), shown(run.input_tokens, number)),
     fact(_("Tokens out"), shown(run.output_tokens, number)),
-    fact(_("Cost"), shown(run.cost, measure)),
+    !build.measures.has("measures.cost") && fact(_("Cost"), shown(run.cost, measure)),
     fact(_("Date"), shown(run.date, day)),
   );
 }
@@ -110,7 +117,7 @@ export async function answerCards(build, id, test) {
       name(),
       repeat != null && el("span", { class: "rp-muted" }, _("Repeat {number}", { number: repeat })),
       resultBadge(result.result),
-      result.score != null && el("b", {}, score(result.score)),
+      result[build.key] != null && el("b", {}, build.figure.amount(result[build.key])),
       result.judged && build.index.uncheckedJudge && badge("warn", _("unchecked judge")),
       result.judged && model.selfJudged && badge("warn", _("judges itself")),
       el("a", { class: "rp-end", href: build.answerUrl(id, test.id, repeat) }, _("Link to this answer")),

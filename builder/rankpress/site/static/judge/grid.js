@@ -2,7 +2,7 @@
 
 import { loadDocument, meanScore, openBuild } from "../common/build.js";
 
-export async function rows({ index, parts, scores }) {
+export async function rows({ index, key, parts, scores }) {
   const build = await openBuild(index);
   const loadMap = async (url) => new Map(url ? await loadDocument(url) : []);
   const column = (model, at) => Promise.all([build.byTest(model), loadMap(scores[at])]);
@@ -16,7 +16,7 @@ export async function rows({ index, parts, scores }) {
     if (!basis) return [];
     return (partsOf.get(test) ?? [basis]).map((part) => {
       const cells = columns.map(([results, byPart]) =>
-        byPart.has(test) ? byPart.get(test)[part] : meanScore(results.get(test) ?? []),
+        byPart.has(test) ? byPart.get(test)[part] : meanScore(results.get(test) ?? [], key),
       );
       return [test, tests.get(test).category ?? [], part, state, ...cells];
     });
