@@ -209,3 +209,8 @@ def test_update_touches_no_board_of_answers(site):
     before = site.files("content")
     assert "only for reported totals" in init(site, table, "--update", code=1).err
     assert site.files("content") == before
+
+
+def test_no_other_column_stands_in_for_missing_scores(site):
+    table = site.write("t.csv", "model,depth,score\na,10,\nb,20,\n")
+    assert "output or a score" in init(site, table, code=1).err

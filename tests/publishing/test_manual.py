@@ -3,6 +3,8 @@
 import shlex
 from pathlib import Path
 
+import pytest
+
 from rankpress.content.board_folder import board_names
 from scripts.follow_tutorial import blocks, follow
 from tests.publishing.rehearsal import GitHub, commit_all, git, run
@@ -92,5 +94,8 @@ def test_the_recipes_give_the_scores_that_their_answers_deserve(site, monkeypatc
             site.run(*shlex.split(text.replace("leaderboard", "judged") if "judge" in text else text)[1:])
     monkeypatch.chdir("leaderboard")
     site.record()
-    scores = {board: site.ranking(board)["a"]["score"] for board in board_names()}
-    assert scores == {"quiz": 1, "code": 0.5, "samples": 0.75, "agents": 0, "calls": 1, "translation": 1}
+    scores = {board: site.json("show", board)["ranking"][0]["score"] for board in board_names()}
+    assert scores == pytest.approx(
+        {"quiz": 1, "code": 0.5, "samples": 0.75, "agents": 0, "calls": 1, "translation": 1}
+        | {"reviews": (8 / 9 + 2 / 3) / 2, "coding": 88, "speech": 6.25, "format": 1}
+    )

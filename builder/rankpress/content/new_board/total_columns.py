@@ -114,6 +114,8 @@ def totals_in(table: Given, draft: Draft) -> Totals | None:
     is_shared = [each.name for each in draft.tables].count(table.name) > 1
     stem = table.path.absolute().parent.name if is_shared else model_of_file(Path(table.name))
     totals = Totals(table, model, task, stem)
+    if (score := draft.usual(table, "score")) and score not in totals.values and not draft.choices.rank_by:
+        return None  # no other column takes the place of scores that are missing
     return totals if totals.figures and (model is not None or task) else None
 
 
