@@ -2,6 +2,7 @@
 
 import pytest
 
+from rankpress.content.tests import facet_text
 from rankpress.model.facets import in_order, levels_of
 from tests.site.reading import dead_links, document, serious_findings, text_of
 from tests.support import shared
@@ -23,6 +24,20 @@ def grids(folder, path):
 )
 def test_numbers_are_ordered_as_numbers(values):
     assert in_order(sorted(values)) == values
+
+
+def test_a_number_is_the_same_however_it_was_saved():
+    saved = {
+        "50.0": "50",
+        "12,5": "12.5",
+        "1,000,000": "1000000",
+        "3.10": "3.10",
+        "1.2.0": "1.2.0",
+        "1,2,3": "1,2,3",
+    }
+    assert {text: facet_text(text) for text in saved} == saved
+    with pytest.raises(ValueError, match="ambiguous"):
+        facet_text("12,706")
 
 
 def test_many_numbers_become_ranges():

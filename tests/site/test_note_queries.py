@@ -210,6 +210,9 @@ def test_queries_and_quotes_hold_only_published_text(site):
     assert [text for text in (*secrets, "periwinkle") if text in everything] == []
     quoted = document(site.root / "site", "notes/n").find_class("rp-quote")[2].iter("dd")
     assert [each.text_content().split()[0] for each in quoted] == ["Question", "1", "1", "Right"]
+    # Cut off in the table, but whole in the download.
+    note(site, query(f"select repeat('x ', 300) || reverse('{secrets[0][::-1]}')"), build=1)
+    assert ".csv" in site.run("build", code=1).err
 
 
 def test_markdown_of_notes(two):

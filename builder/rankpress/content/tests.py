@@ -1,6 +1,7 @@
 """A board's tests, each with the name of its rule."""
 
 import pickle
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,7 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from rankpress.content.chats import chat_text, read_chat
-from rankpress.content.decoding.cells import FixableError, name_text, prompt_id, read_number, tidy
+from rankpress.content.decoding.cells import (
+    FixableError,
+    name_text,
+    number_text,
+    prompt_id,
+    read_number,
+    tidy,
+)
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.definitions import Definitions
 from rankpress.content.listed_references import listed_items
@@ -19,7 +27,6 @@ from rankpress.content.tables.headers import find_columns
 from rankpress.model.board import REFERENCE_FIELDS, Settings, Test
 from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.conversations import transcript
-from rankpress.model.facets import facet_text
 from rankpress.model.problems import Problem, Source, collecting, stop_at
 from rankpress.model.rules import ONE_OFF, Definition
 from rankpress.model.schema import validate
@@ -159,10 +166,12 @@ def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) ->
     row = tidy(written, names=("id", "category", "rule", "rubric", "group"), flags=("critical", "private"))
     _read_messages(row)
     if isinstance(facets := row.get("facets"), dict):
-        row["facets"] = {
-            name: facet_text(value) if isinstance(value, str) else value
-            for name, value in tidy(facets, names=facets, flags=()).items()
-        }
+        row["facets"] = facets = tidy(facets, names=facets, flags=())
+        for name, value in facets.items():
+            try:
+                facets[name] = facet_text(value) if isinstance(value, str) else value
+            except FixableError as error:
+                problems.append(Problem(source.at(name), f"{name} cannot be {value!r}.", str(error)))
     if listed := row.pop("expected_list", None):
         row["expected"] = (isinstance(listed, str) and listed_items(listed)) or listed
     if isinstance(expected := row.get("expected"), dict | list):
@@ -199,6 +208,18 @@ def _with_pictures(written: dict[str, Any]) -> dict[str, Any]:
     own = row.get("images") or []
     own = listed_items(own) or [own] if isinstance(own, str) else own
     return row | {"images": [*inside, *own] if isinstance(own, list) else own}
+
+
+def facet_text(written: str) -> str:
+    """Programs save one number as 50, 50.0 or 50,0. Any other text stays, and so does the version 3.10."""
+    if re.fullmatch(r"-?[0-9][0-9.,]*(,[0-9]+|\.0+)", written):
+        try:
+            return number_text(read_number(written))
+        except FixableError:
+            raise
+        except ValueError:
+            pass
+    return written
 
 
 def _read_messages(row: dict[str, Any]) -> None:

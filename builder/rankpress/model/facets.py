@@ -44,11 +44,6 @@ def _levels(counts: Counter[str]) -> dict[str, Level]:
     }
 
 
-def facet_text(written: str) -> str:
-    """One program saves 50.0 where another saves 50."""
-    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", written)
-
-
 def numbers_of(values: Collection[str]) -> dict[str, float] | None:
     """None unless each is a number of its own: the versions 3.1 and 3.10 are not."""
     numbers = {value: float(value) for value in values if _NUMBER.fullmatch(value)}

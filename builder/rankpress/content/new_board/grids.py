@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from rankpress.content.decoding.cells import name_text
+from rankpress.content.decoding.cells import FixableError, name_text
 from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, listed
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.tables.headers import folded
+from rankpress.content.tests import facet_text
 from rankpress.model.board import Test
-from rankpress.model.facets import facet_text, numbers_of
+from rankpress.model.facets import numbers_of
 
 _REPEATS = ("version", "run", "seed", "sample", "iteration")  # beside the usual names
 _LEAST_CELLS = 4
@@ -79,7 +80,10 @@ def _cells(table: Given, columns: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def _text(cell: Any) -> str:
-    return facet_text(name_text(str(cell)))
+    try:
+        return facet_text(name_text(str(cell)))
+    except FixableError:  # reported when the tests are read
+        return str(cell)
 
 
 def _with_ids(draft: Draft, table: Given, columns: dict[str, str]) -> Given:
