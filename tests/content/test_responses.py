@@ -15,8 +15,7 @@ from openai.types.responses import Response, ResponseOutputItem
 from openai.types.responses.response import IncompleteDetails
 
 from rankpress.content.chats import read_chat
-from rankpress.model.conversations import final_tool_calls
-from rankpress.model.finish_reasons import is_cut_short, is_normal_end
+from rankpress.model.conversations import final_tool_calls, is_cut_short, is_normal_end
 
 REPLY = "It is 391."
 

@@ -76,7 +76,7 @@ def test_rewording_the_prompt_leaves_a_recorded_build_alone(site, server, monkey
     site.run("judge", "b")
     site.record()
     reworded = builtin_prompt(2).model_copy(update={"instructions": "Judge."})
-    monkeypatch.setattr("rankpress.evaluation.judge_inputs.builtin_prompt", lambda version: reworded)
+    monkeypatch.setattr("rankpress.evaluation.freezing.builtin_prompt", lambda version: reworded)
     assert "1 verdict is missing" in site.run("judge", "b", "--dry-run").out
     site.run("verify")
 

@@ -7,8 +7,8 @@ from hashlib import sha256
 import pytest
 
 from rankpress.record.format2 import RUNS as RUNS_TABLE
+from rankpress.record.format2 import seal_of
 from rankpress.record.history import open_history
-from rankpress.record.manifest import seal_of
 from rankpress.scoring import scorer
 from rankpress.scoring.revision import REVISION
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rankpress.scoring.algebra.expected_formulas import is_formula
+from rankpress.scoring.algebra.parsing import is_formula
 from tests.support import ROOT, scorer_for
 
 LINES = (ROOT / "tests" / "cases" / "formulas.txt").read_text(encoding="utf-8").splitlines()

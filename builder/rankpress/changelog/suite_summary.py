@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rankpress.model.messages import Message, say
 from rankpress.model.suites import Pin
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import suite_of
+from rankpress.record.build import Build, suite_of
 
 _MOST = 5  # boards that are named one by one
 

@@ -77,8 +77,8 @@ def import_command(
             echo(import_verdicts(inputs, path, model, judge, notes, scale))
             print_problems(notes, NOTE)
     elif name := format_named(kind):
+        from rankpress.content.importers.entries import Options
         from rankpress.content.importers.import_logs import import_logs
-        from rankpress.content.importers.log_rows import Options
         from rankpress.record.transaction import locked
 
         _allow(name, given, "--task", "--date", "--model OLD=NEW", "--score", "--scale")

@@ -6,8 +6,7 @@ from typing import Any
 from rankpress.cli.output import markdown_text, percent, signed, table
 from rankpress.model.measures import SCORE
 from rankpress.pipeline.draft import Draft
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import suite_of
+from rankpress.record.build import Build, suite_of
 from rankpress.suites.contributions import contributions_between, rounded_amounts
 
 

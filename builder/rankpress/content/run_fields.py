@@ -13,8 +13,7 @@ from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.board import Run
-from rankpress.model.conversations import final_text
-from rankpress.model.finish_reasons import is_cut_short, is_normal_end
+from rankpress.model.conversations import final_text, is_cut_short, is_normal_end
 from rankpress.model.problems import ContentError, Problem, Source
 
 # These imply a status or a done_reason.

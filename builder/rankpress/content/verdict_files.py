@@ -9,8 +9,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from rankpress.model.judge_errors import is_account_fault, is_refusal, with_error_id
-from rankpress.model.judging import Ticket, Verdict
+from rankpress.model.judging import Ticket, Verdict, is_account_fault, is_refusal, with_error_id
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.progress import tracked
 

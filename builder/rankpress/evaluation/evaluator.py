@@ -21,7 +21,7 @@ from rankpress.ranking.graders.calibration import Calibration, calibrate, with_r
 from rankpress.ranking.standings import rank
 from rankpress.ranking.votes.poll import with_votes
 from rankpress.record.build import Build
-from rankpress.record.manifest import ModelFiles
+from rankpress.record.format2 import ModelFiles
 from rankpress.record.packs import RunSource
 from rankpress.record.store import Store
 from rankpress.scoring.compiled import BrokenRuleError

@@ -5,14 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from rankpress.content.board_folder import BoardContent, read_board
+from rankpress.content.builtin_prompts import builtin_prompt
+from rankpress.content.decoding.yaml_files import read_text
+from rankpress.content.verdict_files import open_tickets
 from rankpress.evaluation.carrying import current_runs, with_history
 from rankpress.evaluation.evaluator import Inputs
-from rankpress.evaluation.judge_inputs import frozen_prompts, frozen_rubrics
 from rankpress.evaluation.voting import recorded_votes, vote_problems
 from rankpress.model.board import Test
 from rankpress.model.cache import Cache
-from rankpress.model.judging import Rubric
-from rankpress.model.problems import Problem, Source, collecting, stop_at, suggest
+from rankpress.model.judging import BUILT_IN, NEWEST_PROMPT, JudgeSettings, Prompt, Rubric, Verdict
+from rankpress.model.problems import ContentError, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics import metric_problems
@@ -21,6 +23,7 @@ from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.compiled import checks_of
 from rankpress.scoring.examples import advisable_examples, missing_examples, try_examples
 from rankpress.scoring.rule_files import freeze_rule
+from rankpress.verdicts.prompt import pair_rubric, rubrics_of
 
 
 def freeze_board(
@@ -162,3 +165,63 @@ def _unversioned(
                 what = f"version {now.version} of {part[:-1]} {name} does not say what changed."
                 fix = f"Tell your readers, as in: changes: {{{now.version}: Commas are accepted.}}"
                 yield Problem(source.at("changes" if changes else "version"), what, fix)
+
+
+def frozen_rubrics(
+    content: BoardContent, snapshot: Snapshot, sources: Mapping[str, Source], pairs: bool
+) -> dict[str, Rubric]:
+    judge, problems = content.settings.judge, content.problems
+    named = [
+        (test.rubric, content.tests.sources[test.id].at("rubric"))
+        for test in snapshot.in_order
+        if test.rubric
+    ]
+    for rule in snapshot.rules.values():
+        for position, check in enumerate(rule.definition.checks):
+            if check["type"] == "judge" and "rubric" in check:
+                named.append((check["rubric"], sources[rule.name].at("checks", position, "rubric")))
+        if rule.judged and not judge and ("judge",) not in content.source.lines:
+            what = f"rule {rule.name} needs a judge, and the board has none."
+            problems.append(Problem(content.source.at(), what, "Add one, as in: judge: {model: NAME}"))
+    categories = {category for test in snapshot.in_order for category in test.category}
+    for category, name in judge.rubrics.items() if judge else ():
+        named.append((name, place := content.source.at("judge", "rubrics", category)))
+        if category not in categories:
+            content.notes.append(Problem(place, f"no test is in {category}.", suggest(category, categories)))
+    for name, place in named:
+        if name not in content.rubrics.paths:
+            problems.append(
+                Problem(place, f"there is no rubric {name}.", suggest(name, content.rubrics.paths))
+            )
+    used = {name for test in snapshot.in_order for name in rubrics_of(snapshot, test)}
+    if pairs:
+        used |= {pair_rubric(snapshot, test) for test in snapshot.in_order}
+    earlier = prompt_of_board(content.folder, judge, content.verdicts).rubrics
+    return {
+        name: found[0] if name in content.rubrics.own else earlier.get(name, found[0])
+        for name in sorted(used)
+        if (found := content.rubrics.get(name))
+    }
+
+
+def prompt_of_board(folder: Path, judge: JudgeSettings | None, verdicts: Mapping[str, Verdict]) -> Prompt:
+    """A board keeps the version that it has paid for, until its owner names another."""
+    if judge and judge.builtin_prompt:
+        return builtin_prompt(judge.builtin_prompt)
+    out = (request for ticket in open_tickets(folder / "verdicts").values() for request in ticket.requests)
+    paid = {verdict.prompt for verdict in verdicts.values()} | {request.prompt for request in out}
+    return builtin_prompt(min([*paid, NEWEST_PROMPT]))
+
+
+def frozen_prompts(content: BoardContent) -> dict[str, str]:
+    judge, prompts = content.settings.judge, {}
+    for name in {each.prompt for each in (judge, *judge.compare) if each.prompt} if judge else ():
+        with collecting(content.problems):
+            path = content.folder / name
+            if not (path.is_file() and path.resolve().is_relative_to(content.folder.resolve())):
+                place = content.source.at("judge", "prompt")
+                raise ContentError(Problem(place, f"{name} is not in the board's folder.", "Put it there."))
+            prompts[name] = read_text(path)
+    if judge:
+        prompts[BUILT_IN] = prompt_of_board(content.folder, judge, content.verdicts).frozen
+    return prompts

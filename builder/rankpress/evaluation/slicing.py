@@ -13,8 +13,7 @@ from rankpress.model.board import ALL_TESTS, Run, TestRange
 from rankpress.model.judging import Verdict
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, row_sum, sum_digest, values_of
-from rankpress.record.manifest import ModelFiles
+from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, ModelFiles, row_sum, sum_digest, values_of
 from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
 from rankpress.record.result_codec import by_run, read_results, result_values, verdict_rows
 from rankpress.record.store import NOWHERE, Store

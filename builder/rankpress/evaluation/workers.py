@@ -23,8 +23,7 @@ from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, joined, tally_of
-from rankpress.record.format2 import SCORE_COLUMNS
-from rankpress.record.manifest import ModelFiles
+from rankpress.record.format2 import SCORE_COLUMNS, ModelFiles
 from rankpress.record.parquet_files import database
 from rankpress.record.store import NOWHERE, Store
 from rankpress.scoring.compiled import BrokenRuleError, checks_of

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 from urllib.parse import urlsplit
 
-from rankpress.model.judge_errors import names_a_filter, names_the_account
-from rankpress.model.judging import Judge, Request
+from rankpress.model.judging import Judge, Request, names_a_filter, names_the_account
 from rankpress.model.messages import Message, because, clip
 from rankpress.verdicts.replies import Reply, storable
 

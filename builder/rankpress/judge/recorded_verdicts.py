@@ -10,7 +10,7 @@ from rankpress.content.decoding.cells import tidy
 from rankpress.content.tables import Shape, read_file
 from rankpress.content.verdict_files import VerdictLog
 from rankpress.evaluation.evaluator import Inputs
-from rankpress.evaluation.judge_inputs import prompt_of_board
+from rankpress.evaluation.freezing import prompt_of_board
 from rankpress.judge.labelling import RunTexts
 from rankpress.model.board import Run
 from rankpress.model.judging import BUILT_IN, Judge, Request, Verdict, usual_score

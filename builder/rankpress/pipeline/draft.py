@@ -20,7 +20,7 @@ from rankpress.ranking import columns
 from rankpress.ranking.counting import runs_by_test, voters_of
 from rankpress.ranking.figures import Ranking
 from rankpress.record.build import Build
-from rankpress.record.manifest import OBJECTS, ModelFiles
+from rankpress.record.format2 import OBJECTS, ModelFiles
 from rankpress.record.store import Store
 from rankpress.record.writing import Contents, write_build
 

@@ -16,9 +16,8 @@ from rankpress.pipeline.draft import Draft, draft_board
 from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
-from rankpress.record.git_history import lost_builds
-from rankpress.record.history import open_history, recorded_boards
-from rankpress.record.suite_builds import manifest_digest
+from rankpress.record.build import manifest_digest
+from rankpress.record.history import lost_builds, open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
 from rankpress.site.published import Published
 from rankpress.site.render import Boards, check_site, render_site

@@ -16,11 +16,10 @@ from rankpress.model.problems import ContentError, Place, Problem, Source, colle
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.suites import Suite, SuiteSettings
 from rankpress.pipeline.draft import Draft
-from rankpress.record.build import Build
+from rankpress.record.build import SUITE_PART, Build, suite_of
+from rankpress.record.format2 import OBJECTS
 from rankpress.record.history import open_history
-from rankpress.record.manifest import OBJECTS
 from rankpress.record.store import Store
-from rankpress.record.suite_builds import PART, suite_of
 from rankpress.record.writing import Contents, write_build
 from rankpress.suites.contributions import explain
 from rankpress.suites.members import pin_suite
@@ -87,7 +86,7 @@ def _draft(
         ranking=ranking,
         versions={"rankpress": __version__},
         changes=changes,
-        documents={PART: suite},
+        documents={SUITE_PART: suite},
     )
     (scratch / OBJECTS).mkdir(parents=True)
     store = Store(BUILDS / name / OBJECTS, scratch / OBJECTS)

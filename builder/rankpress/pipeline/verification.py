@@ -14,9 +14,8 @@ from rankpress.model.problems import ContentError, Place, Problem, Source, colle
 from rankpress.pipeline.outcomes import Verified
 from rankpress.pipeline.suite_verification import verify_suite
 from rankpress.record.build import Build
-from rankpress.record.format2 import RESULTS, SCORE_COLUMNS, by_name
+from rankpress.record.format2 import MANIFEST, RESULTS, SCORE_COLUMNS, by_name
 from rankpress.record.history import open_history, recorded_boards
-from rankpress.record.manifest import MANIFEST
 from rankpress.scoring.revision import REVISION
 
 _SHOWN = 3

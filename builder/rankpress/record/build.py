@@ -11,11 +11,13 @@ from pydantic_core import from_json
 
 from rankpress.model.board import Test
 from rankpress.model.changes import Changes, Flip
+from rankpress.model.digests import file_digest
 from rankpress.model.facets import in_order
 from rankpress.model.judging import Verdict
 from rankpress.model.measures import Figure
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
+from rankpress.model.suites import Pin, Suite
 from rankpress.model.votes import Votes
 from rankpress.ranking.averaging import means_by
 from rankpress.ranking.figures import Covered, Ranking
@@ -25,7 +27,7 @@ from rankpress.ranking.statistics import Floats, Mask
 from rankpress.ranking.votes.poll import Poll
 from rankpress.ranking.votes.report import NO_REPORT, VoteReport
 from rankpress.record import format2, result_codec
-from rankpress.record.manifest import Manifest, ModelFiles
+from rankpress.record.format2 import MANIFEST, Manifest, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS, StoredRuns
 from rankpress.record.parquet_files import Table, Values
 from rankpress.record.store import NOWHERE, Store
@@ -34,6 +36,7 @@ from rankpress.record.votes import from_preferences, load_votes
 T = TypeVar("T")
 
 _SMALL_MODEL, _SMALL_BUILD = 100_000, 10_000_000  # in bytes of runs, roughly
+SUITE_PART = "suite"
 
 
 @dataclass(eq=False)
@@ -54,7 +57,7 @@ class Build:
 
     @property
     def is_suite(self) -> bool:
-        return "suite" in self.manifest.snapshot
+        return SUITE_PART in self.manifest.snapshot
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -211,3 +214,20 @@ def private_tests(builds: Sequence[Build]) -> set[str]:
     for build in builds:
         newest |= build.part("tests")
     return {name for name, test in newest.items() if test.private}
+
+
+def suite_of(build: Build) -> Suite:
+    key = SUITE_PART, build.manifest.snapshot[SUITE_PART]
+    return build.once(key, lambda: Suite.model_validate(build.document(SUITE_PART)))
+
+
+def manifest_digest(build: Build) -> str:
+    """It covers every byte of the build."""
+    return build.once(("manifest digest", build), lambda: file_digest(build.folder / MANIFEST))
+
+
+def pinned_build(pin: Pin, builds: Sequence[Build]) -> Build | None:
+    """Among the builds of the pin's board. None if it is gone, or if another build has its number."""
+    if pin.build <= len(builds) and manifest_digest(build := builds[pin.build - 1]) == pin.digest:
+        return build
+    return None

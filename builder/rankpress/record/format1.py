@@ -12,15 +12,14 @@ from pydantic_core import from_json
 
 from rankpress.content.builtin_prompts import builtin_prompt
 from rankpress.model.board import Run, Settings
-from rankpress.model.judge_errors import error_in
-from rankpress.model.judging import BUILT_IN
+from rankpress.model.judging import BUILT_IN, error_in
 from rankpress.model.messages import Message
 from rankpress.model.results import Step
 from rankpress.model.snapshot import Carried
 from rankpress.ranking.figures import is_kept, runs_of
 from rankpress.record import format2, result_codec
 from rankpress.record.build import Build
-from rankpress.record.manifest import ModelFiles
+from rankpress.record.format2 import ModelFiles
 from rankpress.record.packs import VERDICT_PACKS
 from rankpress.record.store import Store
 

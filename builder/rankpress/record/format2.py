@@ -12,14 +12,18 @@ from pydantic_core import from_json, to_json
 from xxhash import xxh3_128_intdigest
 
 from rankpress.model.board import ALL_TESTS, Settings, Test, TestRange
-from rankpress.model.digests import canonical
+from rankpress.model.digests import canonical, digest_bytes
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.rules import Definition, Rule
-from rankpress.model.schema import adapter
+from rankpress.model.schema import Frozen, adapter
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.record.parquet_files import Column, Table, Values
 from rankpress.record.store import NOWHERE, Store
 
+FORMAT = 2
+MANIFEST = "build.json"
+SEAL = "build.sha256"
+OBJECTS = "objects"
 R = TypeVar("R")
 
 _TEXT, _COUNT, _NUMBER, _FLAG = map(Column, ("VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN"))
@@ -72,6 +76,38 @@ COVERAGE = Table(
 FLIPS = Table({"model": _TEXT, "test": _TEXT, "before": _NUMBER, "after": _NUMBER, "causes": _TEXT})
 _BATCH_TESTS = 50_000
 SNAPSHOT_PARTS = "settings", "tests", "rules", "rubrics", "prompts", "labels", "carried"
+
+
+class ModelFiles(Frozen):
+    runs: str  # the hash of its runs, however they are packed
+    count: int
+    chars: int
+    packs: tuple[str, ...]
+    results: str  # one row for each run, in the same order
+    scores: str  # the hash of the results without their reasons
+    verdicts: str | None = None  # the hash of those that its results rest on, however they are packed
+    verdict_packs: tuple[str, ...] = ()
+    slices: int = 1  # a large model is scored in this many ranges of tests
+    superseded: int = 0  # runs in the content that newer ones have replaced
+
+
+class Manifest(Frozen):
+    format: int
+    number: int
+    date: str
+    revision: int = 1  # of the scoring: see scoring/revision.py
+    versions: dict[str, str]
+    previous: str | None  # the byte hash of the manifest before this one
+    input: str
+    snapshot: dict[str, str]  # part to object
+    models: dict[str, ModelFiles]
+    votes: tuple[str, ...] = ()  # their packs
+    files: dict[str, str]  # every object and file that the build uses, with its byte hash
+
+
+def seal_of(manifest: bytes) -> bytes:
+    """In the format of sha256sum."""
+    return f"{digest_bytes(manifest)}  {MANIFEST}\n".encode()
 
 
 def values_of(kind: Any, rows: Sequence[Any]) -> Values:

@@ -18,9 +18,8 @@ from rankpress.model.results import reasons_of
 from rankpress.model.votes import Vote
 from rankpress.ranking import columns
 from rankpress.record.build import Build
-from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, VERDICTS
+from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, SEAL, VERDICTS
 from rankpress.record.history import open_history, recorded_boards
-from rankpress.record.manifest import SEAL
 from rankpress.record.parquet_files import OFFLINE, Table, literally
 from rankpress.record.result_codec import steps_from, verdicts_in
 from rankpress.record.store import Store

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from rankpress.model.layout import BUILDS, WORK
 from rankpress.model.progress import tracked
 from rankpress.record.build import Build
+from rankpress.record.format2 import OBJECTS
 from rankpress.record.history import (
     ATTRIBUTES,
     NO_CONVERSION,
@@ -20,7 +21,6 @@ from rankpress.record.history import (
     recorded_boards,
     unused_objects,
 )
-from rankpress.record.manifest import OBJECTS
 
 _SYNCS_AT_ONCE = 16
 

@@ -19,7 +19,7 @@ from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration
 from rankpress.record import format2
 from rankpress.record.build import Build
-from rankpress.record.manifest import (
+from rankpress.record.format2 import (
     FORMAT,
     MANIFEST,
     OBJECTS,

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rankpress.model.board import Run
-from rankpress.model.conversations import final_tool_calls
-from rankpress.model.finish_reasons import is_normal_end
+from rankpress.model.conversations import final_tool_calls, is_normal_end
 from rankpress.model.results import Span
 
 # All of Unicode's white space, which ends at U+3000, and the invisible characters that it leaves out.

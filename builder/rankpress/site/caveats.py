@@ -13,8 +13,7 @@ from rankpress.model.schema import Frozen, Text
 from rankpress.ranking.figures import Entry
 from rankpress.ranking.graders.rule_fit import failed_rules
 from rankpress.ranking.statistics import TIE
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import pinned_build, suite_of
+from rankpress.record.build import Build, pinned_build, suite_of
 from rankpress.site.notes.front_matter import Day, split_front_matter
 from rankpress.verdicts.prompt import rubrics_of
 

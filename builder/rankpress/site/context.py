@@ -19,8 +19,7 @@ from rankpress.model.measures import Figure
 from rankpress.model.messages import Message
 from rankpress.model.suites import Suite
 from rankpress.ranking.figures import Entry
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import suite_of
+from rankpress.record.build import Build, suite_of
 from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.site.data.chunks import DATA, DataFolder
 from rankpress.site.data.privacy import Privacy

@@ -15,8 +15,7 @@ from rankpress.model.measures import SCORE
 from rankpress.model.suites import Contribution, Pin, Suite
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.statistics import TIE
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import pinned_build, suite_of
+from rankpress.record.build import Build, pinned_build, suite_of
 
 _MOST_RULES = 5  # that are named for one model and board; each test may have a rule of its own
 

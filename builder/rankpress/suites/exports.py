@@ -3,9 +3,8 @@
 from typing import Any
 
 from rankpress.model.facts import Catalog
-from rankpress.record.build import Build
+from rankpress.record.build import Build, suite_of
 from rankpress.record.export import ranking_json
-from rankpress.record.suite_builds import suite_of
 
 
 def described_ranking(build: Build, catalog: Catalog) -> dict[str, Any]:

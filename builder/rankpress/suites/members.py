@@ -7,8 +7,7 @@ from rankpress.model.digests import digest
 from rankpress.model.facts import Catalog
 from rankpress.model.problems import Problem, Source, stop_at
 from rankpress.model.suites import Pin, Suite, SuiteSettings
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import manifest_digest
+from rankpress.record.build import Build, manifest_digest
 
 _WORDS = {"title", "description", "models"}  # among a board's settings
 

@@ -6,8 +6,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from rankpress.model.judge_errors import names_a_filter
-from rankpress.model.judging import RIGHT, Request, Verdict
+from rankpress.model.judging import RIGHT, Request, Verdict, names_a_filter
 from rankpress.model.messages import Message, because
 from rankpress.verdicts.prompt import PREFERENCES
 from rankpress.verdicts.quotes import locate

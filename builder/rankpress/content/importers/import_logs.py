@@ -7,10 +7,10 @@ from pathlib import Path
 from rankpress.content.board_folder import name_problems
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.importers import importer_of
-from rankpress.content.importers.log_rows import Findings, Options, read_logs
+from rankpress.content.importers.entries import Findings, Options, read_logs
 from rankpress.content.importers.logs import Importer
 from rankpress.content.importers.merging import Merged, merge
-from rankpress.content.importers.new_files import Staging
+from rankpress.content.importers.staging import Staging
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import stop_at
 from rankpress.model.progress import tracked

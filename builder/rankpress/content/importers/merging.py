@@ -15,10 +15,9 @@ from typing import Any
 from rankpress.content.board_folder import read_settings
 from rankpress.content.decoding.cells import tidy
 from rankpress.content.decoding.text_files import MAX_ROW, row_too_long, well_formed
-from rankpress.content.importers.log_rows import Entry
-from rankpress.content.importers.new_files import Staging
-from rankpress.content.importers.shuffles import letter_changes, question_key, relettered
-from rankpress.content.importers.variants import Variants
+from rankpress.content.importers.entries import Entry
+from rankpress.content.importers.logs import Variants, letter_changes, question_key, relettered
+from rankpress.content.importers.staging import Staging
 from rankpress.content.run_fields import UNSCORED, UNSCORED_VALUE, run_fields
 from rankpress.content.runs.rows import file_rows, runs_shape
 from rankpress.content.tables import Shape, files_in, read_rows

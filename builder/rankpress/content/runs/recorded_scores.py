@@ -9,7 +9,7 @@ from rankpress.content.decoding.cells import OfScale
 from rankpress.content.run_fields import UNSCORED_VALUE
 from rankpress.content.tests import Tests
 from rankpress.model.board import Run
-from rankpress.model.finish_reasons import is_normal_end
+from rankpress.model.conversations import is_normal_end
 
 Scale = tuple[float, float]
 Fault = tuple[str, str]  # what is wrong, and the fix

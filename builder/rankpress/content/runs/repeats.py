@@ -6,7 +6,7 @@ from rankpress.content.chats import read_chat
 from rankpress.content.decoding.cells import FixableError, read_number
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.responses import STARTS, Reply, replies_in
-from rankpress.model.finish_reasons import is_normal_end
+from rankpress.model.conversations import is_normal_end
 from rankpress.model.problems import Source
 
 _TOTALS = ("input_tokens", "output_tokens", "cost")

@@ -6,8 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from rankpress.model.board import Run
-from rankpress.model.conversations import has_reply
-from rankpress.model.finish_reasons import is_normal_end
+from rankpress.model.conversations import has_reply, is_normal_end
 
 _ONE_SITTING = timedelta(hours=6)
 

@@ -1,20 +1,33 @@
-"""From a formula's text to its readings. A few notations can be read in two ways."""
+"""From a formula's text to its readings, of which a few notations have two, and which texts are formulas."""
 
 import re
 from contextlib import suppress
 from functools import lru_cache
+from math import gcd
 from typing import NamedTuple
 
 from rankpress.scoring.algebra.grammar import Parser
 from rankpress.scoring.algebra.known_words import PHRASES
-from rankpress.scoring.algebra.lexer import Token, tokenise
-from rankpress.scoring.algebra.notation import without_thousands_commas
-from rankpress.scoring.algebra.trees import Node, UnreadableError
+from rankpress.scoring.algebra.lexer import Token, tokenise, without_thousands_commas
+from rankpress.scoring.algebra.trees import Node, TooLargeError, UnreadableError
+from rankpress.scoring.final_answer.normalising import plain
 
 _LEADING_ZERO = re.compile(r",0\d")
 _TIMES_E = re.compile(r"(?<![\d.])(\d{1,2})e([-+]\d)(?!\d)")  # 2e-1
 _REMARKS = ("for all", "for any", "for some", "for every", "where")
 _ARTICLES = ("a", "an", "the")
+_LATEX = re.compile(r"\\[a-z{$%!,]|\A\$.+\$\Z")
+_ONLY_IN_FORMULAS = re.compile(
+    r"""[\^=<>≤≥≠√π∞∪∈±²³] | \\(?:Delta|Omega) | \bsqrt\b | \bpi\b[ ]?[-+*/]
+      | \d_\d | \b\d*[a-z]_\d  # a base or an index
+      | \A\|[^|]+\|\Z | \d[-+]\d*[ij]\Z | (?:sin|cos|tan|log|ln|exp)\(""",
+    re.VERBOSE,
+)
+_ARITHMETIC = re.compile(r"\bpi\b|[+*/(\[{!_]| - |^-|\d[a-z]-|[a-z]\d|\d[xyzi]$|\d, ?-?\d")
+# Dates, ranges of years and scores such as 3-1 are texts, and so are names such as F-16 or H2O.
+_NOT_ARITHMETIC = re.compile(
+    r"\d+/\d+/\d+|\d+ - \d+|\d[\d,]*(?:\.\d+)?|.*[A-Z].*|.*[a-z]{4}.*|[^\d]*[/!_].*|\w+\d"
+)
 
 
 class Formula(NamedTuple):
@@ -118,3 +131,36 @@ def _signed(node: Node, sign: str) -> Node:
     if node.kind != "plus_minus":
         return node._replace(parts=parts)
     return parts[0] if node.label == sign else Node("negative", parts)
+
+
+def is_formula(reference: str) -> bool:
+    """Not for a plain number or fraction, with or without a unit, nor for an option's letter or words."""
+    text = plain(reference).strip()
+    if text.startswith(('{"', '["', "[{", "<")):  # JSON or XML
+        return False
+    latex = bool(_LATEX.search(text))
+    sure = latex or bool(_ONLY_IN_FORMULAS.search(text))
+    if not sure and (not _ARITHMETIC.search(text) or _NOT_ARITHMETIC.fullmatch(text.replace("sqrt", ""))):
+        return False
+    try:
+        readings = parse(text).readings
+    except TooLargeError:
+        return latex
+    if not readings:
+        return latex
+    tree = readings[0]
+    if latex:  # the number check does not read a reference in LaTeX
+        return True
+    has_words = any(node.kind == "text" for node in tree.walk())
+    return not has_words and not is_plain_number(tree) and tree.kind != "symbol"
+
+
+def is_plain_number(node: Node) -> bool:
+    """A numeral, a fraction in its lowest terms or a mixed number, with or without a sign and a unit."""
+    match node.kind, node.parts:
+        case "negative" | "unit", (inner,) if not node.label.startswith("base"):
+            return is_plain_number(inner)
+        case "product", (above, Node("inverse", (below,))):
+            digits = [(each.parts[0] if each.kind == "negative" else each).label for each in (above, below)]
+            return all(map(str.isdecimal, digits)) and gcd(*map(int, digits)) == 1
+    return node.kind == "number" or node.label == "mixed"

@@ -8,10 +8,9 @@ from fractions import Fraction
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, because, clip
 from rankpress.scoring.algebra.equivalence import Comparison
-from rankpress.scoring.algebra.expected_formulas import is_plain_number
+from rankpress.scoring.algebra.lexer import with_decimal_points
 from rankpress.scoring.algebra.locating import MAX_PROSE, boxes, stated_answer
-from rankpress.scoring.algebra.notation import with_decimal_points
-from rankpress.scoring.algebra.parsing import Formula, parse
+from rankpress.scoring.algebra.parsing import Formula, is_plain_number, parse
 from rankpress.scoring.algebra.prose import pieces
 from rankpress.scoring.algebra.scalars import Tolerance
 from rankpress.scoring.algebra.trees import TooLargeError

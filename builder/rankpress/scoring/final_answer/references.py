@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from rankpress.scoring.algebra.expected_formulas import is_formula
+from rankpress.scoring.algebra.parsing import is_formula
 from rankpress.scoring.final_answer.classes import YES_NO, name_key
 from rankpress.scoring.final_answer.literals import is_literal, is_ordered_list
 from rankpress.scoring.final_answer.normalising import normalised, spaced, without_latex_spacing

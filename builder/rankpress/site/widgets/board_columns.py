@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rankpress.model.measures import SCORE
 from rankpress.model.suites import Pin
-from rankpress.record.suite_builds import pinned_build
+from rankpress.record.build import pinned_build
 from rankpress.site.context import BuildPage, Page, slug
 from rankpress.site.i18n.figures import WordedFigure
 

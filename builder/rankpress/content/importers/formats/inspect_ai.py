@@ -24,11 +24,11 @@ from rankpress.content.importers.logs import (
     content_text,
     error_text,
     first_record,
+    labelled,
     prompt_text,
     total,
     with_options,
 )
-from rankpress.content.importers.variants import labelled
 
 MAX_SAMPLE_BYTES = MAX_LOG_BYTES // 4
 _ATTACHMENT = "attachment://"

@@ -17,8 +17,7 @@ from rankpress.content.decoding.text_files import (
     refuse_lfs_pointer,
     well_formed,
 )
-from rankpress.content.importers.logs import Answer, Importer, LeftOut, NotALogError, Remark
-from rankpress.content.importers.variants import Variants
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, NotALogError, Remark, Variants
 from rankpress.content.run_fields import UNSCORED, run_fields
 from rankpress.content.tables import files_in
 from rankpress.model.board import Run
