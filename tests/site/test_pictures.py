@@ -68,7 +68,7 @@ def test_pictures_in_messages_are_stored_once(site, read):
         {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c", "content": [seen]}]},
         {"role": "assistant", "content": "1"},
     ]
-    runs = [{"model": model, "test": "t", "messages": messages} for model in "ab"]
+    runs = [{"model": model, "test": "t", "messages": messages, "images": "x"} for model in "ab"]
     board(site, [{"id": "t", "prompt": [{"role": "user", "content": asked}]}], runs)
     site.run("build")
     assert len(list((site.root / "builds/b/objects").glob("*.png"))) == 3

@@ -19,7 +19,7 @@ from rankpress.model.problems import ContentError, Problem, Source
 # These imply a status or a done_reason.
 _IMPLYING = ("error", "return_code", "timed_out", "finish_reason", "truncated", "metadata")
 _ASKED_FOR = ("measures", "n", "standard_error")  # read only where board.yml asks for them
-COLUMNS = ("model", *_IMPLYING, *(name for name in Run._fields if name not in _ASKED_FOR))
+COLUMNS = ("model", *_IMPLYING, *(name for name in Run._fields if name not in (*_ASKED_FOR, "images")))
 # The usual other names of the columns that say whether a run failed. The first that a file has is read.
 SYNONYMS = {
     "finish_reason": (

@@ -75,7 +75,11 @@ function answerText(build, test, run, result, verdicts) {
   ];
   if (!turns) return text;
   const pictures = new Pictures(run.images, build.base);
-  return [conversation(turns, pictures, text, result), pictures.rest(), !turns.some((turn) => turn.scored) && text];
+  return [
+    conversation(turns, pictures, text, run.cut ? {} : result),
+    pictures.rest(),
+    !turns.some((turn) => turn.scored) && text,
+  ];
 }
 
 /** The answer alone, or why it is not shown. */
