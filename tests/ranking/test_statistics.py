@@ -174,7 +174,7 @@ def test_the_bootstrap_of_a_corpus_score_holds_its_coverage_and_rarely_separates
         held += sum(low <= 0.6 <= high for _, _, (low, high) in standings.places.values())
         false_alarms += sum(place.rank_range != (1, 4) for place in standings.places.values())
     assert held / 400 >= 0.93
-    assert false_alarms / 400 <= 0.05
+    assert false_alarms / 400 <= 0.07  # 5%, and two standard errors of so few trials
 
 
 def test_a_ranking_grows_linearly_and_still_tells_any_two_models_apart(site):

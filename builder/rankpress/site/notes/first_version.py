@@ -78,7 +78,7 @@ def _paragraphs(builds: Sequence[Build], words: Wording) -> Iterator[str]:
             if build.figure.unit:
                 yield _("{model} went from {before} to {after}.", **written)
             else:
-                yield _("{model} went from {before} to {after}, a change of {change} points.", **written)
+                yield _("{model} went from {before} to {after}, a change of {change}.", **written)
         yield "{{ changes() }}"
         if moved:
             yield "{{ changes_chart() }}"

@@ -1,7 +1,7 @@
 // What a test asks and expects, as the pages of a test and of an answer show it.
 
 import { badge, el, field, fill, listField, notice } from "../common/dom.js";
-import { _, asWritten, score, term } from "../common/words.js";
+import { _, asWritten, term } from "../common/words.js";
 import { conversation } from "./conversation.js";
 import { Pictures } from "./pictures.js";
 import { formattedBlock, valueText } from "./texts.js";
@@ -34,7 +34,7 @@ function facts(build, test) {
     fact(_("Category"), test.category?.join(", ")),
     fact(_("Weight"), test.weight && asWritten(test.weight)),
     fact(_("Group"), test.group),
-    fact(_("Mean of all models"), test.mean == null ? null : score(test.mean)),
+    fact(_("Mean of all models"), test.mean == null ? null : build.score.amount(test.mean)),
   );
 }
 
