@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rankpress.content.importers import new_files
+from rankpress.content.importers import staging
 from rankpress.content.importers.formats.promptfoo import split_reasoning
 from rankpress.model.conversations import final_tool_calls, messages_of
 from rankpress.model.problems import ContentError
@@ -210,7 +210,7 @@ def test_lm_eval_has_a_score_for_each_filter(options, score):
 
 
 def test_large_imports_are_split_into_files_that_github_takes(monkeypatch):
-    monkeypatch.setattr(new_files, "_FILE_BYTES", 1000)
+    monkeypatch.setattr(staging, "_FILE_BYTES", 1000)
     imported("anthropic", write("log.jsonl", *(claude(str(n), "x" * 150) for n in range(30))))
     assert max(path.stat().st_size for path in BOARD.glob("runs/*")) <= 1000
     assert len(board()[1]) == 30
@@ -219,3 +219,34 @@ def test_large_imports_are_split_into_files_that_github_takes(monkeypatch):
 def test_a_log_that_was_scored_again_is_reported():
     imported("inspect", inspect_log("log.json", {}, {"scores": None}))
     assert "is not the log's: 1." in imported("inspect", inspect_log("log.json", {}, {}))
+
+
+STRICT_THEN_FLEXIBLE = {"filter_list": [{"name": "strict-match"}, {"name": "flexible-extract"}]}
+
+
+@pytest.mark.parametrize(
+    ("results", "second"),
+    [
+        ({"results": {}, "configs": {"gsm8k": STRICT_THEN_FLEXIBLE}}, "flexible-extract"),
+        ({"results": {"gsm8k": {"exact_match,strict-match": 0, "exact_match,flexible": 1}}}, "flexible"),
+        (None, "filter-2"),
+    ],
+)
+@pytest.mark.parametrize("chosen", [False, True])
+def test_an_lm_eval_log_that_does_not_name_its_filters(results, second, chosen):
+    rows = [sample(number, "So 7.") | {"exact_match": score} for score in (0.0, 1.0) for number in (0, 1)]
+    write("logs/samples_gsm8k_2024-06-01T10-00-00.1.jsonl", *rows)
+    if results:
+        write("logs/results_2024-06-01T10-00-00.1.json", results)
+    options = ("--score", f"exact_match,{second}") if chosen else ()
+    assert f"exact_match,{second}" in imported("lm-eval", "logs", "--model", "m", *options)
+    assert scores() == {"m": chosen}
+
+
+def test_promptfoos_csv_points_to_its_json(site):
+    site.write("results.csv", "topic,[openai:gpt] Say {{topic}}\ncats,[PASS] Cats.\n")
+    for command in (
+        ("import", "promptfoo", "results.csv", "--board", "b"),
+        ("init", "new", "--from", "results.csv"),
+    ):
+        assert "promptfoo eval -o results.json" in site.run(*command, code=1).err

@@ -97,7 +97,7 @@ def test_majority_of_recorded_scores(site, expected, right, wrong, wanted):
         for at, output in enumerate(right + wrong, 1)
     ]
     site.board(tests=[{"id": "t", "expected": expected}], runs=runs, rule="recorded", metrics="majority")
-    site.record()
+    assert ("m has no majority" in site.record().err) == (wanted is None)
     assert site.ranking()["m"]["metrics"] == {"majority": wanted}
 
 

@@ -83,8 +83,13 @@ def _incomplete(build: Build, place: Place) -> Iterator[Problem]:
             yield Problem(place, what, "Add its missing runs. `rankpress check` names the tests.")
         for name in (name for name, value in entry.metrics.items() if value is None):
             needed = metric(name, settings).repeats
-            if needed > 1 and (tests := tests_with_fewer_runs(build, entry.model, needed, at_least=1)):
-                lacking = "no rank and no" if name == build.ranking.rank_by else "no"
+            lacking = "no rank and no" if name == build.ranking.rank_by else "no"
+            if name == "majority" and entry.effective is not None:
+                what = f"{entry.model} has {lacking} majority: its wrong answers cannot be compared."
+                yield Problem(
+                    place, what, "Give each run its final answer as output, or the rule an extract."
+                )
+            elif needed > 1 and (tests := tests_with_fewer_runs(build, entry.model, needed, at_least=1)):
                 what = f"{entry.model} has {lacking} {name}: it has under {needed} repeats of {_some(tests)}."
                 yield Problem(place, what, f"Run each test at least {needed} times.")
 
