@@ -51,7 +51,7 @@ jobs:
       - name: Get an app's token for a protected branch
         id: app
         if: vars.RANKPRESS_APP_ID != ''
-        uses: actions/create-github-app-token@v3
+        uses: actions/create-github-app-token@v3.2.0
         with:
           client-id: ${{ vars.RANKPRESS_APP_ID }}
           private-key: ${{ secrets.RANKPRESS_APP_KEY }}
@@ -74,7 +74,7 @@ jobs:
       - name: Renew the app's token, which lasts an hour
         id: renewed
         if: always() && steps.publish.outcome != 'success' && vars.RANKPRESS_APP_ID != ''
-        uses: actions/create-github-app-token@v3
+        uses: actions/create-github-app-token@v3.2.0
         with:
           client-id: ${{ vars.RANKPRESS_APP_ID }}
           private-key: ${{ secrets.RANKPRESS_APP_KEY }}
