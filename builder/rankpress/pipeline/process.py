@@ -3,28 +3,6 @@
 import atexit
 import gc
 import os
-import sys
-from collections.abc import Callable
-from contextlib import suppress
-
-
-def run_and_leave(main: Callable[[], object]) -> None:
-    """After a success, ends the process without freeing its modules and rows one by one."""
-    succeeded = False
-
-    @atexit.register  # before all other handlers, so that it runs after them
-    def leave() -> None:
-        if succeeded:
-            with suppress(OSError):  # Python then ends as usual, and reports it
-                sys.stdout.flush()
-                sys.stderr.flush()
-                os._exit(0)
-
-    try:
-        main()
-    except SystemExit as stop:
-        succeeded = not stop.code
-        raise
 
 
 def prepare_process() -> None:

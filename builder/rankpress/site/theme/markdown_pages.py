@@ -19,8 +19,6 @@ def write_built(site: Site, staged: Staged, files: Mapping[str, bytes]) -> None:
         if name in shells:
             board, folder = shells[name]
             site.shells[board] = Shell.of(_theme_page(data), folder)
-            for path, script in site.shells[board].scripts.items():
-                site.write(path, script)
         elif page := pages.get(name):
             before, start, article = _theme_page(data).partition("<article")
             site.write(name, _with_embeds(page, before + start + with_relative_links(page, article)))

@@ -5,21 +5,18 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from glob import iglob
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jinja2 import FileSystemLoader, TemplateNotFound
+from jinja2 import TemplateNotFound
 
 from rankpress.model.layout import CONFIG, CONTENT
 from rankpress.model.problems import ContentError, Place, Problem
-from rankpress.site.templating import compiled_templates
 from rankpress.site.theme.config import Config
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
-    from mkdocs.theme import Theme
 
 _FIX = "Correct it as the manual of MkDocs or of Material for MkDocs says."
 
@@ -55,8 +52,6 @@ def build(config: Config, stage: Path) -> list[Problem]:
     from mkdocs.commands.build import build
 
     loaded.markdown_extensions += config.missing_extensions
-    if not config.reads_other_files:  # a plugin may change how templates are compiled
-        _speed_up(loaded.theme)
     with _logged() as records:
         loaded.plugins.on_startup(command="build", dirty=False)
         try:
@@ -71,19 +66,6 @@ def build(config: Config, stage: Path) -> list[Problem]:
         finally:
             loaded.plugins.on_shutdown()
     return [*warnings, *(_problem(config, record.getMessage()) for record in records)]
-
-
-class _WithoutIcons(FileSystemLoader):
-    """MkDocs lists the theme's 14,000 icons only to skip them, as it does all hidden folders."""
-
-    def list_templates(self) -> list[str]:
-        found = ((top, path) for top in self.searchpath for path in iglob("**", root_dir=top, recursive=True))  # noqa: PTH207
-        return sorted({Path(path).as_posix() for top, path in found if Path(top, path).is_file()})
-
-
-def _speed_up(theme: "Theme") -> None:
-    templates = theme.get_env().overlay(loader=_WithoutIcons(theme.dirs), bytecode_cache=compiled_templates())
-    theme.get_env = lambda: templates  # type: ignore[method-assign]
 
 
 def _problem(config: Config, said: str) -> Problem:

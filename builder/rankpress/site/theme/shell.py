@@ -1,27 +1,17 @@
 """The theme's page around our content. MkDocs renders it once for a board, and every page fills it in."""
 
-import json
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from markupsafe import escape
 
-from rankpress.model.digests import digest
-
 _HOLE = "rankpress-hole-{}-"
 _HOLES = re.compile(_HOLE.format("(root|title|description|canonical|head|body)"))
 _URL = re.compile(r'((?<![\w-])(?:href|src)="|"(?:base|search)": ?"|__md_scope=new URL\(")([^"#:/][^":]*)"')
 
-
-# The palette's switch and the search dialog, up to the link to the repository or the end of the header.
-_CONTROLS = re.compile(
-    r'<form class="md-header__option".*?'
-    r'(?=<div class="md-header__source"|</nav>\n(?:<nav class="md-tabs|</header>))',
-    re.DOTALL,
-)
 _EMPTY_CONTENTS = re.compile(
     r'<div class="md-sidebar md-sidebar--secondary"[^>]*>(?:\s|</?nav[^>]*>|<div[^>]*>)*(?:</div>\s*){3}'
 )
@@ -38,7 +28,6 @@ def shell_markdown(hidden: Sequence[str]) -> str:
 @dataclass(frozen=True)
 class Shell:
     parts: Sequence[str]  # text and the names of holes, by turns
-    scripts: Mapping[str, str]  # by path: files that it needs
 
     @classmethod
     def of(cls, html: str, folder: str) -> "Shell":
@@ -53,21 +42,10 @@ class Shell:
         html = re.sub(rf"<h1[^>]*>({_HOLE.format('body')}).*?</h1>", r"\1", html)
         html = html.replace("</head>", _HOLE.format("head") + "</head>", 1)
         # The theme's templates leave a third of the page as indentation.
-        html, scripts = _without_controls(re.sub(r"\n\s+", "\n", html))
-        return cls(_HOLES.split(_EMPTY_CONTENTS.sub("", html)), scripts)
+        return cls(_HOLES.split(_EMPTY_CONTENTS.sub("", re.sub(r"\n\s+", "\n", html))))
 
     def filled(self, **holes: str) -> str:
         """Plain text is escaped, Markup is not."""
         parts = list(self.parts)
         parts[1::2] = [escape(holes[name]) for name in parts[1::2]]
         return "".join(parts)
-
-
-def _without_controls(html: str) -> tuple[str, dict[str, str]]:
-    """They are half of the shell and need JavaScript anyway, so one script writes them into every page."""
-    controls = _CONTROLS.search(html)
-    if not controls or _HOLES.search(controls[0]):
-        return html, {}
-    script = f"document.write({json.dumps(controls[0])});\n"
-    path = f"assets/controls-{digest(script)[:8]}.js"
-    return html.replace(controls[0], f'<script src="{_HOLE.format("root")}{path}"></script>'), {path: script}
