@@ -16,6 +16,7 @@ from rankpress.pipeline.preview import Preview
 from rankpress.record.history import open_history
 from rankpress.record.parquet_files import database
 from rankpress.site.data.privacy import Privacy, Published
+from tests.site.test_pictures import png
 
 PROMPT = (
     'Über "rivers" & <seas>,\n\tC:\\new 🙂 is the first part of it, $x^2$ ' + "and it goes on and on, " * 9
@@ -163,3 +164,13 @@ def test_the_search_finds_what_a_plain_one_finds():
     needles = {data[at : at + size] for at in starts for size in (16, 17, 39, 40, 41, 90)}
     plain = {(at, needle) for needle in needles for at in range(len(data)) if data.startswith(needle, at)}
     assert set(Needles(needles).found_in(data)) == plain
+
+
+def test_it_finds_a_private_tests_picture_even_after_the_id_got_a_public_one(site):
+    for width, private in ((1, True), (2, False)):
+        test = {"id": "t", "prompt": "What is it?", "expected": "x", "images": ["a.png"], "private": private}
+        folder = site.board(tests=[test], runs={"m": {"t": f"No {width}"}}, rule="text", pictures=True)
+        (folder / "a.png").write_bytes(png(width))
+        site.run("build")
+    assert [path.read_bytes() for path in site.root.glob("site/b/**/*.png")] == [png(2)]
+    assert "a picture of the private test t" in problems_with(site, "any.png", png(1))[0]

@@ -9,6 +9,8 @@ import re
 import shutil
 
 import pytest
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from tests.judge.server import answers_in, verdict
 from tests.site.reading import published_text
@@ -75,6 +77,7 @@ class World:
         )
         rule = "judge" if self.chance.random() < 0.4 else "answer"
         own = {"question": self.text(), "reference": reference, "rule": rule, "turns": [], "private": False}
+        own |= {"picture": markers(self.text()).pop(), "status": "ok"}
         return own | {"answers": answers, "cleaned": cleaned, "withheld": set(), "fixed": False}
 
     def any_test(self, **wanted):
@@ -88,7 +91,7 @@ class World:
     def make_private(self):
         test = self.any_test()
         test["private"] = True
-        self.secret |= markers([test["question"], test["reference"], test["answers"]])
+        self.secret |= markers([test["question"], test["reference"], test["answers"], test["picture"]])
 
     def withhold(self):
         test, model = self.any_test(private=False), self.chance.choice(MODELS)
@@ -126,6 +129,15 @@ class World:
         turns = [{"role": "user", "content": first["question"]}, {"role": "assistant", "content": reply}]
         self.add_test()["turns"] = turns
 
+    def add_example(self):
+        first, model = self.hidden_answer()
+        self.add_test()["example"] = f"Q: {first['question']}\nA: {first['cleaned'][model]}\n\nQ: "
+
+    def fail_privately(self):
+        test = self.any_test(private=True)
+        if test["private"]:
+            test["status"] = f"blocked term {markers(test['question']).pop()}"
+
     def quote_in_answer(self):
         first, model = self.hidden_answer()
         test = self.add_test()
@@ -139,15 +151,16 @@ class World:
 
     def write(self):
         def asked(test):
-            return [*test["turns"], {"role": "user", "content": test["question"]}]
+            return [*test["turns"], {"role": "user", "content": test.get("example", "") + test["question"]}]
 
         tests = [
             {key: test[key] for key in ("id", "rule", "private")}
-            | {"prompt": asked(test) if test["turns"] else test["question"], **test["reference"]}
+            | {"prompt": asked(test) if test["turns"] else asked(test)[0]["content"], **test["reference"]}
+            | {"images": [f"images/{test['picture']}.png"], "length": len(test["question"]) // 50}
             for test in self.tests
         ]
         runs = [
-            {"model": self.names[model], "test": test["id"], "output": output}
+            {"model": self.names[model], "test": test["id"], "output": output, "status": test["status"]}
             | (
                 {"messages": [*asked(test), {"role": "assistant", "content": output}]}
                 if test["turns"]
@@ -162,8 +175,12 @@ class World:
             for test, model, correct in self.labels
             if any(test is each for each in self.tests)
         }
-        settings = {"judge": self.server.settings(), "count": "all"}
+        settings = {"judge": self.server.settings(), "count": "all", "pictures": True, "facets": ["length"]}
         folder = self.site.board(self.board, tests, runs, labels=list(labels.values()), **settings)
+        (folder / "images").mkdir(exist_ok=True)
+        for test in self.tests:
+            (info := PngInfo()).add_text("Title", test["picture"])
+            Image.new("RGB", (2, 2)).save(folder / f"images/{test['picture']}.png", pnginfo=info)
         pair = {"model_a": self.names["ann"], "model_b": self.names["bob"], "winner": "model_a"}
         votes = [pair | {"test": t["id"], "reason": why} for t, why in self.votes if t in self.tests]
         if votes:
@@ -192,7 +209,16 @@ def markers(value):
 
 EDITS = (
     *(World.make_private, World.withhold, World.renumber, World.rename_test, World.rename_model),
-    *(World.move_board, World.delete_test, World.label, World.vote, World.add_turn, World.quote_in_answer),
+    *(
+        World.move_board,
+        World.delete_test,
+        World.label,
+        World.vote,
+        World.add_turn,
+        World.quote_in_answer,
+        World.add_example,
+        World.fail_privately,
+    ),
 )
 
 
@@ -214,7 +240,7 @@ def test_no_series_of_edits_publishes_a_secret(site, server, seed):
         leaks = {(name, word) for name, text in files.items() for word in markers(text) & world.secret}
         assert leaks == set(), world.log
         newest = "".join(text for name, text in files.items() if name.startswith(f"{world.board}/"))
-        questions = markers([test["question"] for test in world.tests if not test["private"]])
+        questions = markers([(t["question"], t["picture"]) for t in world.tests if not t["private"]])
         assert questions - markers(newest) == set(), world.log
         assert INSTRUCTION in newest
         assert REFUSAL in newest

@@ -5,6 +5,7 @@ The frame is all that a later build changes: the theme's shell, the switcher and
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import yaml
 from markupsafe import Markup, escape
@@ -13,6 +14,7 @@ from rankpress.model.cache import tree_digest
 from rankpress.model.digests import digest
 from rankpress.model.progress import tracked
 from rankpress.record.build import Build
+from rankpress.record.suite_builds import manifest_digest
 from rankpress.site.context import Board, BuildPage, Page, Site
 from rankpress.site.notes.errata import read_errata
 from rankpress.site.notes.writing import notes
@@ -27,6 +29,20 @@ _START, _END = '<div id="rp-content">', "<!--rp-end-->"
 _CHOICE = '<li><a href="{}" data-keep-query{}>{}</a></li>\n'
 _PACKED_PAGES = 25
 _NEARBY = 4  # builds on either side in the switcher; all of them on every page would grow with the square
+
+
+class _Inputs(NamedTuple):
+    """All that the pages of a build are made from. The whole value is their key in the cache."""
+
+    site: str  # a hash of mkdocs.yml, the models' facts and the errata
+    board: tuple[str, str]  # its name and its present title
+    history: str  # the hash of the manifest, which covers every byte of this build and of those before it
+    other_boards: list[tuple[str, str]]  # for a suite: the latest build of each
+    hidden: str
+    draft: bool
+    archived: bool
+    rows: int
+    notes: list[tuple[object, ...]]  # those that are pinned to it
 
 
 def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> None:
@@ -53,27 +69,27 @@ def _build_page(site: Site, board: Board, build: Build) -> BuildPage:
 
 
 def _keyed_pages(site: Site, board: Board) -> Iterator[tuple[BuildPage, object]]:
-    """Each build with all that its pages depend on. `DataFolder.cached` adds what is private or withheld."""
-    shared = [board.name, board.title, site.once("inputs of pages", lambda: _site_inputs(site))]
-    if board.is_suite:  # it shows other boards
-        shared += [_manifest(other.latest) + name for name, other in site.boards.items()]
-    history = digest(shared)
+    shared = site.once("inputs of pages", lambda: _site_inputs(site))
+    shown = [(name, manifest_digest(each.latest)) for name, each in site.boards.items() if board.is_suite]
     for build in board.builds:
-        page, history = _build_page(site, board, build), digest([history, _manifest(build)])
-        pinned = [(note.path, note.title, note.date) for note in notes(site) if note.page.build is build]
-        yield (
-            page,
-            ["pages", history, board.is_draft(build), is_archived(page), first_page_rows(page), pinned],
+        page = _build_page(site, board, build)
+        inputs = _Inputs(
+            site=shared,
+            board=(board.name, board.title),
+            history=manifest_digest(build),
+            other_boards=shown,
+            hidden=page.published.key,
+            draft=board.is_draft(build),
+            archived=is_archived(page),
+            rows=first_page_rows(page),
+            notes=[(note.path, note.title, note.date) for note in notes(site) if note.page.build is build],
         )
+        yield page, inputs._asdict()
 
 
 def _site_inputs(site: Site) -> str:
     facts = [(model, known.model_dump_json()) for model, known in site.catalog.models.items()]
     return digest([yaml.dump(site.config.written), facts, site.models_folder, repr(read_errata(site)[0])])
-
-
-def _manifest(build: Build) -> str:
-    return build.manifest.model_dump_json()
 
 
 def _build_outputs(page: BuildPage) -> Outputs:

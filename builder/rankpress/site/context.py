@@ -22,7 +22,7 @@ from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build, suite_of
 from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.site.data.chunks import DATA, DataFolder
-from rankpress.site.data.privacy import Privacy
+from rankpress.site.data.privacy import Privacy, Published
 from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
@@ -256,6 +256,14 @@ class BuildPage(Page):
         return site.once(
             ("caveats", build), lambda: caveats_of(build, site.builds_of, self.board.is_draft(build))
         )
+
+    @property
+    def published(self) -> Published:
+        return self.board.privacy.of(self.build)
+
+    def cached(self, key: Any, make: Callable[[], T]) -> T:
+        """For what builds and later commands share. `key` names stored objects; this adds what is hidden."""
+        return self.board.data.cached([key, self.published.key], make)
 
     @property
     def file_stem(self) -> str:

@@ -7,7 +7,7 @@ In doubt it lets a text pass, since it must never stop an ordinary site: it asks
 import json
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from rankpress.content.model_facts import read_catalog
+from rankpress.content.pictures import SUFFIXES
 from rankpress.content.withheld import read_withheld
 from rankpress.model.board import REFERENCE_FIELDS, Test
+from rankpress.model.digests import file_digest
 from rankpress.model.layout import CONFIG, SITE
 from rankpress.model.problems import Place, Problem, stop_at
 from rankpress.record.build import Build
@@ -42,7 +44,7 @@ _FIX = (
 class _Secret(NamedTuple):
     text: str
     # A part is the start of a text that was clipped, or what is left between its formulas.
-    kind: Literal["prompt", "text", "answer", "withheld", "part"]
+    kind: Literal["prompt", "text", "answer", "withheld", "part", "picture"]
     test: TestName
 
 
@@ -50,7 +52,7 @@ def refuse_leaks(boards: Boards, folder: Path) -> None:
     """Raises if the site in `folder` holds a secret."""
     record = _Record(boards)
     if record.private or record.withheld:
-        stop_at(list(_leaks(record, folder))[:_MOST_PROBLEMS])
+        stop_at([*_leaks(record, folder), *_pictures(record, folder)][:_MOST_PROBLEMS])
 
 
 def _leaks(record: "_Record", folder: Path) -> Iterator[Problem]:
@@ -77,6 +79,17 @@ def _leaks(record: "_Record", folder: Path) -> Iterator[Problem]:
                 yield _problem(secret, SITE / path.relative_to(folder))
 
 
+def _pictures(record: "_Record", folder: Path) -> Iterator[Problem]:
+    """The record names a picture by its hash."""
+    shared = Counter(
+        picture for picture, _ in {(p, name) for name, t in record.public_tests for p in t.images}
+    )
+    owners = {Path(p).stem: name for name, t in record.private_tests for p in t.images if shared[p] < _MANY}
+    for path in sorted(folder.rglob("*")) if owners else ():
+        if path.suffix in SUFFIXES.values() and (test := owners.get(file_digest(path)[:32])):
+            yield _problem(_Secret("", "picture", test), SITE / path.relative_to(folder))
+
+
 def _problem(secret: _Secret, path: Path) -> Problem:
     """It does not quote the text, since logs may be public."""
     what = {
@@ -84,6 +97,7 @@ def _problem(secret: _Secret, path: Path) -> Problem:
         "text": "a text of the private test",
         "answer": "an answer to the private test",
         "withheld": "a withheld answer to test",
+        "picture": "a picture of the private test",
         "part": "a part of a secret text of test",
     }[secret.kind]
     board, test = secret.test
@@ -170,12 +184,9 @@ def _last(messages: str | None, role: str) -> list[str]:
 
 
 def _asks(test: Test) -> tuple[str, bytes]:
-    fields = [
-        test.prompt
-        or test.description
-        or " ".join((*test.expected, *test.values.values(), *test.must, *test.must_not))
-    ]
-    return test.id, _plain(fields[0]).replace(b" ", b"")
+    reference = " ".join((*test.expected, *test.values.values(), *test.must, *test.must_not))
+    asked = (test.prompt or test.description or reference) + "".join(test.images)
+    return test.id, _plain(asked).replace(b" ", b"")
 
 
 def _own_texts(test: Test) -> list[str]:
@@ -222,6 +233,10 @@ class _Record:
     def public_tests(self) -> list[tuple[TestName, Test]]:
         return self._tests(private=False)
 
+    @cached_property
+    def private_tests(self) -> list[tuple[TestName, Test]]:
+        return self._tests(private=True)
+
     def _packs(self, only_secret: bool) -> Iterator[tuple[str, str, set[str], list[Any]]]:
         """Each with its board, its model and the tests that were private when it was recorded."""
         seen = set()
@@ -245,7 +260,7 @@ class _Record:
                     yield from (
                         _Secret(text.strip(), kind, (board, test)) for text in _said(output, messages)
                     )
-        for name, test in self._tests(private=True):
+        for name, test in self.private_tests:
             known = [text for each in self._released[name] for text in (each.prompt, *_own_texts(each))]
             public = _plain("\0".join(known)).replace(b" ", b"")
             pieces = _FORMULA_MARK.split(test.prompt)

@@ -46,15 +46,14 @@ def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> N
         page.board.name,
         page.build.manifest.model_dump_json(),
         view == "builds" and is_latest,
-        page.board.privacy.of(page.build).key,
     ]
-    path.write_bytes(page.board.data.cached(key, make))
+    path.write_bytes(page.cached(key, make))
 
 
 class _PublishedViews(BuildViews):
     def __init__(self, page: BuildPage, is_latest: bool) -> None:
         super().__init__([page.build], [page.build] if is_latest else [])
-        self._published = page.board.privacy.of(page.build)
+        self._published = page.published
         self._privacy = page.board.privacy
 
     def _test(self, test: Test) -> Test:

@@ -48,17 +48,15 @@ def model_verdicts(page: BuildPage, model: str) -> ModelVerdicts | None:
     if files.verdicts is None:
         return None
 
-    hidden = page.board.privacy.of(build).key
-
     def make() -> ModelVerdicts:
         # A change to another rule gives the model new results, but leaves this part of them as it was.
         rows = RESULTS.read(build.results_paths(model), "test", "repeat", "outcome", "effective")
         asked = {(test, repeat): _Asked(outcome, score is not None) for test, repeat, outcome, score in rows}
         unusual = [each for each in asked.items() if each[1].outcome != "scored"]
-        key = ["verdicts", model, build.files(model).verdicts, digest(unusual), _repeats(build), hidden]
-        return data.cached(key, lambda: _publish(page, model, asked))
+        key = ["verdicts", model, build.files(model).verdicts, digest(unusual), _repeats(build)]
+        return page.cached(key, lambda: _publish(page, model, asked))
 
-    return data.once(("verdicts", model, files.verdicts, files.results, hidden), make)
+    return data.once(("verdicts", model, files.verdicts, files.results, page.published.key), make)
 
 
 def fresh_marks(page: BuildPage) -> dict[str, str]:
@@ -174,7 +172,7 @@ def _rows(
     page: BuildPage, model: str, test: str, repeat: int, result: _Asked, verdicts: Sequence[Verdict]
 ) -> Iterator[Row]:
     """`status` is a key of "verdict" in terms.py."""
-    privacy = page.board.privacy.of(page.build)
+    privacy = page.published
     labels = {verdict.label for verdict in verdicts if not verdict.fault}
     hidden = privacy.hidden(test, model)
     for turn, verdict in enumerate(verdicts, 1):

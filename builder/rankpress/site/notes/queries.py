@@ -39,9 +39,7 @@ class Rows(NamedTuple):
 
 def run_query(sql: str, pinned: Sequence[BuildPage]) -> Rows:
     """`pinned`: the note's build, then one of each other board. Only a new query is run."""
-    seen = [
-        (page.board.name, page.build.manifest.model_dump_json(), page.board.privacy.key) for page in pinned
-    ]
+    seen = [(page.board.name, page.build.manifest.model_dump_json(), page.published.key) for page in pinned]
     earlier = [build.manifest.date for page in pinned for build in page.board.builds[: page.build.number]]
     return pinned[0].board.data.cached(["query", sql, seen, earlier], lambda: _run(sql, pinned))
 

@@ -52,7 +52,7 @@ def _answers(page: BuildPage, model: str, test: str) -> list[dict[str, Any]]:
     def read() -> list[dict[str, Any]]:
         verdicts = by_run(VERDICT_PACKS.load(*build.verdict_packs(model), only))
         runs = {run.repeat: run for run in build.runs(model).load(only)}
-        published = page.board.privacy.of(build)
+        published = page.published
         hidden, rows = published.hidden(test, model), []
         for result in read_results(build.results_paths(model), verdicts, only):
             said = (published.redact(each, model) for each in verdicts.get((test, result.repeat), ()))
@@ -62,7 +62,7 @@ def _answers(page: BuildPage, model: str, test: str) -> list[dict[str, Any]]:
         return rows
 
     key = ["quote", page.board.name, build.manifest.model_dump_json(), model, test]
-    return page.board.data.cached(key, read) if model in build.manifest.models else []
+    return page.cached(key, read) if model in build.manifest.models else []
 
 
 def _answer(page: BuildPage, run: Run, result: Result) -> dict[str, Any]:

@@ -59,7 +59,7 @@ def _published(page: BuildPage, model: str) -> list[Chunk]:
         differing = {(each.test, each.repeat): each.recorded for each in disagreements(build, model)}
         for result in data.all_rows(data.results(build, model)):
             if (recorded := differing.get((result["test"], result["repeat"]))) is not None:
-                test = page.board.privacy.redact(build.snapshot.tests[result["test"]])
+                test = page.published.test(result["test"])
                 theirs = (recorded - low) / (high - low)
                 yield {name: result.get(name) for name in ("test", "repeat", "score", "extracted")} | {
                     "reason": result["reason"].removesuffix(":"),  # a judge's own words would follow
@@ -71,7 +71,7 @@ def _published(page: BuildPage, model: str) -> list[Chunk]:
 
     parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
     key = ["opinions", model, files.runs, files.results, parts, low, high]
-    return data.cached(key, lambda: data.put_sorted(rows(), "tables", "test"))
+    return page.cached(key, lambda: data.put_sorted(rows(), "tables", "test"))
 
 
 SECTION = Section(tab=Tab("second-opinion/", say("Second opinion"), _has_opinions), build=_write)

@@ -317,4 +317,11 @@ class Published:
 
 
 def _identity(test: Test) -> tuple[object, ...]:
-    return test.id, test.prompt or test.description, test.expected, tuple(test.values.values()), test.must
+    return (
+        test.id,
+        test.prompt or test.description,
+        test.expected,
+        tuple(test.values.values()),
+        test.must,
+        test.images,
+    )

@@ -49,7 +49,7 @@ class Version:
 
     @property
     def identity(self) -> bytes:
-        return self.question or self.reference
+        return (self.question or self.reference) + "".join(self.test.images).encode()
 
     @cached_property
     def marks(self) -> set[Mark]:
@@ -121,7 +121,9 @@ class Questions:
             released = {version.identity for version in history[declared[-1] + 1 :]} if declared else ()
             for version in history if declared else ():
                 newest = last_seen[version.board, version.identity]
-                mark = ("question" if version.question else "reference", version.identity)
+                mark = (
+                    ("question", version.question) if version.question else ("reference", version.reference)
+                )
                 moved = newest.builds.stop > version.builds.stop and newest.test.id != version.test.id
                 version.released = version.identity in released
                 version.private = not version.released and (

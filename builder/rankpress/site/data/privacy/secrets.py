@@ -89,7 +89,7 @@ class Secrets:
                 spans += self._answers_after(text, found)
         pieces, done = [], 0
         for start, end in sorted(spans):
-            pieces += [text[done:start], CUT] if start >= done else []
+            pieces += [text[done:start], _cut(text[start:end])] if start >= done else []
             done = max(done, end)
         shown = "".join([*pieces, text[done:]])
         return CUT if shown[:1] in "[{" and self.within(shown) else shown
@@ -130,7 +130,7 @@ class Secrets:
                 hidden = private and key_of(text) in self._questions
             else:
                 hidden = private or any(key_of(form) in answers for form in forms(text))
-            turn = {"role": message["role"], "content": CUT}
+            turn = {"role": message["role"], "content": _cut(text)}
             shown.append(turn if hidden else self.inside(message) | {"role": message["role"]})
         return stored if shown == messages else chat_text(shown)
 
@@ -141,6 +141,11 @@ class Secrets:
         if isinstance(value, list | tuple):
             return type(value)(map(self.inside, value))
         return self.text(value) if isinstance(value, str) else value
+
+
+def _cut(text: str) -> str:
+    """The marks of its pictures stay, since each stands for the next one in a list."""
+    return CUT + " [image]" * text.count("[image]")
 
 
 def public_part(value: T) -> T:

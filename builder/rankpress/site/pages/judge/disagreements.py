@@ -36,9 +36,7 @@ def disagreements(page: BuildPage) -> Disagreements:
         return rows, data.put(rows) if rows else None
 
     parts = page.build.manifest.snapshot
-    cases, name = data.once(
-        ("disagreements", parts["calibration"], parts["tests"], page.board.privacy.of(page.build).key), make
-    )
+    cases, name = page.cached(["disagreements", parts["calibration"], parts["tests"]], make)
     of_judges, of_rules = (
         [case for case in cases if ("verdict" in case) == judged] for judged in (True, False)
     )
@@ -51,7 +49,7 @@ def disagreements(page: BuildPage) -> Disagreements:
 
 def unusable_verdicts(page: BuildPage) -> Markup | None:
     """Verdicts on labelled answers and on pairs belong to no run, so the page of verdicts lacks them."""
-    _, outcomes, privacy = page.words.gettext, page.site.terms["outcome"], page.board.privacy.of(page.build)
+    _, outcomes, privacy = page.words.gettext, page.site.terms["outcome"], page.published
 
     def make() -> list[Row]:
         faulty = (each for each in page.build.verdicts(None).values() if each.fault)
@@ -61,7 +59,7 @@ def unusable_verdicts(page: BuildPage) -> Markup | None:
             for each in sorted(faulty, key=lambda each: (each.test, each.judge))
         ]
 
-    rows = page.board.data.once(("unusable", page.build.manifest.snapshot["verdicts"], privacy.key), make)
+    rows = page.cached(["unusable", page.build.manifest.snapshot["verdicts"]], make)
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
         Column("judge", _("Judge"), "text" if len({row["judge"] for row in rows}) > 1 else "hidden"),
@@ -74,7 +72,7 @@ def unusable_verdicts(page: BuildPage) -> Markup | None:
 
 
 def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
-    _, privacy = page.words.gettext, page.board.privacy.of(page.build)
+    _, privacy = page.words.gettext, page.published
     hidden = privacy.hides_label(found.label)
     mark = page.site.terms["hidden"][hidden] if hidden else ""
     found, test = privacy.redact(found), privacy.test(found.label.test)
