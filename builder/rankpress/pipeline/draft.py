@@ -1,7 +1,7 @@
 """A board's next build, complete but still in a temporary folder."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rankpress.changelog.attribution import attribute
@@ -9,11 +9,13 @@ from rankpress.evaluation.evaluator import Evaluation, evaluate
 from rankpress.evaluation.freezing import freeze_board
 from rankpress.evaluation.reuse import engine_versions
 from rankpress.model.board import Settings
-from rankpress.model.cache import Cache
+from rankpress.model.cache import Cache, statuses, tree_digest
 from rankpress.model.changes import Changes
 from rankpress.model.digests import rounded
 from rankpress.model.layout import BOARDS, BUILDS
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
+from rankpress.model.processes import side_by_side
+from rankpress.model.progress import tracked
 from rankpress.model.votes import Vote, Votes
 from rankpress.pipeline.advice import advice, disclosures
 from rankpress.ranking import columns
@@ -22,9 +24,12 @@ from rankpress.ranking.figures import Ranking
 from rankpress.record.build import Build
 from rankpress.record.format2 import OBJECTS, ModelFiles
 from rankpress.record.store import Store
+from rankpress.record.suite_builds import manifest_digest
 from rankpress.record.writing import Contents, write_build
 
 _INPUTS = "settings", "tests", "rules", "rubrics", "prompts", "labels"
+_MANY_BOARDS = 4
+_WORTH_FORKS, _SMALL_BOARD = 1_000_000, 20_000_000  # bytes of content
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,58 @@ class Draft:
         return [*self.history, self.build] if self.build else self.history
 
 
-def draft_board(board: str, history: list[Build], scratch: Path, cache: Cache) -> Draft:
+def draft_boards(
+    histories: Mapping[str, list[Build]], scratch: Path, cache: Cache, problems: list[Problem]
+) -> dict[str, Draft]:
+    """Of the boards without problems. One is not even read if its latest build came from the same files."""
+
+    def key(board: str, latest: Build, files: str) -> list[str]:
+        return ["draft", board, manifest_digest(latest), files]
+
+    def files_of(board: str) -> str:
+        return tree_digest([BOARDS / board]) if cache.folder else ""
+
+    def attempt(board: str) -> Draft | Sequence[Problem]:
+        try:
+            return _draft_board(board, histories[board], scratch / f"board-{board}", own[board])
+        except ContentError as error:
+            return error.problems
+
+    files, own = (
+        {name: files_of(name) for name in histories},
+        {n: cache.part(f"scores-{n}") for n in histories},
+    )
+    drafts = {}
+    for board, history in histories.items():
+        if history and (known := cache.get(key(board, history[-1], files[board]))):
+            drafts[board] = replace(known, history=history)
+            own[board].spare()
+    changed = [board for board in histories if board not in drafts]
+    made = side_by_side(attempt, changed, _many_small(changed))
+    for board, draft in zip(changed, tracked(made, "Scoring boards", len(changed)), strict=True):
+        if not isinstance(draft, Draft):
+            problems += draft
+            continue
+        # From another process, the builds come back as copies that share nothing.
+        drafts[board] = draft = replace(draft, history=histories[board])
+        if draft.build and draft.history:
+            draft.build.shared = draft.history[-1].shared
+        if cache.folder and files[board] == files_of(board):  # unless somebody has edited a file meanwhile
+            cache.put(
+                key(board, draft.builds[-1], files[board]), replace(draft, history=[], build=None, news=())
+            )
+    return drafts
+
+
+def _many_small(boards: Sequence[str]) -> bool:
+    """A large board spreads its own models over the cores."""
+    if len(boards) < _MANY_BOARDS:
+        return False
+    sizes = [sum(status.st_size for _, status in statuses(BOARDS / board)) for board in boards]
+    return sum(sizes) > _WORTH_FORKS and max(sizes) < _SMALL_BOARD
+
+
+def _draft_board(board: str, history: list[Build], scratch: Path, cache: Cache) -> Draft:
     """`scratch` is a folder of the draft's own, which must outlive it."""
     if history and history[-1].is_suite:
         what = f"{BUILDS / board} holds the builds of a suite, which a board cannot continue."

@@ -1,22 +1,19 @@
 """From the content of every board to the record and the site. `check` and `serve` share the drafts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from rankpress.changelog.summary import summary
 from rankpress.content.board_folder import board_names, no_site
 from rankpress.content.suite_files import suite_names
 from rankpress.content.withheld import keep_withheld, withheld_files
-from rankpress.model.cache import Cache, tree_digest
+from rankpress.model.cache import Cache
 from rankpress.model.layout import BOARDS, BUILDS
 from rankpress.model.problems import Place, Problem, collecting, stop_at
-from rankpress.model.progress import tracked
-from rankpress.pipeline.draft import Draft, draft_board
+from rankpress.pipeline.draft import Draft, draft_boards
 from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
-from rankpress.record.build import manifest_digest
 from rankpress.record.history import lost_builds, open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
 from rankpress.site.published import Published
@@ -56,37 +53,25 @@ def publish(
 def draft_site(scratch: Path, cache: Cache = Cache()) -> list[Draft]:
     """A board whose content is gone keeps its builds, and its pages."""
     problems: list[Problem] = []
-    drafts = []
-    edited = board_names()
-    for position, name in enumerate(tracked(_all_boards(), "Scoring boards")):
+    edited, histories = board_names(), {}
+    for name in _all_boards():
         with collecting(problems):
-            if name in edited:
-                drafts.append(_draft_unless_known(name, scratch / str(position), cache))
-            elif name not in suite_names():
-                what = "this board has no content any more, but its builds stay on the site as they were."
-                note = Problem(Place(str(BUILDS / name)), what, "To take it down, delete this folder too.")
-                drafts.append(Draft(name, open_history(name), None, 0, [note]))
+            if name in edited or name not in suite_names():
+                histories[name] = open_history(name)
+    found = draft_boards(
+        {name: histories[name] for name in edited if name in histories}, scratch, cache, problems
+    )
+    for name in histories.keys() - edited:
+        what = "this board has no content any more, but its builds stay on the site as they were."
+        note = Problem(Place(str(BUILDS / name)), what, "To take it down, delete this folder too.")
+        found[name] = Draft(name, histories[name], None, 0, [note])
+    drafts = [found[name] for name in sorted(found)]
     drafts += draft_suites(drafts, scratch, cache, problems)
     if problems:
         with collecting(problems):
             check_site(boards_of(drafts), partial=True, cache=cache)
     stop_at(problems)
     return drafts
-
-
-def _draft_unless_known(board: str, scratch: Path, cache: Cache) -> Draft:
-    """A board is not even read if its latest build was made from the very same files."""
-    own, history = cache.part(f"scores-{board}"), open_history(board)
-    files = tree_digest([BOARDS / board]) if cache.folder else ""
-    known: Draft | None
-    if history and (known := cache.get(["draft", board, files, manifest_digest(history[-1])])):
-        own.spare()
-        return replace(known, history=history)
-    draft = draft_board(board, history, scratch, own)
-    if cache.folder and files == tree_digest([BOARDS / board]):  # unless somebody has edited a file meanwhile
-        known = replace(draft, history=[], build=None, news=())
-        cache.put(["draft", board, files, manifest_digest(draft.builds[-1])], known)
-    return draft
 
 
 def boards_of(drafts: Sequence[Draft]) -> Boards:

@@ -5,6 +5,7 @@ Every byte is checked first, so nothing reads a damaged record.
 
 import gzip
 import json
+import os
 import re
 import subprocess
 import zlib
@@ -72,7 +73,8 @@ def open_build(board: str, history: Sequence[Build], number: int | None, root: P
 
 def unused_objects(folder: Path, builds: Sequence[Build]) -> list[Path]:
     used = {name for build in builds for name in build.manifest.files}
-    return [path for path in sorted((folder / OBJECTS).glob("[!.]*")) if f"{OBJECTS}/{path.name}" not in used]
+    names = os.listdir(folder / OBJECTS) if (folder / OBJECTS).is_dir() else ()  # noqa: PTH208 (many files)
+    return [folder / OBJECTS / n for n in sorted(names) if n[0] != "." and f"{OBJECTS}/{n}" not in used]
 
 
 def _strays(folder: Path, builds: Sequence[Build]) -> Iterator[Problem]:
@@ -127,7 +129,13 @@ def _manifest(folder: Path) -> Manifest:
 
 
 def _damaged_files(folder: Path, builds: Sequence[Build]) -> Iterator[Problem]:
-    actual = cache(lambda name: file_digest(folder / name) if (folder / name).is_file() else None)
+    @cache
+    def actual(name: str) -> str | None:
+        try:
+            return file_digest(f"{folder}/{name}")
+        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+            return None
+
     for build in builds:
         before = f"{build.number - 1}/{MANIFEST}"
         if actual(before) not in (None, build.manifest.previous):

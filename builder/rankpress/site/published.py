@@ -2,7 +2,6 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,16 +34,17 @@ class Published:
             raise ContentError(Problem(Place(str(SITE)), what, fix))
         self._cache, self.kept = cache, list[str]()
 
-    def keep_or_write(self, site: Site, board: Board, key: object, write: Callable[[], Folder]) -> Folder:
-        """`key` names all that decides the bytes in the board's folder."""
+    def keep(self, board: str, key: object) -> Folder | None:
+        """If the board's folder is as `remember` was told. `key` names all that decides its bytes."""
         folder: Folder | None = self._cache.get(["folder", key])
-        if folder is None or folder.stamp != tree_stamp(SITE / board.name):
-            self._cache.put(["folder", key], folder := write())
-            return folder
-        self.kept.append(board.name)
-        site.sitemap += folder.sitemap
-        pages_cache(self._cache, board.name).spare()
+        if folder is None or folder.stamp != tree_stamp(SITE / board):
+            return None
+        self.kept.append(board)
+        pages_cache(self._cache, board).spare()
         return folder
+
+    def remember(self, key: object, folder: Folder) -> None:
+        self._cache.put(["folder", key], folder)
 
     def replace_by(self, new: Path, spare: Path) -> None:
         """The old site goes to `spare`. At no moment is there a site/ that lacks a part."""
@@ -61,10 +61,9 @@ def pages_cache(cache: Cache, board: str) -> Cache:
     return cache.part(f"pages-{board}")
 
 
-def written_folder(site: Site, board: Board) -> Folder:
+def written_folder(site: Site, board: Board, sitemap: list[str]) -> Folder:
     files, data = dict(statuses(site.target / board.name)), board.data.sizes
     pages = sum(status.st_size for status in files.values()) - sum(data.values())
-    sitemap = [path for path in site.sitemap if path.startswith(f"{board.name}/")]
     return Folder(tree_stamp(site.target / board.name), sitemap, len(files), {"pages": pages, **data})
 
 

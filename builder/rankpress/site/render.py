@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 from rankpress.content.withheld import missing_files
 from rankpress.model.cache import Cache
 from rankpress.model.problems import Problem, collecting, stop_at
+from rankpress.model.processes import side_by_side
+from rankpress.model.progress import tracked
 from rankpress.record.build import Build
 from rankpress.site.build_frames import folder_key, write_board
 from rankpress.site.context import Board, Site
@@ -26,6 +28,8 @@ from rankpress.site.theme.staging import stage
 Boards = Mapping[str, Sequence[Build]]  # boards and suites by name, build 1 first
 
 _NO_CACHE = Cache()
+_WORTH_FORKS = 250  # pages beside those of the largest board
+_SMALL_BOARD = 200_000  # runs
 
 
 def check_site(boards: Boards, partial: bool = False, cache: Cache = _NO_CACHE) -> list[Problem]:
@@ -68,7 +72,7 @@ def render_site(
         _check_theme(site, problems, scratch, cache)
     warnings = [*_first_warnings(site), *_write_markdown(site, scratch, cache)]
     write_assets(site.words, target)
-    folders = {name: _board_folder(site, board, published) for name, board in site.boards.items()}
+    folders = _board_folders(site, published)
     _write_site_pages(site)
     return [
         *warnings,
@@ -123,17 +127,36 @@ def _write_markdown(site: Site, scratch: Path, cache: Cache) -> list[Problem]:
     return built.warnings
 
 
-def _board_folder(site: Site, board: Board, published: Published | None) -> Folder:
-    def write() -> Folder:
+def _board_folders(site: Site, published: Published | None) -> dict[str, Folder]:
+    def write(board: Board) -> Folder:
+        site.sitemap = []
         if not board.is_suite:
             board.data.prepare(board.builds)
         write_board(site, board, lambda build: True)
-        return written_folder(site, board)
+        return written_folder(site, board, site.sitemap)
 
-    # The last check for secrets reads the whole new site.
-    if published is None or board.privacy:
-        return write()
-    return published.keep_or_write(site, board, folder_key(site, board), write)
+    # The last check for secrets reads the whole new site, so a site that has some keeps no folder.
+    keys = {
+        name: folder_key(site, board)
+        for name, board in site.boards.items()
+        if published and not board.privacy
+    }
+    folders = {name: kept for name, key in keys.items() if published and (kept := published.keep(name, key))}
+    changed, listed = [board for name, board in site.boards.items() if name not in folders], site.sitemap
+    written = side_by_side(write, changed, _many_small(changed))
+    for board, folder in zip(changed, tracked(written, "Rendering boards", len(changed)), strict=True):
+        folders[board.name] = folder
+        if published and board.name in keys:
+            published.remember(keys[board.name], folder)
+    site.sitemap = [*listed, *(path for folder in folders.values() for path in folder.sitemap)]
+    return {name: folders[name] for name in site.boards}
+
+
+def _many_small(boards: Sequence[Board]) -> bool:
+    """Whether processes would pay, and have the memory. Each model of a build has a page."""
+    pages = sorted(len(board.latest.manifest.models) for board in boards)
+    runs = (sum(files.count for files in board.latest.manifest.models.values()) for board in boards)
+    return sum(pages[:-1]) >= _WORTH_FORKS and max(runs) <= _SMALL_BOARD
 
 
 def _write_site_pages(site: Site) -> None:

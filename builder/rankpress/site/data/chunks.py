@@ -116,7 +116,7 @@ class DataFolder(HashedFiles):
         texts = {name: None if value is None else str(value) for name, value in constants.items()}
 
         def make() -> str:
-            data = results_parquet(build, self._privacy, texts, self._scratch / RESULTS_FILE)
+            data = results_parquet(build, self._privacy, texts, self._scratch / f"{build.board}.parquet")
             self.put_named(f"../{build.number}/{RESULTS_FILE}", data, "downloads")
             return RESULTS_FILE
 
