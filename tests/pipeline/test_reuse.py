@@ -3,13 +3,15 @@
 import os
 import random
 import shutil
+import subprocess
+import sys
 from unittest.mock import patch
 
 import pytest
 
 from rankpress.evaluation.freezing import freeze_board
 from rankpress.scoring.scorer import Scorer
-from tests.suites.boards import board, two_boards
+from tests.suites.boards import board, suite, two_boards
 from tests.support import Site
 
 
@@ -267,3 +269,24 @@ def test_a_board_is_rendered_again_if_anything_on_its_pages_changes(site, monkey
     reused = site.files("site")
     site.run("build", "--no-cache")
     assert site.files("site") == reused
+
+
+def test_boards_that_are_built_side_by_side_give_the_same_bytes(tmp_path):
+    """In a process of its own, since the threads of the tests' process would rule out forking."""
+    sites, script = (
+        [Site(tmp_path / name) for name in ("apart", "in turn")],
+        (
+            "import sys, rankpress.pipeline.draft as d, rankpress.site.render as r, rankpress.cli as c;"
+            "d._many_small = r._many_small = lambda boards: sys.argv.count('--no-cache') == 0; c.main()"
+        ),
+    )
+    environment = os.environ | {"SOURCE_DATE_EPOCH": "1800000000", "OPENBLAS_NUM_THREADS": "1"}
+    for more in ({}, {"late": 1}):
+        for site, options in zip(sites, ([], ["--no-cache"]), strict=True):
+            site.write("mkdocs.yml", {"site_name": "S", "site_url": "https://example.org/"})
+            for name in "abc":
+                board(site, name, 3, {"m": 2, "n": 3} | more)
+            suite(site, list("abc"))
+            command = [sys.executable, "-c", script, "build", *options]
+            subprocess.run(command, cwd=site.root, env=environment, check=True, capture_output=True)
+        assert sites[0].files("builds", "site") == sites[1].files("builds", "site")

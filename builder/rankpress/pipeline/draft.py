@@ -21,10 +21,9 @@ from rankpress.pipeline.advice import advice, disclosures
 from rankpress.ranking import columns
 from rankpress.ranking.counting import runs_by_test, voters_of
 from rankpress.ranking.figures import Ranking
-from rankpress.record.build import Build
+from rankpress.record.build import Build, manifest_digest
 from rankpress.record.format2 import OBJECTS, ModelFiles
 from rankpress.record.store import Store
-from rankpress.record.suite_builds import manifest_digest
 from rankpress.record.writing import Contents, write_build
 
 _INPUTS = "settings", "tests", "rules", "rubrics", "prompts", "labels"
@@ -60,9 +59,12 @@ def draft_boards(
 
     def attempt(board: str) -> Draft | Sequence[Problem]:
         try:
-            return _draft_board(board, histories[board], scratch / f"board-{board}", own[board])
+            draft = _draft_board(board, histories[board], scratch / f"board-{board}", own[board])
         except ContentError as error:
             return error.problems
+        if apart:  # reading a build again is quicker than sending all that has been read
+            return replace(draft, history=[], build=draft.build and replace(draft.build, shared={}))
+        return draft
 
     files, own = (
         {name: files_of(name) for name in histories},
@@ -74,15 +76,13 @@ def draft_boards(
             drafts[board] = replace(known, history=history)
             own[board].spare()
     changed = [board for board in histories if board not in drafts]
-    made = side_by_side(attempt, changed, _many_small(changed))
+    apart = _many_small(changed)
+    made = side_by_side(attempt, changed, apart)
     for board, draft in zip(changed, tracked(made, "Scoring boards", len(changed)), strict=True):
         if not isinstance(draft, Draft):
             problems += draft
             continue
-        # From another process, the builds come back as copies that share nothing.
         drafts[board] = draft = replace(draft, history=histories[board])
-        if draft.build and draft.history:
-            draft.build.shared = draft.history[-1].shared
         if cache.folder and files[board] == files_of(board):  # unless somebody has edited a file meanwhile
             cache.put(
                 key(board, draft.builds[-1], files[board]), replace(draft, history=[], build=None, news=())

@@ -51,10 +51,6 @@ class Build:
 
     is_converted: ClassVar[bool] = False  # from an older format, so a new build can use none of its objects
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """What has been read stays behind when a build is sent to another process."""
-        return type(self), (self.board, self.folder, self.manifest, self.store, {})
-
     @property
     def number(self) -> int:
         return self.manifest.number

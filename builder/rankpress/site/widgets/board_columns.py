@@ -4,21 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+
+from markupsafe import escape
 
 from rankpress.model.measures import SCORE
 from rankpress.model.suites import Pin
 from rankpress.record.build import pinned_build
 from rankpress.site.context import BuildPage, Page, slug
 from rankpress.site.i18n.figures import WordedFigure
-
-
-class BoardCell(NamedTuple):
-    text: str
-    url: str | None = None
-    shade: int | None = None  # None: the board does not rank the model
-    best: bool = False
-    order: float | None = None  # to sort by, where the text will not do
+from rankpress.site.widgets.cells import sort_value
 
 
 @dataclass(frozen=True)
@@ -37,22 +31,26 @@ class BoardColumn:
 
     @cached_property
     def _models_url(self) -> str | None:
-        return self.page.build_url("models/") if self.page else None
+        return str(escape(self.page.build_url("models/"))) if self.page else None
 
     def name_of(self, own_id: str) -> str:
         return self.page.name_of(own_id) if self.page else own_id
 
-    def cell(self, page: Page, model: str) -> BoardCell:
+    def cell(self, model: str) -> str:
+        """As HTML, with few bytes and little work, since a page can have 12,000 of them."""
         if model not in self.ids:
-            return BoardCell("–")
-        url = self._models_url and f"{self._models_url}{slug(self.ids[model])}/"
+            return '<td class="rp-z">–</td>'
+        figure, order = self.figure, ""
         if (score := self.scores.get(model)) is None:
-            return BoardCell(page.words.gettext("unranked"), url)
-        figure, best = self.figure, self._best
-        value = figure.meaning.from_merit(score)
-        order = score if figure.meaning.sign < 0 or figure.meaning.shown(value) < 0 else None
-        text = figure.value(value, 1 if figure.meaning.shown_scale == (0, 100) else 0)
-        return BoardCell(text, url, figure.shade(value), score == best != 0, order)
+            text, shade = str(escape(figure.words.gettext("unranked"))), ""
+        else:
+            value = figure.meaning.from_merit(score)
+            text = figure.value(value, 1 if figure.meaning.shown_scale == (0, 100) else 0)
+            shade = f"{figure.shade(value)}{' rp-best' if score == self._best != 0 else ''}"
+            order = sort_value(score) if figure.meaning.sign < 0 or figure.meaning.shown(value) < 0 else ""
+        if self._models_url:
+            text = f'<a href="{self._models_url}{slug(self.ids[model])}/">{text}</a>'
+        return f'<td class="rp-z{shade}"{order}>{text}</td>'
 
 
 def pinned_page(page: Page, pin: Pin) -> BuildPage | None:

@@ -3,15 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import median
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from rankpress.changelog.spans import Units
 from rankpress.model.changes import ModelChange
 from rankpress.model.measures import Figure
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
-from rankpress.site.context import Board, Page, Section, Site
+from rankpress.site.context import Board, BuildPage, Page, Section, Site
+from rankpress.site.i18n.figures import WordedFigure
+from rankpress.site.widgets.cells import for_bars
 from rankpress.site.widgets.fact_columns import facts_of
 from rankpress.site.widgets.moves import awaits_verdicts
 
@@ -19,13 +24,22 @@ _MOST_CATEGORIES = 5  # of the strongest, and of the weakest
 _MOST_MOVES = 12
 
 
+class _Listed(NamedTuple):
+    """What all models' rows of one build have in common. Their pages all lie at the same depth."""
+
+    page: BuildPage
+    ranked: str
+    bars: WordedFigure
+    heading: Markup
+    details: Markup
+    labels: Markup
+
+
 class _Place(NamedTuple):
     """In the newest build of a board that has the model."""
 
-    board: Board
-    build: Build
+    listed: _Listed
     entry: Entry
-    ranked: int
     scores: list[tuple[int, float]]  # by the number of the build, since the figure last changed
 
 
@@ -69,7 +83,7 @@ def _check(site: Site) -> None:
 def _write_all(site: Site) -> None:
     overviews: dict[str, _Overview] = defaultdict(_Overview)
     for board in sorted(site.boards.values(), key=lambda board: not board.is_suite):
-        for place in _places(board):
+        for place in _places(site, board):
             overviews[site.catalog.main_id(place.entry.model)].places.append(place)
         for category in _categories(board):
             overviews[site.catalog.main_id(category.entry.model)].categories.append(category)
@@ -80,16 +94,23 @@ def _write_all(site: Site) -> None:
         _write(Page(site, site.model_path(model)), model, overview)
 
 
-def _places(board: Board) -> list[_Place]:
+def _listed(page: BuildPage) -> _Listed:
+    entries, macro = page.build.ranking.entries, partial(page.site.macro, "model_cells.html")
+    ranked = page.words.number(sum(bool(entry.rank) for entry in entries))
+    parts = (macro(name)(page) for name in ("build_heading", "build_details", "caveat_labels"))
+    return _Listed(page, ranked, for_bars(page.figure, entries), *parts)
+
+
+def _places(site: Site, board: Board) -> list[_Place]:
     newest: dict[str, _Place] = {}
     for build in board.builds:
-        ranked = sum(bool(entry.rank) for entry in build.ranking.entries)
+        listed = _listed(Page(site, f"{site.models_folder}_/").of(board, build))
         for entry in build.ranking.entries:
             last = newest.get(entry.model)
-            scores = last.scores if last and last.build.figure.is_like(build.figure) else []
+            scores = last.scores if last and last.listed.page.build.figure.is_like(build.figure) else []
             if entry.score is not None and not awaits_verdicts(build, entry.model):
                 scores.append((build.number, entry.score))
-            newest[entry.model] = _Place(board, build, entry, ranked, scores)
+            newest[entry.model] = _Place(listed, entry, scores)
     return list(newest.values())
 
 
@@ -104,7 +125,7 @@ def _categories(board: Board) -> list[_Category]:
 
 def _write(page: Page, model: str, overview: _Overview) -> None:
     site, first = page.site, overview.places[0]
-    name = site.catalog.of(model).name or page.of(first.board, first.build).name_of(first.entry.model)
+    name = site.catalog.of(model).name or first.listed.page.name_of(first.entry.model)
     strong, weak = _strong_and_weak(overview.categories)
     by_date = sorted(overview.moves, key=lambda move: (move.build.manifest.date, move.build.number))
     body = page.render(
