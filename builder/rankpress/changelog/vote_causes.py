@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rankpress.model.changes import Cause, Changes, VoteChange
-from rankpress.model.votes import Vote, Votes
+from rankpress.model.votes import Vote, Votes, surplus
 from rankpress.ranking.votes.poll import Poll
 
 _NOISE = 1e-11
@@ -26,7 +26,8 @@ def _difference(old: Votes, new: Votes) -> _Difference:
         return vote.pair, round(vote.share_of(vote.pair[1]), 12)
 
     gone, come = (
-        Counter({v: n for v, n in (a - b).items() if not v.judge}) for a, b in ((old, new), (new, old))
+        Counter({vote: count for vote, count in surplus(*sides).items() if not vote.judge})
+        for sides in ((old, new), (new, old))
     )
     halves = []
     for own, others in ((gone, come), (come, gone)):
@@ -97,7 +98,7 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
     poll = old
     if changes.revision or changes.engine:
         yield "engine", poll
-    for cause in ("tests", "method", "rule", "reference", "judge", "answers", "votes"):
+    for cause in ("tests", "method", "rule", "reference", "judge", "answers"):
         step = poll
         if cause == "tests" and changes.reweighted:
             tests = {**old.snapshot.tests, **new.snapshot.tests}
@@ -108,7 +109,7 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
             step = replace(step, untrusted=new.untrusted)
         if any(swaps[cause]):
             step = replace(step, votes=step.votes - swaps[cause][0] + swaps[cause][1])
-        if step is not poll and cause != "votes":
+        if step is not poll:
             yield cause, step
         poll = step
     if any(swaps["votes"]):

@@ -1,4 +1,4 @@
-"""A board's files of votes. Equal rows are checked once: a million votes may hold few different ones."""
+"""A board's files of votes."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from rankpress.content.decoding.json_text import as_text
 from rankpress.content.run_fields import MAX_MODEL_CHARS, read_past_moment
 from rankpress.content.tables import MAX_PROBLEMS, Row, Shape, files_in, read_file
 from rankpress.model.board import Settings
-from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting
+from rankpress.model.problems import Place, Problem, Source, closest, collecting
 from rankpress.model.votes import Vote, Votes, models_in
 
 MAX_MODELS = 2_000  # the fit holds a number for every pair of them
@@ -25,6 +25,7 @@ _SPELLINGS = {
     0.5: re.compile(r"(?:tie|draw)?(?:both(?:are)?(?:bad|good))?|tied|equal|same|both|neither|a=b|b=a"),
 }
 _EMPTY = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-"}  # an empty cell in exports
+_REMEMBERED = 200_000
 _SUGGESTIONS = 20  # each compares an id with that of every test
 _WINNERS = "Write model_a, model_b, tie, or the name of one of the two models."
 
@@ -32,7 +33,9 @@ _WINNERS = "Write model_a, model_b, tie, or the name of one of the two models."
 @dataclass
 class VoteFiles:
     votes: Votes = field(default_factory=Counter)
-    sources: dict[Vote, Source] = field(default_factory=dict)  # the first row of each
+    sources: dict[Vote, Source] = field(
+        default_factory=dict
+    )  # the first row of each that may not fit the runs
 
 
 def votes_shape(settings: Settings) -> Shape:
@@ -61,7 +64,8 @@ def read_votes(
             rows = read_file(path, votes_shape(settings), problems)
             for vote, count, source in votes_in(rows, tests, private, problems):
                 found.votes[vote] = found.votes.get(vote, 0) + count
-                found.sources.setdefault(vote, source)
+                if settings.control or vote.answers_hash:
+                    found.sources.setdefault(vote, source)
             if (known, total) == (len(problems), found.votes.total()):
                 fix = "Export it again, or remove it."
                 problems.append(Problem(Place(str(path)), "this file has no votes.", fix))
@@ -74,106 +78,120 @@ def read_votes(
 def votes_in(
     rows: Iterable[Row], tests: Collection[str], private: Collection[str], problems: list[Problem]
 ) -> Iterator[tuple[Vote, int, Source]]:
-    """The different votes of one file, each with its count and its first row."""
-    meanings: set[str] = set()  # what the file's other winners are: sides, or names
-    unclear = []
+    """Those of one file, each with how often it stands there, and where first. It uses the rows up."""
+
+    @lru_cache(_REMEMBERED)
+    def details(*row: Any) -> tuple[Any, ...]:
+        cells = _cells(zip(row[: len(row) // 2], row[len(row) // 2 :], strict=True))
+        _check_test(cells, tests, private, suggest=len(problems) < _SUGGESTIONS)
+        return Vote("", "", None, **cells)[3:]
+
     limit = len(problems) + MAX_PROBLEMS
-    for row, count, source in _distinct(rows):
+    meanings, unclear = set[str](), []  # models may be called A and B: then the file's other winners decide
+    for row, count, source in _counted(rows):
+        pop = row.pop
+        cells = pop("model_a", ""), pop("model_b", ""), pop("winner", ""), pop("preference", "")
         try:
-            cells = _cells(row, source)
-            _check_test(cells, source, tests, private, suggest=len(problems) < _SUGGESTIONS)
-            readings = _readings(cells, source)
-        except ContentError as error:
-            problems += error.problems
+            (meaning, readings), rest = _outcome(*cells), details(*row, *row.values())
+        except _FaultError as fault:
+            column, what, fix = fault.args
+            problems.append(Problem(source.at(column), what, fix))
             if len(problems) > limit:
                 return
             continue
-        if len(readings) == 1:
-            meanings.update(readings)
-        elif readings["side"] != readings["name"]:
-            unclear.append((cells, readings, count, source))
-            continue
-        yield Vote(preference=next(iter(readings.values())), **cells), count, source
-    # Models may be called A and B.
+        if meaning:
+            meanings.add(meaning)
+            yield tuple.__new__(Vote, readings[0] + rest), count, source
+        else:
+            unclear.append((readings, rest, count, source))
     meanings &= {"side", "name"}
-    for cells, readings, count, source in unclear:
+    for readings, rest, count, source in unclear:
         if len(meanings) != 1:
             what = "the winner is ambiguous: it may name the one model, or the side of the other."
             problems.append(Problem(source.at("winner"), what, "Use the column preference, with 0 or 1."))
             return
-        yield Vote(preference=readings[min(meanings)], **cells), count, source
+        yield Vote._make(readings["name" in meanings] + rest), count, source
 
 
-def _distinct(rows: Iterable[Row]) -> Iterable[list[Any]]:
-    """Each different row, how often it occurs, and where it does first."""
-    seen: dict[object, list[Any]] = {}
+def _counted(rows: Iterable[Row]) -> Iterator[list[Any]]:
+    """The rows with text in every cell, each with its count. A million may hold few that differ."""
+    seen: dict[str, list[Any]] = {}
     for row, source in rows:
         try:
-            entry = seen.get(key := (*row, *row.values()))
-        except TypeError:  # a cell holds a list or a mapping
-            entry, key = None, len(seen)
-        if entry:
+            key = "\0".join((*row, *row.values()))
+        except TypeError:
+            row.update({name: as_text(cell) for name, cell in row.items()})
+            key = "\0".join((*row, *row.values()))
+        if entry := seen.get(key):
             entry[1] += 1
-        else:
-            seen[key] = [row, 1, source]
-    return seen.values()
+            continue
+        seen[key] = [row, 1, source]
+        if len(seen) > _REMEMBERED:
+            yield from seen.values()
+            seen.clear()
+    yield from seen.values()
 
 
-def _cells(row: dict[str, Any], source: Source) -> dict[str, Any]:
+class _FaultError(Exception):
+    """Its arguments are the column, what is wrong, and the fix."""
+
+
+def _cells(row: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     cells = {}
-    for name, value in row.items():
+    for name, value in row:
         read, fix = _READERS[name]
         try:
-            cells[name] = read(value)
-        except (ValueError, TypeError) as error:
+            if value != "":
+                cells[name] = read(value)
+        except ValueError as error:
             if str(value).strip().lower() not in _EMPTY:
                 fix = str(error) if isinstance(error, FixableError) else fix
-                raise ContentError(
-                    Problem(source.at(name), f"{name} cannot be {value!r:.60}.", fix)
-                ) from None
-    for side in ("model_a", "model_b"):
-        if not 0 < len(cells.get(side, "")) <= MAX_MODEL_CHARS:
-            fix = f"Add {side}, with up to {MAX_MODEL_CHARS} characters."
-            raise ContentError(Problem(source.at(side), f"the vote has no valid {side}.", fix))
-    if cells["model_a"] == cells["model_b"]:
-        what = f"this is a vote of {cells['model_a']} against itself."
-        raise ContentError(
-            Problem(source.at("model_b"), what, "Correct one of the names, or remove the vote.")
-        )
+                raise _FaultError(name, f"{name} cannot be {value!r:.60}.", fix) from None
     return cells
 
 
 def _check_test(
-    cells: dict[str, Any], source: Source, tests: Collection[str], private: Collection[str], suggest: bool
+    cells: dict[str, Any], tests: Collection[str], private: Collection[str], suggest: bool
 ) -> None:
     test = cells.get("test")
     if tests and test and test not in tests:
         near = closest(test[:500], tests, 0.8) if suggest else None
         fix = f"Did you mean {near}? If not, add the test." if near else "Add the test, or remove the vote."
-        raise ContentError(Problem(source.at("test"), f"there is no test {test:.500}.", fix))
+        raise _FaultError("test", f"there is no test {test:.500}.", fix)
     if cells.pop("private", False) and test not in private:
         fix = "Put its test under tests/, with private: true."
-        raise ContentError(Problem(source.at(), "this vote is marked private, but its test is not.", fix))
+        raise _FaultError("private", "this vote is marked private, but its test is not.", fix)
 
 
-def _readings(cells: dict[str, Any], source: Source) -> dict[str, float]:
-    """Takes the outcome out of `cells`. Gives the share of model_b, for each way to read the winner."""
-    winner, preference = cells.pop("winner", ""), cells.pop("preference", None)
-    readings = {}
-    if (side := side_of(winner)) is not None:
-        readings["side"] = side
-    if winner in (cells["model_a"], cells["model_b"]):
-        readings["name"] = float(winner == cells["model_b"])
-    if winner and not readings:
-        raise ContentError(Problem(source.at("winner"), f"winner cannot be {winner!r:.60}.", _WINNERS))
-    if preference is None and not readings:
-        raise ContentError(Problem(source.at(), "the vote has no winner.", f"{_WINNERS} Or remove the row."))
-    if preference is None:
-        return {"tie": 0.5} if readings == {"side": 0.5} else readings
-    if readings and all(abs(share - preference) > 0.5 for share in readings.values()):
-        what = f"the winner is {winner}, but the preference of {preference:g} is for the other model."
-        raise ContentError(Problem(source.at(), what, "preference is the share that goes to model_b."))
-    return {"preference": preference}
+def _outcome(*row: Any) -> tuple[str, list[tuple[str, str, float]]]:
+    """What the winner is, and the vote's first three fields. If it may be a side or a name: "", and both."""
+    cells = _cells(zip(("model_a", "model_b", "winner", "preference"), row, strict=True))
+    for column in ("model_a", "model_b"):
+        if not 0 < len(cells.get(column, "")) <= MAX_MODEL_CHARS:
+            fix = f"Add {column}, with up to {MAX_MODEL_CHARS} characters."
+            raise _FaultError(column, f"the vote has no valid {column}.", fix)
+    a, b, winner, preference = (
+        cells["model_a"],
+        cells["model_b"],
+        cells.get("winner"),
+        cells.get("preference"),
+    )
+    if a == b:
+        fix = "Correct one of the names, or remove the vote."
+        raise _FaultError("model_b", f"this is a vote of {a} against itself.", fix)
+    side, name = side_of(winner or ""), float(winner == b) if winner in (a, b) else None
+    shares = [share for share in dict.fromkeys((side, name)) if share is not None]
+    if winner and not shares:
+        raise _FaultError("winner", f"winner cannot be {winner!r:.60}.", _WINNERS)
+    if preference is None and not shares:
+        raise _FaultError("winner", "the vote has no winner.", f"{_WINNERS} Or remove the row.")
+    if preference is not None:
+        if shares and all(abs(share - preference) > 0.5 for share in shares):
+            what = f"the winner is {winner}, but the preference of {preference:g} is for the other model."
+            raise _FaultError("preference", what, "preference is the share that goes to model_b.")
+        return "preference", [(a, b, preference)]
+    meaning = "name" if side is None else "side" if name is None and side != 0.5 else "either"
+    return meaning if len(shares) == 1 else "", [(a, b, share) for share in shares]
 
 
 @lru_cache(maxsize=4096)
@@ -183,33 +201,31 @@ def side_of(winner: str) -> float | None:
     return next((share for share, spelling in _SPELLINGS.items() if word and spelling.fullmatch(word)), None)
 
 
-@lru_cache(maxsize=65_536, typed=True)
-def _name(value: Any) -> str:
-    return name_text(as_text(value))
+_name = lru_cache(65_536)(name_text)
 
 
-def _share(value: Any) -> float:
+def _share(text: str) -> float:
     # Between 0 and 1 a comma can only be a decimal one.
-    share = float(as_text(value).replace(",", ".")) if type(value) is not bool else -1
+    share = float(text.replace(",", "."))
     if not 0 <= share <= 1:
         raise ValueError
     return abs(share)  # -0.0 would hash differently
 
 
-@lru_cache(maxsize=16_384, typed=True)
-def _length(value: Any) -> int:
-    length = read_number(as_text(value))
+@lru_cache(maxsize=16_384)
+def _length(text: str) -> int:
+    length = read_number(text)
     if not (0 <= length < 1e9 and length.is_integer()):
         raise ValueError
     return int(length)
 
 
 def is_set(value: Any) -> bool:
-    return _name(value).lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja")
+    return as_text(value).strip().lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja")
 
 
-def _kind(value: Any) -> str:
-    if (kind := _name(value).lower()) not in ("person", "model"):
+def _kind(text: str) -> str:
+    if (kind := _name(text).lower()) not in ("person", "model"):
         raise ValueError
     return kind
 
@@ -223,7 +239,7 @@ _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "length_b": _AS_LENGTH,
     "by_kind": (_kind, "Write person or model."),
     "date": (read_past_moment, "Write the year first, as in 2027-01-31 or 2027-01-31T14:30:00Z."),
-    "reason": (as_text, ""),
+    "reason": (str, ""),
     # Read only so that the reason of a vote with this mark is never published unnoticed.
     "private": (is_set, ""),
 }

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from sys import intern
 from typing import Any
 
 from pydantic_core import to_json
 
-from rankpress.model.votes import Vote, Votes
+from rankpress.model.votes import Vote, Votes, surplus
+from rankpress.record.format2 import values_of
 from rankpress.record.parquet_files import Column, Table
 from rankpress.record.store import Store
 
+_BATCH = 50_000
+_NAMES = "model_a", "model_b", "test"  # recur, and so are held once
 _TEXT = Column("VARCHAR", "")
 VOTES = Table(
     dict.fromkeys(Vote._fields, _TEXT)
@@ -21,13 +26,14 @@ VOTES = Table(
 def pack_rows(store: Store, pack: str) -> Iterator[tuple[Vote, int]]:
     """Sorted by the two models. A count under 0 takes votes away."""
     for values in map(VOTES.read_values, store.paths(pack)):
-        votes = map(Vote._make, zip(*map(values.__getitem__, Vote._fields), strict=True))
+        columns = (map(intern, values[name]) if name in _NAMES else values[name] for name in Vote._fields)
+        votes = map(partial(tuple.__new__, Vote), zip(*columns, strict=True))
         yield from zip(votes, values["count"], strict=True)
 
 
 def load_votes(store: Store, packs: Sequence[str]) -> Votes:
-    votes: Votes = Counter()
-    for pack in packs:
+    votes: Votes = Counter(dict(pack_rows(store, packs[0])) if packs else {})
+    for pack in packs[1:]:
         for vote, count in pack_rows(store, pack):
             if count := count + votes.pop(vote, 0):
                 votes[vote] = count
@@ -36,16 +42,21 @@ def load_votes(store: Store, packs: Sequence[str]) -> Votes:
 
 def put_votes(store: Store, votes: Votes, earlier: Votes, packs: Sequence[str]) -> tuple[str, ...]:
     """The packs that hold `votes`, where `packs` hold the `earlier` ones."""
-    changes = [(vote, more) for vote, count in votes.items() if (more := count - earlier.get(vote, 0))]
-    changes += [(vote, -count) for vote, count in earlier.items() if vote not in votes]
+    changes = surplus(votes, earlier) | {vote: -count for vote, count in surplus(earlier, votes).items()}
     if len(changes) > len(votes):
-        changes, packs = list(votes.items()), ()
-    if not changes:
-        return tuple(packs)
-    # As JSON, since None and a number cannot be compared.
-    changes.sort(key=lambda change: to_json(change[0]))
-    values = {name: [vote[at] for vote, _ in changes] for at, name in enumerate(Vote._fields)}
-    return *packs, VOTES.put(store, values | {"count": [count for _, count in changes]})
+        changes, packs = dict(votes), ()
+    rest = lru_cache(_BATCH)(lambda *fields: repr([each for each in enumerate(fields) if each[1] != ""]))
+
+    def as_text(vote: Vote) -> str:
+        """None and a number cannot be compared."""
+        return f"{vote.model_a}\0{vote.model_b}\0{vote.test}\0{vote.preference}{rest(*vote[4:])}"
+
+    rows, parts = sorted(changes, key=as_text), []
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        counts = list(map(changes.__getitem__, batch))
+        parts += VOTES.put_parts(store, {**values_of(Vote, batch), "count": counts})
+    return (*packs, store.joined(parts)) if parts else tuple(packs)
 
 
 def from_preferences(document: Iterable[dict[str, Any]]) -> Votes:

@@ -117,7 +117,9 @@ def add_votes(draft: Draft) -> None:
         ({k: v for k, v in cells.items() if k in known and v != ""}, source) for cells, source in converted
     ]
     problems: list[Problem] = []
-    counted = {vote for vote, _, _ in votes_in(rows, (), texts.tests, problems)}
+    counted = {
+        vote for vote, _, _ in votes_in(((dict(cells), at) for cells, at in rows), (), texts.tests, problems)
+    }
     stop_at(problems)
     _add_side_tables(others, columns, texts, counted, draft)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import log
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,32 +37,37 @@ class VoteArrays:
     @classmethod
     def of(cls, votes: Votes, tests: Mapping[str, Test]) -> "VoteArrays":
         """Every vote must have a preference."""
-        a, b, share, on, *lengths = [[vote[at] for vote in votes] for at in range(6)]
-        models, names = sorted({*map(str, a), *map(str, b)}), sorted({*map(str, on)} - {""})
+        a, b, share, on, length_a, length_b = (list(map(itemgetter(at), votes)) for at in range(6))
+        models, names = sorted({*a, *b}), sorted({*on} - {""})
         known = [tests.get(name) or Test(name) for name in names]
         keys = [(test.group,) if test.group else test.id for test in known]
         test = _positions(on, [*names, ""])
-        length_a, length_b = np.array(lengths, dtype=float)
-        return cls(
+        first, second = (
+            np.array([length_a, length_b], dtype=float) if any(length_a + length_b) else np.zeros((2, len(a)))
+        )
+        found = cls(
             models=models,
             a=_positions(a, models),
             b=_positions(b, models),
             share=np.array(share, dtype=float).round(10),  # a smaller one would make the fit singular
             count=np.array(list(votes.values()), dtype=float),
             weight=np.array([*(each.weight for each in known), 1.0])[test],
-            longer=np.nan_to_num((length_b - length_a) / np.maximum(length_a + length_b, 1)),
+            longer=np.nan_to_num((second - first) / np.maximum(first + second, 1)),
             test=np.where(test == len(names), -1, test),
             group=np.append(_positions(keys, list(dict.fromkeys(keys))), -1)[test],
             tests=names,
         )
+        # In one order, so that the order of the files decides no digit of a sum.
+        meeting = (test * len(models) + found.a) * len(models) + found.b
+        return found.only(np.lexsort((found.count, found.longer, found.share, meeting)))
 
-    def only(self, wanted: Mask) -> "VoteArrays":
+    def only(self, wanted: Mask | Ints) -> "VoteArrays":
         arrays: dict[str, Any] = {k: v[wanted] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays)
 
     def among(self, members: Mask) -> "VoteArrays":
         """The votes between these models."""
-        return self.only(members[self.a] & members[self.b])
+        return self if members.all() else self.only(members[self.a] & members[self.b])
 
     def against(self, model: str) -> "VoteArrays":
         at = self.models.index(model) if model in self.models else -1
@@ -80,6 +87,30 @@ class VoteArrays:
         """What each model has won, and what it has lost."""
         to_b, to_a = (self.count * self.weight * share for share in (self.share, 1 - self.share))
         return self.by_model(to_a, to_b), self.by_model(to_b, to_a)
+
+    def observed(self) -> tuple[Ints, Floats]:
+        """Each vote's observation, and for how many equal ones it stands."""
+        alone = self.group < 0
+        numbers = np.where(alone, self.group.max(initial=0) + np.cumsum(alone), self.group)
+        return numbers, np.where(alone, self.count, 1)
+
+    @cached_property
+    def shares_of_observation(self) -> list[Floats]:
+        """For each vote's two models: the share of all their votes that lies in the vote's observation."""
+        observation, copies = self.observed()
+        weight = self.count * self.weight
+        sides = np.append(self.a, self.b)
+        cell = np.unique(np.tile(observation, 2) * len(self.models) + sides, return_inverse=True)[1]
+        within = np.bincount(cell, np.tile(weight / copies, 2))[cell]
+        return np.split(within / self.by_model(weight, weight)[sides], 2)
+
+    def observations(self) -> Floats:
+        """Each model's effective number (Kish 1965), or 0."""
+        weight = self.count * self.weight
+        squares = self.by_model(*(weight * share for share in self.shares_of_observation))
+        return np.divide(
+            self.by_model(weight, weight), squares, out=np.zeros(len(squares)), where=squares > 0
+        )
 
 
 def _positions(values: Sequence[Any], names: Sequence[Any]) -> Ints:
@@ -108,7 +139,7 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
     members = _largest_linked_group(votes)
     own, at = votes.among(members), np.flatnonzero(members)
     models, fit = [votes.models[each] for each in at], _fit(own, at, control)
-    values, observations = POINTS * fit.strengths, _observations(own)[at]
+    values, observations = POINTS * fit.strengths, own.observations()[at]
     shifts = [anchor[model] - value for model, value in zip(models, values, strict=True) if model in anchor]
     # A few prompts may agree by chance. This is the spread if one of them had gone three to one.
     variance = np.maximum(fit.covariance.diagonal(), observations**-2)
@@ -118,7 +149,7 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
     return Estimates(
         models=models,
         # Rounded, since the last digits differ between processors.
-        values=np.round(values + (np.mean(shifts) if shifts else FIRST_MEAN), 7),
+        values=np.round(values + (np.mean(shifts) if shifts else FIRST_MEAN), 6),
         covariance=POINTS**2 * fit.covariance,
         observations=observations,
         unplaced={
@@ -149,7 +180,7 @@ def win_rates(votes: VoteArrays, control: bool, baseline: str) -> Estimates:
         models=[votes.models[each] for each in placed],
         values=np.round(values[placed], 12),
         covariance=covariance[np.ix_(placed, placed)],
-        observations=_observations(own)[placed],
+        observations=own.observations()[placed],
         unplaced={votes.models[each]: "not_linked" for each in elsewhere},
         length_effect=effect,
     )
@@ -187,8 +218,13 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
     if not size:
         return _Fit(np.zeros(0), np.zeros((0, 0)), None)
     columns = np.searchsorted(members, votes.a), np.searchsorted(members, votes.b), np.full(len(rows), size)
-    cells = np.concatenate([np.full(len(rows), -1.0), np.ones(len(rows)), votes.longer * control])
-    design = csr_array((cells, (np.tile(rows, 3), np.concatenate(columns))), shape=(len(rows), size + 1))
+    cells = np.full(len(rows), -1.0), np.ones(len(rows)), votes.longer
+    width = 3 if control else 2
+    layout = (
+        np.column_stack(columns[:width]).astype(np.int32).ravel(),
+        np.arange(0, width * len(rows) + 1, width, np.int32),
+    )
+    design = csr_array((np.column_stack(cells[:width]).ravel(), *layout), shape=(len(rows), size + 1))
     weight = votes.count * votes.weight / votes.weight.mean()
     # The first block holds the mean strength at 0, which no vote decides.
     penalty = np.pad(np.full((size, size), 1 / size), (0, 1))
@@ -211,34 +247,15 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
 
     # The sandwich estimator over observations (Liang and Zeger 1986). Where one observation holds much of a
     # model's votes the fit leans toward it, so its residuals are enlarged, as Bell and McCaffrey (2002) do.
-    observation, copies = _observed(votes)
-    own_share = np.maximum(*_shares_of_observation(votes))
+    observation, copies = votes.observed()
+    own_share = np.maximum(*votes.shares_of_observation)
     residuals = weight * (votes.share - chance) / np.sqrt(copies * np.maximum(1 - own_share, 0.01))
     scores = csr_array((residuals, (observation, rows))) @ design
     inverse = np.linalg.inv(information)
     covariance = (inverse @ (scores.T @ scores).toarray() @ inverse)[:size, :size]
-    return _Fit(found[:size], covariance, round(float(expit(found[size] / 3)), 9) if control else None)
-
-
-def _observed(votes: VoteArrays) -> tuple[Ints, Floats]:
-    """Each vote's observation, and for how many equal ones it stands."""
-    alone = votes.group < 0
-    numbers = np.where(alone, votes.group.max(initial=0) + np.cumsum(alone), votes.group)
-    return numbers, np.where(alone, votes.count, 1)
-
-
-def _shares_of_observation(votes: VoteArrays) -> list[Floats]:
-    """For each vote's two models: the share of all their votes that lies in the vote's observation."""
-    observation, copies = _observed(votes)
-    weight = votes.count * votes.weight
-    sides = np.append(votes.a, votes.b)
-    cell = np.unique(np.tile(observation, 2) * len(votes.models) + sides, return_inverse=True)[1]
-    within = np.bincount(cell, np.tile(weight / copies, 2))[cell]
-    return np.split(within / votes.by_model(weight, weight)[sides], 2)
-
-
-def _observations(votes: VoteArrays) -> Floats:
-    """Each model's effective number (Kish 1965), or 0."""
-    weight = votes.count * votes.weight
-    squares = votes.by_model(*(weight * share for share in _shares_of_observation(votes)))
-    return np.divide(votes.by_model(weight, weight), squares, out=np.zeros(len(squares)), where=squares > 0)
+    # With fewer digits, since the last ones differ between processors.
+    return _Fit(
+        found[:size],
+        covariance.astype(np.float32).astype(float),
+        round(float(expit(found[size] / 3)), 9) if control else None,
+    )

@@ -131,7 +131,7 @@ def with_votes(ranking: Ranking, poll: Poll) -> Ranking:
         "length_effect": found.get(settings.rank_by, found[names[0]]).length_effect,
     }
     if standings:
-        update |= {"pairs": standings.pairs, "tied": standings.tied}
+        update |= {"pairs": (), "tied": standings.tied}
     return ranking.model_copy(update=update)
 
 

@@ -1,6 +1,6 @@
 """Votes as published rows, which static/votes/rows.js reads. Who gave a vote is never among them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
@@ -28,7 +28,10 @@ def vote_chunks(page: BuildPage) -> list[Chunk]:
 
 
 def _rows(page: BuildPage, votes: Iterable[tuple[Vote, int]]) -> Iterable[tuple[object, ...]]:
-    """Each vote under both of its models: model, opponent, count, the model's share, test, and details."""
+    """A model, its opponent, and their votes with the model as `model_a` and as `model_b`.
+
+    Votes are a preference with its details, and how many there are on each test.
+    """
     # A pack may outlive a private test, so what any build hides stays hidden.
     views = [page.board.privacy.of(build) for build in page.board.builds]
 
@@ -44,20 +47,10 @@ def _rows(page: BuildPage, votes: Iterable[tuple[Vote, int]]) -> Iterable[tuple[
             reasons = [page.site.terms["hidden"][why], ""]
         return vote.date[:10], vote.judge, vote.remark, *(text and views[-1].text(text) for text in reasons)
 
-    counts: dict[tuple[str, str], Counter[tuple[float | None, str, tuple[str, ...]]]] = defaultdict(Counter)
+    pairs: dict[tuple[str, str], dict[tuple[object, ...], dict[str, int]]] = defaultdict(dict)
     for vote, count in votes:
-        plain = not (vote.date or vote.reason or vote.judge)
-        counts[vote[:2]][vote.preference, vote.test, () if plain else details(vote)] += count
-    for model, other in sorted({*counts, *((b, a) for a, b in counts)}):
-        for (share, test, more), count in counts.get((model, other), {}).items():
-            yield model, other, count, None if share is None else round(1 - share, 12), test, *more
-        for (share, test, more), count in counts.get((other, model), {}).items():
-            # The judge's reasons follow the order of the models.
-            yield (
-                model,
-                other,
-                count,
-                share,
-                test,
-                *((*more[:3], more[4], more[3]) if more and more[4] else more),
-            )
+        kind = (vote.preference, *details(vote)) if vote.date or vote.reason or vote.judge else vote[2:3]
+        tests = pairs[vote[:2]].setdefault(kind, {})
+        tests[vote.test] = tests.get(vote.test, 0) + count
+    for a, b in sorted({*pairs, *((b, a) for a, b in pairs)}):
+        yield a, b, list(pairs.get((a, b), {}).items()), list(pairs.get((b, a), {}).items())

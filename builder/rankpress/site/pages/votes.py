@@ -1,8 +1,8 @@
 """Votes: their own tab, one pair of answers with its votes, and their part of the other pages."""
 
-from collections import defaultdict
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from rankpress.model.messages import say
@@ -40,14 +40,14 @@ def _args(page: BuildPage) -> dict[str, Any]:
 
 def _pairs(build: Build) -> list[list[float]]:
     """Two positions in the ranking, and the first one's counted wins, ties, losses and points."""
-    positions = build.ranking.positions
-    sums: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0, 0, 0, 0])
-    for vote, count in build.poll.counted.items():
-        a, b, share = positions[vote.model_a], positions[vote.model_b], vote.preference or 0
-        own, share = (sums[a, b], 1 - share) if a < b else (sums[b, a], share)
-        own[0 if share > 0.5 else 1 if share == 0.5 else 2] += count
-        own[3] += count * share
-    return [[*pair, *own[:3], round(own[3], 6)] for pair, own in sorted(sums.items())]
+    votes, size = build.poll.arrays, len(build.ranking.entries)
+    places = np.array([build.ranking.positions[model] for model in votes.models], dtype=np.intp)
+    a, b = places[votes.a], places[votes.b]
+    share = np.where(a < b, 1 - votes.share, votes.share)
+    cells, pair = np.unique(np.minimum(a, b) * size + np.maximum(a, b), return_inverse=True)
+    sums = (np.bincount(pair, votes.count * part) for part in (share > 0.5, share == 0.5, share < 0.5, share))
+    rows: list[list[float]] = np.column_stack([*divmod(cells, size), *sums]).round(6).tolist()
+    return rows
 
 
 def _votes_table(page: BuildPage, args: dict[str, Any]) -> Markup:

@@ -35,11 +35,19 @@ class Votes {
   /** A model's votes, against one opponent or all. Equal ones are one item, and later packs add to its count. */
   async of(model, opponent) {
     const votes = new Map();
-    for (const [, other, count, ...rest] of await this.build.rows(this.chunks, model, 0)) {
-      if (opponent != null && other !== opponent) continue;
-      const [key, [share, test, date, judge, remark, ...reasons]] = [JSON.stringify([other, rest]), rest];
-      if (!votes.has(key)) votes.set(key, { opponent: other, count: 0, share, test, date, judge, remark, reasons });
-      votes.get(key).count += count;
+    for (const [, other, ...sides] of await this.build.rows(this.chunks, model, 0)) {
+      for (const [side, kinds] of opponent == null || other === opponent ? sides.entries() : []) {
+        for (const [[preference, date, judge, remark, ...said], tests] of kinds) {
+          const share = preference == null || side ? preference : 1 - preference;
+          // The judge's reasons begin with the one for which the model was shown first.
+          const reasons = side && said[1] ? said.toReversed() : said;
+          for (const [test, count] of Object.entries(tests)) {
+            const vote = { opponent: other, share, test, date, judge, remark, reasons };
+            const key = JSON.stringify(vote);
+            votes.set(key, { ...vote, count: count + (votes.get(key)?.count ?? 0) });
+          }
+        }
+      }
     }
     return [...votes.values()].filter((vote) => vote.count > 0);
   }
