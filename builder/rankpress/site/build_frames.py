@@ -13,8 +13,7 @@ from markupsafe import Markup, escape
 from rankpress.model.cache import tree_digest
 from rankpress.model.digests import digest
 from rankpress.model.progress import tracked
-from rankpress.record.build import Build
-from rankpress.record.suite_builds import manifest_digest
+from rankpress.record.build import Build, manifest_digest
 from rankpress.site.context import Board, BuildPage, Page, Site
 from rankpress.site.notes.errata import read_errata
 from rankpress.site.notes.writing import notes
