@@ -161,6 +161,11 @@ def test_the_ids_of_bfcl_say_which_tests_take_code(site):
     assert [site.results()["m", name, 1]["effective"] for name in names] == [1, 1, 0]
 
 
+@pytest.mark.parametrize("unit", ["\n", "`", " ", "[f(", "f(x=1)\n", '"', ">call:f{a:<escape>", "[a(),\n"])
+def test_a_long_run_of_one_thing_only_has_to_finish(unit):
+    assert scorer(ADD)(f"f(x={unit * (400_000 // len(unit))}x").content == 0
+
+
 EITHER = {"name": "f", "arguments": {"a": {"one_of": [1, 2]}, "b": 5}, "optional": ["b", "note"]}
 BFCL = {"m.f_1": {"a": ["New York", "NYC"], "b": ["", 5]}, "m.f_2": {"a": ["-1.5"]}}
 

@@ -57,7 +57,7 @@ _XML_ARGUMENT = re.compile(
     r"|<arg_key>([^<>]{1,200})</arg_key>\s*<arg_value>"
 )
 _XML_VALUE_END = re.compile(r"</(?:(?:\w+:)?parameter|arg_value)>")
-_GEMMA_CALL = re.compile(rf"(?:>|^)\s*+call:(?P<name>{NAME})(?=\{{)", re.MULTILINE)
+_GEMMA_CALL = re.compile(rf"(?:>|^)[ \t]*+call:(?P<name>{NAME})(?=\{{)", re.MULTILINE)
 _CALL_TAG = re.compile(
     r"""(?: <tool_call>(?:\s*<function=)? | <function= | \[TOOL_CALLS\] | <\|python_tag\|>
           | <\|tool_call> | <start_function_call>
@@ -68,7 +68,7 @@ _TAG = r"</?(?:tool_calls?|TOOLCALL|function_calls?)>|<\|\w+\|>|```\w*+"
 _MARKUP = re.compile(rf"{_TAG}|[\s`\[\],;]")
 # A call in Python's syntax: at the start of a line or after a tag, or anywhere as the start of a list.
 _CODE_START = re.compile(
-    rf"""(?: (?P<apart>^|{_TAG}) [ \t`]*+ (?P<list>\[\s*+)? | (?<![\w\]])\[\s*+ )
+    rf"""(?: (?P<apart>^|{_TAG}) [ \t`]{{0,200}}+ (?P<list>\[\s*+)? | (?<![\w\]])\[\s*+ )
     (?P<printed>print\((?={NAME}\())? (?={NAME}\()""",
     re.MULTILINE | re.VERBOSE,
 )
