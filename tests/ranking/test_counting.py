@@ -75,6 +75,19 @@ def test_a_missing_run_is_0_in_its_category_too(site):
     assert (entry["model"], entry["rank"], entry["effective"]) == ("b", 2, 0.5)
 
 
+def test_a_ranked_model_keeps_its_rank_in_a_category_with_a_range_that_covers_its_bounds(site):
+    tests = [{"id": f"t{at}", "category": "small" if at < 8 else "large"} for at in range(100)]
+    scores = {"open": ["unscored"] * 2 + [1] * 98, "level": [1] * 7 + [0] * 93, "last": [0] * 100}
+    runs = [
+        {"model": m, "test": f"t{at}", "score": s} for m, own in scores.items() for at, s in enumerate(own)
+    ]
+    site.board(tests=tests, runs=runs, rule="recorded")
+    site.record()
+    first = site.json("show", "b")["categories"]["small"][0]
+    assert (first["model"], first["rank"], first["bounds"]) == ("open", 1, [0.75, 1])
+    assert first["rank_range"] == [1, 3]  # 6 wins do not survive the correction, though 8 would
+
+
 def test_missing_runs_count_in_the_comparison_of_two_models(site):
     site.board(tests=numbers(200), runs={"a": answers(200, 200), "b": answers(190, 190)})
     site.record()

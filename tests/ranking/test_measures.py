@@ -82,6 +82,7 @@ def test_measures_beside_a_score_follow_weights_repeats_and_categories(site):
     site.board(tests=tests, runs=runs, rule="number", measures=measures, average="categories")
     assert figures(site, "metrics") == {"a": {"loose": 0.625, "cost": 4}, "never": {"loose": None, "cost": 1}}
     assert "62.50" in site.run("show", "b").out
+    assert "8.00" in site.run("show", "b", "--runs").out
     assert site.results()["a", "t2", 2]["measures"] == {"loose": 0, "cost": 8}
 
 
@@ -109,6 +110,20 @@ def test_a_column_is_stored_only_if_it_is_asked_for(site):
 )
 def test_what_cannot_be_a_figure_is_refused(site, values, settings, message):
     assert message in measured(site, {"a": values}, **settings).run("check", code=1).err
+
+
+def test_a_test_that_asks_to_be_left_out_is_never_counted(site):
+    measured(site, {"a": [4, 6]}).board(tests=[{"id": "t0"}, {"id": "t1", "rule": "none"}])
+    assert "tests.jsonl:2: rule: none cannot leave out a test" in site.run("check", code=1).err
+    site.board(tests=[{"id": "t0", "rule": "none"}, {"id": "t1", "rule": "none"}])
+    assert figures(site) == {"a": 5}
+
+
+def test_a_new_run_of_a_measured_test_replaces_all_of_its_repeats(site):
+    days = [("2026-01-01", 1, 10), ("2026-01-01", 2, 20), ("2026-02-01", 1, 4)]
+    runs = [{"model": "a", "test": "t0", "date": day, "repeat": at, "wer": wer} for day, at, wer in days]
+    measured(site, {"a": [0]}).board(runs=runs)
+    assert figures(site) == {"a": 4}
 
 
 def test_causes_are_in_the_measures_unit(site):

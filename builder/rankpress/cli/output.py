@@ -4,10 +4,13 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from rankpress.model.measures import SCORE, Figure
 from rankpress.model.problems import Problem
 from rankpress.model.progress import clear_progress
+
+if TYPE_CHECKING:
+    from rankpress.model.measures import Figure
 
 NOTE = "note: "
 _MOST_FROM_A_FILE = 100
@@ -52,28 +55,26 @@ def _without_repeats(problems: Iterable[Problem]) -> Iterator[Problem]:
         yield first._replace(fix=f"{first.fix}\n  The same in {len(others):,} more lines: {', '.join(lines)}")
 
 
-def number(figure: Figure, value: float | None) -> str:
+def number(figure: "Figure", value: float | None) -> str:
     return "-" if value is None else f"{figure.shown(value):z.{figure.digits}f}"
 
 
 def percent(share: float | None) -> str:
-    return number(SCORE, share)
+    return "-" if share is None else f"{share * 100:.2f}"
 
 
-def signed(figure: Figure, difference: float | None) -> str:
+def signed(figure: "Figure", difference: float | None) -> str:
     if difference is None:
         return "-"
     return f"{difference * figure.factor:{'+' if abs(difference) > 1e-12 else 'z'}.{figure.digits}f}"
 
 
-def heading(figure: Figure) -> str:
+def heading(figure: "Figure") -> str:
     """With the unit or the scale, and an unusual direction."""
-    own_scale = (
-        figure.shown_scale != (0, 100) and figure.shown_scale and "{:g} to {:g}".format(*figure.shown_scale)
-    )
-    details = ", ".join(
-        filter(None, (figure.unit or own_scale or "", "lower is better" if figure.sign < 0 else ""))
-    )
+    unit = figure.unit
+    if not unit and figure.shown_scale and figure.shown_scale != (0, 100):
+        unit = "{:g} to {:g}".format(*figure.shown_scale)
+    details = ", ".join(filter(None, (unit, "lower is better" if figure.better == "lower" else "")))
     return figure.title.worded() + (f" ({details})" if details else "")
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rankpress.cli.output import NOTE, echo, percent, table, tell
+from rankpress.cli.output import NOTE, echo, heading, number, table, tell
 
 if TYPE_CHECKING:
     from rankpress.api import sites
@@ -56,12 +56,28 @@ def _show_runs(build: "sites.Build", as_json: bool) -> None:
         for result in build.results():
             print(json.dumps(result))
         return
+    figures = [
+        build.record.figure_of(name) for name in ("effective", *build.record.part("settings").measures)
+    ]
+    head = (
+        "Model",
+        "Test",
+        "Repeat>",
+        "Status",
+        "Outcome",
+        *(f"{heading(each)}>" for each in figures),
+        "Reason",
+    )
     for model in build.record.manifest.models:
         rows = [
-            (model, r["test"], r["repeat"], r["status"], r["outcome"], percent(r["effective"]), r["reason"])
-            for r in build.results(model)
+            (
+                *(row[key] for key in ("model", "test", "repeat", "status", "outcome")),
+                *map(number, figures, (row["effective"], *row.get("measures", {}).values())),
+                row["reason"],
+            )
+            for row in build.results(model)
         ]
-        echo(table(("Model", "Test", "Repeat>", "Status", "Outcome", "Score>", "Reason"), rows) + "\n")
+        echo(table(head, rows) + "\n")
 
 
 def diff(

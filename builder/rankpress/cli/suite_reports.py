@@ -9,6 +9,8 @@ from rankpress.pipeline.draft import Draft
 from rankpress.record.build import Build, suite_of
 from rankpress.suites.contributions import contributions_between, rounded_amounts
 
+_SCALE = "Each board counts from 0 at its worst value to 100 at its best."
+
 
 def boards_text(build: Build) -> str:
     suite = suite_of(build)
@@ -17,7 +19,7 @@ def boards_text(build: Build) -> str:
         for entry in build.ranking.entries
     ]
     pins = "; ".join(f"{pin.board}, build {pin.build}, weight {pin.weight:g}" for pin in suite.pins)
-    return f"{table(('Model', *(f'{pin.board}>' for pin in suite.pins)), rows)}\n\nBoards: {pins}."
+    return f"{table(('Model', *(f'{pin.board}>' for pin in suite.pins)), rows)}\n\n{_SCALE}\nBoards: {pins}."
 
 
 def contributions_json(builds: Sequence[Build], a: Build, b: Build) -> dict[str, list[dict[str, Any]]]:

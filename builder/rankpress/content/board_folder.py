@@ -149,6 +149,14 @@ def read_board(
         of_runs = [problem for problem in of_runs if not problem.what.startswith("there is no test")]
     problems += of_runs
     problems += measure_problems(settings, source, () if of_runs else runs.values())
+    if (
+        settings.rank_by in settings.measures
+        and checks.keys() == {None}
+        and tests.left_out < tests.valid.keys()
+    ):
+        what = "rule: none cannot leave out a test where no test has a rule, since a measure ranks them all."
+        fix = "Remove the test and its runs, or remove its rule."
+        problems += (Problem(tests.sources[test].at("rule"), what, fix) for test in sorted(tests.left_out))
     if _began_in_format_1(name):
         types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
         problems += _unasked_columns(settings.columns, tests, runs, types)

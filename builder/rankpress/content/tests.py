@@ -44,6 +44,7 @@ class Tests:
     one_off: dict[str, tuple[Definition, Source]] = field(default_factory=dict)
     listed: set[str] = field(default_factory=set)  # the tests whose `expected` is a list written as one text
     released: set[str] = field(default_factory=set)  # the tests that say `private: false`
+    left_out: set[str] = field(default_factory=set)  # the tests that say `rule: none`
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"valid": _packed(self.valid), "sources": _packed(self.sources)}
@@ -150,6 +151,8 @@ def _read_tests(folder: Path, settings: Settings, problems: list[Problem]) -> Te
             tests.valid[test.id] = test
             if "private" in row and not test.private:
                 tests.released.add(test.id)
+            if "rule" in row and not test.rule:
+                tests.left_out.add(test.id)
     tests.valid = dict(sorted(tests.valid.items()))
     return tests
 

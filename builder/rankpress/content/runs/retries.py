@@ -13,7 +13,7 @@ _ONE_SITTING = timedelta(hours=6)
 
 def has_failed(run: Run) -> bool:
     """Whether the run ended without a usable answer. A wrong answer is not a failure."""
-    answered = run.output.strip() or has_reply(run.messages) or run.score is not None
+    answered = run.output.strip() or has_reply(run.messages) or run.score is not None or run.measures
     return not (answered and run.status == "ok" and is_normal_end(run.done_reason))
 
 

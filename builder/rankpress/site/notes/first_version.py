@@ -75,10 +75,10 @@ def _paragraphs(builds: Sequence[Build], words: Wording) -> Iterator[str]:
                 "change": f"change({model})",
             }
             written = {key: "{{ " + call + " }}" for key, call in calls.items()}
-            if build.figure.unit:
+            if build.figure.unit or not build.figure.scale:
                 yield _("{model} went from {before} to {after}.", **written)
             else:
-                yield _("{model} went from {before} to {after}, a change of {change}.", **written)
+                yield _("{model} went from {before} to {after}, a change of {change} points.", **written)
         yield "{{ changes() }}"
         if moved:
             yield "{{ changes_chart() }}"

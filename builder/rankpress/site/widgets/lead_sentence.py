@@ -58,11 +58,13 @@ def _leader(page: BuildPage, entries: Sequence[Entry]) -> str:
         return words.gettext(
             "{model} leads with {score}, and its lead is statistically significant.", **values
         )
-    rivals = [entry for entry in others if entry.rank_range and entry.rank_range[0] == 1]
-    if tied == len(rivals) == 1:
+    ranking = page.build.ranking
+    ties = next((own for name, own in ranking.tied_in.items() if ranking.categories[name] is entries), ())
+    if tied == 1 and (ties := ranking.tied if entries is ranking.entries else ties):
+        [(rival, _)] = ties[0]
         return words.gettext(
             "{model} leads with {score}, but that may be chance: it is statistically tied with {other}.",
-            other=page.name_of(rivals[0].model),
+            other=page.name_of(entries[rival].model),
             **values,
         )
     return words.ngettext(

@@ -54,8 +54,6 @@ export const percent = (share) => (share == null ? NONE : language.percent.join(
 /** A difference of two scores, with its sign. */
 export const points = (change) => signed(change == null ? null : change * 100, 2);
 
-export const interval = (ends) => (ends ? ends.map((end) => score(end, 1)).join("–") : NONE);
-
 /** A cost or a duration: three significant digits, and never an exponent. */
 export const measure = (value) => number(value, value ? Math.max(0, 2 - value.toExponential(6).split("e")[1]) : 0);
 
