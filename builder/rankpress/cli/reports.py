@@ -9,6 +9,7 @@ from rankpress.changelog.summary import summary
 from rankpress.cli.output import heading, markdown_text, number, percent, signed, table
 from rankpress.model.changes import CAUSES, ModelChange
 from rankpress.model.measures import EFFECTIVE, SCORE
+from rankpress.model.votes import UNPLACED
 from rankpress.ranking.columns import Column, shown
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
@@ -47,8 +48,9 @@ def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None =
     counts = ", ".join(f"{count} {_STATES[state]}" for state, count in ranking.tests.items() if count)
     caveats = caveats or caveats_of(build, lambda _: ())
     notes = [
-        f"Tests: {counts or 'none'}.",
+        *([f"Tests: {counts or 'none'}."] if counts or not ranking.votes else []),
         *_basis(build),
+        *(f"{e.model} is unranked. {UNPLACED[e.unplaced].worded()}" for e in ranking.entries if e.unplaced),
         *_caveats(caveats),
     ]
     # In Markdown, single line breaks would join the notes into one paragraph.
@@ -76,7 +78,10 @@ def _basis(build: Build) -> Iterator[str]:
         "judge": "by a judge",
         "recorded": f"recorded by {', '.join(sources)}" if sources else "recorded elsewhere",
     }
-    if build.snapshot.settings.reported:
+    if build.snapshot.settings.ranks_by_votes:
+        control = ", controlled for length" if build.snapshot.settings.control else ""
+        yield f"Votes that count: {build.ranking.votes:,}{control}."
+    elif build.snapshot.settings.reported:
         yield "The figures are reported totals."
     elif parts := [f"{count} {words[basis]}" for basis, count in tests_by_basis(build).items() if count]:
         yield f"Scores: {', '.join(parts)}."

@@ -19,7 +19,7 @@ from rankpress.model.votes import Votes
 from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration, calibrate, with_runs
 from rankpress.ranking.standings import rank
-from rankpress.ranking.votes.poll import with_votes
+from rankpress.ranking.votes.poll import with_voted_tests, with_votes
 from rankpress.record.build import Build
 from rankpress.record.format2 import ModelFiles
 from rankpress.record.packs import RunSource
@@ -80,7 +80,7 @@ def evaluate(
     models = _score_models(inputs, history, Worker(snapshot, verdicts, untrusted, store, unchanged), cache)
     ranking, coverage = rank(snapshot, {model: each.tally for model, each in models.items()}, untrusted)
     voting = voting_of(snapshot, inputs.votes, inputs.runs, verdicts)
-    ranking = with_votes(ranking, voting.poll)
+    ranking, coverage = with_voted_tests(with_votes(ranking, voting.poll), coverage, voting.poll)
     calibration = with_runs(calibration, [answer for scored in models.values() for answer in scored.judged])
     kept = [verdicts[key] for key in sorted(used | voting.verdicts.keys())]
     return Evaluation(snapshot, models, ranking, coverage, calibration, voting, kept, verdicts)

@@ -19,6 +19,7 @@ from rankpress.verdicts.prompt import rubrics_of
 
 Kind = Literal["correction", "withdrawn"]
 
+PAIRS = "pairs of answers"  # stands where a judge that grades has its rubrics
 _LEAST_TRUSTED_FIRST = ("untrusted", "unchecked", "partly_trusted", "checked")
 
 
@@ -44,6 +45,7 @@ class JudgeStanding(NamedTuple):
     rubrics: dict[str, str]  # each one in use: checked, unchecked or failed
     untrusted: tuple[str, ...]  # the rubrics whose tests do not count
     unchecked: bool  # verdicts count that have not been checked
+    on_pairs: bool = False  # it is about the judge's votes
 
     @property
     def state(self) -> str:
@@ -128,7 +130,7 @@ class Caveats:
                 "rubrics": each.rubrics,
                 "untrusted_rubrics": list(each.untrusted),
             }
-            for each in self.judges
+            for each in sorted(self.judges, key=lambda each: -_LEAST_TRUSTED_FIRST.index(each.standing))
         }
         judge = None
         if self.build.board in judges:
@@ -153,7 +155,7 @@ def caveats_of(
         build,
         draft,
         errata=tuple(Flagged(each, kind) for each, kind in kinds.items() if kind),
-        judges=tuple(_judge_standing(each) for each in boards if each.calibration.judges),
+        judges=tuple(judge for each in boards for judge in _judge_standings(each)),
         basis=tuple(sorted({basis for each in boards for basis in _basis(each)})),
         unfit=tuple(
             each
@@ -200,7 +202,18 @@ def _basis(build: Build) -> set[str]:
     if settings.reported:
         return {"reported"}
     measured = {"recorded"} if settings.rank_by in settings.measures else set()
-    return {rule.basis for rule in build.part("rules").values()} | measured
+    voted = {"votes"} if settings.vote_figures else set()
+    return {rule.basis for rule in build.part("rules").values()} | measured | voted
+
+
+def _judge_standings(build: Build) -> Iterator[JudgeStanding]:
+    if build.calibration.judges:
+        yield _judge_standing(build)
+    if build.ranking.votes is not None and (judge := build.vote_report.judge):
+        untrusted, unchecked = () if judge.trusted else (PAIRS,), judge.standing == "unchecked"
+        yield JudgeStanding(
+            build, judge.name, judge.standing, {PAIRS: judge.state}, untrusted, unchecked, True
+        )
 
 
 def _judge_standing(build: Build) -> JudgeStanding:

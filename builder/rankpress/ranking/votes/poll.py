@@ -12,7 +12,7 @@ from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import RATING, Votes
 from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import Evidence, estimated
-from rankpress.ranking.figures import Entry, Ranking
+from rankpress.ranking.figures import Covered, Entry, Ranking
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.statistics import TIE
 from rankpress.ranking.votes.fit import Estimates, VoteArrays, ratings, win_rates
@@ -133,6 +133,19 @@ def with_votes(ranking: Ranking, poll: Poll) -> Ranking:
     if standings:
         update |= {"pairs": (), "tied": standings.tied}
     return ranking.model_copy(update=update)
+
+
+def with_voted_tests(ranking: Ranking, coverage: list[Covered], poll: Poll) -> tuple[Ranking, list[Covered]]:
+    """Where votes rank, a test that has some counts although it has no rule."""
+    if not poll.snapshot.settings.ranks_by_votes:
+        return ranking, coverage
+    voted = set(poll.arrays.tests)
+    rows = [
+        row._replace(state="scored") if row.state == "no_rule" and row.test in voted else row
+        for row in coverage
+    ]
+    counts = Counter(row.state for row in rows)
+    return ranking.model_copy(update={"tests": {state: counts[state] for state in ranking.tests}}), rows
 
 
 def _table(

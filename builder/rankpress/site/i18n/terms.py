@@ -1,6 +1,7 @@
 """What readers see in place of the record's own words, on pages and in the browser alike."""
 
 from rankpress.model.messages import say
+from rankpress.model.votes import UNPLACED
 from rankpress.site.i18n.wording import Wording
 
 _TERMS = {
@@ -75,6 +76,7 @@ _TERMS = {
         "votes": say("Votes"),
     },
     "basis": {"rule": say("Rule"), "judge": say("Judge"), "recorded": say("Recorded elsewhere")},
+    "unplaced": {str(reason): sentence for reason, sentence in UNPLACED.items()},
     "hidden": {
         "private": say("(private)"),
         "withheld": say("(withheld)"),

@@ -40,6 +40,7 @@ def _versus(page: BuildPage) -> None:
     standings = {
         "pairs": [{"first": pair.first, "second": pair.second, "p": pair.p} for pair in ranking.pairs],
         "tied": ranking.tied,
+        "byVotes": page.build.part("settings").ranks_by_votes,
         "categories": [(name, _category(ranking, name)) for name in ranking.categories],
         "figure": page.figure.for_scripts(),
     }

@@ -63,6 +63,7 @@ def _votes_table(page: BuildPage, args: dict[str, Any]) -> Markup:
         Column("outcome", _("Result"), "tag", outcomes, link=vote_url, filter=list(outcomes)[:3]),
         Column("share", _("Share of the vote"), "score" if "share" in filled else "hidden"),
         Column("votes", _("Votes"), "number"),
+        Column("category", _("Category"), "hidden", filter=list(build.ranking.categories)),
         Column("prompt", _("Prompt"), "prose" if build.snapshot.tests else "hidden"),
         Column("reason", _("Reason"), "prose" if "reason" in filled else "hidden"),
     ]
@@ -80,7 +81,7 @@ def _filled_columns(build: Build) -> set[str]:
 
 
 def _write(page: BuildPage) -> None:
-    if not has_votes(page.build):
+    if not has_votes(page.build) and page.build.ranking.votes is None:
         return
     _, own, vote = page.words.gettext, page.below("votes/"), page.below("vote/")
     about = _("Who beats whom, and how far the votes can be believed.")
@@ -116,7 +117,11 @@ def _versus(page: BuildPage) -> Markup:
 
 
 def _ranking(page: BuildPage) -> Markup:
-    return page.site.macro("biases.html", "biases")(page) if page.build.ranking.votes else Markup()
+    return (
+        page.site.macro("biases.html", "biases")(page)
+        if page.build.ranking.votes is not None and has_votes(page.build)
+        else Markup()
+    )
 
 
 SECTION = Section(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rankpress.ranking.figures import NEIGHBOURS, Entry
 from rankpress.ranking.metrics import needed_coverage
 from rankpress.site.context import BuildPage, Section, slug
+from rankpress.site.pages.votes import model_votes
 from rankpress.site.widgets.answers_table import answers_table, missing_table
 from rankpress.site.widgets.confusion import confusion_matrix
 from rankpress.site.widgets.fact_columns import byline
@@ -51,6 +52,7 @@ def _write_all(page: BuildPage) -> None:
             categories=categories[entry.model],
             confusion=confusion_matrix(own, entry.model),
             against=against[entry.model],
+            votes=model_votes(own, entry.model),
             table=answers_table(own, entry.model),
             missing=entry.missing and missing_table(own, entry.model),
         )

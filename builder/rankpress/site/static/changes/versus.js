@@ -91,7 +91,7 @@ function side(build, model, entry, wins, ranks) {
       { class: "rp-facts" },
       figure(number(entry.rank), _("rank")),
       figure(ranks.value(entry.score), entry.interval ? _("{figure}, interval {interval}", args) : args.figure),
-      figure(number(wins), _("tests won")),
+      wins != null && figure(number(wins), _("tests won")),
     ),
   );
 }
@@ -126,7 +126,7 @@ export default async function mount(element, args) {
       build,
       model,
       scope.entries.find((entry) => entry.id === model.id),
-      won,
+      standings.byVotes ? null : won,
       ranks,
     );
   fill(
@@ -135,12 +135,13 @@ export default async function mount(element, args) {
     build.index.uncheckedJudge && judgeNotice(build, _("The judge is unchecked.")),
     category !== "" && el("h2", {}, _("Category: {category}", { category })),
     el("div", { class: "rp-pair" }, card(a, wins), card(b, losses)),
-    el(
+    !standings.byVotes && el(
       "p",
       { class: "rp-muted" },
       _("Counted tests on which both have a score: {tests}. With the same score: {same}.", counts),
     ),
   );
+  if (standings.byVotes) return;
   const section = element.querySelector("[data-part=tests]");
   await setRows(section.querySelector(".rp-long"), () => rows(args), { first: a.name, second: b.name });
   for (const [key, model] of Object.entries({ first: a, second: b })) {

@@ -80,6 +80,7 @@ export async function rows(args) {
     outcomeOf(vote),
     vote.share,
     vote.count,
+    tests.get(vote.test)?.category,
     tests.get(vote.test)?.prompt,
     [vote.judge && votes.untrusted && _("Not counted."), remarkOn(vote) ?? vote.reasons[0]].filter(Boolean).join(" "),
   ]);
