@@ -136,3 +136,9 @@ def test_a_csv_of_json_strings(board, body, output):
 def test_promptfoos_csv_points_to_its_json(board):
     [problem] = board({"runs/r.csv": "city,[openai:gpt-4o] Say {{city}}\nOslo,[PASS] Oslo\n"}).problems
     assert "rankpress import" in problem.fix
+
+
+def test_a_file_of_runs_may_repeat_a_reference_under_the_name_that_the_tests_use(board):
+    files = {"board.yml": "title: B\ncolumns: {tests: {expected: gold}}", "tests/t.csv": "id,gold\nt,4\n"}
+    [problem] = board(files | {"runs/r.csv": "model,test,output,gold\nm,t,x,5\n"}).problems
+    assert problem.what.startswith("gold differs")

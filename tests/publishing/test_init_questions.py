@@ -166,3 +166,12 @@ def test_a_small_closed_set_of_references_is_classes(site, references, classes):
 def test_promptfoos_csv_points_to_its_json(site):
     table = site.write("t.csv", "city,[openai:gpt-4o] Say {{city}}\nOslo,[PASS] Oslo\n")
     assert "rankpress import" in init(site, table, code=1).err
+
+
+def test_the_same_answers_with_other_scores_may_be_two_models(site):
+    files = [
+        site.write(f"{model}.csv", f"id,output,score\n1,Done.,{score}") for model, score in RIGHT.items()
+    ]
+    assert "--paths '{model}.csv'" in init(site, *files, code=1).err
+    init(site, *files, "--paths", "{model}.csv")
+    assert scores(site) == RIGHT

@@ -136,6 +136,11 @@ LAYOUTS = {
         ["--column", "repeat=seed"],
         BOTH,
     ),
+    "tasks that end like answers": (
+        {"t.csv": "name,code_generation,text_completion\na,80.5,60.5\nb,70.5,50.5"},
+        [],
+        BOTH,
+    ),
     "perplexity": ({"t.csv": "model,perplexity\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
     "an arrow": ({"t.csv": "model,FAD ↓\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
 }
@@ -201,6 +206,13 @@ def test_scores_of_single_answers_keep_their_intervals(site, table, ranking):
     init(site, site.write("t.csv", table))
     assert list(figures(site).items()) == list(ranking.items())
     assert site.ranking()["a"]["interval"]
+
+
+def test_a_column_of_scores_for_each_model(site):
+    table = site.write("t.csv", "id,a,b\nq1,1,0\nq2,1,1")
+    assert "--models '*'" in init(site, table, code=1).err
+    init(site, table, "--models", "*")
+    assert figures(site) == {"a": 1, "b": 0.5}
 
 
 def test_update_touches_no_board_of_answers(site):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -41,7 +41,6 @@ _MAX_NAME_WORDS = 4
 _HEADER_NAMES = (*USUAL_NAMES, *" ".join(USUAL_NAMES.values()).split(), "answer", "winner")
 _SAMPLED_ROWS = 1000
 _MAX_LISTED = 30
-_folded = lru_cache(4096)(folded)  # a board may come in thousands of files
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ class Given(Table):
 
     def column(self, *names: str) -> str | None:
         """The first of these that the table has, as it is written there."""
-        return next((self._written[key] for key in map(_folded, names) if key in self._written), None)
+        return next((self._written[key] for key in map(folded, names) if key in self._written), None)
 
     def cells(self, column: str) -> list[Any]:
         """The filled cells of the first rows."""

@@ -16,6 +16,7 @@ from rankpress.content.new_board.figures import (
     numbers,
     rank_by,
     stated_of,
+    stems,
     words,
 )
 from rankpress.content.new_board.paths import path_parts
@@ -27,17 +28,8 @@ from rankpress.content.tables.records import KEY, VALUE
 from rankpress.model.problems import ContentError, Problem
 
 _ANSWERING = {"pred", "preds", "prediction", "response", "output", "completion", "generation"}
-_REFERENCES = {
-    "truth",
-    "gold",
-    "label",
-    "labels",
-    "reference",
-    "references",
-    "expected",
-    "targets",
-    "solutions",
-}
+_REFERENCES = {*("truth", "gold", "expected", "targets"), *("label", "labels", "reference", "references")}
+_STAGES = {"raw", "parsed", "expected", "extracted"}  # raw_output and parsed_output are not two models
 
 
 def name_plain_values(draft: Draft) -> None:
@@ -91,27 +83,23 @@ def split_model_columns(draft: Draft) -> None:
 
 
 def _model_columns(table: Given, draft: Draft) -> list[str]:
-    if patterns := draft.choices.models:
-        return table.matching(patterns)
-    if any(
-        draft.usual(table, ours) for ours in ("model", "output", "messages", "score")
-    ) or draft.choices.columns.keys() & {"output", "score"}:
+    choices, task = draft.choices, table.column("task", "test", *TASK_NAMES)
+    if choices.models:
+        about = [task, "", *(draft.usual(table, ours) for ours in ("test", "prompt", "expected"))]
+        return [name for name in table.matching(choices.models) if name not in about]
+    if any(draft.usual(table, ours) or ours in choices.columns for ours in ("model", "output", "score")):
         return []
     answers = [name for name in table.columns if len(said := words(name)) > 1 and said[-1] in _ANSWERING]
-    if len(answers) > 1 and not {"raw", "parsed", "expected", "extracted"} & set(words(" ".join(answers))):
-        return answers
-    totals = (
-        len(draft.tables) == 1
-        and not draft.usual(table, "prompt")
-        and not _has_references(draft)
-        and totals_in(table, draft)
-    )
-    if not totals or totals.model is not None or len(totals.figures) < 2 or draft.choices.rank_by:
+    if (
+        draft.usual(table, "prompt")
+        or _has_references(draft)
+        or not all(numbers(table.cells(name)) for name in answers)
+    ):
+        return answers if len(answers) > 1 and _STAGES.isdisjoint(words(" ".join(answers))) else []
+    totals = totals_in(table, draft) if task and len(draft.tables) == 1 and not choices.rank_by else None
+    if not totals or totals.model is not None or len(totals.figures) < 2:
         return []
-    is_by_task = table.column("task", "test", *TASK_NAMES) and not FIGURES & set(
-        words(" ".join(totals.figures))
-    )
-    return totals.figures if is_by_task else []
+    return [] if FIGURES & stems(" ".join(totals.figures)) else totals.figures
 
 
 def add_ids(draft: Draft) -> None:
@@ -147,7 +135,11 @@ def add_ids(draft: Draft) -> None:
                 seen[run := as_text([name, *(row.get(column or "\0") for column in about)])] += 1
                 row |= {"repeat": str(seen[run])} if seen[run] > 1 and not about[1] else {}
             draft.replace(table, table.with_rows(rows))
-    draft.report.append("Rows without an id got one from their prompt. The same prompt again is a repeat.")
+            if again := seen.total() - len(seen):
+                draft.report.append(
+                    f"Rows of {table.name} that answer a prompt again, as repeats: {again:,}."
+                )
+    draft.report.append("Rows without an id got one from their prompt.")
 
 
 def _question_columns(draft: Draft, table: Given) -> list[str]:
@@ -157,8 +149,8 @@ def _question_columns(draft: Draft, table: Given) -> list[str]:
 
 def join_marks(draft: Draft) -> None:
     """Files with the same answers and other marks, such as strict and loose, are one model's measures."""
-    same = defaultdict(list)
-    for table in draft.tables:
+    same, count = defaultdict(list), len(draft.tables)
+    for table in () if draft.choices.paths else draft.tables:
         if outputs := draft.cells(table, "output"):
             same[tuple(outputs), tuple(draft.cells(table, "model"))].append(table)
     for first, *others in same.values():
@@ -171,9 +163,10 @@ def join_marks(draft: Draft) -> None:
         if len(differing) == 1:
             _join([first, *others], differing[0], draft)
     measures, chosen = draft.settings.get("measures", {}), key_of(draft.choices.rank_by or "")
-    if measures and "rank_by" not in draft.settings:
+    if len(draft.tables) < count:
         if chosen not in measures:
             readings = {f"To rank by {name}": f"--rank-by {name}" for name in measures}
+            readings["If each file is a model's"] = f"--paths '{{model}}{full_suffix(draft.tables[-1].path)}'"
             raise question(draft.tables[0].place, "the same answers have several scores.", readings)
         rank_by(draft, chosen, measures[chosen], None, draft.tables[0].place)
 

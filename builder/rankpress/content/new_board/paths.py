@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -28,7 +28,8 @@ def path_parts(tables: Sequence[Given]) -> list[list[str]]:
     paths = [_full_path(table).with_name(model_of_file(Path(table.name))) for table in tables]
     root = Path(os.path.commonpath([path.parent for path in paths]))
     parts = [list(path.relative_to(root).parts) for path in paths]
-    return [[""] * (max(map(len, parts)) - len(each)) + each for each in parts]
+    depth = max(map(len, parts))
+    return [[""] * (depth - len(each)) + each for each in parts]
 
 
 def models_from_paths(draft: Draft) -> None:
@@ -45,29 +46,28 @@ def models_from_paths(draft: Draft) -> None:
         places = _inferred(tables, draft)
     else:
         return
-    is_simple = len({own["model"] for own in places}) == len(places) and not any(
-        len(own) > 1 for own in places
-    )
-    ids = Counter(
+    models = sorted({own["model"] for own in places})
+    is_simple = len(models) == len(places) and all(len(own) == 1 for own in places)
+    runs = [
         (own["model"], own.get("repeat"), name)
         for table, own in zip(tables, places, strict=True)
         for name in set(draft.cells(table, "test"))
-    )
+    ]
+    ids_recur = len(set(runs)) < len(runs)  # as where each category counts from 1
     for table, own in zip(tables, places, strict=True):
         name = "-".join(own.values()) + full_suffix(table.path)
         if is_simple:
             draft.replace(table, replace(table, name=name))
             continue
         rows, test = table.rows(), draft.usual(table, "test")
+        added = {ours: value for ours, value in own.items() if not table.column(ours)}
         for row, _ in rows:
-            row.update({ours: value for ours, value in own.items() if not table.column(ours)})
-            if (
-                test in row and "category" in own and max(ids.values()) > 1
-            ):  # each category counts from the start
+            row.update(added)
+            if ids_recur and test in row and "category" in own:
                 row[test] = f"{own['category']}/{as_text(row[test])}"
         draft.replace(table, table.with_rows(rows, name))
     if not is_simple:
-        draft.report.append(f"The paths name the models: {listed(sorted({own['model'] for own in places}))}.")
+        draft.report.append(f"The paths name the models: {listed(models)}.")
 
 
 def _matched(pattern: str, table: Given) -> dict[str, str]:

@@ -229,6 +229,8 @@ def figure_column(totals: Totals, draft: Draft) -> str:
     readings = {f"To rank by {name}": f'--rank-by "{name}"' for name in likely[:6]}
     if not totals.task:
         readings["To rank by the mean of several"] = "--tasks COLUMN for each, or a pattern: --tasks '* WER'"
+    if totals.model is None:
+        readings["If each is a model's"] = "--models '*'"
     raise question(table.place, f"{len(candidates)} columns have figures that could rank.", readings)
 
 

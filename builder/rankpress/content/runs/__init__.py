@@ -93,7 +93,9 @@ def read_runs(
     """By model."""
     names = sorted(tests)
     measured = settings.model_dump(mode="json", include={"measures", "reported", "rank_by"})
-    layout = digest([settings.columns.runs, settings.model_from_file, settings.pictures, measured, names])
+    layout = digest(
+        [settings.columns.model_dump(), settings.model_from_file, settings.pictures, measured, names]
+    )
     bounds = names[_BATCH_TESTS::_BATCH_TESTS]
     reader = Reader(settings, cache, Cache(scratch / "runs", must_keep=True), layout, bounds)
     spools: dict[str, Spool] = {}

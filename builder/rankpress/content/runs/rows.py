@@ -11,6 +11,7 @@ from rankpress.content.run_fields import COLUMNS, SYNONYMS, states_failure
 from rankpress.content.runs.measured import asked_columns
 from rankpress.content.runs.repeats import is_plain, runs_in
 from rankpress.content.tables import Row, Shape, Table, full_suffix
+from rankpress.content.tables.headers import UNREAD, folded
 from rankpress.model.board import Settings
 from rankpress.model.problems import Place, Problem, collecting
 
@@ -18,10 +19,15 @@ COPIED = ("prompt", "expected")  # columns of tests, which a file of runs may re
 
 
 def runs_shape(settings: Settings) -> Shape:
+    known, named = (*COLUMNS, *COPIED, *asked_columns(settings)), settings.columns
+    taken = set(map(folded, (*known, *named.runs.values(), UNREAD)))
+    copied = {
+        ours: name for ours, name in named.tests.items() if ours in COPIED and folded(name) not in taken
+    }
     return Shape(
-        (*COLUMNS, *COPIED, *asked_columns(settings)),
+        known,
         ("test", "output") if settings.model_from_file else ("model", "test", "output"),
-        settings.columns.runs,
+        copied | named.runs,
         strict=False,
         may_lack=lambda row, column: column == "output" and states_failure(row),
         stand_ins={"output": ("messages", "score", *settings.measures), "test": ("prompt",)},

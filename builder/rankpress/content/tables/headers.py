@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from rankpress.content.tables.privacy_columns import SPLITS, is_split, privacy_advice
@@ -100,7 +100,12 @@ class Header:
 
 def folded(name: str) -> str:
     """`Latency (s)` is latency_s. A leading underscore counts, as in a database's `_id` beside `id`."""
-    name = unicodedata.normalize("NFKC", name[:200]).strip().casefold()
+    return _folded(name[:200])
+
+
+@lru_cache(maxsize=4096)  # a board may come in thousands of files
+def _folded(name: str) -> str:
+    name = unicodedata.normalize("NFKC", name).strip().casefold()
     return "_" * name.startswith("_") + re.sub(r"[\W_]+", "", name) or name
 
 
