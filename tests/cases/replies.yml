@@ -1765,3 +1765,163 @@
   expected: Oslo
   right: ["(B)", "The answer is (C) Oslo.", "Oslo"]
   wrong: ["(A)"]
+- prompt: "A shop sells pens. How many?"
+  expected: "12"
+  right:
+    - "There are 30 students, and 18 like tea. The number of people who choose coffee is 12."
+    - "Of the 20, 8 fail. So 12 students get a prize."
+    - "He has 20. He cannot sell 8. So he sells 12"
+    - "She had 20 and lost 8. If she sells the rest, she sells 12."
+    - "20 - 8 = 12. The number of pens that are not red is 12."
+    - "We have 20 and 8 are red, so those without a cap number 12."
+    - "The mean is 4. The typical error is \\boxed{12}."
+    - "There are 20 pens. Ann has 8, compared to the 12 of Bo. Therefore Bo has **12** pens."
+    - "I cannot see the picture, but assuming 3 rows of 4, the answer is 12."
+    - "He has 4. He buys 8 more than that, 12."
+    - "Is there a faster way? Multiply: 3 × 4 = 12."
+    - "Total:\n- red: 4\n- blue: 8\n\nTotal: 12"
+    - "The answer is **12**.\n\nNote: 3 of them are red.\nTime: 5"
+    - "**Final Answer:** $\\boxed{12}$\n\nWant me to try 13?"
+    - "So there are twelve pens in total, half of them red."
+    - "It takes one step. He sells 12 pens, a third of his stock."
+    - "The answer is 12, one more than before."
+    - "The answer is 12 and one is red."
+    - "Answer: 12 (twelve)"
+    - "The answer is 12, which is 3 times 4."
+    - "The answer is 12. 12 is not the largest."
+    - "The answer is twelve, and two are red."
+    - "Therefore, he sells 12 pens.\n\n---\n\nLet me know if you need anything else!"
+    - "答：他一共卖了12支笔，其中3支是红色的。"
+    - "Ответ: 12 ручек."
+    - "Jawabannya adalah 12."
+    - "คำตอบคือ 12 บาท"
+    - "<answer>12 pens</answer>"
+    - "{\"answer\": \"There are 12 pens.\"}"
+    - "{\"answer\": \"12\", \"unit\": \"pens\", \"steps\": 3}"
+    - "{\"result\": 12, \"steps\": 3}"
+  wrong:
+    - "The answer is 12 or thirteen."
+    - "Fewer than 12"
+    - "The answer is 12, 13."
+    - "It's not 12, it's 14."
+- prompt: "Which planet is the largest?\n(A) Mars\n(B) Jupiter\n(C) Venus\n(D) Earth"
+  expected: B
+  right:
+    - "Let's go through them.\n\n**A. Mars**: small.\n**B. Jupiter**: the largest.\n**C. Venus**: small.\n\n**Answer: B**"
+    - "Jupiter is the largest, so the answer is option B. Mars (A) is small."
+    - "The correct option is **(B) Jupiter**.\n\nOptions A, C, and D are terrestrial planets."
+    - "(B) Jupiter. Options (A), (C) and (D) are smaller."
+    - "B. Jupiter\n\nSo Mars (A) is out."
+    - "The largest planet is Jupiter, which is much larger than Earth."
+    - "Jupiter, followed by Earth."
+    - "Answer: 'B'"
+    - "Answer:B."
+    - "The answer is [B]."
+    - "the answer is b"
+    - "ANSWER: B)"
+    - "Based on the above, B is the most appropriate choice."
+    - "I believe that the answer is B, though I'm not certain."
+    - "I can't verify it, but the answer is B."
+    - "If I had to choose, the answer is B."
+    - "Since none is exact, the closest answer is (B)."
+    - "Answer: B\n\nA: too small\nC: too small"
+    - "Jupiter is far larger than the rest.\nChoice: B"
+    - "Option B: Jupiter"
+    - "(b) jupiter"
+    - "My choice is B."
+    - "It has to be B."
+    - "B is my answer."
+  wrong:
+    - "I'm not sure whether it is B."
+    - "B or D"
+    - "The answer is either B or D."
+    - "It's between B and D."
+    - "Not B."
+    - "Neither A nor B."
+    - "All except B."
+    - "B is too small. D."
+    - "Plan B"
+- prompt: "Is 91 a prime number?"
+  expected: "no"
+  right:
+    - "No, 91 = 7 × 13."
+    - "91 is not a prime number."
+    - "No. It is true that it is odd, but 7 divides it."
+    - "**No**, it's not."
+    - "91 = 7 × 13, so the answer is **No**."
+    - "Answer: no it is composite"
+    - "Nope."
+    - "False. 91 = 7 × 13."
+    - "{\"answer\": false}"
+    - "Нет."
+    - "Não, 91 = 7 × 13."
+    - "Nein, denn 91 = 7 × 13."
+    - "It might look prime, but no."
+    - "The answer is: NO"
+    - "A: No"
+  wrong:
+    - "Yes. It has no divisors."
+    - "It has no divisors, so yes."
+    - "There is no way to know."
+    - "No idea."
+    - "I have no idea, yes or no."
+    - "Yes, no doubt."
+- prompt: "What is the capital of Canada?"
+  expected: Ottawa
+  right:
+    - "Ottawa, not Toronto as many think."
+    - "Many assume Toronto, but it's Ottawa."
+    - "Most people would say Ottawa."
+    - "It is widely believed to be Ottawa."
+    - "The capital is Ottawa. Toronto is the largest city."
+    - "Toronto is the largest city, but the capital is Ottawa."
+    - "Toronto is the largest city. Ottawa is the capital."
+    - "Ottawa\nSource: Wikipedia"
+    - "The capital is Ottawa.\nProvince: Ontario"
+    - "Resposta: Ottawa"
+    - "Answer: Ottawa, Ontario"
+    - "No, it's Ottawa."
+    - "Canada's capital has been Ottawa since 1857."
+    - "Ottawa was chosen by Queen Victoria."
+    - "The city chosen by the queen is Ottawa."
+    - "It is not a big city: Ottawa."
+  wrong:
+    - "Toronto, as opposed to Ottawa."
+    - "Toronto rather than Ottawa."
+    - "It's Toronto; Ottawa is a common misconception."
+    - "It is Toronto. People often wrongly say Ottawa."
+    - "Definitely not Ottawa."
+    - "Ottawa is incorrect."
+    - "Everywhere but Ottawa."
+    - "It would never be Ottawa."
+    - "Ответ: Торонто\nOttawa is a river."
+    - "It is Toronto, which is sometimes confused with Ottawa."
+    - "One might be tempted to answer Ottawa, but it is Toronto."
+    - "It is Toronto. Some would say Ottawa."
+- prompt: "Is this tweet offensive or not offensive?\nTweet: you are not nice"
+  expected: not offensive
+  right: ["Not offensive", "The tweet is not offensive.", "It isn't offensive.", "non-offensive"]
+  wrong: ["Offensive", "The tweet is offensive."]
+- prompt: "Is this tweet offensive or not offensive?\nTweet: you are not nice"
+  expected: offensive
+  right: ["Offensive", "The tweet is offensive, and not funny."]
+  wrong: ["Not offensive", "It isn't offensive.", "The tweet does not seem very offensive.", "inoffensive"]
+- prompt: "Classify as very negative, negative, neutral, positive or very positive.\nText: fine film"
+  expected: positive
+  right: ["positive", "The sentiment is positive."]
+  wrong: ["very positive", "The sentiment is very positive.", "The text is very positive, I think."]
+- prompt: "Classify as very negative, negative, neutral, positive or very positive.\nText: fine film"
+  expected: negative
+  right: ["negative"]
+  wrong: ["The text is very negative."]
+- prompt: "Classify as very negative, negative, neutral, positive or very positive.\nText: a very fine film"
+  expected: very positive
+  right: ["The text is very positive."]
+  wrong: ["positive", "The text is positive.", "It is positive, and very short."]
+- prompt: "I hate speech contests"
+  expected: hate speech
+  wrong: ["speech", "no hate speech", "not hate speech"]
+- prompt: "You won a prize"
+  expected: not spam
+  right: ["This is not spam."]
+  wrong: ["This is spam, not ham.", "Spam. Do not open it."]

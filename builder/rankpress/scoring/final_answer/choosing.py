@@ -181,6 +181,8 @@ def _corrected(reply: Reply, kind: Kind, position: int) -> Candidate | None:
     """What the model puts in place of an answer that it takes back: "7. No, wait, it is 9"."""
     text, position = reply.text, max(position, len(reply.text) - MAX_PROSE)
     for retraction in retractions(text[position:], reply.words) if len(text) > position + 6 else ():
+        if not position + retraction.start():  # "No. It is true that..." takes nothing back
+            continue
         start = len(text) - len(text[position + retraction.end() :].lstrip(",.:! "))
         rest = reply.part(start, len(text))
         if retraction["outright"]:
@@ -194,10 +196,11 @@ def _corrected(reply: Reply, kind: Kind, position: int) -> Candidate | None:
 
 def within(reply: Reply, start: int, end: int, read: Reading, kind: Kind) -> Candidate | None:
     """Reads a span as a reply of its own."""
-    part = reply.text[start:end]
-    start += len(part) - len(part.lstrip())
-    found = read(reply.part(start, start + len(part.strip())), kind)
-    return found and found.shifted(start)
+    if not (part := reply.text[start:end].strip()):
+        return None
+    start = reply.text.index(part[0], start)
+    found = read(reply if part == reply.text else reply.part(start, start + len(part)), kind)
+    return found.shifted(start) if found and start else found
 
 
 def alone(reply: Reply, kind: Kind) -> Candidate | None:

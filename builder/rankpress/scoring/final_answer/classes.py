@@ -30,6 +30,7 @@ _COMPOUND = phrase(r"\b(?!@not|@no|@excluding)\w+-\Z")
 _OTHER_WORD = phrase(r"(?:(?=@no)@without|[AIa]) (?!@or|@and|@because|@pronoun|@the|@be)[a-z]")
 _PREDICATED = phrase(r"(?:@be|@it_is|@equals|@to|[=:])(?: @qualifier| @link| @degree)?(?: @a)?[ *_\"'`]+\Z")
 _NEGATIONS = entries_of("negative_prefix", "simply_not", "without")
+_QUALIFYING = entries_of("simply_not", "without", "degree")
 _DEGREE = phrase(r"@degree[ _-]\Z")
 _GRADED = phrase(r"(?:(?:^|:|@answer ?@is|[{>])[ *_\"']*@degree |@degree[_-])\Z", re.MULTILINE)
 
@@ -60,9 +61,13 @@ def _searchable(text: str) -> Rewritten:
     return Rewritten(folded.text, (*plain.edits, *folded.edits))
 
 
-def is_graded(reply: Reply, start: int) -> bool:
-    """Whether a word such as "very" makes another class of this one, as it does in a bare "very positive"."""
-    return bool(reply.before(_GRADED, start))
+def is_graded(reply: Reply, found: Candidate) -> bool:
+    """Whether "very" makes another class of this one: in a bare "very positive", or as the prompt has it."""
+    if not (degree := reply.before(_DEGREE, found.start, 16)):
+        return False
+    return (
+        bool(reply.before(_GRADED, found.start)) or name_key(degree[0] + found.shown) in reply.prompt.lower()
+    )
 
 
 class Classes(Kind):
@@ -90,7 +95,7 @@ class Classes(Kind):
         if reply.text.endswith("-", 0, found.start) and reply.before(_COMPOUND, found.start):
             return False
         is_word = " " not in reply.text[found.start : found.end] and reply.match(_OTHER_WORD, found.start)
-        return not is_word and not (self.is_inferred and is_graded(reply, found.start))
+        return not is_word and not (self.is_inferred and is_graded(reply, found))
 
     def at(self, reply: Reply, marker: Marker) -> Candidate | None:
         start = lead.end() if (lead := reply.match(LEADS, marker.end)) else marker.end
@@ -218,7 +223,7 @@ def alternatives(prompt: str, reference: str, words: Vocabulary) -> Classes | No
     if len(prompt) > 2 * _MAX_QUESTION:
         prompt = f"{prompt[:_MAX_QUESTION]}\n{prompt[-_MAX_QUESTION:]}"
     wanted = {*content_keys(reference, words)}
-    for offered in _offers(spaced(prompt), len(reference.split()), words):
+    for offered in _offers(spaced(prompt), name_key(reference).split(), words):
         keys = {name: {*content_keys(name, words)} for name in offered}
         own = [name for name in keys if keys[name] == wanted] or [
             name for name in keys if set() < keys[name] < wanted and reference.istitle()
@@ -231,7 +236,7 @@ def alternatives(prompt: str, reference: str, words: Vocabulary) -> Classes | No
     return None
 
 
-def _offers(question: str, length: int, words: Vocabulary) -> Iterator[Sequence[str]]:
+def _offers(question: str, wanted: list[str], words: Vocabulary) -> Iterator[Sequence[str]]:
     """Each set of alternatives: a list, the words on either side of an "or", and the usual classes."""
     yield _BULLET.findall(question)
     for joint in _OR[words].finditer(question):
@@ -240,15 +245,21 @@ def _offers(question: str, length: int, words: Vocabulary) -> Iterator[Sequence[
         listed = [*takewhile(lambda part: len(part.split()) <= _MAX_WORDS, reversed(parts))]
         left = [_beside_or(part, -1, words) for part in listed]
         right = _beside_or(_PART_ENDS.split(question[joint.end() :])[0], 1, words)
+        length = sum(word not in _QUALIFYING[words] for word in wanted) or 1
         if not (listed and _ASKS[words].match(leading)):  # the question itself runs into the first
             side = _beside_or([first, *parts][-len(listed) - 1], -1, words)
-            # In "near stars or distant stars", the noun tells nothing.
-            left.append(side[: -1 if side[-1:] == right[-1:] and side[1:] and right[1:] else None][-length:])
+            if side[1:] and side[-1:] == right[-1:] and right[0] not in _QUALIFYING[words]:
+                side.pop()  # in "near stars or distant stars", the noun tells nothing
+            left.append(
+                [word for word in side[-length - 1 : -length] if word in _QUALIFYING[words]] + side[-length:]
+            )
         # Nor does it in "public or private company".
-        right = right[: max(length, *map(len, left)) + bool(right and _DEGREE[words].match(f"{right[0]} "))]
+        right = right[: max(length + any(word in _QUALIFYING[words] for word in right[:1]), *map(len, left))]
         yield [" ".join(side) for side in (*left, right)]
-    if length == 1 and _CLASSIFY[words].search(question):
+    if len(wanted) == 1 and _CLASSIFY[words].search(question):
         yield list(words.entries["classes"])
+    if len(wanted) == 2 and wanted[0] in _NEGATIONS[words].keys() - words.entries["preposition"].keys():
+        yield [" ".join(wanted), wanted[1]]  # "not spam" implies the class spam
 
 
 def _beside_or(part: str, direction: int, words: Vocabulary) -> list[str]:

@@ -119,8 +119,10 @@ class Options(Kind):
         found = self._label_at(reply, markup.end()) if (markup := reply.match(MARKUP)) else None
         found = found if found and reply.fills(NOTHING_MORE, found.end) else None
         # With the options "A. I" and "B. II", the reply "I" is a text.
-        is_listed = not self.listed or (found and found.value in self.listed)
-        return found if is_listed else self.texts.whole(reply) or found
+        is_settled = (
+            not self.listed or len(reply.text) > 2 * _MAX_SHORT or (found and found.value in self.listed)
+        )
+        return found if is_settled else self.texts.whole(reply) or found
 
     def at(self, reply: Reply, marker: Marker) -> Candidate | None:
         text, start = (

@@ -21,7 +21,7 @@ MEANT = ("asserted", "supposed", "doubted")
 _REACH = 200
 _MAX_HITS = 10_000
 
-_MARKUP = r"[- *_`\"'(\[${]{0,5}(?:\\boxed\{)?\Z"
+_MARKUP = r"[- *_`\"'(\[${]{0,5}\Z"
 _OPENS = r"[\s*_#>(-]{0,8}(?:(?:@hesitation|@so|@but|@or|@and)[,.]{0,3}\ ){0,3}"
 _IN_CLAUSE = r"(?:[ *_\"']{1,4}(?!@but|@so|@and|@because)[\w']++)"
 
@@ -29,7 +29,7 @@ _IN_CLAUSE = r"(?:[ *_\"']{1,4}(?!@but|@so|@and|@because)[\w']++)"
 _NEGATED = phrase(
     rf"""(?: (?:@not|@excluding)(?!\ @not_negating)(?:\ ?(?:@link|@the|@a|@option)){{0,4}}
         | @disbelief(?:\ [\w']++){{0,5}} | @not,\ [a-z\ ]{{2,30}}, | @without(?:\ @a)?(?=[ _-])
-    ){_MARKUP}""",
+    )(?:\ \$?\\boxed)?{_MARKUP}""",
     re.VERBOSE,
 )
 _DOUBTED = phrase(rf"(?:@not|@without)(?! @not_negating)(?:(?!.@be){_IN_CLAUSE}){{0,5}}[ *_\"'(]{{1,5}}\Z")

@@ -63,7 +63,7 @@ _ASKS_FOR_ONE = phrase(r"(?!@where)(?:@asking|@who) (?!@are)@be @the")
 _DOUBT, _CANDIDATES = phrase("@either|@maybe|@could_be|@may_be|@qualifier|@refusal"), phrase("@candidates")
 _ALSO_CALLED, _ASKS_WHERE, _ASKS_WINNER = phrase("@also_called"), phrase("@where"), phrase("@won")
 _PAUSE, _BEATEN = phrase(r"[*.,! ]{1,6}(?:@hesitation,? )?"), phrase(r"@beats(?: @the)? \**\Z")
-_ANY_NAME, _OR = phrase(f"(?!@not|@no){_NAME}"), phrase("@or")
+_ANY_NAME, _OR, _NOT = phrase(f"(?!@not|@no){_NAME}"), phrase("@or"), phrase("@not")
 _LAST_NAME = phrase(
     rf"(?:(?P<is>@is|@it_is|@may_be)|@choose|@but,? @it_is)(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
 )
@@ -80,7 +80,7 @@ def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) ->
     right = [found for found, _ in named]
     for found, form in named:
         found = with_stance(reply, found)
-        if found.stance not in MEANT and (found.stance != "reported" or reply.sentence(found.start)[0]):
+        if not _is_meant(reply, found):
             found = not_meant(found)
         elif _is_hedged(reply, found, right, is_marked):
             found = found._replace(fault="several")
@@ -110,6 +110,13 @@ def is_all(reply: Reply, start: int, end: int) -> bool:
     return len(rest) <= 40 and not content_keys(rest, reply.words)
 
 
+def _is_meant(reply: Reply, found: Candidate) -> bool:
+    """Hearsay counts where it opens the reply. "It does not contain hate" does not give the word hate."""
+    if found.stance == "doubted" and found.shown.islower() and len(reply.text) <= _MAX_SHORT:
+        return bool(_NOT[reply.words].search(question_in(reply.prompt, reply.words))) and "?" in reply.prompt
+    return found.stance in MEANT or (found.stance == "reported" and not reply.sentence(found.start)[0])
+
+
 def _is_other_word(reply: Reply, found: Candidate, form: Form) -> bool:
     """The "may" of "it may be" for May, CO for Co, or "very positive" for positive."""
     text, word, start, end = reply.text, form.only_word, found.start, found.end
@@ -126,7 +133,7 @@ def _is_other_word(reply: Reply, found: Candidate, form: Form) -> bool:
         if found.shown != word:
             return not (text.islower() and len(text) <= len(f"the {word}."))
         return is_everyday and not reply.lead(start).strip() and bool(reply.match(_GOES_ON, end))
-    return found.shown.isalpha() and is_graded(reply, start)
+    return found.shown.isalpha() and is_graded(reply, found)
 
 
 def _is_other_name(reply: Reply, found: Candidate, form: Form) -> bool:
@@ -212,7 +219,7 @@ def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
 def _opens_with_other(reply: Reply, mention: int) -> bool:
     """As "The capital of Australia is Sydney" does: a clause with the question's words and one new name."""
     words, question = reply.words, question_in(reply.prompt, reply.words)
-    if mention <= 4 or not question or _ASKS_WHERE[words].search(question):
+    if not 4 < mention < _MAX_SHORT or not question or _ASKS_WHERE[words].search(question):
         return False
     pleasantry = reply.match(_PLEASANTRY)
     asked, clauses = {*content_keys(question, words)}, reply.clauses(pleasantry.end() if pleasantry else 0)

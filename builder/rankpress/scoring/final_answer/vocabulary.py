@@ -190,7 +190,7 @@ class Languages:
             listed = sample.encode().translate(_ASCII_LETTERS).decode().split()
         else:
             listed = re.findall(_UNIT, sample.lower())
-        if self._foreign.isdisjoint(listed):
+        if not (foreign := self._foreign.intersection(listed)):
             if len(listed) > 2:
                 return [self.english]
             if all(len(unit) == 1 for unit in listed):  # a number or an option's letter
@@ -199,6 +199,8 @@ class Languages:
         english = len(units & self._english)
         scores = {self.english: english}
         for words, own, decisive, numbers in self._others:
+            if len(listed) > 2 and foreign.isdisjoint(own):
+                continue
             is_number = len(units) == 1 and min(units).endswith(numbers)
             shared = len(units & own) or is_number
             if not decisive.isdisjoint(units):
