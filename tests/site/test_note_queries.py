@@ -215,6 +215,18 @@ def test_queries_and_quotes_hold_only_published_text(site):
     assert ".csv" in site.run("build", code=1).err
 
 
+def test_an_answer_that_is_withheld_later_leaves_a_kept_result(site):
+    site.board(tests=TESTS[:1], runs={"old": {"t0": "rude"}, "a": {"t0": "1"}}, rule="text")
+    site.record()
+    site.board(runs={"a": {"t0": "1"}})
+    note(site, query("select output from results where model = 'old'"))
+    site.run("build")
+    assert tables(site) == [[["rude"]]]
+    site.write("content/boards/b/withheld.yml", [{"model": "old", "test": "t0", "reason": "Impolite."}])
+    site.run("build")
+    assert tables(site) == [[["–"]]]
+
+
 def test_markdown_of_notes(two):
     two.write(
         "mkdocs.yml",

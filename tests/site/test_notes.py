@@ -190,7 +190,7 @@ def test_a_drafted_note_builds_as_it_is_and_users_text_stays_text(site):
     assert "warning" not in site.run("build").err
     folder = site.root / "site"
     text = text_of(folder, "notes/b-build-2")
-    assert f"{name} went from 25.00 to 75.00, a change of +50.00." in text
+    assert f"{name} went from 25.00 to 75.00, a change of +50.00 points." in text
     assert f"{name} rose from rank 2 to 1." in text
     assert r"title = {{\textless{}img" in text
     assert r"\textbraceright{}\textbackslash{} 5\% \& \_\$" in text

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from rankpress.content.contained_process import ContainedProcess, ProcessEndedError
+from rankpress.model.digests import digest
 from rankpress.record.sql_views import VIEWS
 from rankpress.site.context import BuildPage
 from rankpress.site.data.published_views import published_view
@@ -39,14 +40,13 @@ class Rows(NamedTuple):
 
 def run_query(sql: str, pinned: Sequence[BuildPage]) -> Rows:
     """`pinned`: the note's build, then one of each other board. Only a new query is run."""
-    seen = [(page.board.name, page.build.manifest.model_dump_json(), page.published.key) for page in pinned]
-    earlier = [build.manifest.date for page in pinned for build in page.board.builds[: page.build.number]]
-    return pinned[0].board.data.cached(["query", sql, seen, earlier], lambda: _run(sql, pinned))
-
-
-def _run(sql: str, pinned: Sequence[BuildPage]) -> Rows:
-    statement = read_statement(sql, VIEWS)
     pages = [page.at(build) for page in pinned for build in page.board.builds[: page.build.number]]
+    seen = [(page.board.name, page.build.manifest.model_dump_json(), page.published.key) for page in pages]
+    return pinned[0].cached(["query", sql, digest(seen)], lambda: _run(sql, pages, pinned))
+
+
+def _run(sql: str, pages: Sequence[BuildPage], pinned: Sequence[BuildPage]) -> Rows:
+    statement = read_statement(sql, VIEWS)
     read = {
         (reading.view, at)
         for reading in statement.readings

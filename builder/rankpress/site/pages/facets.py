@@ -53,7 +53,7 @@ def _figure_name(page: BuildPage) -> str:
 
 def _splits(page: BuildPage) -> list[_Split]:
     key = ["facets", page.board.name, page.build.manifest.model_dump_json()]
-    return page.board.data.cached(key, lambda: _split_scores(page))
+    return page.cached(key, lambda: _split_scores(page))
 
 
 def _split_scores(page: BuildPage) -> list[_Split]:
