@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from rankpress.content.decoding.cells import FixableError, name_text, read_number
+from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.run_fields import MAX_MODEL_CHARS, read_past_moment
+from rankpress.content.run_fields import MAX_MODEL_CHARS
 from rankpress.content.tables import MAX_PROBLEMS, Row, Shape, files_in, read_file
 from rankpress.model.board import Settings
 from rankpress.model.problems import Place, Problem, Source, closest, collecting

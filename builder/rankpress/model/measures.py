@@ -40,6 +40,7 @@ class Figure:
     scale: Interval | None = (0, 1)  # of the stored values; None if they have no bounds
     shown_scale: Interval | None = (0, 100)  # the same two ends, as readers see them
     digits: int = 2  # the ends of an interval have one less
+    relative: bool = False  # only differences mean anything. It is written like a year: 1172.1
 
     @property
     def sign(self) -> int:

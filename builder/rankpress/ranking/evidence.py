@@ -65,8 +65,13 @@ class Evidence:
         net, size, squares = (sums[higher, lower] for sums in (self.net, self.size, self.squares))
         if np.isfinite(size).all():
             return paired_p(net, size, squares)
-        inverse_count = np.maximum(self.inverse_count[higher], self.inverse_count[lower])
-        return student_p(net, squares, 1 / np.maximum(inverse_count, TIE))
+        # Satterthwaite's (1946) degrees of freedom, but no more than either has, since they may share tests.
+        rows = np.stack([higher, lower])
+        freedom = np.maximum(1 / np.maximum(self.inverse_count[rows], TIE) - 1, TIE)
+        shares = (self.variance[rows] + TIE**2) / (self.variance[rows] + TIE**2).sum(axis=0)
+        return student_p(
+            net, squares, 1 + np.minimum(1 / (shares**2 / freedom).sum(axis=0), freedom.max(axis=0))
+        )
 
 
 def estimated(

@@ -54,7 +54,7 @@ METRICS: dict[str, Metric] = {
     ),
     # ranking/votes/poll.py replaces the values of these two.
     RATING: Mean(
-        Figure(RATING, say("Rating"), scale=None, shown_scale=None, digits=1),
+        Figure(RATING, say("Rating"), scale=None, shown_scale=None, digits=1, relative=True),
         say("The strength that explains the votes best. A lead of 100 points means winning 64% of them."),
         over_repeats.mean_score,
     ),

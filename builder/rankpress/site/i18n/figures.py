@@ -61,7 +61,8 @@ class WordedFigure:
         """Its place on a bar. Bars start at 0, unless all values are far from it, like ratings."""
         low, high = self.meaning.scale or self.seen
         if not self.meaning.scale:
-            low = low - (high - low) / 10 if low > high / 2 and not self.meaning.unit else min(low, 0)
+            far = self.meaning.relative or (low > high / 2 and not self.meaning.unit)
+            low = low - (high - low) / 10 if far else min(low, 0)
         return (value - low) / (high - low) if high > low else 1
 
     def shade(self, value: float) -> int:
@@ -78,9 +79,10 @@ class WordedFigure:
         if value is None:
             return NONE
         figure = self.meaning
-        return self.words.within(
+        text = self.words.within(
             figure.shown(value), figure.shown_scale, max(figure.digits - fewer_digits, 0)
         )
+        return text.replace(self.words.group, "") if figure.relative else text
 
     def amount(self, value: float | None) -> str:
         """With its unit, for a sentence: 5.42%, 7.40 of 10, 88.00."""
@@ -131,6 +133,7 @@ class WordedFigure:
             "offset": figure.shown(0),
             "ends": figure.shown_scale,
             "digits": figure.digits,
+            "dropped": self.words.group if figure.relative else "",
         }
 
     @property

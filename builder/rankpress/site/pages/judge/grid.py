@@ -189,4 +189,8 @@ def _mean(scores: Iterable[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-SECTION = Section(tab=Tab("judge/scores/", say("Scores"), lambda build: not has_judge(build)), build=_write)
+def _has_own_tab(build: Build) -> bool:
+    return not has_judge(build) and bool(build.part("rules") or not build.votes)
+
+
+SECTION = Section(tab=Tab("judge/scores/", say("Scores"), _has_own_tab), build=_write)

@@ -11,8 +11,8 @@ export function showMissing(element, build, text) {
   fill(element, element.querySelector("h1"), notice(text, " ", coverage));
 }
 
-export const judgeNotice = (build, text) =>
-  notice(text, " ", el("a", { href: build.url("judge/calibration/") }, _("See the evidence")));
+export const judgeNotice = (build, text, page = "judge/calibration/") =>
+  notice(text, " ", el("a", { href: build.url(page) }, _("See the evidence")));
 
 export function nameTab(name) {
   document.title = `${name} · ${document.title}`;

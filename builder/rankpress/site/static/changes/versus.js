@@ -132,14 +132,16 @@ export default async function mount(element, args) {
   fill(
     summary,
     verdict(build, scope.tied ? scope : overall, a, b, category !== "" && `${heading} `, ranks),
-    build.index.uncheckedJudge && judgeNotice(build, _("The judge is unchecked.")),
+    build.index.uncheckedJudge &&
+      judgeNotice(build, _("The judge is unchecked."), standings.byVotes ? "votes/" : undefined),
     category !== "" && el("h2", {}, _("Category: {category}", { category })),
     el("div", { class: "rp-pair" }, card(a, wins), card(b, losses)),
-    !standings.byVotes && el(
-      "p",
-      { class: "rp-muted" },
-      _("Counted tests on which both have a score: {tests}. With the same score: {same}.", counts),
-    ),
+    !standings.byVotes &&
+      el(
+        "p",
+        { class: "rp-muted" },
+        _("Counted tests on which both have a score: {tests}. With the same score: {same}.", counts),
+      ),
   );
   if (standings.byVotes) return;
   const section = element.querySelector("[data-part=tests]");

@@ -16,7 +16,7 @@ export function figureOf(data) {
   const { sign, factor, offset, ends, digits } = data;
   const shown = (stored) => offset + stored * factor;
   const value = (stored, fewerDigits = 0) =>
-    stored == null ? NONE : within(shown(stored), ends, Math.max(digits - fewerDigits, 0));
+    stored == null ? NONE : within(shown(stored), ends, Math.max(digits - fewerDigits, 0)).replaceAll(data.dropped, "");
   const steps = (difference) => inSteps(difference * factor, digits);
   return {
     ...data,

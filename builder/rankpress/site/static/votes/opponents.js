@@ -6,6 +6,8 @@ export async function rows({ model, ...args }) {
   const votes = await openVotes(args);
   return votes.ids.flatMap((opponent) => {
     const { won, tied, lost, share, count } = votes.tally(model, opponent) ?? {};
-    return count ? [[model, opponent, votes.name(opponent), won, tied, lost, share, votes.predicted(model, opponent)]] : [];
+    return count
+      ? [[model, opponent, votes.name(opponent), won, tied, lost, share, votes.predicted(model, opponent)]]
+      : [];
   });
 }

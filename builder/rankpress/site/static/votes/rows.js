@@ -2,7 +2,7 @@
 
 import { loadDocument, openBuild } from "../common/build.js";
 import { queryValue } from "../common/dom.js";
-import { _ } from "../common/words.js";
+import { _, collator } from "../common/words.js";
 
 export async function openVotes(args) {
   const [build, data] = await Promise.all([openBuild(args.index), loadDocument(args.votes)]);
@@ -53,7 +53,8 @@ class Votes {
   }
 }
 
-export const outcomeOf = ({ share }) => (share == null ? "judge_error" : share > 0.5 ? "ahead" : share < 0.5 ? "behind" : "tie");
+export const outcomeOf = ({ share }) =>
+  share == null ? "judge_error" : share > 0.5 ? "ahead" : share < 0.5 ? "behind" : "tie";
 
 /** Why the judge's vote is not simply what it said in both orders. */
 export function remarkOn({ remark, share }) {
@@ -72,6 +73,8 @@ export async function rows(args) {
   const votes = await openVotes(args);
   if (!votes.build.models.has(model)) return [];
   const [own, tests] = await Promise.all([votes.of(model, opponent), votes.build.tests()]);
+  const places = new Map(votes.ids.map((id, at) => [id, at]));
+  own.sort((x, y) => places.get(x.opponent) - places.get(y.opponent) || collator.compare(x.test, y.test));
   return own.map((vote) => [
     model,
     vote.opponent,

@@ -24,8 +24,10 @@ async function side(build, model, test) {
 function item(votes, vote, models) {
   const [a, b] = models.map(votes.name);
   const [model, share] = vote.share > 0.5 ? [a, vote.share] : [b, 1 - vote.share];
-  const winner = share < 1 ? _("{model} is better ({share})", { model, share: percent(share) }) : _("{model} is better", { model });
-  const shownFirst = (at) => vote.reasons[1] && el("b", {}, `${_("Reason with {model} shown first", { model: [a, b][at] })}: `);
+  const winner =
+    share < 1 ? _("{model} is better ({share})", { model, share: percent(share) }) : _("{model} is better", { model });
+  const shownFirst = (at) =>
+    vote.reasons[1] && el("b", {}, `${_("Reason with {model} shown first", { model: [a, b][at] })}: `);
   return el(
     "li",
     {},
@@ -33,7 +35,13 @@ function item(votes, vote, models) {
       "p",
       { class: "rp-meta" },
       el("b", {}, vote.share == null ? _("Judge error") : vote.share === 0.5 ? _("Tie") : winner),
-      el("span", {}, vote.judge ? _("The judge, {judge}", { judge: vote.judge }) : ngettext("{count} vote", "{count} votes", vote.count)),
+      el(
+        "span",
+        {},
+        vote.judge
+          ? _("The judge, {judge}", { judge: vote.judge })
+          : ngettext("{count} vote", "{count} votes", vote.count),
+      ),
       vote.date ? el("span", {}, day(vote.date)) : null,
       vote.judge && votes.untrusted ? badge("untrusted", _("Not counted")) : null,
     ),
@@ -56,10 +64,16 @@ export default async function mount(element, args) {
     element,
     el("h1", {}, _("{model} against {opponent}", { model: a, opponent: b })),
     id !== "" && el("h2", {}, test ? el("a", { href: build.testUrl(id) }, _("Test {test}", { test: id })) : id),
-    test ? testBlock(build, test, models) : el("p", { class: "rp-note" }, _("The board holds neither the prompt nor the answers.")),
+    test
+      ? testBlock(build, test, models)
+      : el("p", { class: "rp-note" }, _("The board holds neither the prompt nor the answers.")),
     sides && el("div", { class: "rp-pair" }, sides),
     el("h2", {}, _("Votes")),
-    el("ul", { class: "rp-votes" }, own.map((vote) => item(votes, vote, models))),
+    el(
+      "ul",
+      { class: "rp-votes" },
+      own.map((vote) => item(votes, vote, models)),
+    ),
     el("a", { class: "rp-button", href: versus }, _("All votes between these two")),
   );
 }
