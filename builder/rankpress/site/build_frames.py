@@ -17,7 +17,7 @@ from rankpress.record.build import Build, manifest_digest
 from rankpress.site.context import Board, BuildPage, Page, Site
 from rankpress.site.notes.errata import read_errata
 from rankpress.site.notes.writing import notes
-from rankpress.site.theme.outputs import Article, File
+from rankpress.site.theme.shell import Article, File
 from rankpress.site.widgets.long_table import first_page_rows, is_archived
 
 Outputs = list[File | Article]
@@ -50,7 +50,9 @@ def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> No
         if wanted(page.build):
             outputs[page.build] = board.data.cached(key, partial(_build_outputs, page))
     paths = {output.path for held in outputs.values() for output in held}
-    labels = {build: _build_page(site, board, build).render("build_label.html") for build in board.builds}
+    labels = {
+        build: _build_page(site, board, build).part("parts.html", "build_label") for build in board.builds
+    }
     for build, held in outputs.items():
         _write(_build_page(site, board, build), held, labels, paths)
     root = Page(site, f"{board.name}/").of(board, board.latest)
@@ -110,7 +112,7 @@ def _packed(page: BuildPage, articles: Sequence[Article]) -> Iterator[Article]:
     name = page.board.data.put(contents, "archived pages")
     for at, (article, content) in enumerate(zip(articles, contents, strict=True)):
         pack = Page(page.site, article.path).of(page.board, page.build).data_url(name)
-        loader = page.site.render("archived.html", pack=pack, at=at, title=article.title)
+        loader = page.part("parts.html", "archived", pack=pack, at=at, title=article.title)
         yield article._replace(body=Markup(str(article.body).replace(content, loader, 1)))
 
 

@@ -28,8 +28,7 @@ from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.templating import environment
 from rankpress.site.theme.config import Config
-from rankpress.site.theme.outputs import Article, File
-from rankpress.site.theme.shell import Shell
+from rankpress.site.theme.shell import Article, File, Shell
 from rankpress.suites.exports import given_name
 
 T = TypeVar("T")
@@ -208,6 +207,10 @@ class Page:
     def render(self, template: str, /, **values: Any) -> Markup:
         return self.site.render(template, page=self, **values)
 
+    def part(self, template: str, macro: str, /, **values: Any) -> Markup:
+        """Calls a template's macro with this page."""
+        return self.site.macro(template, macro)(self, **values)
+
     def head(self) -> str:
         return Markup().join(section.head(self) for section in self.site.sections if section.head)
 
@@ -345,7 +348,7 @@ class BuildPage(Page):
             tuple((tab.path, tab.title.id, self.build_url(tab.path)) for tab in tabs),
             own_tab and own_tab.path,
         )
-        bar = self.site.once(key, lambda: self.render("tabs.html", tabs=tabs, own_tab=own_tab))
+        bar = self.site.once(key, lambda: self.part("parts.html", "tabs", tabs=tabs, own_tab=own_tab))
         body = self.render(template, title=title, tabs=bar, own_tab=own_tab, **values)
         where = self.build.snapshot.settings.title
         if inside is not None:

@@ -31,7 +31,6 @@ from rankpress.site.context import Section
 _MODULES = (
     "rankings.home",
     "rankings.ranking_page",
-    "rankings.suite_ranking",
     "rankings.suite_changelog",
     "votes",
     "coverage",
@@ -39,7 +38,6 @@ _MODULES = (
     "rules_page",
     "versions.changelog_page",
     "versions.compare",
-    "versions.build_list",
     "judge.rationales",
     "judge.judge_check",
     "judge.grid",

@@ -19,29 +19,29 @@ def _check(site: Site) -> None:
 def _notices(page: BuildPage) -> str:
     if not (page.caveats.draft or page.caveats.errata):
         return ""
-    return page.site.macro("caveats.html", "notices")(page, erratum_of(page))
+    return page.part("caveats.html", "notices", erratum=erratum_of(page))
 
 
 def _mark(page: BuildPage) -> str:
-    return page.site.macro("caveats.html", "mark")(page) if page.caveats.errata else ""
+    return page.part("caveats.html", "mark") if page.caveats.errata else ""
 
 
 def _warnings(page: BuildPage) -> Markup:
-    judge = page.site.macro("caveats.html", "judge")(page)
+    judge = page.part("caveats.html", "judge")
     if "reported" in page.caveats.basis:
         judge = page.site.macro("caveats.html", "reported")(page) + judge
     if not page.caveats.unfit:
         return judge
     if page.build.is_suite:
-        return judge + page.site.macro("caveats.html", "unfit_boards")(page)
+        return judge + page.part("caveats.html", "unfit_boards")
     failed = failed_rules(page.build.calibration, page.build.snapshot.settings)
     # Labels are the better evidence, so a rule that fails against them gets that notice alone.
     named = {report.rule for report in failed}
     strict = [each for each in page.build.ranking.strict_rules if each.rule not in named]
     strict.sort(key=lambda each: -each.rejected)
     more = len(failed[_MOST_RULES:]) + len(strict[_MOST_RULES:])
-    rules = page.site.macro("caveats.html", "unfit_rules")
-    return judge + rules(page, failed[:_MOST_RULES], strict[:_MOST_RULES], more)
+    listed = {"failed": failed[:_MOST_RULES], "strict": strict[:_MOST_RULES]}
+    return judge + page.part("caveats.html", "unfit_rules", more=more, **listed)
 
 
 SECTION = Section(

@@ -105,8 +105,9 @@ def _links(page: BuildPage) -> Markup:
     about = {**page.caveats.columns(), "draft": json.dumps(page.board.is_draft(page.build))}
     del about["scored_by"]  # each row has its own basis
     parquet = None if page.board.is_suite else page.board.data.parquet(page.build, **about)
-    return page.render(
+    return page.part(
         "downloads.html",
+        "downloads",
         stem=own.file_stem,
         parquet=parquet and page.build_url(parquet),
         home=page.site.absolute(f"{page.board.name}/"),
@@ -117,7 +118,7 @@ def _csv_link(page: BuildPage) -> Markup:
     """For the ranking on this page. The board's own page shows a build too, and its file names that."""
     path = page.path if page.path.startswith(page.folder) else page.folder
     stem = Page(page.site, path).at(page.build).file_stem
-    return page.render("csv_link.html", url=page.url(f"{path}ranking.csv"), stem=stem)
+    return page.part("downloads.html", "csv_link", url=page.url(f"{path}ranking.csv"), stem=stem)
 
 
 SECTION = Section(

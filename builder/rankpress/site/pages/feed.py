@@ -92,7 +92,7 @@ def _time(iso: str) -> str:
 
 
 def _head(page: Page) -> Markup:
-    return page.render("feed_link.html", url=page.url(FEED))
+    return page.part("parts.html", "feed_link", url=page.url(FEED))
 
 
 SECTION = Section(site=_write, head=_head)

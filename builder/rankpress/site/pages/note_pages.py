@@ -70,7 +70,7 @@ def _front_matter(site: Site, title: str, description: str = "") -> str:
 
 def _about_build(page: BuildPage) -> Markup:
     pinned = [note for note in notes(page.site) if note.page.build is page.build]
-    return page.render("build_notes.html", notes=pinned) + build_citation(page)
+    return page.part("downloads.html", "build_notes", notes=pinned) + build_citation(page)
 
 
 def _tags(page: Page) -> Markup:

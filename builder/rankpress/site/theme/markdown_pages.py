@@ -24,7 +24,7 @@ def write_built(site: Site, staged: Staged, files: Mapping[str, bytes]) -> None:
             site.write(name, _with_embeds(page, before + start + with_relative_links(page, article)))
             site.sitemap.append(page.path)
         elif name == "404.html":
-            body = site.render("not_found.html", root=urlsplit(site.config.url).path or "/")
+            body = Page(site, "").part("parts.html", "not_found", root=urlsplit(site.config.url).path or "/")
             site.write(name, _theme_page(data).replace("<h1>404 - Not found</h1>", body))
         else:
             (site.target / name).parent.mkdir(parents=True, exist_ok=True)

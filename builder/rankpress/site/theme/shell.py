@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 _HOLE = "rankpress-hole-{}-"
 _HOLES = re.compile(_HOLE.format("(root|title|description|canonical|head|body)"))
@@ -15,6 +16,21 @@ _URL = re.compile(r'((?<![\w-])(?:href|src)="|"(?:base|search)": ?"|__md_scope=n
 _EMPTY_CONTENTS = re.compile(
     r'<div class="md-sidebar md-sidebar--secondary"[^>]*>(?:\s|</?nav[^>]*>|<div[^>]*>)*(?:</div>\s*){3}'
 )
+
+
+class File(NamedTuple):
+    path: str  # from the site's root
+    content: str
+
+
+class Article(NamedTuple):
+    """A page without the theme around it."""
+
+    path: str  # with its final slash
+    title: str
+    description: str
+    body: Markup
+    listed: bool  # in the sitemap
 
 
 def shell_markdown(hidden: Sequence[str]) -> str:

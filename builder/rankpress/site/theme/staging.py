@@ -90,7 +90,7 @@ def _in_tabs(site: Site) -> list[Board]:
 def _board_list(site: Site) -> Iterator[MarkdownPage]:
     if len(_in_tabs(site)) < len(site.boards):
         title = site.words.gettext("All boards")
-        listed = site.embed(Page(site, f"{BOARDS.name}/").render("board_list.html"))
+        listed = site.embed(Page(site, f"{BOARDS.name}/").part("parts.html", "board_list"))
         front = f"---\nhide: [{', '.join(site.config.hidden)}]\n---\n"
         yield MarkdownPage(f"{BOARDS.name}/{HOME}", f"{front}# {title}\n\n{listed}\n", title)
 

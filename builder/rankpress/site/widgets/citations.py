@@ -62,8 +62,9 @@ def citation(
         "" if author == site.config.name else site.config.name,
     )
     text = " ".join(part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part)
-    return page.render(
-        "citation.html",
+    return page.part(
+        "downloads.html",
+        "citation",
         heading=heading,
         text=f"{text} {url or ''}".strip(),
         bibtex=f"@misc{{{key},\n{lines}}}",

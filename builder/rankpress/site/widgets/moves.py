@@ -93,7 +93,7 @@ def causes_chart(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) 
     name = page.board.data.put(
         {"moves": moved, "look": causes_look(page), "figure": figure.for_scripts()}, "charts"
     )
-    return page.render("causes_chart.html", url=page.data_url(name), count=len(moved))
+    return page.part("change_parts.html", "causes_chart", url=page.data_url(name), count=len(moved))
 
 
 def causes_look(page: Page) -> dict[str, Any]:

@@ -37,9 +37,10 @@ def _overview(home: Page) -> Markup:
     boards = [page for page in latest if not page.board.is_suite]
     if len(latest) == 1:
         note = next(iter(notes(home.site)), None)
-        return latest[0].render("home_board.html", brief=_brief(latest[0]), note=note)
-    return home.render(
-        "home_boards.html",
+        return latest[0].part("home.html", "one_board", brief=_brief(latest[0]), note=note)
+    return home.part(
+        "home.html",
+        "many_boards",
         top=Markup().join(map(_brief, suites)) or _models_by_boards(home, boards),
         boards=[(page, lead_sentence(page, page.build.ranking.entries)) for page in boards],
     )
@@ -49,8 +50,12 @@ def _brief(page: BuildPage) -> Markup:
     entries = page.build.ranking.entries
     first = [entry.model for entry in entries[:_MOST_ROWS]]
     table = ranking_table(page, models=first, brief=True, boards=True)
-    return page.render(
-        "home.html", lead=lead_sentence(page, entries), basis=basis_sentence(page, entries), table=table
+    return page.part(
+        "home.html",
+        "brief",
+        lead=lead_sentence(page, entries),
+        basis=basis_sentence(page, entries),
+        table=table,
     )
 
 
@@ -62,8 +67,9 @@ def _models_by_boards(home: Page, boards: Sequence[BuildPage]) -> Markup:
     for column in widest_first:
         for model, own_id in column.ids.items():
             names.setdefault(model, home.site.catalog.of(model).name or column.name_of(own_id))
-    return home.render(
-        "models_by_boards.html",
+    return home.part(
+        "home.html",
+        "models_by_boards",
         columns=columns,
         order=widest_first[0].title,
         models=[(model, name, byline(home.site, model)) for model, name in names.items()],

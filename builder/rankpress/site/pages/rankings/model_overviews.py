@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from statistics import median
 from typing import NamedTuple
 
@@ -95,9 +94,11 @@ def _write_all(site: Site) -> None:
 
 
 def _listed(page: BuildPage) -> _Listed:
-    entries, macro = page.build.ranking.entries, partial(page.site.macro, "model_cells.html")
+    entries = page.build.ranking.entries
     ranked = page.words.number(sum(bool(entry.rank) for entry in entries))
-    parts = (macro(name)(page) for name in ("build_heading", "build_details", "caveat_labels"))
+    parts = (
+        page.part("model_cells.html", name) for name in ("build_heading", "build_details", "caveat_labels")
+    )
     return _Listed(page, ranked, for_bars(page.figure, entries), *parts)
 
 

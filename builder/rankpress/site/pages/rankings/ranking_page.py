@@ -1,6 +1,7 @@
-"""A build's ranking, overall and in each category. The latest is also the board's own page."""
+"""The ranking of a suite, or of a board overall and in each category. The latest is also their own page."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from markupsafe import Markup
 
@@ -9,6 +10,7 @@ from rankpress.model.messages import say
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab, slug
+from rankpress.site.widgets.board_columns import pinned_page
 from rankpress.site.widgets.frontier_charts import frontier_charts
 from rankpress.site.widgets.lead_sentence import basis_sentence, lead_sentence
 from rankpress.site.widgets.moves import method_changed
@@ -25,7 +27,39 @@ def _write_all(page: BuildPage) -> None:
         _write(page.below(f"categories/{slug(category)}/"), category)
 
 
+def _shared(page: BuildPage, category: str | None) -> dict[str, Any]:
+    """What the ranking of a board and that of a suite both have."""
+    entries = entries_of(page.build, category)
+    return {
+        "entries": entries,
+        "lead": lead_sentence(page, entries),
+        "basis": basis_sentence(page, entries),
+        "table": ranking_table(page, category),
+        "new_method": method_changed(page.build),
+    }
+
+
+def _write_suite(page: BuildPage) -> None:
+    suite, words = page.suite, page.words
+    args = table_args(page, suite.scores)
+    if len(suite.pins) > 1:
+        exact = [(model, [own.get(pin.board) for pin in suite.pins]) for model, own in suite.scores.items()]
+        args["scores"] = page.data_url(page.board.data.put(exact))
+    page.write(
+        "suite.html",
+        words.gettext("Ranking"),
+        page.build.snapshot.settings.description or words.gettext("One ranking over several boards."),
+        args=args,
+        boards=[(pin, pinned_page(page, pin)) for pin in suite.pins],
+        charts=frontier_charts(page, page.build.ranking.entries),
+        **_shared(page, None),
+    )
+
+
 def _write(page: BuildPage, category: str | None = None) -> None:
+    if page.build.is_suite:
+        _write_suite(page)
+        return
     ranking, words, entries = page.build.ranking, page.words, entries_of(page.build, category)
     snapshot, matrix = page.build.snapshot, {}
     if category is None and 1 < len(ranking.categories) <= _MOST_COLUMNS:
@@ -47,18 +81,14 @@ def _write(page: BuildPage, category: str | None = None) -> None:
         ),
         category=category,
         categories={name: f"{folder}{slug(name)}/" for name in menu},
-        entries=entries,
-        lead=lead_sentence(page, entries),
-        basis=basis_sentence(page, entries),
-        table=ranking_table(page, category),
         args=table_args(page, page.build.manifest.models),
-        new_method=method_changed(page.build),
         matrix=matrix,
         figure=page.figure.over(score for scores in matrix.values() for score in scores.values()),
         uncounted=_uncounted(page.build) if matrix else [],
         uneven=bool(matrix)
         and any(len(test.category) != 1 for test in filter(snapshot.can_count, snapshot.in_order)),
         charts=_charts(page, entries, category),
+        **_shared(page, category),
     )
 
 
@@ -78,4 +108,4 @@ def _uncounted(build: Build) -> list[str]:
     return in_order(named - build.ranking.categories.keys())
 
 
-SECTION = Section(tab=Tab("", say("Ranking")), build=_write_all, board=_write)
+SECTION = Section(tab=Tab("", say("Ranking")), build=_write_all, board=_write, for_suites=True)

@@ -1,6 +1,6 @@
-"""Any two builds of a board, and each model's score over all of them.
+"""The list of a board's builds, any two of them, and each model's score over all of them.
 
-Both exist once for a board, and the browser works out a comparison: a page for each pair would grow with
+Each exists once for a board, and the browser works out a comparison: a page for each pair would grow with
 the square of the number of builds.
 """
 
@@ -32,6 +32,12 @@ def _write(page: BuildPage) -> None:
             names.setdefault(entry.model, page.of(page.board, build).name_of(entry.model))
     _compare(page.below("compare/"), names)
     _history(page.below("history/"), names)
+    page.below("builds/").write(
+        "builds.html",
+        page.words.gettext("All builds"),
+        page.words.gettext("Every build of {board}, and what changed in it.", board=page.board.title),
+        summaries=[(build, page.at(build).sentences()) for build in reversed(page.board.builds)],
+    )
 
 
 def _compare(page: BuildPage, names: dict[str, str]) -> None:
@@ -174,7 +180,7 @@ def _history_chart(
 
 def _link(page: BuildPage) -> Markup:
     """On a model's page, whose folder has the name of its row in the history."""
-    return page.render("history_link.html", anchor=page.path.split("/")[-2])
+    return page.part("change_parts.html", "history_link", anchor=page.path.split("/")[-2])
 
 
 SECTION = Section(board=_write, slots={"model": _link}, for_suites=True)
