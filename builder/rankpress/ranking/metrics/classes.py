@@ -33,13 +33,13 @@ def class_counts(classes: Sequence[str], answers: Answers) -> Floats:
     extracted = [result.extracted for result in answers.results()] + [None] * len(not_run)
     pairs = [classify(tests[test].expected, text) for test, text in zip(at.tolist(), extracted, strict=True)]
     right, read = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-    rows = np.zeros((len(tests), 2, len(classes) + 1))  # the last place takes NO_CLASS
-    np.add.at(rows, (at, 0, right), right == read)
-    np.add.at(rows, (at, 1, right), 1)
-    np.add.at(rows, (at, 1, read), 1)
+    hits, both = np.zeros((2, len(tests), len(classes) + 1))  # the last place takes NO_CLASS
+    np.add.at(hits, (at, right), right == read)
+    np.add.at(both, (at, right), 1)
+    np.add.at(both, (at, read), 1)
+    rows: Floats = np.hstack([hits[:, :-1], both[:, :-1]]) / np.maximum(repeats, 1)[:, None]
     rows[at[right == NO_CLASS]] = np.nan
-    means: Floats = rows[:, :, :-1].reshape(len(tests), 2 * len(classes)) / np.maximum(repeats, 1)[:, None]
-    return means
+    return rows
 
 
 def macro_f1(sums: Floats) -> Floats:

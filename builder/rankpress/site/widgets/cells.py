@@ -47,7 +47,7 @@ def for_bars(figure: WordedFigure, entries: Iterable[Entry]) -> WordedFigure:
     return figure.over(value for entry in entries for value in (entry.score, *(entry.interval or ())))
 
 
-def cell_filters(words: Wording) -> Mapping[str, Callable[..., str]]:
+def cell_filters(words: Wording) -> Mapping[str, Callable[..., object]]:
     formats: dict[str, Callable[[float | None], str]] = {
         "percent": words.percent,
         "measure": words.measure,
