@@ -28,6 +28,7 @@ _NUMBER = re.compile(
     r"(?P<digits>-?(?!0\d)\d[\d.,'’\u00a0\u202f ]{0,18}?(?:[eE][-+]?\d\d?)?) ?(?P<unit>[kKMBbT]?)"
 )
 _ENDS_IN_ZERO = re.compile(r"-?\d+\.\d+0")  # 1.10 is a version or a price, and both are shown as typed
+_POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _THOUSANDS = re.compile(r".*,000|.*,\d{3}[,.].*")
 _DECIMAL_COMMA = re.compile(r"0,\d+|.*,(?!\d{3}$)\d+")
 
@@ -66,7 +67,9 @@ def read_catalog(root: Path = Path()) -> Catalog:
 
 def _as_number(value: Fact, column: Collection[Fact]) -> Fact:
     """Read as in the runs, and with a size such as 128k. Other values may explain the comma of 32,768."""
-    if not (found := _NUMBER.fullmatch(str(value))) or _ENDS_IN_ZERO.fullmatch(str(value)):
+    if _POINTED.fullmatch(text := str(value)) and any(_has_two_points(str(each)) for each in column):
+        return int(text.replace(".", ""))
+    if not (found := _NUMBER.fullmatch(text)) or _ENDS_IN_ZERO.fullmatch(text):
         return value
     digits = found["digits"]
     try:
@@ -84,7 +87,11 @@ def _as_number(value: Fact, column: Collection[Fact]) -> Fact:
     number = round(number * SIZE_UNITS.get(found["unit"].upper(), 1), 12)
     if abs(number) >= 1e15:  # an id, whose last digits a number would lose
         return value
-    return int(number) if number.is_integer() and not re.fullmatch(r"-?\d+\.0", str(value)) else number
+    return int(number) if number.is_integer() and not re.fullmatch(r"-?\d+\.0", text) else number
+
+
+def _has_two_points(text: str) -> bool:
+    return text.count(".") > 1 and bool(_POINTED.fullmatch(text))
 
 
 def _entries(path: Path, problems: list[Problem]) -> Iterator[tuple[str, dict[str, Any], Source]]:
