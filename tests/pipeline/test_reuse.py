@@ -135,8 +135,7 @@ class Edited:
             site.write(
                 folder / f"runs/{model}.jsonl", [{"model": model, "test": t, **r} for t, r in runs.items()]
             )
-        if self.withheld:
-            site.write(folder / "withheld.yml", self.withheld)
+        site.write(folder / "withheld.yml", self.withheld)
         site.write("content/about.md", f"# About\n\n{self.note}\n")
         if verdicts := self.verdicts():
             site.run("import", "verdicts", site.write("v.jsonl", verdicts), "--board", "b", "--judge", "j")

@@ -46,6 +46,6 @@ def test_models_with_the_same_results_each_have_their_rows_in_the_download(site)
     tests = [{"id": test, "expected": "x"} for test in "tu"]
     site.board(tests=tests, runs={model: {"u": "y", "t": "x"} for model in "ba"}, rule="text")
     site.run("build")
-    (download,) = (site.root / "site/b/data").glob("*.parquet")
+    download = site.root / "site/b/1/results.parquet"
     rows = read_table(download, "model", "test", "effective", "basis")
     assert rows == [(model, *row, "rule") for model in "ab" for row in (("t", 1), ("u", 0))]

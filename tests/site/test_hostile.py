@@ -105,3 +105,14 @@ def test_downloads_keep_names_and_hold_no_formula(read, folder):
         page.get_by_role("button", name="Download as CSV").click()
     rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
     assert {row["test"] for row in rows} == safe
+
+
+def test_no_folder_has_a_name_that_windows_keeps_for_a_device(site):
+    tests = [{"id": "t", "expected": "x", "category": ["con", "lpt1"]}]
+    site.board(tests=tests, runs={"aux": {"t": "x"}, "nul.1": {"t": "y"}}, rule="text")
+    site.run("build")
+    names = {path.name.partition(".")[0] for path in (site.root / "site").rglob("*")}
+    assert names.isdisjoint({"con", "lpt1", "aux", "nul"})
+    assert len(list(site.root.glob("site/b/1/models/*/index.html"))) == 2
+    site.board("prn", tests=tests)
+    assert "Windows cannot make a folder called prn" in site.run("check", code=1).err

@@ -242,3 +242,11 @@ def test_init_asks_about_such_a_column_too(site):
     site.run("init", ".", "--from", "all.csv", "--column", "private=split")
     site.run("build")
     assert canaries(site) == set()
+
+
+def test_a_withheld_answer_stays_secret_however_many_tests_quote_it(site):
+    quoting = [f"Somebody said: {ANSWER}. Is that so, {at}?" for at in range(4)]
+    tests = [OPEN, *({"id": f"t{at}", "prompt": text, "expected": "x"} for at, text in enumerate(quoting))]
+    site.board(tests=tests, runs={"m": {test["id"]: "No" for test in tests} | {"open": ANSWER}}, rule="text")
+    withhold(site, "open")
+    assert published(site).test("t3").prompt == "Somebody said: […]. Is that so, 3?"

@@ -15,7 +15,7 @@ from PIL.PngImagePlugin import PngInfo
 from tests.judge.server import answers_in, verdict
 from tests.site.reading import published_text
 
-SEEDS = range(int(os.environ.get("SECRET_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("SECRET_SEEDS", "4")))
 STEPS = 7
 MODELS = "ann", "bob"
 INSTRUCTION = "You are a careful assistant. Reply briefly."

@@ -43,7 +43,7 @@ def test_nothing_of_a_withheld_answer_is_published_and_its_page_says_why(site, s
     assert canaries(site) == set()
     assert site.ranking() == ranking
     assert "It says Public answer" in "".join(published_text(site.root / "site").values())
-    for parquet in (site.root / "site/b/data").glob("*.parquet"):
+    for parquet in (site.root / f"site/b/{number}/results.parquet" for number in (1, 2)):
         assert set(read_table(parquet, "model", "hidden")) == {("m", "withheld"), ("n", None)}
     page = read(site.root / "site").open("b/1/test/?id=007")
     card = page.locator(".rp-answer").filter(has=page.get_by_role("link", name="m", exact=True))

@@ -29,7 +29,7 @@ Boards = Mapping[str, Sequence[Build]]
 TestName = tuple[str, str]  # board and id
 
 _LONG, _MANY = 20, 3
-_STOCK = 160  # a private answer up to this length, with a number in it, may be given to another test too
+_STOCK = 60  # a private answer up to this many bytes, with a number in it, may be given to another test too
 _PIECE = 40  # of the text between two formulas
 _FORMULA_MARK = re.compile(r"\$+|\\[\[\]()]")
 _MOST_PROBLEMS = 10
@@ -142,7 +142,7 @@ def _unexplained(suspects: Mapping[bytes, _Secret], record: "_Record", folder: P
 
     def is_shared(needle: bytes, secret: _Secret) -> bool:
         count = len((asked if secret.kind == "prompt" else shared)[cores[needle]])
-        stock = secret.kind == "answer" and len(secret.text) <= _STOCK and re.search("[0-9]", secret.text)
+        stock = secret.kind == "answer" and len(needle) <= _STOCK and re.search("[0-9]", secret.text)
         enough = 1 if stock or secret.kind == "part" else _MANY
         return count >= enough or (secret.kind == "answer" and needle in references)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from rankpress.model.board import Test
 from rankpress.model.conversations import messages_of
 from rankpress.record.build import Build
-from rankpress.site.data.privacy.finder import Finder, is_long, key_of
+from rankpress.site.data.privacy.finder import Finder, Found, is_long, key_of
 
 Boards = Mapping[str, Sequence[Build]]  # by name, build 1 first
 Mark = tuple[str, bytes]
@@ -183,8 +183,14 @@ class Questions:
         for version in self.versions:
             for found in () if version.private or version.released else finder.find(version.last_turn):
                 source = asked[found.key]
-                after = key_of(version.last_turn[found.end :])
-                solved = any(key_of(text) in after for text in source.test.expected)
-                quoting.append((version, source, solved and version.reference != source.reference))
+                quoting.append((version, source, _is_example(version, found, source)))
         users = Counter(source for source, _ in {(source, each.question) for each, source, _ in quoting})
         return ((copy, source) for copy, source, example in quoting if not example and users[source] < MANY)
+
+
+def _is_example(version: Version, quoted: Found, source: Version) -> bool:
+    """Its reference follows it, or its label, such as Q:, comes again."""
+    label = version.last_turn[: quoted.start].rpartition("\n")[2].strip()
+    after = version.last_turn[quoted.end :]
+    solved = any(key_of(text) in key_of(after) for text in source.test.expected)
+    return (solved and version.reference != source.reference) or bool(label and f"\n{label}" in after)

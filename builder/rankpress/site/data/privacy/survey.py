@@ -29,7 +29,7 @@ from rankpress.site.data.privacy.secrets import (
 
 RunKey = tuple[str, int]  # test and repeat
 
-_STOCK_BYTES, _STOCK_DIGITS = 80, 8  # the most in a stock phrase such as "The final answer is 12."
+_STOCK_BYTES, _STOCK_DIGITS = 40, 6  # the most in a stock phrase such as "The final answer is 12."
 _DIGITS = b"0123456789"
 _COLUMNS = "test", "repeat", "output", "messages", "status", "done_reason"
 
@@ -85,12 +85,12 @@ class Survey:
                 )
         self.short: dict[bytes, dict[Given, None]] = defaultdict(dict)  # the short withheld answers
         self._texts: dict[bytes, _Text] = {}
-        self._shared: set[bytes] = set()  # by private tests with different questions
+        self._also: dict[bytes, set[bytes]] = defaultdict(set)  # the other questions that a text belongs to
         self._asked: set[bytes] = set()
         self._answers: dict[bytes, set[str]] = defaultdict(set)
         self._witnesses: dict[bytes, dict[object, tuple[str, str]]] = defaultdict(dict)
-        self._published: set[bytes] = set()  # the owner has made them public
-        self._stock = Counter[bytes]()
+        self._published: set[bytes] = set()  # a public test has them as its own
+        self._replies = Counter[bytes]()  # short ones to public tests, as they are and without their digits
         # Labels and rules' examples may be pasted answers. For each: whether a run that is shown has it too.
         self._samples, self._pasted = set(_samples(boards)), dict[str, bool]()
         self._collect()
@@ -125,26 +125,21 @@ class Survey:
         return {kind: b"\0".join(key for key, of in texts if of.kind == kind) for kind in get_args(Hidden)}
 
     def _is_public(self, key: bytes, text: _Text) -> bool:
-        if key not in self._witnesses or text.role == _Role.QUESTION:
+        if text.role == _Role.QUESTION or not (key in self._witnesses or key in self._published):
             return False
         if key in self._published or len(set(self._witnesses[key].values())) >= MANY:
             return True
         frame = key.translate(None, _DIGITS)
-        return (
-            text.role == _Role.ANSWER
-            and len(key) - len(frame) <= _STOCK_DIGITS
-            and self._stock[frame] >= MANY
-        )
+        is_stock = 0 < len(key) - len(frame) <= _STOCK_DIGITS and self._replies[frame] >= MANY
+        return text.role == _Role.ANSWER and is_stock and key in self._replies
 
     def _collect(self) -> None:
         for version in self.questions.versions:
             if version.private:
                 self._collect_test(version)
         for pack in self.packs.values():
-            versions, named = (
-                self.questions.of(pack.build),
-                self.named.get((pack.build.board, pack.model), {}),
-            )
+            versions = self.questions.of(pack.build)
+            named = self.named.get((pack.build.board, pack.model), {})
             if named or any(version.private for version in versions.values()):
                 for test, _, output, messages, _, _ in pack.rows():
                     if (own := versions.get(test)) and (own.private or test in named):
@@ -188,7 +183,7 @@ class Survey:
             if is_long(text, key := key_of(text)):
                 known = self._texts.setdefault(key, what)
                 if known.question != what.question:
-                    self._shared.add(key)
+                    self._also[key] |= {known.question, what.question}
                 if known.role < what.role:
                     self._texts[key] = what
             elif key:
@@ -204,13 +199,7 @@ class Survey:
     def _search(self) -> None:
         for version in self.questions.versions:
             if not version.private:
-                references = set(map(key_of, version.test.expected))
-                own = {key_of(version.last_turn), version.question, *references}
-                for key in self._found([*_texts_of(version), *_turns(version.test.messages)]):
-                    self._witness(key, version)
-                    role = self._texts[key].role
-                    if (role == _Role.CONTEXT and key in own) or (role == _Role.ANSWER and key in references):
-                        self._published.add(key)
+                self._search_test(version)
         histories = self.questions.histories.items()
         always = {name for name, history in histories if all(version.private for version in history)}
         for pack in self.packs.values():
@@ -219,18 +208,33 @@ class Survey:
             for test, repeat, output, messages, status, done_reason in pack.rows():
                 pack.runs.append((test, repeat))
                 if status != "ok" or done_reason:
-                    pack.statuses[status if status != "ok" else f"done_reason_{done_reason}".lower()].add(
-                        test
-                    )
+                    shown = status if status != "ok" else f"done_reason_{done_reason}".lower()
+                    pack.statuses[shown].add(test)
                 if (board, test) not in always and test in versions:
                     witness = None if versions[test].private or test in named else versions[test]
                     self._search_run(pack, (test, repeat), output, messages, witness)
+
+    def _search_test(self, version: Version) -> None:
+        """A reply in its turns is quoted. A withheld answer is an instruction only if it echoes one."""
+        messages, references = version.test.messages, set(map(key_of, version.test.expected))
+        own = {key_of(version.last_turn), version.question, *references}
+        replies = self._found(
+            t for m in messages_of(messages) if m["role"] == "assistant" for t in said_in(m)
+        )
+        for key in self._found([*_texts_of(version), *_turns(messages)]):
+            role, _, question, _ = self._texts[key]
+            if role == _Role.CONTEXT or not (
+                key in replies or (role == _Role.WITHHELD and key not in question)
+            ):
+                self._witness(key, version)
+            if (role == _Role.CONTEXT and key in own) or (role == _Role.ANSWER and key in references):
+                self._published.add(key)
 
     def _search_run(
         self, pack: Pack, run: RunKey, output: str, messages: str | None, witness: Version | None
     ) -> None:
         said, context = parts_of_run(output, messages, with_questions=True)
-        keys = [key_of(text) for text in said if len(text) <= 2 * _STOCK_BYTES]
+        keys = [key_of(text) for text in said if len(text) <= 4 * _STOCK_BYTES]
         if short := [key for key in keys if key in self.short]:
             pack.short[run] = short
         if found := self._found(said):
@@ -239,7 +243,8 @@ class Survey:
             return
         if not found:
             self._pasted |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), True)
-        self._stock.update({key.translate(None, _DIGITS) for key in keys if len(key) <= _STOCK_BYTES})
+        brief = {key for key in keys if len(key) <= _STOCK_BYTES}
+        self._replies.update(brief | {key.translate(None, _DIGITS) for key in brief})
         for key in found:
             text = self._texts[key]
             if text.role != _Role.WITHHELD or text.model != pack.model:
@@ -257,8 +262,13 @@ class Survey:
     def _witness(self, key: bytes, version: Version) -> None:
         """A test counts once, under however many ids and in however many wordings it has stood."""
         text = self._texts[key]
-        quotes = text.question and text.question in version.question and text.role != _Role.CONTEXT
-        if not quotes or key in self._shared or ("question", text.question) in self.questions.common:
+        asked = self._also.get(key, {text.question})
+        own = (each for each in asked if each and ("question", each) not in self.questions.common)
+        if (
+            text.role == _Role.CONTEXT
+            or len(asked) > MANY
+            or not any(each in version.question for each in own)
+        ):
             same = (version.question, version.reference) if version.question else version.test.id
             self._witnesses[key][same] = version.board, version.test.id
 
