@@ -94,8 +94,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
         write_site(root)
-        rankpress(root, "build", label="first build")
+        rankpress(root, "build", label="first build (target: 25 s)")
         print(folder_size(root / "site"))
         write_runs(root, 0, 301, 20)
-        rankpress(root, "build", label="one more model on one board")
+        rankpress(root, "build", label="one more model on one board (target: 4 s)")
         time_the_page(root)

@@ -51,7 +51,7 @@ def test_all_that_is_left_out_or_in_doubt_is_shown(site, server):
         assert "Not ranked: a score on less than 95.0%" in text
         assert "unchecked" in row(site, "the-judge", path)
         assert "judges itself" in row(site, "the-judge", path)
-        assert document(site.root / "site", path).xpath("//*[starts-with(@title, '40.00 to 80.00 with')]/s")
+        assert document(site.root / "site", path).xpath("//*[starts-with(@title, '40.00 to 80.00 if')]/s")
     model = text_of(site.root / "site", "b/2/models/the-judge")
     assert "50.00 on tests without a judge" in model
     assert "100.00 by an unchecked judge, 60% of the score" in model

@@ -150,8 +150,8 @@ def tree_digest(tops: Iterable[Path]) -> str:
 
 
 def tree_stamp(top: Path) -> str:
-    """Of the names, sizes and times of the files in a folder. It notices an edit without reading any file."""
-    files = sorted((name, status.st_size, status.st_mtime_ns) for name, status in statuses(top))
+    """Of the names, sizes and times of the files in a folder. No edit can keep the change time."""
+    files = sorted((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in statuses(top))
     return xxh3_128_hexdigest(repr(files).encode())
 
 

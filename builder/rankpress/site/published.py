@@ -18,7 +18,6 @@ MOST_FILES = 40_000
 class Folder(NamedTuple):
     """What the rest of the site needs to know of a board's folder."""
 
-    stamp: str
     sitemap: list[str]
     files: int
     sizes: dict[str, int]  # bytes, by kind
@@ -33,18 +32,16 @@ class Published:
             fix = "Rename or delete it, or keep the leaderboard in a folder of its own: rankpress init DIR"
             raise ContentError(Problem(Place(str(SITE)), what, fix))
         self._cache, self.kept = cache, list[str]()
+        self.written: dict[str, tuple[object, Folder]] = {}  # the other boards, each with its key
 
     def keep(self, board: str, key: object) -> Folder | None:
-        """If the board's folder is as `remember` was told. `key` names all that decides its bytes."""
-        folder: Folder | None = self._cache.get(["folder", key])
-        if folder is None or folder.stamp != tree_stamp(SITE / board):
+        """If the board's folder was written under this key, and is untouched."""
+        known: tuple[str, Folder] | None = self._cache.get(["folder", key])
+        if known is None or known[0] != tree_stamp(SITE / board):
             return None
         self.kept.append(board)
         pages_cache(self._cache, board).spare()
-        return folder
-
-    def remember(self, key: object, folder: Folder) -> None:
-        self._cache.put(["folder", key], folder)
+        return known[1]
 
     def replace_by(self, new: Path, spare: Path) -> None:
         """The old site goes to `spare`. At no moment is there a site/ that lacks a part."""
@@ -55,6 +52,10 @@ class Published:
         for name in self.kept:
             (spare / name).rename(new / name)
         new.rename(SITE)
+        # First, since old and new data files are links to each other, and removing one counts as a change.
+        shutil.rmtree(spare, ignore_errors=True)
+        for name, (key, folder) in self.written.items() if self._cache.folder else ():
+            self._cache.put(["folder", key], (tree_stamp(SITE / name), folder))
 
 
 def pages_cache(cache: Cache, board: str) -> Cache:
@@ -64,7 +65,7 @@ def pages_cache(cache: Cache, board: str) -> Cache:
 def written_folder(site: Site, board: Board, sitemap: list[str]) -> Folder:
     files, data = dict(statuses(site.target / board.name)), board.data.sizes
     pages = sum(status.st_size for status in files.values()) - sum(data.values())
-    return Folder(tree_stamp(site.target / board.name), sitemap, len(files), {"pages": pages, **data})
+    return Folder(sitemap, len(files), {"pages": pages, **data})
 
 
 def size_warnings(site: Site, folders: dict[str, Folder]) -> list[Problem]:

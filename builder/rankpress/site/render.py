@@ -147,7 +147,7 @@ def _board_folders(site: Site, published: Published | None) -> dict[str, Folder]
     for board, folder in zip(changed, tracked(written, "Rendering boards", len(changed)), strict=True):
         folders[board.name] = folder
         if published and board.name in keys:
-            published.remember(keys[board.name], folder)
+            published.written[board.name] = keys[board.name], folder
     site.sitemap = [*listed, *(path for folder in folders.values() for path in folder.sitemap)]
     return {name: folders[name] for name in site.boards}
 

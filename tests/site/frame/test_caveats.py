@@ -113,7 +113,10 @@ def test_a_judge_that_fails_on_one_rubric_is_never_called_checked(site, server):
         ("injection", "0"),
         ("refusal", "30"),
     ]
-    assert "A judge is not trusted." in text_of(site.root / "site", "all")
+    for path in ("all", "all/1/changelog"):
+        assert "A judge is not trusted." in text_of(site.root / "site", path)
+    for path in ("b/1/models/alpha", "b/1/versus", "b/compare", "b/1/changelog"):
+        assert "The judge is not trusted on every rubric." in text_of(site.root / "site", path)
     assert dead_links(site.root / "site") == []
 
 
@@ -141,6 +144,18 @@ def test_an_unchecked_judge_and_recorded_scores_are_named_also_under_a_readers_w
     page.get_by_role("link", name="1 anomaly").click()
     expect(page.locator("#faults")).to_be_in_viewport()
     assert "An anomaly is a verdict that cannot be used" in text_of(site.root / "site", "b/1/method")
+
+
+def test_a_rubric_that_changes_with_the_trust_in_the_judge_says_why_it_has_no_effect(site, server, read):
+    tests = [test | {"rubric": "own"} if test["id"] == "open" else test for test in TESTS]
+    contrary = [label | {"correct": not label["correct"]} for label in labels(15, 15)]
+    for version, given in ((1, contrary), (2, labels(15, 15))):
+        rubric = {"criteria": f"Be strict, {version}.", "version": version, "changes": {version: "Reworded."}}
+        site.board(rubrics={"own": rubric})
+        judged_board(site, server, tests, given=given)
+        site.run("build")
+    card = read(site.root / "site").open("b/2/changelog/").locator(".rp-definition .rp-facts")
+    expect(card).to_contain_text("Its effect cannot be told apart")
 
 
 def test_a_draft_of_a_suite_is_marked_and_says_who_awaits_verdicts(site, server):

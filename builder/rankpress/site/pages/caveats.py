@@ -27,7 +27,7 @@ def _mark(page: BuildPage) -> str:
 
 
 def _warnings(page: BuildPage) -> Markup:
-    judge = page.part("caveats.html", "judge")
+    judge = page.part("caveats.html", "judge") if page.caveats.judges else Markup()
     if "reported" in page.caveats.basis:
         judge = page.site.macro("caveats.html", "reported")(page) + judge
     if not page.caveats.unfit:

@@ -65,7 +65,9 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., object]]:
         title = ""
         if bounds:
             least, most = map(figure.value, bounds)
-            said = words.gettext("{low} to {high} with unscored answers at 0 or 1", low=least, high=most)
+            said = words.gettext(
+                "{low} to {high} if the unscored answers were all wrong, or all right", low=least, high=most
+            )
             title = f' title="{escape(said)}"'
         return (
             f'<span class="rp-bar" aria-hidden="true"{title}>'

@@ -75,7 +75,9 @@ def byline(site: Site, model: str) -> str:
     facts = site.catalog.of(model)
     size = size_text(site.words, facts.parameters) if facts.parameters else ""
     weights = site.words.gettext("open weights") if facts.open_weights else ""
-    return " · ".join(filter(None, (facts.organization, size, weights)))
+    # A narrow screen cuts the line between two facts.
+    parts = filter(None, (facts.organization, size, weights.replace(" ", "\N{NO-BREAK SPACE}")))
+    return " ·\N{NO-BREAK SPACE}".join(parts)
 
 
 def fact_columns(site: Site, models: Iterable[str]) -> list[dict[str, Any]]:

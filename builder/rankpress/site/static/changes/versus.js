@@ -1,6 +1,6 @@
 // Two models head to head: ?a=MODEL&b=MODEL, and &category=NAME. The verdict is the build's own.
 
-import { judgeNotice, nameTab, plainNotice } from "../answers/question.js";
+import { nameTab, plainNotice } from "../answers/question.js";
 import { loadDocument, meanScore, openBuild } from "../common/build.js";
 import { el, figure, fill, notice, queryValue, showChoices } from "../common/dom.js";
 import { figureOf } from "../common/figure.js";
@@ -132,8 +132,6 @@ export default async function mount(element, args) {
   fill(
     summary,
     verdict(build, scope.tied ? scope : overall, a, b, category !== "" && `${heading} `, ranks),
-    build.index.uncheckedJudge &&
-      judgeNotice(build, _("The judge is unchecked."), standings.byVotes ? "votes/" : undefined),
     category !== "" && el("h2", {}, _("Category: {category}", { category })),
     el("div", { class: "rp-pair" }, card(a, wins), card(b, losses)),
     !standings.byVotes &&
