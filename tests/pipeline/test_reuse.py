@@ -219,6 +219,26 @@ def test_a_data_file_that_is_edited_in_the_site_does_not_come_back_from_the_cach
     assert site.files("site") == written
 
 
+def test_an_edit_that_keeps_size_and_date_is_noticed(site, scored):
+    page = site.root / "site/b/index.html"
+    written, status = page.read_bytes(), page.stat()
+    page.write_bytes(b"?" * len(written))
+    os.utime(page, ns=(status.st_atime_ns, status.st_mtime_ns))
+    site.run("build")
+    assert page.read_bytes() == written
+
+
+def test_a_board_that_was_rendered_from_the_cache_is_kept_the_next_time(site):
+    two_boards(site)
+    site.run("build")
+    inodes = []
+    for name, of in (("maths", 10), ("code", 20)):
+        board(site, name, of, {"a": 1, "b": 3, "c": 2})
+        site.run("build")
+        inodes.append((site.root / "site/maths/index.html").stat().st_ino)
+    assert inodes[0] == inodes[1]
+
+
 def test_a_variable_that_the_settings_name_is_an_input(site, scored, monkeypatch):
     site.write("mkdocs.yml", "site_name: !ENV NAME_OF_SITE\n")
     for name in ("First name", "Second name"):
