@@ -37,7 +37,7 @@ def take_measured(row: dict[str, Any], settings: Settings, source: Source) -> di
 
 def _value(name: str, cell: Any, settings: Settings) -> float | None:
     measure = settings.measures.get(name) or Measure()
-    text = as_text(cell).strip()
+    text = as_text(cell).strip().replace("−", "-")
     if text.lower() in NOTHING or text == UNSCORED:
         return None
     # A standard error is in the unit of the column that ranks, and a score's 5% is 0.05.
