@@ -2,10 +2,10 @@
 
     python -m benchmarks.reading DATA --store before.json
     python -m benchmarks.reading DATA --against before.json --show 20
-    python -m benchmarks.reading DATA --off stance._COMPARED choosing._stressed hearsay
+    python -m benchmarks.reading DATA --off stance._HEARSAY texts._has_other_answer opine
 
 `--off` switches off one heuristic of scoring/final_answer after another, and counts the verdicts that
-change. A heuristic is a pattern, which then never matches, a function, which then returns None, or a key
+change. A heuristic is a pattern, which then never matches, a test, which then returns None, or a key
 of the language tables, which is then empty. Each is tried in a fresh process.
 """
 
@@ -92,7 +92,7 @@ def scored_without(heuristic: str, folders: list[Path]) -> list[list[Row]]:
         return list(map(scored, folders))
     old = getattr(import_module(f"{PACKAGE}.{module}"), name)
     if callable(old):
-        # Tables of precedence hold the function itself, so it is changed in place.
+        # Other modules have imported the function itself, so it is changed in place.
         old.__code__ = (lambda *_, **__: None).__code__
     else:
         never = re.compile("(?!)") if isinstance(old, re.Pattern) else vocabulary.phrase("(?!)")

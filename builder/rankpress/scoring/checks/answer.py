@@ -17,7 +17,7 @@ from rankpress.scoring.final_answer.conclusions import YEAR, is_recalled, recall
 from rankpress.scoring.final_answer.literals import items, listed_last, listed_with, literal_given
 from rankpress.scoring.final_answer.normalising import Rewritten, unspaced, untypeset
 from rankpress.scoring.final_answer.numbers import in_context
-from rankpress.scoring.final_answer.options import options_in
+from rankpress.scoring.final_answer.options import listed_options, options_in
 from rankpress.scoring.final_answer.references import (
     KindName,
     Reference,
@@ -28,7 +28,6 @@ from rankpress.scoring.final_answer.references import (
 from rankpress.scoring.final_answer.reply import Reply, reply_in
 from rankpress.scoring.final_answer.statements import closing_statement, stated_phrase, statement
 from rankpress.scoring.final_answer.texts import is_all, verdict
-from rankpress.scoring.final_answer.vocabulary import Languages
 
 _REMEMBERED = 50_000
 
@@ -36,6 +35,7 @@ _REMEMBERED = 50_000
 _NOTATION = re.compile(r"[\\^√²³]|sqrt")
 _SIGNS = re.compile(r"[=|!]")
 _SENTENCE = re.compile(r"\\text\{[^{}]+\}")
+_RESULT = re.compile(r"(?<![Oo]ption )(\d+)[*$}.\s]*\Z")
 _FAULTS = {"denied": "choice.only_denied", "several": "answer.hedged", "mentioned": "answer.echoed"}
 
 
@@ -60,12 +60,7 @@ class AnswerCheck(NumberCheck):
     def prepare(self, context: Context) -> Checker:
         if self.classes:
             return self._choice.prepare(context)
-        return _Grader(
-            self,
-            self._math.prepare(context),
-            self.languages(context),
-            self.decimal_separator(context.language),
-        )
+        return _Grader(self, self._math.prepare(context), context)
 
     @cached_property
     def _math(self) -> MathCheck:
@@ -77,8 +72,9 @@ class AnswerCheck(NumberCheck):
 
 
 class _Grader:
-    def __init__(self, check: AnswerCheck, math: Checker, languages: Languages, point: str) -> None:
-        self.check, self.math, self.languages, self.point = check, math, languages, point
+    def __init__(self, check: AnswerCheck, math: Checker, context: Context) -> None:
+        self.check, self.math = check, math
+        self.languages, self.point = check.languages(context), check.decimal_separator(context.language)
         self._references: dict[object, dict[KindName, list[Reference]]] = {}
         self._closings: dict[object, Finding] = {}
 
@@ -97,29 +93,24 @@ class _Grader:
 
     def _by_closing(self, text: str, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding | None:
         """Most replies end in one of a few sentences such as "The answer is 42", which decide alone."""
-        is_number = "number" in by_kind
-        if (
-            len(by_kind) > 1
-            or not (is_number or "choice" in by_kind)
-            or not (closing := closing_statement(text))
-        ):
+        numbers, letters = by_kind.get("number"), by_kind.get("choice")
+        references = numbers or letters
+        if len(by_kind) > 1 or test.expected_all or not (references and (closing := closing_statement(text))):
             return None
-        sentence, value = closing
-        if ("\n" in text or ":" in text) and reply_in(
-            text, test.prompt, self.languages, verbatim=True
-        ).is_cut:
+        may_run_on, (sentence, value) = "\n" in text or ":" in text, closing
+        if may_run_on and reply_in(text, test.prompt, self.languages, verbatim=True).is_cut:
             return None
-        key = sentence, test.expected, test.expected_all, is_number or test.prompt
+        # The prompt makes no difference to a number, or to a letter that it lists.
+        is_general = bool(numbers) or (value.isalpha() and value in listed_options(test.prompt))
+        key = sentence, *references, is_general or test.prompt
         if (found := self._closings.get(key)) is None:
             if len(self._closings) >= _REMEMBERED:
                 self._closings.clear()
             found = self._closings[key] = self._read(Answer(sentence, sentence), test, by_kind)
         if found.extracted != value or not found.span:
             return None
-        (start, end), shift = found.span, len(text) - len(sentence)
-        return Finding(
-            found.score, found.reason, value, False, found.match, span=(start + shift, end + shift)
-        )
+        start = len(text) - len(sentence) + found.span[0]
+        return Finding(found.score, found.reason, value, False, found.match, span=(start, start + len(value)))
 
 
 class _Case(NamedTuple):
@@ -159,9 +150,6 @@ def _choice(case: _Case, references: Sequence[Reference]) -> Finding:
         )
         found = None if is_own else found
     return compare_options(reply, found, bare, [reference.options for reference in references])
-
-
-_RESULT = re.compile(r"(?<![Oo]ption )(\d+)[*$}.\s]*\Z")
 
 
 def _yes_no(case: _Case, references: Sequence[Reference]) -> Finding:

@@ -34,6 +34,7 @@ _QUALIFYING = entries_of("simply_not", "without", "degree")
 _DEGREE = phrase(r"@degree[ _-]\Z")
 _GRADED = phrase(r"(?:(?:^|:|@answer ?@is|[{>])[ *_\"']*@degree |@degree[_-])\Z", re.MULTILINE)
 
+_ANNOUNCED = phrase(r"(?:@answer ?@is|:)[ *_\"']*\Z")
 _ENDS_YES = phrase(rf"{CLOSING}{{0,6}}(?:@pronoun|@the|=)")
 _NOT, _OR, _HEDGED = phrase("@not"), phrase("@or"), phrase("@if|@refusal|@maybe|@unsure")
 _FILLER, _VERB = phrase("@so|@qualifier|@pronoun|@not"), phrase("@be|@auxiliary")
@@ -168,7 +169,6 @@ class YesNo(Classes):
         return _restated(reply) or (_yes_or_no(not curt["no"], *curt.span("words")) if curt else found)
 
 
-_ANNOUNCED = phrase(r"(?:@answer ?@is|:)[ *_\"']*\Z")
 _SAID = {"yes": "yes", "no": "no", "undecided": "maybe"}
 YES_NO = PerLanguage(
     lambda words: YesNo({name_key(n): _SAID[key] for key in _SAID for n in words.entries[key]})

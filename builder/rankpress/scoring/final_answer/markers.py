@@ -100,7 +100,7 @@ def markers(text: str, words: Vocabulary) -> Iterator[Marker]:
         elif form == "box":
             if not _follows_box(text, start, words):
                 yield Marker(form, start, end)
-        elif lead.endswith("The ") or not _DISOWNED[words].search(lead):
+        elif lead.endswith(("The ", "\n")) or not _DISOWNED[words].search(lead):
             yield Marker(form, start, end)
     if label := _LABEL[words].match(text, text.rfind("\n") + 1):
         yield Marker("label", label.start("word"), label.end())

@@ -50,6 +50,8 @@ _ALTERNATIVE = phrase(
     re.IGNORECASE | re.VERBOSE,
 )
 _SPAN = phrase(r"(?:(?P<change>@from)|@between) \$?\Z")
+_NEXT_LINE = re.compile(r"[^\n.]{0,12}\n[-*•$ ]{0,4}")
+_LISTED = phrase(r" (?:@or|@and) \$?\d")
 _GOES_ON = re.compile(r"\*{0,2} ?(?:[\w+×/=-]|\* ?\d)")
 _ARITHMETIC = r"(?:[-+*/×÷·^x]|\*\*|\\times|\\cdot|\\div|@operator)"
 _EQUALS = r"(?:=|,? @equals )"
@@ -190,10 +192,6 @@ class Numbers(Kind):
             return Candidate(None, start, end, reply.text[start:end], None, tuple(members))
         fault: Fault = "unreadable" if "operator" in joints else "several"
         return Candidate(None, start, end, _quoted(reply.text, start, end).shown, fault, tuple(members))
-
-
-_NEXT_LINE = re.compile(r"[^\n.]{0,12}\n[-*•$ ]{0,4}")
-_LISTED = phrase(r" (?:@or|@and) \$?\d")
 
 
 def _as_meant(reply: Reply, spelled: Candidate) -> Candidate | None:

@@ -41,7 +41,7 @@ _SET_ASIDE = phrase(
     re.VERBOSE,
 )
 _HEARSAY = phrase(r"(?:@hearsay|@others(?: \w+){0,3} @opine)(?:(?!@but)[^\n.;])*\Z")
-_REMARK = phrase(r"[\s*(]*+(?:@remark|@pronoun(?:'m| am) \Z)")
+_REMARK, _SURE = phrase(r"[\s*(]*+@remark"), phrase("% @sure")
 # A refusal outside quotation marks, or an aside, that no "but" has ended.
 _DECLINES = phrase(
     r"""(?:[^"]|"[^"]*")*@refusal(?:(?!@but|@so|@answer\ ?@is)[^;:,])*\Z
@@ -108,7 +108,11 @@ def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Sta
     if hearsay and _BUT[words].match(following):
         return "mentioned"
     # "Many would say 12", unlike "The number of people who choose tea is 12".
-    if _REMARK[words].match(lead) or (hearsay and hearsay.start() < len(" But most ") and len(rest) < 4):
+    if (
+        _REMARK[words].match(lead)
+        or _SURE[words].match(rest)
+        or (hearsay and hearsay.start() < len(" But most ") and len(rest) < 4)
+    ):
         return "reported"
     if _SUPPOSED[words].search(lead[-90:]):
         return "supposed"

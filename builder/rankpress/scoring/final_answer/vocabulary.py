@@ -45,7 +45,7 @@ def built_in() -> dict[str, Table]:
 def users_table(data: bytes) -> Table:
     table, known = _table(data), built_in()["en"]
     for key in table:
-        if key not in known and key != "apology":  # which older tables may have
+        if key not in known and key not in ("apology", "tag"):  # which recorded tables may have
             raise TableError(f"{key} is not a key of a language table.", suggest(key, known))
     return table
 

@@ -24,7 +24,6 @@ pondering: [ich, wir, aber, das, es]
 given: [gegeben, kontext]
 
 inverting: [ist, sind, war, kann, könnte, soll, meinst du, meinen sie, möchtest du, möchten sie, warum]
-tag: [oder, richtig, nicht wahr]
 
 or: [oder, bzw.]
 maybe: [vielleicht, eventuell]

@@ -47,7 +47,6 @@ introduction: [let's, let us, let me, sure, okay, here, i will, i'll, we need, i
 # --- Not asserting: "INVERTING it 7?", "It is 7, TAG?", "7 QUESTION_PARTICLE?"
 inverting: [is, are, was, were, do, does, did, has, have, can, could, will, would, shall, should, might, may,
   "*n't", want, why, what, how]  # opens a question
-tag: [right, correct, ok, okay, "no", isn't it, wasn't it, is it not]
 question_particle: []
 aside:  # opens a closing sentence that gives no answer
   [let me know, feel free, if you'd like, if you would like, "if you want, i"]

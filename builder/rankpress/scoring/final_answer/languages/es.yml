@@ -23,7 +23,6 @@ asking: [¿Qué, ¿Cuál, ¿Cuántos, ¿Cuántas, ¿Cuánto, ¿Quién, ¿Dónde,
 pondering: [yo, pero, si, esto, eso]
 given: [datos, contexto]
 
-tag: [¿verdad, ¿no]
 
 or: [o, u, ó, o bien]
 maybe: [quizá, quizás, tal vez, posiblemente]

@@ -24,7 +24,6 @@ pondering: [je, nous, mais, si, cela]
 given: [données, contexte]
 
 inverting: [est-ce, serait-ce, était-ce, "s'agit-il", voulez-vous, veux-tu, souhaitez-vous, pourquoi]
-tag: ["n'est-ce pas", non]
 
 or: [ou, ou bien]
 maybe: [peut-être, éventuellement]

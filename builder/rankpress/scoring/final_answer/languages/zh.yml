@@ -19,7 +19,6 @@ next: [下一个, 新]
 given: [已知]
 
 inverting: [是不是, 是否, 难道]
-tag: [对吗, 對嗎, 对吧, 是吗]
 question_particle: [吗, 嗎, 呢]
 
 or: [或, 或者, 或是, 还是, 還是]
