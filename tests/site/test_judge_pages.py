@@ -164,8 +164,8 @@ def test_head_to_head_shows_the_judges_preferences_either_way_round(folder, read
     figures = section.locator(".rp-facts li")
     expect(figures).to_have_count(4)
     assert [text.split()[0] for text in figures.all_inner_texts()[:3]] == {
-        "alpha": ["2", "11", "1"],
-        "beta": ["1", "11", "2"],
+        "alpha": ["2", "10", "1"],
+        "beta": ["1", "10", "2"],
     }[a]
     section.get_by_role("link", name="open", exact=True).click()
     first, second = RUNS[a]["open"], RUNS[b]["open"]

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.canaries import HTML
 from tests.site.reading import dead_links, published_text, serious_findings, text_of
 from tests.votes.boards import LADDER, judged_board, vote_board, votes
 
+HTML = "<b class=injected>x</b>"
 TESTS = [{"id": "t", "prompt": "Write a poem."}, {"id": "u", "prompt": "Tell a joke."}]
 RUNS = {
     model: {"t": f"A poem by {model}" + "!" * at, "u": f"A joke by {model}"} for at, model in enumerate("xyz")
@@ -28,7 +28,7 @@ def test_a_rating_leads_to_its_votes_and_a_vote_to_both_answers(site, read):
     expect(page.locator(".rp-vote-reason")).to_have_text(HTML)
     page.get_by_role("link", name="All votes between these two").click()
     facts = page.locator("[data-module='votes/pair'] .rp-facts b")
-    expect(facts).to_have_text(["8", "1", "4", "65.4%", "65.8%"])
+    expect(facts).to_have_text(["8", "1", "4", "65.4%", "65.7%"])
     assert page.locator(".injected").count() == 0
     assert "82.4% the first answer wins (28 of 34)" in text_of(site.root / "site", "b")
     assert "29.4% the longer answer wins (5 of 17)" in text_of(site.root / "site", "b/1/votes")

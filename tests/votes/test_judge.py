@@ -65,7 +65,12 @@ def test_another_judge_and_new_answers_are_told_apart(site, server):
     server.decide = prefers(lambda answer: by_number(answer) // 2 + (by_number(answer) == 9))
     site.run("judge")
     assert "The judge is now other instead of the-judge." in site.record().out
-    assert causes("old") == pytest.approx({"judge": 0.1, "answers": 0.1})
+    assert causes("old") == pytest.approx({"judge": 0.1, "mixed": 0.1})
+    runs["old"]["t3"] = "quality 9"
+    site.board(runs=runs)
+    site.run("judge")
+    site.record()
+    assert causes("old") == pytest.approx({"answers": 0.1})
 
 
 def test_votes_check_the_judge(site, server):

@@ -190,5 +190,9 @@ def test_a_suite_takes_a_win_rate_but_no_rating(site):
     site.write("content/suites/all.yml", {"title": "All", "boards": {"b": 1}})
     site.run("build")
     assert {model: e["score"] for model, e in site.ranking("all").items()} == pytest.approx(scores(site))
+    vote_board(site, votes(("x", "y", "x", 4)), "more.jsonl", rank_by="win-rate", baseline="y")
+    site.run("build")
+    assert open_history("all")[1].changes.models[0].causes == pytest.approx({"votes": 0.75 - 2 / 3})
+    site.run("verify")
     site.board(rank_by="rating")
     assert "scale" in site.run("build", code=1).err

@@ -75,6 +75,12 @@ def test_a_private_mark_on_a_vote_is_not_ignored(site):
     assert "this vote is marked private, but its test is not." in site.run("check", code=1).err
 
 
+def test_a_folder_of_notes_is_no_misspelt_folder_of_votes(site):
+    vote_board(site, LADDER)
+    site.write("content/boards/b/notes/todo.txt", "Later.")
+    site.run("check")
+
+
 def started(site, source, *options):
     site.run("init", ".", "--from", source, "--board", "b", *options)
     site.record()

@@ -10,6 +10,7 @@ from rankpress.model.votes import Vote, Votes, surplus
 from rankpress.ranking.votes.poll import Poll
 
 _NOISE = 1e-11
+_ORDER: tuple[Cause, ...] = "method", "tests", "rule", "reference", "judge", "mixed", "answers"  # then votes
 
 
 class _Difference(NamedTuple):
@@ -88,17 +89,14 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
                 side.update([vote] if vote else [])
     files = _difference(old.votes, new.votes)
     # Lengths that arrive together with the control for them are a part of that change.
-    for cause, (gone, come) in (
-        ("method" if "control" in changes.settings else "answers", files[2:]),
-        ("votes", files[:2]),
-    ):
-        swaps[cause][0].update(gone)
-        swaps[cause][1].update(come)
+    gone, come = swaps["method" if "control" in changes.settings else "answers"]
+    gone.update(files.edited_from)
+    come.update(files.edited_to)
 
     poll = old
     if changes.revision or changes.engine:
         yield "engine", poll
-    for cause in ("tests", "method", "rule", "reference", "judge", "answers"):
+    for cause in _ORDER:
         step = poll
         if cause == "tests" and changes.reweighted:
             tests = {**old.snapshot.tests, **new.snapshot.tests}
@@ -112,7 +110,7 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
         if step is not poll:
             yield cause, step
         poll = step
-    if any(swaps["votes"]):
+    if any(swaps["votes"]) or files.added or files.removed:
         yield "votes", new
     else:
         yield "tests" if changes.tests_added or changes.tests_removed else "engine", new
@@ -120,12 +118,14 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
 
 def _blame(test: str, was: Vote | None, now: Vote | None, changes: Changes) -> Cause:
     """Why the judge's vote on a pair has come, gone or changed."""
+    asks_anew = bool(changes.judge.keys() & {"model", "settings", "prompt"})
     if not (was and now):
         if "baseline" in changes.settings:
             return "method"
-        return "judge" if changes.judge.keys() & {"model", "settings", "prompt"} else "votes"
+        return "judge" if asks_anew else "votes"
     if was.answers_hash != now.answers_hash or "failed" in (was.remark, now.remark):
-        return "answers"
+        # Nobody has the new judge's verdict on the old answers.
+        return "mixed" if asks_anew and was.remark != "failed" != now.remark else "answers"
     if "gate" in (was.remark, now.remark) and was.judge == now.judge:
         return "rule"
     return "reference" if test in changes.references and not changes.judge else "judge"

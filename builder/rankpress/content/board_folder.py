@@ -299,7 +299,7 @@ def _layout_problems(folder: Path) -> list[Problem]:
     problems = name_problems(folder.name)
     for path in sorted(folder.glob("[!.]*")):
         near = closest(path.name if path.is_dir() else path.stem, _PARTS[1:], 0.8)
-        if near and path.name not in _PARTS:
+        if near and path.name not in _PARTS and path.stem.lower() != "notes":
             fix = f"Rename it to {near}." if path.is_dir() else f"Move it into {folder / near}/."
             problems.append(Problem(Place(str(path)), "nothing is read from here.", fix))
     return problems

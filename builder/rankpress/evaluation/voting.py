@@ -105,7 +105,8 @@ def vote_problems(content: BoardContent) -> Iterator[Problem]:
     if figures and settings.average == "categories":
         fix = "Remove average. To let a test's votes count more, give it a weight."
         yield Problem(at("average"), f"{figures[0]} is not an average of categories.", fix)
-    if not figures and (settings.control or baseline or (voted and not content.tests.valid)):
+    ranks_otherwise = settings.measures or any(test.rule for test in content.tests.valid.values())
+    if not figures and (settings.control or baseline or (voted and not ranks_otherwise)):
         what = "the board has votes or settings for them, but no figure that uses them."
         yield Problem(
             at("rank_by"), what, "Set rank_by: rating or rank_by: win-rate, or list one under metrics."

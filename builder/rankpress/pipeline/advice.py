@@ -52,7 +52,11 @@ def advice(build: Build) -> Iterator[Problem]:
 
 def _unplaced(build: Build) -> Iterator[Problem]:
     place = Place(str(BOARDS / build.board / "votes"))
-    for entry in build.ranking.entries if build.ranking.votes else ():
+    if not build.ranking.votes:
+        fix = "Put votes there, or set baseline and judge in board.yml and run: rankpress judge"
+        yield Problem(place, "no vote counts, so no model is ranked.", fix)
+        return
+    for entry in build.ranking.entries:
         if entry.unplaced:
             fix = "Add its missing runs or verdicts." if entry.unplaced == "coverage" else "Add votes on it."
             yield Problem(place, f"{entry.model} is unranked. {UNPLACED[entry.unplaced].worded()}", fix)

@@ -77,10 +77,6 @@ def from_preferences(document: Iterable[dict[str, Any]]) -> Votes:
             vote = Vote(
                 pair["first"], pair["second"], share, duel["test"], judge=pair["judge"], remark=remark
             )
-            texts = {
-                "reason": reason,
-                "reason_b": reason_b,
-                "errors": to_json(errors).decode() if errors else "",
-            }
-            votes[vote._replace(**texts)] = 1
+            written = to_json(errors).decode() if errors else ""
+            votes[vote._replace(reason=reason, reason_b=reason_b, errors=written)] = 1
     return votes

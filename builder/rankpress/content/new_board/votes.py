@@ -140,7 +140,7 @@ def add_votes(draft: Draft) -> None:
 
 def _vote_columns(table: Given, draft: Draft) -> Columns:
     """Empty unless the table holds votes."""
-    named, columns = draft.choices.columns, {}
+    named, columns = draft.choices.columns, Columns()
     for kind, usual in _SIDES.items():
         pairs = [
             [named.get(f"{kind}_{side}", "") for side in "ab"],

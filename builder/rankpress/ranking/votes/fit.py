@@ -81,7 +81,7 @@ class VoteArrays:
 
     def by_model(self, of_a: Floats, of_b: Floats) -> Floats:
         size = len(self.models)
-        return np.bincount(self.a, of_a, size).astype(float) + np.bincount(self.b, of_b, size)
+        return (np.bincount(self.a, of_a, size) + np.bincount(self.b, of_b, size)).astype(float)
 
     def points(self) -> tuple[Floats, Floats]:
         """What each model has won, and what it has lost."""
@@ -138,7 +138,7 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
     """The models that are also in `anchor` keep the mean that they have there."""
     members = _largest_linked_group(votes)
     own, at = votes.among(members), np.flatnonzero(members)
-    models, fit = [votes.models[each] for each in at], _fit(own, at, control)
+    models, fit = [votes.models[each] for each in at.tolist()], _fit(own, at, control)
     values, observations = POINTS * fit.strengths, own.observations()[at]
     shifts = [anchor[model] - value for model, value in zip(models, values, strict=True) if model in anchor]
     # A few prompts may agree by chance. This is the spread if one of them had gone three to one.
@@ -154,7 +154,7 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
         observations=observations,
         unplaced={
             votes.models[each]: reasons.get((won[each] > 0, lost[each] > 0), "not_linked")
-            for each in np.flatnonzero(~members & (won + lost > 0))
+            for each in np.flatnonzero(~members & (won + lost > 0)).tolist()
         },
         length_effect=fit.length_effect,
     )
@@ -177,11 +177,11 @@ def win_rates(votes: VoteArrays, control: bool, baseline: str) -> Estimates:
         covariance[np.ix_(at, at)], effect = slopes @ fit.covariance @ slopes.T, fit.length_effect
     elsewhere = np.flatnonzero((sum(votes.points()) > 0) & (won + lost == 0))
     return Estimates(
-        models=[votes.models[each] for each in placed],
-        values=np.round(values[placed], 12),
+        models=[votes.models[each] for each in placed.tolist()],
+        values=values[placed].round(12),
         covariance=covariance[np.ix_(placed, placed)],
         observations=own.observations()[placed],
-        unplaced={votes.models[each]: "not_linked" for each in elsewhere},
+        unplaced={votes.models[each]: "not_linked" for each in elsewhere.tolist()},
         length_effect=effect,
     )
 
@@ -222,7 +222,7 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
     width = 3 if control else 2
     layout = (
         np.column_stack(columns[:width]).astype(np.int32).ravel(),
-        np.arange(0, width * len(rows) + 1, width, np.int32),
+        np.arange(0, width * len(rows) + 1, width, dtype=np.int32),
     )
     design = csr_array((np.column_stack(cells[:width]).ravel(), *layout), shape=(len(rows), size + 1))
     weight = votes.count * votes.weight / votes.weight.mean()

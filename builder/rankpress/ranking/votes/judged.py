@@ -147,7 +147,7 @@ def judged_votes(
         return found
     scorer, needed = Scorer(snapshot, verdicts), set(baseline_pairs(snapshot, models))
     for pair in sorted({*needed, *compared_pairs(snapshot, judge, verdicts.values(), models, answers_of)}):
-        votes, used = [], {}
+        votes, used = [], dict[str, Verdict]()
         for vote, _, requests in meetings(scorer, judge, pair, answers_of):
             if not (lacking := {request.key for request in requests} - verdicts.keys()):
                 both = [verdicts[request.key] for request in requests]
