@@ -11,9 +11,9 @@ from rankpress.content.board_folder import read_board
 from rankpress.content.chats import read_chat
 from rankpress.content.runs import runs_file
 from rankpress.content.runs.rows import file_rows
-from rankpress.model.cache import Cache
 from rankpress.model.conversations import final_tool_calls, transcript
 from rankpress.model.problems import ContentError
+from rankpress.runtime.cache import Cache
 
 
 def runs_of(board, *rows, files=None):

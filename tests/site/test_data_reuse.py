@@ -1,7 +1,7 @@
 """Data files are written once, and the cache gives the same bytes as writing them again."""
 
-from rankpress.model.cache import Cache
 from rankpress.record.history import open_history
+from rankpress.runtime.cache import Cache
 from rankpress.site.data import chunks
 from rankpress.site.data.hashed_files import HashedFiles
 from rankpress.site.data.privacy import privacy_of

@@ -18,10 +18,10 @@ from rankpress.model.changes import (
     OtherChange,
 )
 from rankpress.model.digests import digest
-from rankpress.model.progress import tracked
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.statistics import TIE
 from rankpress.record.build import Build
+from rankpress.runtime.progress import tracked
 from rankpress.scoring.revision import REVISION
 
 K = TypeVar("K")

@@ -14,8 +14,7 @@ from rankpress.ranking.graders.calibration import Calibration
 from rankpress.ranking.votes.report import PairJudge
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.compiled import checks_of
-from rankpress.verdicts.identity import changed_settings, prompt_of, prompt_title
-from rankpress.verdicts.prompt import rubrics_of
+from rankpress.verdicts.prompt import changed_settings, prompt_of, prompt_title, rubrics_of
 
 # The causes under which old answers are scored again, in order. Only today's engine can do that, so the
 # engine comes first.

@@ -18,8 +18,8 @@ from rankpress.cli import (
 )
 from rankpress.cli.output import print_problems
 from rankpress.model.problems import ContentError, Place, Problem
-from rankpress.model.progress import clear_progress, show_progress
 from rankpress.pipeline.process import prepare_process
+from rankpress.runtime.progress import clear_progress, show_progress
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rankpress.model.problems import Problem
-from rankpress.model.progress import clear_progress
+from rankpress.runtime.progress import clear_progress
 
 if TYPE_CHECKING:
     from rankpress.model.measures import Figure

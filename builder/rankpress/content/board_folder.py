@@ -26,7 +26,6 @@ from rankpress.content.verdict_files import read_verdicts
 from rankpress.content.votes import VoteFiles, read_votes, votes_shape
 from rankpress.content.worked_solutions import reduce_to_results
 from rankpress.model.board import Columns, Settings, Test
-from rankpress.model.cache import Cache
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.layout import BOARDS, BUILDS, RESERVED, suits_windows
 from rankpress.model.problems import (
@@ -42,6 +41,7 @@ from rankpress.model.problems import (
 from rankpress.model.rules import Definition
 from rankpress.model.schema import validate
 from rankpress.model.votes import models_in
+from rankpress.runtime.cache import Cache
 
 _TOTALS = ("total", "totals", "grand total", "summe", "gesamt")
 _PARTS = ("board.yml", "tests", "runs", "rules", "rubrics", "verdicts", "labels", "votes")

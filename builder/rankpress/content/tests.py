@@ -25,11 +25,11 @@ from rankpress.content.pictures import split_pictures
 from rankpress.content.tables import Shape, files_in, read_rows
 from rankpress.content.tables.headers import find_columns
 from rankpress.model.board import REFERENCE_FIELDS, Settings, Test
-from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.conversations import transcript
 from rankpress.model.problems import Problem, Source, collecting, stop_at
 from rankpress.model.rules import ONE_OFF, Definition
 from rankpress.model.schema import validate
+from rankpress.runtime.cache import Cache, tree_digest
 
 NO_RULE = "none"
 _BATCH = 10_000

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from rankpress.model.judging import Ticket, Verdict, is_account_fault, is_refusal, with_error_id
 from rankpress.model.problems import ContentError, Place, Problem
-from rankpress.model.progress import tracked
+from rankpress.runtime.progress import tracked
 
 
 def read_verdicts(folder: Path, problems: list[Problem]) -> dict[str, Verdict]:

@@ -9,10 +9,8 @@ from rankpress.evaluation.slicing import Job, sliced, slices_for
 from rankpress.evaluation.voting import Voting, voting_of
 from rankpress.evaluation.workers import Failed, Scored, Slice, Worker, run_jobs
 from rankpress.model.board import Run
-from rankpress.model.cache import Cache
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import ContentError, Problem, Source, stop_at
-from rankpress.model.progress import tracked
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Votes
@@ -24,6 +22,8 @@ from rankpress.record.build import Build
 from rankpress.record.format2 import ModelFiles
 from rankpress.record.packs import RunSource
 from rankpress.record.store import Store
+from rankpress.runtime.cache import Cache
+from rankpress.runtime.progress import tracked
 from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer
 

@@ -12,13 +12,13 @@ from rankpress.evaluation.carrying import current_runs, with_history
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.voting import recorded_votes, vote_problems
 from rankpress.model.board import Test
-from rankpress.model.cache import Cache
 from rankpress.model.judging import BUILT_IN, NEWEST_PROMPT, JudgeSettings, Prompt, Rubric, Verdict
 from rankpress.model.problems import ContentError, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics import metric_problems
 from rankpress.record.build import Build
+from rankpress.runtime.cache import Cache
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.compiled import checks_of
 from rankpress.scoring.examples import advisable_examples, missing_examples, try_examples

@@ -9,13 +9,13 @@ from pydantic_core import to_json
 from rankpress import __version__
 from rankpress.evaluation.slicing import Job
 from rankpress.evaluation.workers import Scored, Worker
-from rankpress.model.cache import Cache
 from rankpress.model.digests import digest_bytes
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics import metric_libraries
 from rankpress.record.build import Build
 from rankpress.record.format2 import put_tests, snapshot_documents
 from rankpress.record.store import NOWHERE
+from rankpress.runtime.cache import Cache
 from rankpress.scoring.libraries import libraries_of
 from rankpress.scoring.revision import REVISION
 

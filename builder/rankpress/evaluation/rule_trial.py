@@ -11,10 +11,10 @@ from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.freezing import example_classes, frozen_rules, latest_tests, snapshot_of
 from rankpress.model.board import Run
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at, suggest
-from rankpress.model.progress import tracked
 from rankpress.model.results import Result
 from rankpress.model.rules import ONE_OFF
 from rankpress.record.history import open_history
+from rankpress.runtime.progress import tracked
 from rankpress.scoring.examples import Trial, advisable_examples, missing_examples, try_examples
 from rankpress.scoring.scorer import Scorer
 

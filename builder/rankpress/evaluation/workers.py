@@ -10,7 +10,6 @@ from rankpress.evaluation.slicing import Job, Parts, Recorder, model_files, with
 from rankpress.model.board import Run, TestRange
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import ContentError, Problem
-from rankpress.model.processes import call_shared, can_fork, cores, workers
 from rankpress.model.results import Result
 from rankpress.model.rules import Rule
 from rankpress.model.snapshot import Carried, Snapshot
@@ -19,6 +18,7 @@ from rankpress.ranking.tally import Tally, joined, tally_of
 from rankpress.record.format2 import SCORE_COLUMNS, ModelFiles
 from rankpress.record.parquet_files import database
 from rankpress.record.store import NOWHERE, Store
+from rankpress.runtime.processes import call_shared, can_fork, cores, workers
 from rankpress.scoring.compiled import BrokenRuleError, checks_of
 from rankpress.scoring.scorer import Scorer
 

@@ -9,10 +9,10 @@ from rankpress.model.board import Test
 from rankpress.model.judging import Judge, JudgeSettings, Request, Shown
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import ContentError, Place, Problem, suggest
-from rankpress.model.progress import tracked
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.graders.calibration import labelled_results
 from rankpress.ranking.votes.judged import Meeting, Pair, baseline_pairs, meetings
+from rankpress.runtime.progress import tracked
 from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer
 from rankpress.verdicts.prompt import grading_request

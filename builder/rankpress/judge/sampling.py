@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.model.board import Run
 from rankpress.model.digests import digest
-from rankpress.model.progress import tracked
 from rankpress.ranking.graders.calibration import judged
+from rankpress.runtime.progress import tracked
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.judged_answers import run_of, shown, subject
 from rankpress.scoring.scorer import Scorer

@@ -26,7 +26,7 @@ def say(sentence: str, /, **args: object) -> Message:
 
 
 def because(reason: str, /, **args: object) -> Message:
-    """Why an answer scored as it did. `reason` is an id in model/reasons/."""
+    """Why an answer scored as it did. `reason` is an id in model/reasons.py."""
     if reason not in REASONS:
-        raise KeyError(f"{reason} is not listed in model/reasons/")
+        raise KeyError(f"{reason} is not listed in model/reasons.py")
     return Message(reason, {name: clip(str(value)) for name, value in args.items()})

@@ -7,11 +7,11 @@ from math import inf
 from time import time
 from typing import NamedTuple
 
-from rankpress.model.cache import Cache, tree_digest, tree_stamp
 from rankpress.model.digests import hashing_files_once
 from rankpress.model.layout import BUILDS, CONFIG, CONTENT, SITE, WORK
 from rankpress.pipeline.outcomes import BuildReport
 from rankpress.record.history import is_tracked
+from rankpress.runtime.cache import Cache, tree_digest, tree_stamp
 
 CACHE = WORK / "cache"
 # With these, mkdocs.yml can bring in files from anywhere.

@@ -9,13 +9,10 @@ from rankpress.evaluation.evaluator import Evaluation, evaluate
 from rankpress.evaluation.freezing import freeze_board
 from rankpress.evaluation.reuse import engine_versions
 from rankpress.model.board import Settings
-from rankpress.model.cache import Cache, statuses, tree_digest
 from rankpress.model.changes import Changes
 from rankpress.model.digests import rounded
 from rankpress.model.layout import BOARDS, BUILDS
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
-from rankpress.model.processes import side_by_side
-from rankpress.model.progress import tracked
 from rankpress.model.votes import Vote, Votes
 from rankpress.pipeline.advice import advice, disclosures
 from rankpress.ranking import columns
@@ -25,6 +22,9 @@ from rankpress.record.build import Build, manifest_digest
 from rankpress.record.format2 import OBJECTS, ModelFiles
 from rankpress.record.store import Store
 from rankpress.record.writing import Contents, write_build
+from rankpress.runtime.cache import Cache, statuses, tree_digest
+from rankpress.runtime.processes import side_by_side
+from rankpress.runtime.progress import tracked
 
 _INPUTS = "settings", "tests", "rules", "rubrics", "prompts", "labels"
 _MANY_BOARDS = 4

@@ -13,12 +13,12 @@ from time import time, time_ns
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.layout import BUILDS, CONFIG, CONTENT
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.pipeline.draft import Draft
 from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.publishing import boards_of, draft_site, missing_verdicts
+from rankpress.runtime.cache import Cache, tree_digest
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.render import render_site
 from rankpress.site.templating import environment

@@ -7,7 +7,6 @@ from rankpress.changelog.summary import summary
 from rankpress.content.board_folder import board_names, no_site
 from rankpress.content.suite_files import suite_names
 from rankpress.content.withheld import keep_withheld, withheld_files
-from rankpress.model.cache import Cache
 from rankpress.model.layout import BOARDS, BUILDS
 from rankpress.model.problems import Place, Problem, collecting, stop_at
 from rankpress.pipeline.draft import Draft, draft_boards
@@ -16,6 +15,7 @@ from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
 from rankpress.record.history import lost_builds, open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
+from rankpress.runtime.cache import Cache
 from rankpress.site.published import Published
 from rankpress.site.render import Boards, check_site, render_site
 

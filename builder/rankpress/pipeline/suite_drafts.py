@@ -8,7 +8,6 @@ from rankpress.content.board_folder import board_names
 from rankpress.content.model_facts import look_alike_ids, read_catalog
 from rankpress.content.suite_files import read_suite, suite_names
 from rankpress.model.board import ModelInfo, Settings
-from rankpress.model.cache import Cache
 from rankpress.model.changes import Changes
 from rankpress.model.facts import Catalog
 from rankpress.model.layout import BUILDS
@@ -21,6 +20,7 @@ from rankpress.record.format2 import OBJECTS
 from rankpress.record.history import open_history
 from rankpress.record.store import Store
 from rankpress.record.writing import Contents, write_build
+from rankpress.runtime.cache import Cache
 from rankpress.suites.contributions import explain
 from rankpress.suites.members import pin_suite
 from rankpress.suites.overall import rank_suite

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rankpress.model.cache import Cache
 from rankpress.model.digests import rounded
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
 from rankpress.pipeline.outcomes import Verified
 from rankpress.record.build import Build, pinned_build, suite_of
 from rankpress.record.format2 import MANIFEST, by_name
+from rankpress.runtime.cache import Cache
 from rankpress.scoring.revision import REVISION
 from rankpress.suites.contributions import explain
 from rankpress.suites.members import with_scores

@@ -18,7 +18,7 @@ from rankpress.ranking.metrics import named_metrics
 from rankpress.ranking.metrics.metric_types import Measured
 from rankpress.ranking.scorecard import Scorecard, Selection
 from rankpress.ranking.tally import Tally
-from rankpress.verdicts.identity import judges_itself
+from rankpress.verdicts.prompt import judges_itself
 
 
 def rank(

@@ -10,7 +10,6 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from rankpress.model.layout import BUILDS, WORK
-from rankpress.model.progress import tracked
 from rankpress.record.build import Build
 from rankpress.record.format2 import OBJECTS
 from rankpress.record.history import (
@@ -21,6 +20,7 @@ from rankpress.record.history import (
     recorded_boards,
     unused_objects,
 )
+from rankpress.runtime.progress import tracked
 
 _SYNCS_AT_ONCE = 16
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import yaml
 from markupsafe import Markup, escape
 
-from rankpress.model.cache import tree_digest
 from rankpress.model.digests import digest
-from rankpress.model.progress import tracked
 from rankpress.record.build import Build, manifest_digest
+from rankpress.runtime.cache import tree_digest
+from rankpress.runtime.progress import tracked
 from rankpress.site.context import Board, BuildPage, Page, Site
 from rankpress.site.notes.errata import read_errata
 from rankpress.site.notes.writing import notes

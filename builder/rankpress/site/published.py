@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from rankpress.model.cache import Cache, statuses, tree_stamp
 from rankpress.model.layout import SITE
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.runtime.cache import Cache, statuses, tree_stamp
 from rankpress.site.context import Board, Site
 
 # GitHub Pages takes 1 GB. Deploys are reported to time out from about 700 MB or 50,000 files.

@@ -5,11 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rankpress.content.withheld import missing_files
-from rankpress.model.cache import Cache
 from rankpress.model.problems import Problem, collecting, stop_at
-from rankpress.model.processes import side_by_side
-from rankpress.model.progress import tracked
 from rankpress.record.build import Build
+from rankpress.runtime.cache import Cache
+from rankpress.runtime.processes import side_by_side
+from rankpress.runtime.progress import tracked
 from rankpress.site.build_frames import folder_key, write_board
 from rankpress.site.context import Board, Site
 from rankpress.site.data.chunks import DATA, DataFolder

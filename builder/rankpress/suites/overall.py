@@ -9,12 +9,12 @@ from typing import Any, get_args
 import numpy as np
 
 from rankpress.changelog.stored_scores import evidence_of
-from rankpress.model.cache import Cache
 from rankpress.model.suites import Suite
 from rankpress.ranking.comparisons import Place, Standings
 from rankpress.ranking.evidence import Evidence, combined
 from rankpress.ranking.figures import Entry, Profile, Ranking, TestState
 from rankpress.record.build import Build
+from rankpress.runtime.cache import Cache
 
 # Of an Entry. Each is the weighted mean of the boards' figures, if every board has one.
 _MEANS = (

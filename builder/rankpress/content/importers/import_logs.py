@@ -13,7 +13,7 @@ from rankpress.content.importers.merging import Merged, merge
 from rankpress.content.importers.staging import Staging
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import stop_at
-from rankpress.model.progress import tracked
+from rankpress.runtime.progress import tracked
 
 
 def import_logs(kind: str, path: Path, board: str, options: Options, scratch: Path) -> list[str]:

@@ -19,9 +19,9 @@ from rankpress.content.runs.rows import COPIED
 from rankpress.content.tables.headers import UNREAD
 from rankpress.content.tests import NO_RULE
 from rankpress.model.board import Settings
-from rankpress.model.cache import Cache
 from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
 from rankpress.model.schema import validate
+from rankpress.runtime.cache import Cache
 
 _WITHOUT_REFERENCE = (NO_RULE, "recorded", "judge")
 # Under a corpus score, each answer gets the score that is closest to it.

@@ -14,9 +14,9 @@ from rankpress.content.runs.retries import counting_runs
 from rankpress.content.runs.runs_file import Reader, RunsFile, Share, StoredRow
 from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, NUMERIC_FIELDS, Run, Settings, TestRange
-from rankpress.model.cache import Cache
 from rankpress.model.digests import digest
 from rankpress.model.problems import Place, Problem, Source, collecting, stop_at
+from rankpress.runtime.cache import Cache
 
 _BATCH_TESTS = 10_000
 _SLOT = attrgetter("test", "repeat")

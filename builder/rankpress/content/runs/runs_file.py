@@ -19,10 +19,10 @@ from rankpress.content.runs.measured import take_measured
 from rankpress.content.runs.rows import file_rows, runs_shape
 from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, Run, Settings, TestRange
-from rankpress.model.cache import Cache, tree_digest
 from rankpress.model.conversations import has_reply
 from rankpress.model.digests import digest
 from rankpress.model.problems import ContentError, Place, Problem, Source, closest
+from rankpress.runtime.cache import Cache, tree_digest
 
 _BUFFER_CHARS = 20_000_000
 _ROW_CHARS = 300  # what a row takes in memory beside its texts

@@ -13,7 +13,7 @@ from rankpress.content.tables.privacy_columns import SPLITS, read_splits
 from rankpress.content.tables.records import json_rows, record_rows, yaml_rows
 from rankpress.content.tables.sheets import sheet_rows
 from rankpress.model.problems import Place, Problem, collecting
-from rankpress.model.progress import tracked
+from rankpress.runtime.progress import tracked
 
 __all__ = [
     "Row",

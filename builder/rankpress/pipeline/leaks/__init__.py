@@ -34,7 +34,7 @@ _PIECE = 40  # of the text between two formulas
 _FORMULA_MARK = re.compile(r"\$+|\\[\[\]()]")
 _MOST_PROBLEMS = 10
 _PACKAGE = Path(__file__).parent.parent.parent
-_WORDING = "site/**/*.html", "site/**/*.p[oy]", "model/reasons/*.py", "changelog/*.py", "content/ready/*/*"
+_WORDING = "site/**/*.html", "site/**/*.p[oy]", "model/reasons.py", "changelog/*.py", "content/ready/*/*"
 _FIX = (
     "If it stands in a page, note, id or name of yours, take it out there: those are published as they are.\n"
     "  If not, rankpress has missed it: please report that. The site was not changed."

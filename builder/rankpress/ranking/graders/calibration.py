@@ -24,8 +24,7 @@ from rankpress.ranking.graders.agreement import (
 from rankpress.scoring.judged_answers import run_of
 from rankpress.scoring.scorer import Scorer
 from rankpress.scoring.verdict_lookup import agreed_labels
-from rankpress.verdicts.identity import configuration, is_judge
-from rankpress.verdicts.prompt import rubrics_of
+from rankpress.verdicts.prompt import configuration, is_judge, rubrics_of
 
 LENGTH_BINS = 5
 

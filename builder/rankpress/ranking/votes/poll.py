@@ -16,7 +16,7 @@ from rankpress.ranking.figures import Covered, Entry, Ranking
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.statistics import TIE
 from rankpress.ranking.votes.fit import Estimates, VoteArrays, ratings, win_rates
-from rankpress.verdicts.identity import judges_itself
+from rankpress.verdicts.prompt import judges_itself
 
 
 @dataclass(frozen=True)

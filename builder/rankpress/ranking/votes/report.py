@@ -9,7 +9,7 @@ from rankpress.model.schema import Frozen
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Vote, Votes
 from rankpress.ranking.graders.agreement import Agreement, JudgeState, agreement, judge_state
-from rankpress.verdicts.identity import is_judge
+from rankpress.verdicts.prompt import is_judge
 
 
 class Part(NamedTuple):

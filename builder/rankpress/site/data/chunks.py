@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rankpress.model.board import is_address
-from rankpress.model.cache import Cache
-from rankpress.model.progress import tracked
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS, RUNS
+from rankpress.runtime.cache import Cache
+from rankpress.runtime.progress import tracked
 from rankpress.site.data.answer_rows import answer_lines
 from rankpress.site.data.hashed_files import Chunk, HashedFiles
 from rankpress.site.data.privacy import Privacy

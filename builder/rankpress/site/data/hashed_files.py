@@ -11,8 +11,8 @@ from deflate import gzip_compress
 from pydantic_core import from_json, to_json
 from xxhash import xxh32_intdigest
 
-from rankpress.model.cache import Cache
 from rankpress.model.digests import digest, digest_bytes
+from rankpress.runtime.cache import Cache
 
 T = TypeVar("T")
 Row = dict[str, Any]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import yaml
 
-from rankpress.model.cache import Cache
 from rankpress.model.digests import digest_bytes
 from rankpress.model.problems import Problem
+from rankpress.runtime.cache import Cache
 from rankpress.site.theme import mkdocs_engine, zensical_engine
 from rankpress.site.theme.config import Config
 

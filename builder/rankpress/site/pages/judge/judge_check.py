@@ -13,7 +13,7 @@ from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.pages.judge.disagreements import disagreements, unusable_verdicts
 from rankpress.site.pages.judge.rationales import has_judge
 from rankpress.site.widgets.charts import chart, colour
-from rankpress.verdicts.identity import is_judge
+from rankpress.verdicts.prompt import is_judge
 
 
 class _Period(NamedTuple):

@@ -11,7 +11,7 @@ from rankpress.site.data.hashed_files import Row
 from rankpress.site.data.verdict_rows import Counts, Part, fresh_marks, model_verdicts
 from rankpress.site.widgets.build_index import index_url, tests_in
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
-from rankpress.verdicts.identity import builtin_version
+from rankpress.verdicts.prompt import builtin_version
 
 
 def has_judge(build: Build) -> bool:

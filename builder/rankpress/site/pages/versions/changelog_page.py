@@ -16,7 +16,7 @@ from rankpress.site.widgets.flips_table import flips_table
 from rankpress.site.widgets.long_table import Column, Row, table
 from rankpress.site.widgets.moves import causes_chart, moves_table, ranks_are_open
 from rankpress.site.widgets.ranking_table import ranking_table
-from rankpress.verdicts.identity import changed_settings
+from rankpress.verdicts.prompt import changed_settings
 
 _CARDS = 40  # changed rules and rubrics on one page
 _EXCERPT = 200
