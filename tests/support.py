@@ -83,7 +83,7 @@ class Site:
         """Write the given parts of a board. `runs` may also be {model: {test: output}}."""
         folder = Path("content/boards") / name
         if settings or not (self.root / folder / "board.yml").exists():
-            self.write(folder / "board.yml", {"title": "Board", **settings})
+            self.write(folder / "board.yml", {"title": "Board", "count": "majority", **settings})
         if isinstance(runs, dict):
             runs = [{"model": m, "test": t, "output": o} for m, each in runs.items() for t, o in each.items()]
         for part, rows in (("tests", tests), ("runs", runs), ("labels", labels)):

@@ -134,6 +134,7 @@ def test_a_first_build_asks_before_it_leaves_out_what_a_voter_has_run(site, coun
         tests=numbers(10),
         runs={"a": answers(5, 5), "b": answers(5, 5), "full": answers(0, 3) | answers(7, 7, 3)},
     )
+    site.write("content/boards/b/board.yml", "title: Board")
     said = site.run("build", code=1).err
     assert all(text in said for text in ("5 of 10", "count: all", "count: majority"))
     site.board(count=count)
