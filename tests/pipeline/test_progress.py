@@ -4,7 +4,7 @@ from io import StringIO
 
 import pytest
 
-from rankpress.model import progress
+from rankpress.runtime import progress
 
 
 @pytest.mark.parametrize("terminal", [True, False])
