@@ -221,7 +221,12 @@ def _unasked_columns(
     found = {("tests", "messages"): [tests.sources[t.id].file for t in tests.valid.values() if t.messages]}
     for column, asking in (("score", "recorded"), ("messages", "tool_calls")):
         if asking not in checks:
-            found["runs", column] = [str(file.table.path) for file in files if column in file.columns]
+            found["runs", column] = [
+                str(file.table.path)
+                for file in files
+                if column in file.columns - named.runs.keys()
+                and any(column in row for row, _ in file.table.read(runs_shape(file.reader.settings), []))
+            ]
     for (kind, column), paths in found.items():
         if paths and column not in getattr(named, kind):
             what = f"this board began with version 0.1, which did not publish the column {column}."

@@ -55,6 +55,10 @@ def new_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
 def updated_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
     """Removes the tests and runs of a board of totals, and gives the new ones. Its settings stay."""
     folder, problems = root / BOARDS / name, list[Problem]()
+    if not folder.is_dir():
+        raise ContentError(
+            Problem(Place(str(folder)), "there is no board to update.", "Name it with --board.")
+        )
     old, source = read_settings(folder, problems)
     stop_at(problems)
     new = validate(Settings, *parse_yaml(files["board.yml"].decode(), "--set"))

@@ -81,6 +81,7 @@ def measure_of(name: str, cells: Sequence[Any], stated: Mapping[str, Any]) -> di
     """As board.yml has it. `stated` is what the owner said of it."""
     values, said = numbers(cells), stems(name)
     title = " ".join(name.replace("_", " ").split())
+    title = title.upper() if len(title) == 3 and title in FIGURES - {"acc", "elo", "top", "win"} else title
     measure: dict[str, Any] = {"title": title[:1].upper() + title[1:100]}
     if -1 in values and max(values) > 1 and all(value >= 0 or value == -1 for value in values):
         measure["unknown"] = -1
