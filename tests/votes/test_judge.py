@@ -62,6 +62,9 @@ def test_another_judge_and_new_answers_are_told_apart(site, server):
     judged_board(site, server, 10, judge=server.settings(model="other"))
     runs["old"]["t4"] = "quality 9"
     site.board(runs=runs)
+    preview = site.run("check").out
+    assert "verdicts are pending" in preview
+    assert "no longer ranked" not in preview
     server.decide = prefers(lambda answer: by_number(answer) // 2 + (by_number(answer) == 9))
     site.run("judge")
     assert "The judge is now other instead of the-judge." in site.record().out

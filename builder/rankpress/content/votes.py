@@ -216,7 +216,7 @@ def _share(text: str) -> float:
 @lru_cache(maxsize=16_384)
 def _length(text: str) -> int:
     length = read_number(text)
-    if not (0 <= length < 1e9 and length.is_integer()):
+    if not (0 <= length < 1e9 and length.is_integer()) or text.endswith(".000"):  # 1.000 may be a thousand
         raise ValueError
     return int(length)
 

@@ -30,7 +30,12 @@ def voting_of(
     judged = judged_votes(snapshot, verdicts, with_runs(runs), answers_in(runs))
     report = report_on(snapshot, recorded, judged.votes, judged.verdicts.values())
     votes = recorded + judged.votes if judged.votes else recorded
-    return Voting(Poll(snapshot, votes, report.untrusted), report, judged.verdicts, frozenset(judged.pending))
+    return Voting(
+        Poll(snapshot, votes, report.untrusted, judged.waiting),
+        report,
+        judged.verdicts,
+        frozenset(judged.pending),
+    )
 
 
 def with_runs(runs: Mapping[str, RunSource]) -> list[str]:

@@ -25,7 +25,7 @@ from rankpress.ranking.graders.calibration import Calibration
 from rankpress.ranking.metrics import figure_of
 from rankpress.ranking.statistics import Floats, Mask
 from rankpress.ranking.votes.poll import Poll
-from rankpress.ranking.votes.report import NO_REPORT, VoteReport
+from rankpress.ranking.votes.report import VoteReport, report_on
 from rankpress.record import format2, result_codec
 from rankpress.record.format2 import MANIFEST, Manifest, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS, StoredRuns
@@ -94,8 +94,13 @@ class Build:
 
     @cached_property
     def vote_report(self) -> VoteReport:
-        has_one = "vote_report" in self.manifest.snapshot
-        return VoteReport.model_validate(self.document("vote_report")) if has_one else NO_REPORT
+        """Builds before scoring revision 3 have the judge's votes, but no report on them."""
+        if "vote_report" in self.manifest.snapshot:
+            return VoteReport.model_validate(self.document("vote_report"))
+        if not self.votes:
+            return VoteReport()
+        on_pairs = (verdict for verdict in self.verdicts(None).values() if verdict.pair)
+        return report_on(self.snapshot, Votes(), self.votes, on_pairs)
 
     @cached_property
     def poll(self) -> Poll:

@@ -136,6 +136,7 @@ class JudgedVotes:
     votes: Votes = field(default_factory=Counter)
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # that they rest on
     pending: set[str] = field(default_factory=set)  # the keys of those that the baseline's pairs lack
+    waiting: Counter[str] = field(default_factory=Counter)  # by model: its pairs that lack one
 
 
 def judged_votes(
@@ -155,6 +156,7 @@ def judged_votes(
                 used.update((verdict.key, verdict) for verdict in both)
             elif pair in needed:
                 found.pending |= lacking
+                found.waiting.update(pair)
         if used or pair in needed:
             found.votes.update(votes)
             found.verdicts |= used

@@ -1,8 +1,8 @@
 """The votes that count on a board, and the ranking that they give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import RATING, Votes
 from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import Evidence, estimated
-from rankpress.ranking.figures import Covered, Entry, Ranking
+from rankpress.ranking.figures import Covered, Entry, Profile, Ranking
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.statistics import TIE
 from rankpress.ranking.votes.fit import Estimates, VoteArrays, ratings, win_rates
@@ -24,6 +24,7 @@ class Poll:
     snapshot: Snapshot
     votes: Votes  # all, counted or not
     untrusted: bool  # the judge's votes do not count
+    waiting: Mapping[str, int] = field(default_factory=dict)  # in a draft, by model: pairs without verdicts
 
     @cached_property
     def coverage(self) -> dict[str, float]:
@@ -117,22 +118,28 @@ def with_votes(ranking: Ranking, poll: Poll) -> Ranking:
         categories[category], ranks = _table(poll, votes, own, categories.get(category, tuple(blank)))
         if ranks:
             tied_in[category] = ranks.tied
-    judged = {model for vote in poll.votes if vote.judge for model in vote[:2]}
-    own_judge = {model for model in judged if judges_itself(settings, model)}
     update: dict[str, Any] = {
         "entries": entries,
         "categories": dict(sorted(categories.items())),
         "tied_in": tied_in,
-        "profiles": {
-            model: profile.model_copy(update={"self_judged": True}) if model in own_judge else profile
-            for model, profile in ranking.profiles.items()
-        },
+        "profiles": dict(_profiles(ranking, poll)),
         "votes": poll.counted.total(),
         "length_effect": found.get(settings.rank_by, found[names[0]]).length_effect,
     }
     if standings:
         update |= {"pairs": (), "tied": standings.tied}
     return ranking.model_copy(update=update)
+
+
+def _profiles(ranking: Ranking, poll: Poll) -> Iterator[tuple[str, Profile]]:
+    judged = {model for vote in poll.votes if vote.judge for model in vote[:2]}
+    for model, profile in ranking.profiles.items():
+        update: dict[str, Any] = {}
+        if model in judged:
+            update["self_judged"] = judges_itself(poll.snapshot.settings, model)
+        if waiting := poll.waiting.get(model):
+            update["outcomes"] = profile.outcomes | {"pending": profile.outcomes.get("pending", 0) + waiting}
+        yield model, profile.model_copy(update=update)
 
 
 def with_voted_tests(ranking: Ranking, coverage: list[Covered], poll: Poll) -> tuple[Ranking, list[Covered]]:

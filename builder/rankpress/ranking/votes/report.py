@@ -51,9 +51,6 @@ class VoteReport(Frozen):
         return self.judge is not None and not self.judge.trusted
 
 
-NO_REPORT = VoteReport()
-
-
 def report_on(snapshot: Snapshot, recorded: Votes, judged: Votes, verdicts: Iterable[Verdict]) -> VoteReport:
     """`verdicts` are those that `judged` rests on."""
     settings = snapshot.settings.judge

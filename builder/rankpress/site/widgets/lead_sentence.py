@@ -80,6 +80,8 @@ def basis_sentence(page: BuildPage, entries: Sequence[Entry]) -> str:
     words, _ = page.words, page.words.gettext
     if not entries or (entry := entries[0]).score is None or "reported" in page.caveats.basis:
         return ""
+    if page.build.part("settings").ranks_by_votes:
+        return _("The ranking rests on votes on which of two answers is better.")
     if page.build.ranking.rank_by in page.build.part("settings").measures or entry.effective is None:
         recorded = _("Recorded results cannot be scored again here.")
         return recorded if "recorded" in page.caveats.basis else ""
