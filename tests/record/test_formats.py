@@ -81,7 +81,8 @@ def test_a_model_that_was_only_checked_against_format_1_is_recorded_whole(site):
 
 
 def test_a_record_of_format_2_verifies_opens_and_renders(site):
-    assert site.with_record(2).run("verify").out.count("intact, same scores") == 5
+    verified = site.with_record(2).run("verify").out
+    assert (verified.count("intact, same scores"), verified.count("change 0 of its figures")) == (3, 2)
     scores = {board: [e["score"] for e in site.ranking(board).values()] for board in ("old", "both")}
     assert scores == {"old": pytest.approx([6 / 7, 2.5 / 7]), "both": pytest.approx([19 / 28] * 2)}
     results = site.results("old")
