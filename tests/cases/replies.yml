@@ -1925,3 +1925,10 @@
   expected: not spam
   right: ["This is not spam."]
   wrong: ["This is spam, not ham.", "Spam. Do not open it."]
+- prompt: "If y varies inversely as x, what is x when y is 3 and k is 1800?"
+  expected: "600"
+  right: ["We found that when $y=3$, $x = 600$."]
+- prompt: "Which city is the wettest?"
+  expected: Bergen
+  right: ["Candidates include Oslo and Bergen.\n\nAnswer: Bergen"]
+  wrong: ["Bergen is wet, and other candidates include Oslo.\n\nAnswer: Oslo", "Possible answers: Bergen, Oslo"]

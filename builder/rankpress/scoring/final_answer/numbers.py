@@ -176,6 +176,8 @@ class Numbers(Kind):
             return None
         if not (joint["pair"] or joint["list"] or joint["dash"]) or (joint["pair"] and span):
             return "and" if self.multiple and "=" in joint[0] else "or"  # x = 2 or x = 3 gives both solutions
+        if joint["list"] and "=" in joint[0] and not self.multiple:  # when y = 3, x = 600
+            return None
         # "7 and 3 are left over", "7, 3 of them red" and "May 8, 1945" do not list two answers.
         goes_on = (
             not self.multiple and _GOES_ON.match(text, right.end) and not reply.match(_LISTED, right.end)

@@ -211,7 +211,10 @@ class Options(Kind):
         earlier = [each for each in meant if each.start < start and each.value != last.value]
         if (
             len(reply.text) - end > _MAX_SHORT
-            or (reply.text[last.start].islower() and (earlier or len(reply.text) > _MAX_SHORT))
+            or (
+                reply.text[last.start].islower()
+                and (earlier or len(reply.text) > min(_MAX_SHORT, last.end + 2))
+            )
             or _has_its_turn(reply, earlier, last)
         ):
             return None

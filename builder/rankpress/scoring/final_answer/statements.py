@@ -31,7 +31,7 @@ _NO_STATEMENT = phrase(
     r"(?:@qualifier )?@vague(?:\Z|,| @preposition| @and| @but)"  # the answer is simple
     r"|(?=[a-z])@not (?!.*@but)(?=.*(?:\d|[A-Z]|@vague))"  # the answer is not Bergen
 )
-_REASON, _CANDIDATES = phrase(r"(?=[a-z,])(?:@because|@which)"), phrase("@candidates")
+_REASON, _CANDIDATES = phrase(r"(?=[a-z,])(?:@because|@which)"), phrase(r"@candidates(?: @are)?[*:\s]*\Z")
 _IT_IS, _SENTENCE_CLOSING = phrase(r"@it_is ?"), phrase(r" ?@closing\Z")
 
 
@@ -100,7 +100,7 @@ def _plain_statement(sentence: str) -> tuple[str, str] | None:
 def stated_phrase(reply: Reply, stated: Candidate | None) -> Reply | None:
     """The statement without its reasons. None if it is only the first sentence under an opening "Answer:"."""
     text = reply.text
-    if not stated or reply.search(_CANDIDATES, 0, 200):
+    if not stated or reply.before(_CANDIDATES, stated.start):
         return None
     opens = stated.start <= len("**Answer:** \n\n") and ":" in text[:12]
     if opens and stated.shown.count(" ") > 3 and len(text) > stated.end + 3:
