@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from rankpress.model.board import Classes, Test
 from rankpress.model.messages import because, clip
+from rankpress.model.results import Span
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.choice import ChoiceCheck, compare_options
 from rankpress.scoring.checks.maths import MathCheck
@@ -14,7 +15,7 @@ from rankpress.scoring.checks.number import NumberCheck
 from rankpress.scoring.final_answer.choosing import MAX_PROSE, Candidate, final_answer, marked
 from rankpress.scoring.final_answer.classes import YES_NO, alternatives
 from rankpress.scoring.final_answer.conclusions import YEAR, is_recalled, recalled
-from rankpress.scoring.final_answer.literals import items, listed_last, listed_with, literal_given
+from rankpress.scoring.final_answer.literals import items, listed_alone, listed_last, literal_given
 from rankpress.scoring.final_answer.normalising import Rewritten, unspaced, untypeset
 from rankpress.scoring.final_answer.numbers import in_context
 from rankpress.scoring.final_answer.options import listed_options, options_in
@@ -36,6 +37,7 @@ _NOTATION = re.compile(r"[\\^√²³]|sqrt")
 _SIGNS = re.compile(r"[=|!]")
 _SENTENCE = re.compile(r"\\text\{[^{}]+\}")
 _RESULT = re.compile(r"(?<![Oo]ption )(\d+)[*$}.\s]*\Z")
+_UNREAD = "number.unreadable", "number.several"
 _FAULTS = {"denied": "choice.only_denied", "several": "answer.hedged", "mentioned": "answer.echoed"}
 
 
@@ -144,22 +146,18 @@ def _choice(case: _Case, references: Sequence[Reference]) -> Finding:
     reply, kind = case.reply, options_in(case.test.prompt, references[0].kind == "choices")
     found, bare = final_answer(reply, kind)
     # The prompt's numbered list may be one of conditions, and the reply end with a result of its own.
-    if found and kind.is_numbered and (result := _RESULT.search(reply.text[-20:])):
-        is_own = len(reply.text) > found.end + len(result[0]) and not any(
-            result[1] in key for key in kind.listed.values()
-        )
-        found = None if is_own else found
+    result = _RESULT.search(reply.text[found.end :][-20:]) if found and kind.is_numbered else None
+    if result and not any(result[1] in key for key in kind.listed.values()):
+        found = None
     return compare_options(reply, found, bare, [reference.options for reference in references])
 
 
 def _yes_no(case: _Case, references: Sequence[Reference]) -> Finding:
-    reply = case.reply
-    found = compare_options(
-        reply, *final_answer(reply, YES_NO[reply.words]), [each.options for each in references]
-    )
+    said, bare = final_answer(case.reply, YES_NO[case.reply.words])
+    found = compare_options(case.reply, said, bare, [reference.options for reference in references])
     if found.score:
         return found._replace(reason=because("answer.right", found=found.extracted))
-    return found if found.extracted else found._replace(reason=because("answer.no_yes_or_no"))
+    return found if said else found._replace(reason=because("answer.no_yes_or_no"))
 
 
 def _number(case: _Case, references: Sequence[Reference]) -> Finding:
@@ -171,10 +169,9 @@ def _number(case: _Case, references: Sequence[Reference]) -> Finding:
     if "\\boxed" in text and not kind.multiple and _is_formula(case.verbatim()[1]):
         return _formula(case, references)
     # 2^5 is no number, but it is 32.
-    if (kind.multiple or found.reason.id in ("number.unreadable", "number.several")) and _NOTATION.search(
-        text
-    ):
-        as_formula = found if found.score else _formula(case, references)
+    is_unread = not found.score if kind.multiple else found.reason.id in _UNREAD
+    if is_unread and _NOTATION.search(text):
+        as_formula = _formula(case, references)
         return as_formula if as_formula.score else found
     if (found.score and "**" not in text) or kind.multiple or not is_recalled(reply) or marked(reply, kind):
         return found
@@ -202,93 +199,73 @@ def _formula(case: _Case, references: Sequence[Reference]) -> Finding:
 def _literal(case: _Case, references: Sequence[Reference]) -> Finding:
     reply, stated = case.verbatim()
     # Unmarked, it is read as it was written: its quotation marks and spaces are part of it.
-    part = (
-        reply.part(stated.start, stated.end, stated.shown)
-        if stated
-        else Reply(Rewritten(case.answer.text), reply.prompt, reply.words)
-    )
+    whole = Reply(Rewritten(case.answer.text), reply.prompt, reply.words)
+    part = reply.part(stated.start, stated.end, stated.shown) if stated else whole
     for reference in references:
         if (given := literal_given(part, reference.written)) is not None:
-            span = part.place(at := part.text.rfind(given), at + len(given))
-            return Finding(
-                1, because("answer.right", found=given), given, given == case.answer.text, "exact", span=span
-            )
+            start = part.text.rfind(given)
+            return _right(given, given == whole.text, part.place(start, start + len(given)))
     return _wrong(case, part, bool(stated))
 
 
 def _list(case: _Case, references: Sequence[Reference]) -> Finding:
-    reply, stated = case.verbatim()
+    (reply, stated), text = case.verbatim(), case.answer.text
     # A list with an item on each line goes on after the line that is marked.
     stated = stated if stated and len(items(stated.shown)) > 1 else None
-    part = reply.part(stated.start, stated.end, stated.shown) if stated else _ending(reply)
-    for reference in references:
-        wanted = items(reference.written)
-        if not (listed := listed_last(part, wanted, bool(stated))):
-            continue
-        given, span = " ".join(listed[0]), listed[1]
-        if listed[0] == wanted:
-            bare = (
-                len(case.answer.text) < 2 * len(reference.written) + 20 and items(case.answer.text) == wanted
-            )
-            return Finding(
-                1, because("answer.right", found=given), given, bare, "exact", span=part.place(*span)
-            )
-    return _wrong(case, part.part(*span, given) if listed else part, bool(stated))
+    part = wrong = reply.part(stated.start, stated.end, stated.shown) if stated else _ending(reply)
+    for wanted in (items(reference.written) for reference in references):
+        if listed := listed_last(part, wanted, bool(stated)):
+            given, span = " ".join(listed[0]), listed[1]
+            if listed[0] == wanted:
+                bare = len(text) < 2 * len(given) + 20 and items(text) == wanted
+                return _right(given, bare, part.place(*span))
+            wrong = part.part(*span, given)
+    return _wrong(case, wrong, bool(stated))
 
 
 def _all(case: _Case, references: Sequence[Reference]) -> Finding:
-    reply, stated = case.verbatim()
-    wanted = [reference.written for reference in references]
-    # A list with an item on each line goes on after the line that is marked.
-    end = stated and (
-        len(reply.text) if stated.shown in wanted and reply.text[stated.end :][:1] == "\n" else stated.end
-    )
-    part = reply.part(stated.start, end) if stated and end else _ending(reply)
-    if not (listed := listed_with(part, wanted)) or not listed[1]:
+    (reply, stated), wanted = case.verbatim(), [reference.written for reference in references]
+    part = _ending(reply)
+    if stated:  # a list with an item on each line goes on after the line that is marked
+        goes_on = reply.text.startswith("\n", stated.end) and not any(map(stated.shown.count, ",;\n"))
+        part = reply.part(stated.start, stated.start + MAX_PROSE if goes_on else stated.end)
+    if not (span := listed_alone(part, wanted)):
         return _wrong(case, part, bool(stated))
-    span, shown = listed[0], unspaced(part.text[slice(*listed[0])])
     bare = not part.is_cut and is_all(part, *span)
-    return Finding(1, because("answer.right", found=shown), shown, bare, "exact", span=part.place(*span))
+    return _right(unspaced(part.text[slice(*span)]), bare, part.place(*span))
 
 
 def _text(case: _Case, references: Sequence[Reference]) -> Finding:
     reply, names = case.reply, [reference.written for reference in references]
-    stated = statement(reply)
-    offered = next(filter(None, (alternatives(reply.prompt, name, reply.words) for name in names)), None)
-    taken = final_answer(reply, offered)[0] if offered else None
-    phrase = stated_phrase(reply, stated)
+    phrase = stated_phrase(reply, stated := statement(reply))
     part = phrase or _ending(reply)
     part = part.rewritten_as(untypeset(part.rewritten))
     found = verdict(part, names, is_marked=bool(phrase))
-    if (
-        taken
-        and not taken.fault
-        and taken.value in names
-        and (found or not stated or taken.start >= stated.start)
-    ):
-        part, found = reply, taken._replace(shown=reply.text[taken.start : taken.end])
-    elif found and taken and not found.fault and taken.values.difference(names) and taken.fault != "denied":
-        found = found._replace(fault="several" if taken.fault == "several" else "mentioned")
+    # Where the prompt offers alternatives, the one that the reply takes decides.
+    offered = next(filter(None, (alternatives(reply.prompt, name, reply.words) for name in names)), None)
+    if (taken := offered and final_answer(reply, offered)[0]) and taken.fault in (None, "several"):
+        if found and taken.values.difference(names):
+            found = found._replace(fault=found.fault or taken.fault or "mentioned")
+        elif taken.value in names and (found or not stated or taken.start >= stated.start):
+            part, found = reply, taken._replace(shown=reply.text[taken.start : taken.end])
     if not found:
         return _wrong(case, part, bool(stated))
     shown, span = unspaced(found.shown), part.place(found.start, found.end)
     if found.fault:
-        return Finding(
-            0,
-            because(_FAULTS[found.fault], found=shown),
-            unspaced(part.text) if phrase else shown,
-            False,
-            span=span,
-        )
+        reason = because(_FAULTS[found.fault], found=shown)
+        return Finding(0, reason, unspaced(part.text) if phrase else shown, False, span=span)
+    reason = because("answer.affirmed", found=shown, expected=found.value)
     bare = not part.is_cut and is_all(part, found.start, found.end)
-    return Finding(
-        1, because("answer.affirmed", found=shown, expected=found.value), shown, bare, "exact", span=span
-    )
+    return Finding(1, reason, shown, bare, "exact", span=span)
 
 
 def _ending(reply: Reply) -> Reply:
     length = len(reply.text)
     return reply.part(length - MAX_PROSE, length) if length > MAX_PROSE else reply
+
+
+def _right(given: str, bare: bool, span: Span) -> Finding:
+    return Finding(1, because("answer.right", found=given), given, bare, "exact", span=span)
 
 
 def _wrong(case: _Case, given: Reply, is_marked: bool) -> Finding:

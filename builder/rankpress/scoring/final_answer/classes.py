@@ -99,7 +99,7 @@ class Classes(Kind):
         return not is_word and not (self.is_inferred and is_graded(reply, found))
 
     def at(self, reply: Reply, marker: Marker) -> Candidate | None:
-        start = lead.end() if (lead := reply.match(LEADS, marker.end)) else marker.end
+        start = reply.past(LEADS, marker.end)
         # A name may itself begin with markup, or with a word such as "likely".
         found = [each for each in self.offer(reply, marker.end, start + self.reach) if each.start <= start]
         return found[-1] if found else None

@@ -44,7 +44,7 @@ _DETAILS = re.compile(r"(?<=[a-z]{3}s)(?: \(|: (?=[^.]*,))")  # "six birds (two 
 _WORKING = phrase(r"=|\d ?[+×*] ?\$?\d|\\[a-z]{3}|(?:[.!] +|\n)@so[^\n.]{0,200}\d")
 _WORDS = r"[^\W\d]+(?: [^\W\d]+){0,2}"
 _HOW_MANY, _COUNTED = phrase(rf"@how_many ?({_WORDS})"), re.compile(rf"\*{{0,2}}(?:[ -]({_WORDS})|(?=[.,] ))")
-_SHARE = phrase(" @of_them")
+_SHARE, _NEXT_WORD = phrase(" @of_them"), re.compile(r"\A[* ]+(\w+)")
 _SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "pronoun", "than")
 _IN_BRACKETS = phrase(r" ?[^\s\d(]{1,12} \((?:@approximately )?")
 # A copied footnote mark loses its superscript: "on May 3, 2017¹" becomes "on May 3, 20171".
@@ -56,29 +56,21 @@ _FOOTNOTED = phrase(
 
 def conclusion(reply: Reply, kind: Kind) -> Candidate | None:
     """From the last sentence that states one in digits. Words count in a closing "so" or a short reply."""
-    text, passed_over, position = reply.text, list[Candidate](), len(reply.text)
+    passed_over, start, closing = list[Candidate](), len(reply.text), reply.last_sentence()[0]
     for _ in range(_MAX_SENTENCES):
-        if not (digit := _LAST_DIGIT.match(text, 0, position)):
+        if not (digit := _LAST_DIGIT.match(reply.text, 0, start)):
             break
-        position, end = reply.sentence(digit.end() - 1)
-        found = [
-            each for each in claims(reply, kind, max(0, position - _MAX_GAP), end) if each.end > position
-        ]
-        found = [each for each in found if not _is_spelled(each)]
+        start, end = reply.sentence(digit.end() - 1)
+        found = claims(reply, kind, max(0, start - _MAX_GAP), end)
+        found = [each for each in found if each.end > start and not _is_spelled(each)]
         stated = [each for each in found if each.stance in MEANT and not is_label(reply, each)]
-        if stated and not _is_beside_the_point(reply, position, stated):
-            main = _main(reply, stated)
-            closing = reply.last_sentence()[0]
-            spelled = (
-                _only_word(reply, kind, closing) if end <= closing and concludes(reply, closing) else None
-            )
-            is_new = spelled and spelled.shown.lower() not in reply.prompt.lower()
-            return (spelled if is_new else _count(reply, kind, main)) or main
+        if stated and not _is_beside_the_point(reply, start, stated):
+            word = end <= closing and concludes(reply, closing) and _only_word(reply, kind, closing)
+            is_new = word and word.shown.lower() not in reply.prompt.lower()
+            return word if word and is_new else _count(reply, kind, _main(reply, stated))
         passed_over += reversed(found)
-    if spelled := _only_word(reply, kind, 0):
-        return spelled
     weak = next((each for each in passed_over if each.stance not in ("denied", "mentioned")), None)
-    return weak or (not_meant(passed_over[0]) if passed_over else None)
+    return _only_word(reply, kind, 0) or weak or (not_meant(passed_over[0]) if passed_over else None)
 
 
 def _is_spelled(found: Candidate) -> bool:
@@ -89,11 +81,10 @@ def _only_word(reply: Reply, kind: Kind, start: int) -> Candidate | None:
     """The seven of "A week has seven days". "No one", "zero idea" and articles are not numbers."""
     if len(reply.text) - start > _MAX_SHORT_REPLY:
         return None
-    end = start + len(_DETAILS.split(reply.text[start:])[0])
+    found = claims(reply, kind, start, start + len(_DETAILS.split(reply.text[start:])[0]))
     named = [
-        each for each in claims(reply, kind, start, end) if _is_spelled(each) and each.value not in (0, 1)
+        each for each in found if _is_spelled(each) and each.value not in (0, 1) and each.stance in MEANT
     ]
-    named = [each for each in named if each.stance in MEANT]
     return named[0] if len(named) == 1 else None
 
 
@@ -128,12 +119,9 @@ def is_label(reply: Reply, found: Candidate) -> bool:
 
 def _main(reply: Reply, stated: list[Candidate]) -> Candidate:
     """Of one sentence, the stressed number, or else the last that is no reason, aside or circumstance."""
-    if len(stated) > 1:
-        stressed = in_bold(reply, stated) or [each for each in stated if reply.match(ENDORSED, each.end)]
-        stated = (
-            stressed or [each for each in stated if not (each.fault and each.shown in reply.prompt)] or stated
-        )
-    first, *later = compared(reply, stated)
+    stressed = in_bold(reply, stated) or [each for each in stated if reply.match(ENDORSED, each.end)]
+    own = [each for each in stated if not (each.fault and each.shown in reply.prompt)]  # unlike its "24-17"
+    first, *later = compared(reply, stressed or own or stated)
     for found in reversed(later):
         if not (reply.search(_IN_REASON, first.end, found.start) or _is_circumstance(reply, first, found)):
             return found
@@ -156,38 +144,31 @@ def _is_circumstance(reply: Reply, first: Candidate, found: Candidate) -> bool:
 @lru_cache(maxsize=1 << 15)
 def things_asked(prompt: str, words: Vocabulary) -> frozenset[str]:
     """The "field" and "goals" of "How many field goals were kicked?"."""
-    asked = _HOW_MANY[words].findall(prompt[-300:])
-    return frozenset(
-        takewhile(lambda word: word not in _SMALL_WORDS[words], asked[-1].lower().split() if asked else ())
-    )
+    asked = "".join(_HOW_MANY[words].findall(prompt[-300:])[-1:]).lower().split()
+    return frozenset(takewhile(lambda word: word not in _SMALL_WORDS[words], asked))
 
 
 @lru_cache(maxsize=1 << 12)
 def _given(prompt: str, words: Vocabulary) -> tuple[str, ...]:
     passage = prompt[-_MAX_REPLY:]
-    return *DIGITS.findall(passage), *(
-        str(each.value) for each in spelled_numbers(passage, words) if each.value != 0.5
-    )
+    spelled = (each.value for each in spelled_numbers(passage, words))
+    return *DIGITS.findall(passage), *(str(value) for value in spelled if isinstance(value, int))
 
 
-def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate | None:
+def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate:
     """The 6 of "6 instruments: 2 pianos and 4 drums", if the question asks for those and has the 4."""
-    text, words, asked = reply.text, reply.words, things_asked(reply.prompt, reply.words)
+    text, asked = reply.text, things_asked(reply.prompt, reply.words)
     if not asked or len(text) > _MAX_REPLY or reply.search(_WORKING) or concludes(reply, last.start):
-        return None
-    is_given = last.shown in ("1", *_given(reply.prompt, words)) and text[last.end : last.end + 2].strip(
-        "*. "
-    )
+        return last
+    is_given = last.shown in ("1", *_given(reply.prompt, reply.words)) and text[last.end :][:2].strip("*. ")
     if not (is_given or reply.match(_SHARE, last.end) or (last.fault and last.shown in reply.prompt)):
-        return None
+        return last
 
     def fit(found: Candidate) -> int:
         if not (counted := _COUNTED.match(text, found.end)):
             return 0
-        if not counted[1]:
-            return (
-                len(asked) if found.start <= len("**") and not text.startswith("1.") else 0
-            )  # "Six. That is..."
+        if not counted[1]:  # "Six. That is..."
+            return len(asked) if found.start <= len("**") and not text.startswith("1.") else 0
         is_quoted = f" {found.shown} {counted[1].split()[0]}" in reply.prompt and found is not last
         return 0 if is_quoted else len(asked.intersection(counted[1].lower().split()))
 
@@ -197,12 +178,8 @@ def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate | None:
 
 def is_recalled(reply: Reply) -> bool:
     """Whether the question gives nothing to calculate with, and the reply does not calculate."""
-    if (
-        len(reply.text) > _MAX_REPLY
-        or sum(not YEAR.fullmatch(each) for each in _given(reply.prompt, reply.words)) > 1
-    ):
-        return False
-    return not reply.search(_WORKING)
+    given = sum(not YEAR.fullmatch(each) for each in _given(reply.prompt, reply.words))
+    return given < 2 and len(reply.text) <= _MAX_REPLY and not reply.search(_WORKING)
 
 
 def recalled(reply: Reply, kind: Kind, is_year: bool) -> tuple[list[Candidate], bool]:
@@ -210,37 +187,25 @@ def recalled(reply: Reply, kind: Kind, is_year: bool) -> tuple[list[Candidate], 
 
     That is the only new year or count in bold, or every year, or the first new number with its conversion.
     """
-    text, words, given = reply.text, reply.words, DIGITS.findall(reply.prompt)
+    text, asked = reply.text, things_asked(reply.prompt, reply.words)
+    given = {*DIGITS.findall(reply.prompt), *reply.prompt.lower().split()}
     stated = [each for each in claims(reply, kind) if each.stance in (*MEANT, "reported")]
-    asked = things_asked(reply.prompt, words)
-    stressed = [
-        each
-        for each in in_bold(reply, stated)
-        if each.shown not in given
-        and not text.endswith("(", 0, each.start)
-        and (
-            YEAR.fullmatch(each.shown)
-            if is_year
-            else asked & {*text[each.end : each.end + 40].lower().replace("*", " ").split()[:1]}
-        )
-    ]
+    years = [each for each in stated if YEAR.fullmatch(each.shown)]
+    counts = [each for each in stated if asked & {*_NEXT_WORD.findall(text[each.end :][:40].lower())}]
+    stressed = in_bold(reply, years if is_year else counts)
+    stressed = [each for each in stressed if each.shown not in given and text[each.start - 1] != "("]
     if len(stressed) == 1:
         return stressed, True
     if is_year:
-        noted = (
-            Candidate(int(year["year"]), *year.span("year"), year["year"])
-            for year in _FOOTNOTED[words].finditer(text)
-        )
-        return [*(each for each in stated if YEAR.fullmatch(each.shown)), *noted], False
-    known = {*given, *reply.prompt.lower().split()}
-    new = [
-        each
-        for each in stated
-        if each.start < _MAX_OPENING and reply.prompt and each.shown.lower() not in known
-    ]
-    new = [each for each in new if not (YEAR.fullmatch(each.shown) or is_label(reply, each))]
+        noted = _FOOTNOTED[reply.words].finditer(text)
+        return years + [
+            Candidate(int(each["year"]), *each.span("year"), each["year"]) for each in noted
+        ], False
+    new = [each for each in stated if each.start < _MAX_OPENING and each.shown.lower() not in given]
+    new = [each for each in new if reply.prompt and each not in years and not is_label(reply, each)][:2]
     # "One molecule yields six" answers with the second.
-    has_second = len(new) > 1 and (
+    if len(new) == 2 and (
         new[0].shown.lower() == "one" or reply.fills(_IN_BRACKETS, new[0].end, new[1].start)
-    )
-    return new[: 2 if has_second else 1], False
+    ):
+        return new, False
+    return new[:1], False

@@ -87,8 +87,8 @@ def listed_last(reply: Reply, wanted: Sequence[str], is_marked: bool) -> tuple[l
     return ([item[0] for item in run], (run[0].start(), run[-1].end())) if run else None
 
 
-def listed_with(reply: Reply, wanted: Sequence[str]) -> tuple[Span, bool] | None:
-    """Where a reply lists any of the wanted texts, and whether it has them all and nothing else."""
+def listed_alone(reply: Reply, wanted: Sequence[str]) -> Span | None:
+    """Where a reply lists all the wanted texts, if it lists no other."""
     rest, named = reply.text, []
     # Closest and longest first, so that "York" is not given by the "New York" of the same list.
     every = (found for found, _ in mentions(reply, wanted))
@@ -98,12 +98,11 @@ def listed_with(reply: Reply, wanted: Sequence[str]) -> tuple[Span, bool] | None
         if "\0" not in rest[found.start : found.end] and stance(reply, found.start, found.end) in MEANT:
             rest = rest[: found.start] + "\0" * (found.end - found.start) + rest[found.end :]
             named.append(found)
-    if not named:
-        return None
-    is_all = {each.value for each in named} == set(wanted) and not _OTHER_ITEM[reply.words].search(
+    if {each.value for each in named} != set(wanted) or _OTHER_ITEM[reply.words].search(
         _ASIDES.sub("", rest)
-    )
-    return (min(each.start for each in named), max(each.end for each in named)), is_all
+    ):
+        return None
+    return min(each.start for each in named), max(each.end for each in named)
 
 
 def is_literal(reference: str, prompt: str) -> bool:

@@ -118,16 +118,11 @@ class Numbers(Kind):
     def offer(self, reply: Reply, start: int, end: int) -> list[Candidate]:
         text, words = reply.text, reply.words
         found = [evaluate(match, self.points, words) for match in numerals(text, start, end, words)[-100:]]
-        named = spelled_numbers(text, words, start, min(end, start + _MAX_SPELLED))
-        spelled = [
-            number
-            for each in named
-            if not reply.match(_NO_NUMBER, each.start) and (number := _as_meant(reply, each))
-        ]
-        spelled = [
-            each for each in spelled if not any(other.start <= each.start < other.end for other in found)
-        ]
-        return sorted(found + spelled, key=lambda each: each.start) if spelled else found
+        for each in spelled_numbers(text, words, start, min(end, start + _MAX_SPELLED)):
+            is_part = any(other.start <= each.start < other.end for other in found)  # as in "2 million"
+            if not (is_part or reply.match(_NO_NUMBER, each.start)) and (number := _as_meant(reply, each)):
+                found.append(number)
+        return sorted(found, key=lambda each: each.start)
 
     def whole(self, reply: Reply) -> Candidate | None:
         found = self._read(reply, reply.match(_WHOLE))
@@ -179,14 +174,9 @@ class Numbers(Kind):
         if joint["list"] and "=" in joint[0] and not self.multiple:  # when y = 3, x = 600
             return None
         # "7 and 3 are left over", "7, 3 of them red" and "May 8, 1945" do not list two answers.
-        goes_on = (
-            not self.multiple and _GOES_ON.match(text, right.end) and not reply.match(_LISTED, right.end)
-        )
-        return (
-            None
-            if goes_on or is_label(reply, left) or left.shown.isalpha() != right.shown.isalpha()
-            else "and"
-        )
+        if not self.multiple and _GOES_ON.match(text, right.end) and not reply.match(_LISTED, right.end):
+            return None
+        return None if is_label(reply, left) or left.shown.isalpha() != right.shown.isalpha() else "and"
 
     def joined(self, reply: Reply, members: Sequence[Candidate], joints: Sequence[Joint] = ()) -> Candidate:
         start, end = members[0].start, members[-1].end
@@ -198,17 +188,13 @@ class Numbers(Kind):
 
 def _as_meant(reply: Reply, spelled: Candidate) -> Candidate | None:
     """None for "one of them" and "un nombre". To "How many quarters?", three quarters are 3."""
-    count, _, counted = spelled.shown.rpartition(" ")
-    if counted in things_asked(reply.prompt, reply.words) and not isinstance(spelled.value, int):
-        return spelled_at(reply.text[: spelled.start + len(count)], spelled.start, reply.words)
-    is_article = (
-        spelled.shown.lower() in _ARTICLES[reply.words] and reply.text[spelled.end :][:2].strip().isalpha()
-    )
-    return (
-        None
-        if is_article or (isinstance(spelled.value, int) and reply.match(_WORDS_GO_ON, spelled.end))
-        else spelled
-    )
+    text, (count, _, counted) = reply.text, spelled.shown.rpartition(" ")
+    if not isinstance(spelled.value, int):
+        is_count = counted in things_asked(reply.prompt, reply.words)
+        end = spelled.start + len(count)
+        return spelled_at(text[:end], spelled.start, reply.words) if is_count else spelled
+    is_article = spelled.shown.lower() in _ARTICLES[reply.words] and text[spelled.end :][:2].strip().isalpha()
+    return None if is_article or reply.match(_WORDS_GO_ON, spelled.end) else spelled
 
 
 def _is_conversion(reply: Reply, left: Candidate, right: Candidate) -> bool:
@@ -229,12 +215,9 @@ def in_context(reply: Reply, found: Candidate) -> Candidate:
     """The number, unless it is only a bound or a piece of an expression such as x + 1, 5i or √2."""
     if found.fault or found.members:
         return found
-    text = reply.text
-    lead = _joined_lead(text[max(0, found.start - 30) : found.start], reply.words)
-    suffix = _AFTER.match(text, found.end)
-    return (
-        _quoted(text, found.start - lead, suffix.end() if suffix else found.end) if lead or suffix else found
-    )
+    start = found.start - _joined_lead(reply.text[max(0, found.start - 30) : found.start], reply.words)
+    end = suffix.end() if (suffix := _AFTER.match(reply.text, found.end)) else found.end
+    return found if (start, end) == (found.start, found.end) else _quoted(reply.text, start, end)
 
 
 @lru_cache(maxsize=1 << 12)

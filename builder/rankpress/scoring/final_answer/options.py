@@ -10,7 +10,7 @@ from rankpress.scoring.final_answer.choosing import LEAD, Candidate, Joint, Kind
 from rankpress.scoring.final_answer.classes import MARKUP, NOTHING_MORE, Classes, name_key
 from rankpress.scoring.final_answer.markers import OR, Marker, enclosed
 from rankpress.scoring.final_answer.normalising import spaced
-from rankpress.scoring.final_answer.reply import CLOSING, Reply
+from rankpress.scoring.final_answer.reply import BOLD, CLOSING, Reply
 from rankpress.scoring.final_answer.stance import is_denied
 from rankpress.scoring.final_answer.vocabulary import phrase
 
@@ -89,23 +89,19 @@ class Options(Kind):
         return Classes({key: label for label, key in reversed(list(self.listed.items()))}, self.multiple)
 
     def offer(self, reply: Reply, start: int, end: int) -> list[Candidate]:
-        labels = (
-            self._label(reply, each)
-            for each in self._labels[reply.words].finditer(reply.text, start, end + 4)
-        )
-        return [
-            each for each in labels if each and each.start < end and each.shown in (self.listed or each.shown)
-        ]
+        matches = self._labels[reply.words].finditer(reply.text, start, end + len("-rays"))
+        labels = [self._label(reply, match) for match in matches if match.start() < end]
+        return [each for each in labels if each and self._is_listed(each)]
+
+    def _is_listed(self, found: Candidate) -> bool:
+        return not self.listed or found.shown in self.listed
 
     def _label(self, reply: Reply, match: re.Match[str] | None) -> Candidate | None:
         if not match or (self.is_numbered and match[0] not in self.listed):
             return None
-        if reply.match(_WORD, match.start()) and not (
-            match[0] == "A" and reply.before(_CALLED, match.start())
-        ):
-            return None
-        label = reply.words.entries["letters"].get(match[0]) or match[0].upper()
-        return Candidate(label, *match.span(), label)
+        start, label = match.start(), reply.words.entries["letters"].get(match[0]) or match[0].upper()
+        is_word = reply.match(_WORD, start) and not (match[0] == "A" and reply.before(_CALLED, start))
+        return None if is_word else Candidate(label, start, match.end(), label)
 
     def _label_at(self, reply: Reply, position: int) -> Candidate | None:
         if self.multiple and (together := reply.match(_SET, position)):
@@ -116,55 +112,39 @@ class Options(Kind):
         return self._label(reply, reply.match(self._labels, position))
 
     def whole(self, reply: Reply) -> Candidate | None:
-        found = self._label_at(reply, markup.end()) if (markup := reply.match(MARKUP)) else None
+        found = self._label_at(reply, reply.past(MARKUP))
         found = found if found and reply.fills(NOTHING_MORE, found.end) else None
-        # With the options "A. I" and "B. II", the reply "I" is a text.
-        is_settled = (
-            not self.listed or len(reply.text) > 2 * _MAX_SHORT or (found and found.value in self.listed)
-        )
-        return found if is_settled else self.texts.whole(reply) or found
+        if (found and self._is_listed(found)) or len(reply.text) > 2 * _MAX_SHORT:
+            return found
+        return self.texts.whole(reply) or found  # with the options "A. I" and "B. II", "I" is a text
 
     def at(self, reply: Reply, marker: Marker) -> Candidate | None:
-        text, start = (
-            reply.text,
-            lead.end() if (lead := reply.match(choosing.LEADS, marker.end)) else marker.end,
-        )
-        found = self._label_at(reply, start)
-        if (
-            found
-            and "\n" in text[marker.end : start]
-            and _is_item(reply, start)
-            and reply.match(_NEXT_ITEM, start)
-        ):
-            return None  # the options are restated under the marker
-        is_letter = found and not self.is_numbered and found.shown in (self.listed or found.shown)
-        if found and (
-            text[start - 1] == "(" or (is_letter and reply.fills(NOTHING_MORE, found.end, found.end + 2))
-        ):
-            return found
-        stated = enclosed(text, marker.end) or (marker.end, reply.sentence(start + 2)[1])
-        # "B cells" may be the text of option D.
-        if found := within(reply, *stated, choosing.alone, self.texts) or found:
+        start = reply.past(choosing.LEADS, marker.end)
+        if found := self._label_at(reply, start):
+            opens_line = "\n" in reply.text[marker.end : start] and _is_item(reply, start)
+            if opens_line and reply.match(_NEXT_ITEM, start):
+                return None  # the options are restated under the marker
+            is_alone = self._is_listed(found) and reply.fills(NOTHING_MORE, found.end, found.end + 2)
+            if reply.text[start - 1] == "(" or (is_alone and not self.is_numbered):
+                return found
+        stated = enclosed(reply.text, marker.end) or (marker.end, reply.sentence(start + 2)[1])
+        if found := within(reply, *stated, choosing.alone, self.texts) or found:  # "B cells" may be option D
             return found
         if stated[1] - start > 2 * _MAX_SHORT or within(reply, *stated, by_precedence, self):
             return None
-        none = reply.match(_NONE, start)
-        return (
-            Candidate(None, *none.span(), none[0], "unreadable")
-            if none
-            else within(reply, *stated, by_precedence, self.texts)
-        )
+        if none := reply.match(_NONE, start):
+            return Candidate(None, *none.span(), none[0], "unreadable")
+        return within(reply, *stated, by_precedence, self.texts)
 
     def joint(self, reply: Reply, left: Candidate, right: Candidate) -> Joint | None:
         text = reply.text
         if text[right.start].islower() and not text[left.start].islower() and text[right.start - 1] != "(":
             return None
         is_labelled = all(text.startswith((")", ". "), each.end) for each in (left, right))
-        past = (is_labelled or reply.before(_CALLED, right.start)) and reply.fills(
-            _PAST_TEXT, left.end, right.start
-        )
-        if past and (past["either"] or self.multiple):
-            return "or" if past["either"] else "and"
+        if is_labelled or reply.before(_CALLED, right.start):
+            past = reply.fills(_PAST_TEXT, left.end, right.start)
+            if past and (past["either"] or self.multiple):
+                return "or" if past["either"] else "and"
         return super().joint(reply, left, right)
 
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
@@ -175,48 +155,33 @@ class Options(Kind):
         """Unlike the C of "vitamin C", the K of "300 K" or the A of "is A - P". A number needs its text."""
         start, end = found.start, found.end
         if self.is_numbered:
-            named = reply.text.startswith(tuple(":)."), end) and self.texts.at(
-                reply, Marker("", end, end + 1)
-            )
-            return bool(named and named.value == found.value)
+            named = self.texts.at(reply, Marker("heading", start, end + 1))
+            return bool(named and named.value == found.value and reply.text[end] in ":).")
         if _is_item(reply, start) or reply.match(_BRACKETED, start):
             return True
-        ends = (
-            reply.match(choosing.ENDS_CLAUSE, end)
-            or reply.match(choosing.ENDORSED, end)
-            or is_denied(reply, end)
-        )
-        return bool(
-            ends and not reply.text[start].islower() and _LINKED[reply.words].search(reply.lead(start)[-40:])
-        )
+        if reply.text[start].islower() or not _LINKED[reply.words].search(reply.lead(start)[-40:]):
+            return False
+        ends = reply.match(choosing.ENDS_CLAUSE, end) or reply.match(choosing.ENDORSED, end)
+        return bool(ends) or is_denied(reply, end)
 
     def opens(self, reply: Reply, meant: list[Candidate]) -> bool:
         """Unless it begins a list of the options, or of parts (a), (b)."""
-        first = meant[0]
-        if reply.match(_NEXT_ITEM, first.end) or (
-            reply.text[first.start].islower() and len(reply.text) > _MAX_SHORT
-        ):
+        first, is_long = meant[0], len(reply.text) > _MAX_SHORT
+        if reply.match(_NEXT_ITEM, first.end) or (is_long and reply.text[first.start].islower()):
             return False
-        goes_through = first.value == "A" and any(
-            each.value == "B" and not _lead(reply, each) for each in meant
-        )
-        return not goes_through and not (len(meant) > 1 and choosing.has_predicate(reply, first.end))
+        if first.value == "A" and any(each.value == "B" and not _lead(reply, each) for each in meant):
+            return False
+        return len(meant) == 1 or not choosing.has_predicate(reply, first.end)
 
     def settle(self, reply: Reply, meant: list[Candidate]) -> Candidate | None:
         """The letters of the last sentence that names one, leaving out a restated list of options."""
         items = {each.value: each for each in reversed(meant) if _is_item(reply, each.start)}
         if not (free := [each for each in meant if len(items) < 2 or items.get(each.value) is not each]):
             return self.joined(reply, meant)
-        last, (start, end) = free[-1], reply.sentence(free[-1].start)
+        text, last, (start, end) = reply.text, free[-1], reply.sentence(free[-1].start)
         earlier = [each for each in meant if each.start < start and each.value != last.value]
-        if (
-            len(reply.text) - end > _MAX_SHORT
-            or (
-                reply.text[last.start].islower()
-                and (earlier or len(reply.text) > min(_MAX_SHORT, last.end + 2))
-            )
-            or _has_its_turn(reply, earlier, last)
-        ):
+        is_part = text[last.start].islower() and (earlier or len(text) > min(_MAX_SHORT, last.end + 2))
+        if is_part or len(text) - end > _MAX_SHORT or _has_its_turn(reply, earlier, last):
             return None
         return self.joined(reply, [each for each in free if each.start >= start])
 
@@ -225,24 +190,13 @@ class Options(Kind):
         text, found, (start, end) = reply.text, by_precedence(reply, self), reply.last_sentence()
         if not self.listed or (found and not found.fault):
             return found
-        if (
-            text.endswith(_FINISHED)
-            and choosing.concludes(reply, start)
-            and not (found and found.end > start)
-        ):
+        is_finished = text.endswith(_FINISHED)
+        if is_finished and choosing.concludes(reply, start) and not (found and found.end > start):
             return within(reply, start, end, by_precedence, self.texts) or found
         if len(text) <= _MAX_SHORT and not (found and found.fault == "several"):
             return by_precedence(reply, self.texts) or found
-        named = (
-            self.texts.offer(reply, 0, len(text))
-            if not found and text.endswith(_FINISHED) and "**" in text
-            else []
-        )
-        stressed = [
-            each
-            for each in named
-            if text[each.start - 2 : each.start] == "**" == text[each.end : each.end + 2]
-        ]
+        spans = [bold.span() for bold in BOLD.finditer(text)][-20:] if is_finished and not found else []
+        stressed = [each for span in spans if (each := within(reply, *span, choosing.alone, self.texts))]
         return stressed[-1] if len({each.value for each in stressed}) == 1 else found
 
 
@@ -263,12 +217,8 @@ def _lead(reply: Reply, found: Candidate) -> str:
 
 def _has_its_turn(reply: Reply, earlier: list[Candidate], last: Candidate) -> bool:
     """Whether the reply only goes through the options, or breaks off while it does."""
-    if not earlier:
-        return bool(reply.before(_EXAMINED, last.start))
+    if (is_examined := bool(reply.before(_EXAMINED, last.start))) or not earlier:
+        return is_examined
     breaks_off = len(reply.text) - last.end > len(") Paris, France") and not reply.text.endswith(_FINISHED)
     is_next = ord(last.shown[0]) == ord(earlier[-1].shown[-1]) + 1 and choosing.has_predicate(reply, last.end)
-    return (
-        breaks_off
-        or (is_next and _lead(reply, earlier[-1]) == _lead(reply, last))
-        or _has_its_turn(reply, [], last)
-    )
+    return breaks_off or (is_next and _lead(reply, earlier[-1]) == _lead(reply, last))

@@ -80,6 +80,9 @@ class Reply:
     def match(self, pattern: Phrase, position: int = 0) -> re.Match[str] | None:
         return pattern[self.words].match(self.text, position)
 
+    def past(self, pattern: Phrase, position: int = 0) -> int:
+        return match.end() if (match := self.match(pattern, position)) else position
+
     def search(self, pattern: Phrase, start: int = 0, end: int = sys.maxsize) -> re.Match[str] | None:
         return pattern[self.words].search(self.text, max(0, start), end)
 

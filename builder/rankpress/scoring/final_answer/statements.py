@@ -15,7 +15,7 @@ from rankpress.scoring.final_answer.vocabulary import built_in_languages, phrase
 _MAX_BOXES = 20
 _MAX_CLOSING = 48
 
-_LEAD = re.compile(r"(?:[\s:]|\*\*(?=[\s:])|(?<=:)\*\*|\.\.\.|~~(?![\s\\])[^~\n]{1,200}~~(?= \S)){0,40}")
+_LEAD = phrase(r"(?:[\s:]|\*\*(?=[\s:])|(?<=:)\*\*|\.\.\.|~~(?![\s\\])[^~\n]{1,200}~~(?= \S)){0,40}")
 _JSON_VALUE = re.compile(r'(?<=":) ?(?=\S)')
 _JSON = json.JSONDecoder(strict=False)
 _PLAIN_VALUE = re.compile(r"[ *({$]{0,5}(\d{1,15}|[A-Z])[*)}$]{0,4}\.?")
@@ -69,8 +69,8 @@ class Statements(Kind):
 
     def prose(self, reply: Reply) -> Candidate | None:
         """Only what follows a marker or a retraction is asked for."""
-        start = lead.end() if (lead := reply.match(_IT_IS)) else 0
-        return self.at(reply, Marker("heading", 0, start)) if any(map(str.isalnum, reply.text)) else None
+        marker = Marker("heading", 0, reply.past(_IT_IS))
+        return self.at(reply, marker) if any(map(str.isalnum, reply.text)) else None
 
 
 def statement(reply: Reply, labels: bool = False) -> Candidate | None:
@@ -130,8 +130,7 @@ def _stripped(text: str, start: int, end: int, also: str = "") -> Candidate | No
 
 def _statement_at(reply: Reply, position: int, is_announced: bool = False) -> Span:
     """The sentence, block or list that begins here."""
-    lead = _LEAD.match(reply.text, position)
-    start = lead.end() if lead else position
+    start = reply.past(_LEAD, position)
     part = reply.part(start, start + MAX_STATEMENT)
     text = part.text
     if block := _BLOCK.match(text):

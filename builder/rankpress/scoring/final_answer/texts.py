@@ -221,8 +221,7 @@ def _opens_with_other(reply: Reply, mention: int) -> bool:
     words, question = reply.words, question_in(reply.prompt, reply.words)
     if not 4 < mention < _MAX_SHORT or not question or _ASKS_WHERE[words].search(question):
         return False
-    pleasantry = reply.match(_PLEASANTRY)
-    asked, clauses = {*content_keys(question, words)}, reply.clauses(pleasantry.end() if pleasantry else 0)
+    asked, clauses = {*content_keys(question, words)}, reply.clauses(reply.past(_PLEASANTRY))
     start, end = clauses[-1] if reply.match(_CONCEDES) else clauses[0]
     is_apart = start > mention or (end < mention and reply.match(_APART, end))
     if not is_apart or reply.search(_SAME_NAME, end, mention):
