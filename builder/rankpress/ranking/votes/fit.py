@@ -224,7 +224,7 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
         np.column_stack(columns[:width]).astype(np.int32).ravel(),
         np.arange(0, width * len(rows) + 1, width, dtype=np.int32),
     )
-    design = csr_array((np.column_stack(cells[:width]).ravel(), *layout), shape=(len(rows), size + 1))
+    design: Any = csr_array((np.column_stack(cells[:width]).ravel(), *layout), shape=(len(rows), size + 1))
     weight = votes.count * votes.weight / votes.weight.mean()
     # The first block holds the mean strength at 0, which no vote decides.
     penalty = np.pad(np.full((size, size), 1 / size), (0, 1))
