@@ -10,6 +10,14 @@ from rankpress.record.build import Build
 NameOf = Callable[[str], str]
 
 _MOST = 5  # names in one sentence, and sentences of one kind
+_SWITCHES = {  # by setting and its new value
+    ("reported", "True"): say("Runs are now taken as reported totals."),
+    ("reported", "False"): say("Runs are now taken as single answers."),
+    ("average", "categories"): say("Categories now count equally."),
+    ("average", "tests"): say("Tests now count by their weight alone."),
+    ("control", "length"): say("The figures are now controlled for length."),
+    ("control", ""): say("The figures are no longer controlled for length."),
+}
 _OTHER: dict[OtherChange, Message] = {
     "description": say("The description of the board or of a model changed."),
     "test_descriptions": say("The descriptions of tests changed."),
@@ -142,12 +150,6 @@ def _votes(changes: Changes, name_of: NameOf) -> Iterator[Message]:
             if baseline
             else say("There is no baseline any more.")
         )
-    if "control" in changes.settings:
-        yield (
-            say("The figures are now controlled for length.")
-            if changes.settings["control"][1]
-            else say("The figures are no longer controlled for length.")
-        )
     if "pairs" in changes.judge:
         yield {
             "checked": say("The judge passed its check against other votes."),
@@ -190,19 +192,9 @@ def _tests(changes: Changes) -> Iterator[Message]:
     if "measure" in changes.settings:
         old, new = changes.settings["measure"]
         yield say("The measure that ranks went from ({old}) to ({new}).", old=old, new=new)
-    if "reported" in changes.settings:
-        yield (
-            say("Runs are now taken as reported totals.")
-            if changes.settings["reported"][1] == "True"
-            else say("Runs are now taken as single answers.")
-        )
-    if "average" in changes.settings:
-        by_category = changes.settings["average"][1] == "categories"
-        yield (
-            say("Categories now count equally.")
-            if by_category
-            else say("Tests now count by their weight alone.")
-        )
+    for (name, value), sentence in _SWITCHES.items():
+        if name in changes.settings and changes.settings[name][1] == value:
+            yield sentence
 
 
 def _definitions(changes: Changes) -> Iterator[Message]:
