@@ -5,6 +5,7 @@ It needs a package index. With uv, installing and building should take a third o
 
 import os
 import subprocess
+import sys
 import time
 import venv
 from pathlib import Path
@@ -18,15 +19,18 @@ from benchmarks.measuring import rankpress
 WITH_PIP = "python -m pip install -r .github/requirements.txt"
 
 
-def seconds(script: str, site: Path, environment: Path) -> float:
+def seconds(script: str, site: Path, environment: Path) -> tuple[float, float]:
+    """By the clock, and of CPU."""
     variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     variables |= {"PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": str(environment / "cache")}
     variables["PATH"] = f"{environment / 'bin'}{os.pathsep}{variables['PATH']}"
-    start = time.perf_counter()
-    subprocess.run(
-        ["bash", "-e", "-c", script], cwd=site, env=variables, check=True, stdout=subprocess.DEVNULL
+    start, before = time.perf_counter(), sum(os.times()[2:4])
+    done = subprocess.run(
+        ["bash", "-e", "-c", script], cwd=site, env=variables, capture_output=True, text=True
     )
-    return time.perf_counter() - start
+    if done.returncode:
+        sys.exit(done.stderr)
+    return time.perf_counter() - start, sum(os.times()[2:4]) - before
 
 
 def main() -> None:
@@ -43,9 +47,11 @@ def main() -> None:
             with_uv = next(step["run"] for step in steps if step.get("name") == "Install rankpress")
             install = seconds(with_uv if installer == "uv" else WITH_PIP, site, environment)
             build = seconds("rankpress build", site, environment)
-        totals[installer] = install + build
-        print(f"{installer}: {install:.1f} s to install, {build:.1f} s to build", flush=True)
-    print(f"uv takes {totals['uv'] / totals['pip']:.0%} of the time (target: at most 33%)")
+        totals[installer] = [a + b for a, b in zip(install, build, strict=True)]
+        for step, (wall, cpu) in (("install", install), ("build", build)):
+            print(f"{installer}, {step}: {wall:.1f} s wall, {cpu:.1f} s CPU", flush=True)
+    wall, cpu = (uv / pip for uv, pip in zip(totals["uv"], totals["pip"], strict=True))
+    print(f"uv takes {wall:.0%} by the clock and {cpu:.0%} by CPU (target: at most 33%)")
 
 
 if __name__ == "__main__":
