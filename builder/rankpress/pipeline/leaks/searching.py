@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 from deflate import DeflateError, gzip_decompress
-from lxml import etree
 from pydantic_core import to_json
 
 from rankpress.record.parquet_files import database, literally
@@ -30,11 +29,10 @@ _CELLS = f"""
     FROM read_parquet($1, hive_partitioning = false)
 """
 _INLINE = "em", "strong", "b", "i", "code", "mark", "ins", "del"
-_SHOWN = etree.XPath(
+_SHOWN = (
     "//text()[not(parent::style or parent::script[not(contains(@type, 'json'))])]"
     " | //@*[contains(' title alt content value aria-label ', concat(' ', name(), ' '))"
-    " or starts-with(name(), 'data-')]",
-    smart_strings=False,
+    " or starts-with(name(), 'data-')]"
 )
 
 
@@ -62,7 +60,7 @@ def texts_of(path: Path) -> Iterator[str]:
     data = _unpacked(path)
     text = data.decode(errors="replace")
     found: Any = text
-    with suppress(ValueError, RecursionError, csv.Error, etree.LxmlError):
+    with suppress(ValueError, RecursionError, csv.Error, SyntaxError):
         if path.suffix == ".parquet":
             found = _cells(path)
         elif path.suffix in (".html", ".xml", ".svg"):
@@ -92,10 +90,12 @@ def _cells(path: Path) -> list[Any]:
 
 
 def _shown(markup: str) -> list[str]:
+    from lxml import etree
+
     root = etree.fromstring(markup.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if root is None:
         return []
-    texts: Any = _SHOWN(root)
+    texts: Any = root.xpath(_SHOWN, smart_strings=False)
     etree.strip_tags(root, *_INLINE)
     joined = ("".join(each.itertext()) for each in root.iter("p", "li", "td", "pre") if not len(each))
     return list({*texts, *joined})

@@ -13,7 +13,7 @@
 - A template in templates/ extends base.html and fills the block `content`. It has `page`, `board`, `build`,
   `site`, `terms`, `_("A {name}.", name=...)`, `ngettext(one, several, count)`, and the methods of `Wording`
   as filters. Python words a sentence with `page.words.gettext`, `ngettext` or `say`.
-- Whatever may hold a test's or an answer's text goes through `page.board.privacy.redact`.
+- Whatever may hold a test's or an answer's text comes from `page.published`, and is kept with `page.cached`.
 - `page.caveats` is all that a reader must know before relying on a build. No page works that out itself.
 - A section applies to boards unless it says `for_suites`.
 - long_table.py and charts.py give Markup for a long table and a chart. `page.board.data` publishes other

@@ -129,7 +129,9 @@ class Secrets:
                 answers = {key_of(answer) for key in asked for answer in self._answers.get(key, ())}
                 hidden = private and key_of(text) in self._questions
             else:
-                hidden = private or any(key_of(form) in answers for form in forms(text))
+                raw, *cleaned = forms(text)
+                repeats = not answers.isdisjoint(map(key_of, (raw, *cleaned)))
+                hidden = private or repeats or any(map(self.within, cleaned))
             turn = {"role": message["role"], "content": _cut(text)}
             shown.append(turn if hidden else self.inside(message) | {"role": message["role"]})
         return stored if shown == messages else chat_text(shown)
