@@ -34,9 +34,11 @@ def test_livebench_as_two_builds(site):
     init(site, *folder.glob("*2025_12_23*"))
     leader = "claude-opus-4-5-20251101-thinking-64k-high-effort"
     assert next(iter(figures(site).items())) == (leader, 76.20)
-    assert "average: categories" in init(site, folder / "table_2026_01_08.csv", "--update", code=1).err
-    init(site, *folder.glob("*2026_01_08*"), "--update")
+    later = folder / "table_2026_01_08.csv"
+    assert "average: categories" in init(site, later, "--tasks", "*", "--update", code=1).err
+    assert "last cells were read as empty" in init(site, *folder.glob("*2026_01_08*"), "--update").out
     assert next(iter(figures(site).items())) == ("gpt-5.5-xhigh", 80.71)
+    assert (len(site.ranking()), site.ranking()["nemotron-3-super-120b-a12b"]["missing"]) == (127, 3)
     entry = site.ranking()[leader]
     assert (entry["interval"], entry["rank_range"]) == (None, None)
     [change] = (change for change in site.json("diff", "b", 1, 2)["models"] if change["model"] == leader)
@@ -70,7 +72,70 @@ def test_ifbench_strict_beside_loose(site):
 
 LONG = "model,{},score\na,MMLU,80.5\na,GSM8K,60.5\nb,MMLU,70.5\nb,GSM8K,50.5\n"
 BOTH = {"a": 70.5, "b": 60.5}
+COMPASS = "dataset,version,metric,mode,a,b\n"
+
+
+def harness_log(model, mmlu, gsm8k):
+    results = {
+        "mmlu": {"alias": "mmlu", "acc,none": mmlu, "acc_stderr,none": "N/A"},
+        "mmlu_law": {"alias": " - law", "acc,none": 1.5},
+        "gsm8k": {"exact_match,strict-match": gsm8k, "exact_match,flexible-extract": 2.5},
+    }
+    return json.dumps({"results": results, "group_subtasks": {"mmlu": ["mmlu_law"]}, **model})
+
+
 LAYOUTS = {
+    "opencompass": (
+        {
+            "t.csv": f"{COMPASS}ceval-law,123456,accuracy,gen,1.5,9.5\nceval,-,naive_average,gen,80.5,70.5\n"
+            "gsm8k,393424,accuracy,gen,60.5,50.5"
+        },
+        [],
+        BOTH,
+    ),
+    "opencompass, one model": ({"t.csv": f"{COMPASS[:-3]}\ngsm8k,1d7fe4,accuracy,gen,70.5"}, [], {"a": 70.5}),
+    "lm-eval": (
+        {
+            "x/results_2024-06-01T10-00.json": harness_log({"model_name": "a", "date": 1.7e9}, 80.5, 60.5),
+            "b/results_2024-06-02T10-00.json": harness_log({"config": {"model": "hf"}}, 70.5, 50.5),
+        },
+        ["--rank-by", "first metric"],
+        BOTH,
+    ),
+    "nested": (
+        {
+            "t.json": json.dumps(
+                [{"model": m, "scores": {"mmlu": s + 10, "gsm": s - 10}} for m, s in BOTH.items()]
+            )
+        },
+        [],
+        BOTH,
+    ),
+    "a file for each model": (
+        {f"{m}.json": json.dumps({"model": m, "acc": s}) for m, s in BOTH.items()},
+        [],
+        BOTH,
+    ),
+    "markdown": (
+        {"t.csv": "| Model | Score |\n|---|--:|\n| [a](https://x.org) | 70.5 (1.2) |\n| b | 60.5 (1.1) |"},
+        [],
+        BOTH,
+    ),
+    "its ranks show the figure and its direction": (
+        {"t.csv": "Rank,Model,FAD,KL\n1,b,60.5,3.5\n2,a,70.5,1.5\n3,c,80.5,2.5"},
+        [],
+        {"b": 60.5, "a": 70.5, "c": 80.5},
+    ),
+    "the average names the figure": (
+        {"t.csv": "model,Avg. WER,AMI,Tedlium\na,70.5,80.5,60.5\nb,60.5,70.5,50.5"},
+        [],
+        {"b": 60.5, "a": 70.5},
+    ),
+    "a pattern takes no average": (
+        {"t.csv": "model,Avg. acc,Params,x acc,y acc\na,1.5,7,60.5,80.5\nb,2.5,9,70.5,50.5"},
+        ["--tasks", "*"],
+        BOTH,
+    ),
     "one figure": ({"t.csv": "Rank,Model,Accuracy (%)\n1,a,70.5\n2,b,60.5"}, [], BOTH),
     "decorated": ({"t.csv": "name,score\na,**70.5** ± 1.2\nb,60.5%"}, [], BOTH),
     "a title, semicolons": ({"t.csv": "Results;;\nSystem;MMLU;GSM8K\na;80,5;60,5\nb;70,5;50,5"}, [], BOTH),
@@ -168,6 +233,14 @@ def test_tables_of_totals(site, layout):
         ("model,mmlu,arena\na,70.5,1200\nb,60.5,1300", ['--rank-by "mmlu"']),
         ("model,rouge1,rouge2\na,70.5,20.5\nb,60.5,30.5", ['--rank-by "rouge1"']),
         ("model,top1,top5\na,70.5,80.5\nb,60.5,90.5", ['--rank-by "top1"']),
+        ("model,mmlu,gsm8k\na,70.5,20.5\nb,60.5,50.5", ['--rank-by "mmlu"', "--tasks '*'"]),
+        ("model,params\na,7\nb,70", ['--rank-by "params"']),
+        ("model,solved,tried,total\na,5,5,5\nb,7,9,10", ['--rank-by "solved"']),
+        ("model,solved,total\na,5,5\nb,7,10", ['--column "n=total"', "--column n=none"]),
+        ("model,Fehlerquote\na,70.5\nb,60.5", ["--better higher", "--better lower"]),
+        ("model,ami,tedlium\na,7.5,2.5\nb,8.5,3.5", ["--better higher", "--better lower"]),
+        ("model,dataset,metric,value\na,x,wer,5.5\na,y,acc,70.5", ["no common mean"]),
+        ("model,acc\na,85.5%\nb,0.9", ["different units"]),
         ("model,refusal_rate\na,70.5\nb,60.5", ["--better higher", "--better lower"]),
         ("model,FAD\na,1.5\nb,2.5\nc,3.5\nd,4.5\ne,5.5", ["--better higher", "--better lower"]),
         ("model,mode,acc\na,x,70.5\na,y,1.5\nb,x,60.5\nb,y,2.5", ['"test=mode"', '"variant=mode"']),
@@ -179,10 +252,45 @@ def test_two_readings_are_a_question(site, table, options):
     assert [option for option in options if option not in said] == []
 
 
-def test_a_count_is_no_percentage(site):
-    init(site, site.write("t.csv", 'model,solved,n\na,45,"1,200"\nb,20,1200'))
-    assert figures(site) == {"a": 45, "b": 20}
-    assert site.ranking()["a"]["interval"] is None
+@pytest.mark.parametrize(
+    "table",
+    [
+        'model,solved,n\na,900,"1,000"\nb,600,1000',
+        "Model,Correct,Questions\na,900,1000\nb,600,1000",
+        "model,result\na,900/1000\nb,600 of 1000",
+    ],
+)
+def test_a_count_gives_its_share(site, table):
+    init(site, site.write("t.csv", table))
+    assert figures(site) == {"a": 90, "b": 60}
+    assert site.ranking()["a"]["interval"] == pytest.approx([87.98, 91.71], abs=0.01)
+
+
+def test_the_next_table_in_runs_says_how_it_goes_in(site):
+    init(site, site.write("t.csv", "model,acc\na,70.5\nb,60.5"))
+    later = site.write("content/boards/b/runs/june.csv", "model,acc\na,70.5\nb,80.5")
+    assert "rankpress init . --board b --update --from FILE" in site.run("build", code=1).err
+    assert "would delete" in init(site, later, "--update", code=1).err
+    init(site, later.rename("june.csv"), "--update")
+    assert figures(site) == {"b": 80.5, "a": 70.5}
+
+
+def test_scores_past_1_ask_for_their_scale(site):
+    said = init(site, shared("lengths") / "claude-2.1.jsonl", code=1).err
+    assert "add: --scale 1 10" in said
+
+
+def test_a_dirty_step_of_a_grid(site):
+    grid = "model,length,depth,score\n" + "".join(
+        f"m,{length},{depth}%,1\n" for length in (1000, 2000, 4000) for depth in (0, 50, 100)
+    )
+    assert (
+        "t.csv:6: length is '2k'"
+        in init(site, site.write("t.csv", grid.replace("2000,50", "2k,50")), code=1).err
+    )
+    said = init(site, site.write("t.csv", grid.replace("2000,50", '"2,000",50'))).out
+    assert "facets: length, depth" in said
+    assert "length 2000, depth 50%" in site.root.joinpath("content/boards/b/tests/tests.yml").read_text()
 
 
 def test_the_standard_error_is_that_of_the_column_that_ranks(site):
@@ -223,6 +331,14 @@ def test_update_touches_no_board_of_answers(site):
     assert site.files("content") == before
 
 
-def test_no_other_column_stands_in_for_missing_scores(site):
-    table = site.write("t.csv", "model,depth,score\na,10,\nb,20,\n")
-    assert "output or a score" in init(site, table, code=1).err
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model,depth,score\na,10,\nb,20,",
+        "model,id,score,reward\na,1,,1\nb,1,,0",
+        "model,id,output,score,f1\na,1,x,n/a,1\nb,1,y,,0",
+    ],
+)
+def test_no_other_column_stands_in_for_missing_scores(site, text):
+    table = site.write("t.csv", text)
+    assert "the column score is empty" in init(site, table, code=1).err

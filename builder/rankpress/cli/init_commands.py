@@ -167,7 +167,9 @@ def init(
         _check_choices(choices)
         made = board_from_tables(tables, replace(choices, title=title))
         _check_metrics(made.settings)
-        files = (updated_board if update else new_board)(folder, name, made.files)
+        files = (
+            updated_board(folder, name, made.files, tables) if update else new_board(folder, name, made.files)
+        )
         report = made.report
         about = f"Its tests and answers are in {BOARDS / name}."
     elif more_tables:

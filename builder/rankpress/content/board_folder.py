@@ -147,7 +147,7 @@ def read_board(
     # A file of tests that cannot be read would make every run on them look wrong as well.
     if unsure and len(of_runs) > 20:
         of_runs = [problem for problem in of_runs if not problem.what.startswith("there is no test")]
-    problems += of_runs
+    problems += _with_update_advice(of_runs, name) if settings.reported else of_runs
     problems += measure_problems(settings, source, () if of_runs else runs.values())
     if (
         settings.rank_by in settings.measures
@@ -189,6 +189,17 @@ def read_board(
         notes,
         _pictures(folder, tests, runs, problems) if settings.pictures else {},
     )
+
+
+def _with_update_advice(problems: list[Problem], board: str) -> Iterator[Problem]:
+    """A publisher's table of totals has no row for each model and test until `init` has converted it."""
+    fix = (
+        "If this is the next table of totals, move it out of runs/. Then run, with the options of the first "
+        f"time and every table that is to count: rankpress init . --board {board} --update --from FILE"
+    )
+    for problem in problems:
+        is_foreign = problem.what.startswith(("this file has no column", "there is no test"))
+        yield problem._replace(fix=f"{fix}\n  If not: {problem.fix}") if is_foreign else problem
 
 
 def _pictures(folder: Path, tests: Tests, runs: dict[str, Spool], problems: list[Problem]) -> Pictures:

@@ -1,7 +1,7 @@
 """The files of a new site, and putting them in place without touching one that is there."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def new_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
     return inside(BOARDS / name, files)
 
 
-def updated_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
+def updated_board(root: Path, name: str, files: Files, tables: Sequence[Path]) -> dict[str, bytes]:
     """Removes the tests and runs of a board of totals, and gives the new ones. Its settings stay."""
     folder, problems = root / BOARDS / name, list[Problem]()
     if not folder.is_dir():
@@ -71,6 +71,10 @@ def updated_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
         raise ContentError(
             Problem(source.at("measures"), f"the board has {was}, but these files give {now}.", fix)
         )
+    for table in tables:
+        if any(table.resolve().is_relative_to((folder / part).resolve()) for part in _UPDATED):
+            what = "--update would delete this, since it replaces the board's tests and runs."
+            raise ContentError(Problem(Place(str(table)), what, "Move it out of the board first."))
     for part in _UPDATED:
         shutil.rmtree(folder / part, ignore_errors=True)
     return inside(BOARDS / name, {path: data for path, data in files.items() if path.startswith(_UPDATED)})

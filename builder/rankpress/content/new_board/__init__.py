@@ -10,7 +10,7 @@ from typing import Any
 
 from rankpress.content.new_board.answers import add_answers
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, find_tables
-from rankpress.content.new_board.figures import add_measures
+from rankpress.content.new_board.figures import add_measures, refuse_empty_scores
 from rankpress.content.new_board.grids import add_facets
 from rankpress.content.new_board.layouts import (
     add_ids,
@@ -33,6 +33,7 @@ _STEPS: tuple[Callable[[Draft], None], ...] = (
     add_votes,
     name_plain_values,
     split_model_columns,
+    refuse_empty_scores,
     add_pictures,
     add_facets,
     add_totals,
@@ -45,6 +46,7 @@ _STEPS: tuple[Callable[[Draft], None], ...] = (
 _MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\n"
 _NAME_COLUMNS = (
     "Each row needs a test's id or its prompt, and an output or a score. "
+    "A table of totals needs a column of models and one of numbers. "
     "If your columns have other names, give them, as in: --column test=id --column output=answer"
 )
 
@@ -73,7 +75,7 @@ def _for_command_line(problem: Problem) -> Problem:
     fix = re.sub(
         r"set (\w+): (.+?) under columns(?:\.\w+)?(?: in board\.yml)?", r'add --column "\1=\2"', problem.fix
     )
-    fix = re.sub(r"give the recorded check another scale.*", "give the scale, as in: --scale 0 100", fix)
+    fix = re.sub(r"give the recorded check another scale.*", "give another --scale.", fix)
     if problem.what.startswith(("this file has no column", "this run has no output")):
         fix = _NAME_COLUMNS
     return problem._replace(fix=fix.replace("under columns in board.yml", "with --column"))

@@ -1,13 +1,14 @@
 """The step that makes tests, runs and a rule from tables of answers or of their scores."""
 
+from math import ceil, floor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from rankpress.content.decoding.text_files import format_suffix
 from rankpress.content.new_board.default_rule import default_rule, has_prose
-from rankpress.content.new_board.draft import Choices, Draft, as_yaml, listed
-from rankpress.content.new_board.questions import PARTS
+from rankpress.content.new_board.draft import Choices, Draft, as_yaml, listed, question
+from rankpress.content.new_board.prompts import PARTS
 from rankpress.content.new_board.references import classes_of, spell_lists
 from rankpress.content.new_board.runs_files import runs_files
 from rankpress.content.new_board.sources import Sources, find_sources
@@ -74,6 +75,8 @@ def add_answers(draft: Draft) -> None:
         metrics = [*settings.get("metrics", ()), "macro-f1"]
         settings |= {"classes": classes, "metrics": list(dict.fromkeys(metrics))}
         draft.report.append(f"Each answer is read as one of the classes {listed(classes)}.")
+    if rule == "recorded" and not choices.scale:
+        _ask_for_scale(gathered.evidence.scores, sources.columns.get("score", "score"))
     layout = validate(Settings, settings, Source("--set", 0))
     _check_runs(sources, layout, tests, choices.scale or (0, 1))
     files |= tests_file(tests) | runs_files(sources.answers, gathered.rewritten, layout)
@@ -99,6 +102,17 @@ def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
         raise ContentError(Problem(place, "no test has an expected answer.", fix))
     for test in unscorable:
         test["rule"] = NO_RULE
+
+
+def _ask_for_scale(scores: dict[float, Source], column: str) -> None:
+    low, high = min(scores, default=0), max(scores, default=1)
+    if low < 0 or high > 1:
+        top = next((usual for usual in (1, 2, 3, 4, 5, 10, 100) if high <= usual), ceil(high))
+        bottoms = (1, 0) if low >= 1 and top <= 10 else (min(0, floor(low)),)
+        readings = {f"If their scale is {each} to {top}": f"--scale {each} {top}" for each in bottoms}
+        readings |= {"For another": "--scale LOW HIGH", "If they have no bounds": f'--rank-by "{column}"'}
+        what = f"the scores run from {low:g} to {high:g}, which is outside the default scale of 0 to 1."
+        raise question(scores[low if low < 0 else high].at("score"), what, readings)
 
 
 def _add_settings(

@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import isfinite
 from string import digits
 from typing import Any, NamedTuple
 
 from rankpress.content.decoding.json_text import as_text
+from rankpress.content.run_fields import read_score, states_failure
 from rankpress.content.worked_solutions import result_of
-from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.problems import ContentError, Place, Problem, Source
 
 _SENTENCE_ENDS = tuple(".?!…。？！।؟")
 _SENTENCE_BYTES = 30
@@ -33,10 +35,13 @@ class Evidence:
     """What the tables of answers hold."""
 
     has_scores: bool = False
+    scores: dict[float, Source] = field(default_factory=dict)  # each number, where it first occurs
     outputs: dict[str, list[str]] = field(default_factory=dict)  # the ends of a few, by test
 
-    def add(self, test: str, row: dict[str, Any]) -> None:
+    def add(self, test: str, row: dict[str, Any], source: Source) -> None:
         self.has_scores |= "score" in row
+        if "score" in row and type(score := read_score(row["score"])) is float and isfinite(score):
+            self.scores |= {} if score in self.scores or states_failure(row) else {score: source}
         output = row.get("output") or row.get("messages")
         if output and (test in self.outputs or len(self.outputs) < _KEPT_TESTS):
             kept = self.outputs.setdefault(test, [])

@@ -1,7 +1,8 @@
 """What the steps of `init --from` work on: the owner's tables and choices, and the board so far."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -13,8 +14,8 @@ import yaml
 
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.runs.recorded_scores import Scale
+from rankpress.content.runs.rows import model_of_file
 from rankpress.content.tables import Row, Shape, Table, files_in, is_table
-from rankpress.content.tables.delimited import ShortRow
 from rankpress.content.tables.headers import UNREAD, folded
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
 
@@ -100,6 +101,11 @@ class Given(Table):
     def place(self) -> Place:
         return Place(str(self.path))
 
+    @property
+    def full_path(self) -> Path:
+        """A link keeps its own name."""
+        return Path(os.path.normpath(self.path.absolute()))
+
     @cached_property
     def _written(self) -> dict[str, str]:
         return {folded(name): name for name in reversed(self.columns)}
@@ -116,13 +122,10 @@ class Given(Table):
         """The columns that one of these names, or fits with its * and ?."""
         return [name for name in self.columns if any(name == p or fnmatchcase(name, p) for p in patterns)]
 
-    def rows(self, short: list[Problem] | None = None) -> list[Row]:
-        """`short` takes the rows with too few cells, which are an error without it."""
+    def rows(self, on_short: Callable[[Problem], None] | None = None) -> list[Row]:
         problems: list[Problem] = []
-        rows = list(self.read(self._as_written, problems))
-        if short is not None:
-            short += (problem for problem in problems if isinstance(problem, ShortRow))
-        stop_at(problem for problem in problems if problem not in (short or ()))
+        rows = list(self.read(replace(self._as_written, on_short=on_short), problems))
+        stop_at(problems)
         return rows
 
     def with_rows(self, rows: Iterable[Row], name: str = "") -> "Given":
@@ -157,6 +160,14 @@ class Draft:
         column = self.usual(table, ours)
         return list(map(as_text, table.cells(column))) if column else []
 
+    def stem(self, table: Given) -> str:
+        """The file's name, or its folder's if that tells the files apart better."""
+        paths = [each.full_path for each in self.tables]
+        is_shared = [path.name for path in paths].count(table.path.name) > 1
+        is_apart = len({path.parent for path in paths}) == len(paths) > 1
+        is_dated = is_apart and re.search(r"\d{4}-?\d\d-?\d\d[T_-]?\d\d", table.name)
+        return table.full_path.parent.name if is_shared or is_dated else model_of_file(Path(table.name))
+
     def replace(self, table: Given, other: Given) -> None:
         self.tables[[each is table for each in self.tables].index(True)] = other
 
@@ -177,6 +188,15 @@ def find_tables(paths: Sequence[Path], choices: Choices) -> list[Given]:
         found |= {file: folder for file in files_in(folder) if is_table(file) and file not in found}
     names = (*_HEADER_NAMES, *choices.columns.values())
     return [Given(file, file.name, None, folder, names) for file, folder in found.items()]
+
+
+def path_parts(tables: Sequence[Given]) -> list[list[str]]:
+    """The folders below the one that holds them all, and each file's name without its extension."""
+    paths = [table.full_path.with_name(model_of_file(Path(table.name))) for table in tables]
+    root = Path(os.path.commonpath([path.parent for path in paths]))
+    parts = [list(path.relative_to(root).parts) for path in paths]
+    depth = max(map(len, parts))
+    return [[""] * (depth - len(each)) + each for each in parts]
 
 
 def question(place: Place, what: str, readings: Mapping[str, str]) -> ContentError:

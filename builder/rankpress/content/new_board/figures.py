@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
+from statistics import median
 from string import digits
 from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, question
+from rankpress.content.new_board.draft import LAST_NAMES, USUAL_NAMES, Draft, Given, question
 from rankpress.content.run_fields import COLUMNS, NOTHING, read_score
 from rankpress.model.board import NUMERIC_FIELDS, Test
 from rankpress.model.problems import ContentError, Place, Problem, suggest
@@ -28,11 +29,31 @@ _HIGHER = SHARES | _set(
 )
 _LOWER = _set(
     "wer cer mer der ter eer error errors err loss perplexity ppl bpb bpc nll mae mse rmse mape smape mase "
-    "crps brier ece fid lpips hallucination hallucinations latency cost price seconds duration"
+    "crps brier ece fid lpips hallucination hallucinations latency cost price seconds duration "
+    "failure failures failed wrong incorrect mistakes penalty"
 )
-_EITHER = _set("rank time refusal refusals toxicity bias asr attack jailbreak harm harmful distance failure")
-FIGURES = _HIGHER | _LOWER | _EITHER | _set("score rate rating value")
-_DECORATED = re.compile(r"[*$€£ ]*(.*?)[*†‡$€£ ]*(?:(?:±|\+/-).*)?", re.DOTALL)  # **85.2** ± 1.3
+_EITHER = _set(
+    "rank time refusal refusals refused toxicity toxic bias attack jailbreak harm harmful unsafe distance "
+    "hallucinated free non"
+)
+FIGURES = _HIGHER | _LOWER | _EITHER - {"free", "non"} | _set("score rate rating value")
+REFERENCES = _set("truth gold expected targets label labels reference references")  # in a file's name
+AVERAGES = _set("avg average mean overall total global macro")
+# More is better in these too, unless anything else in the table speaks against it.
+_MERITS = _set(
+    "score scores rating points grade quality helpfulness math reasoning coding code knowledge mmlu gsm arc "
+    "bbh gpqa aime hellaswag winogrande truthfulqa triviaqa humaneval mbpp ifeval mmmu swe glue squad gsm8k"
+)
+# A column that begins or ends with one of these tells of the model or the run, and is no task.
+FACTS = _set(
+    "rank position year date seed index id version shot shots votes unnamed n params parameters size context "
+    "tokens length cost price latency speed throughput time seconds memory likes downloads ci std sd "
+    "temperature ms"
+)
+_DECORATED = re.compile(  # **85.2** ± 1.3, or 85.2 (1.3). Dashes are an empty cell
+    r":?--+:?|[*$€£ ]*(.*?)[*†‡$€£ ]*(?:(?:±|\+/-).*|(?<=[\d%* ])\(.*\))?", re.DOTALL
+)
+_COUNT = re.compile(r"\s*(\d{1,9})(?:\.0)? ?(?:/| of | out of ) ?([1-9]\d{0,8})(?:\.0)?(?: \(.*\))?\s*")
 
 
 def words(name: str) -> list[str]:
@@ -44,9 +65,22 @@ def stems(name: str) -> set[str]:
     return {word if word in FIGURES else word.rstrip(digits) for word in words(name)} - {""}
 
 
+def is_fact(column: str) -> bool:
+    said = words(column)
+    return not said or said[0] in FACTS or said[-1] in FACTS
+
+
+def count_in(cell: Any) -> tuple[int, int] | None:
+    """For 45/50, or 45 of 50."""
+    found = _COUNT.fullmatch(as_text(cell)[:100])
+    return (int(found[1]), int(found[2])) if found and int(found[1]) <= int(found[2]) else None
+
+
 def plain_number(cell: Any) -> str:
+    if count := count_in(cell):
+        return f"{100 * count[0] / count[1]:.12g}%"
     found = _DECORATED.fullmatch(as_text(cell)[:100].strip())
-    return found[1].replace("−", "-") if found else ""
+    return (found[1] or "").replace("−", "-") if found else ""
 
 
 def numbers(cells: Iterable[Any]) -> list[float]:
@@ -68,6 +102,15 @@ def direction(name: str) -> str | None:
     if said & _EITHER or (said & _LOWER and said & (_HIGHER | {"score"})):
         return "either"
     return "lower" if said & _LOWER else "higher" if said & _HIGHER else None
+
+
+def seems_higher(names: Sequence[str], values: Sequence[float]) -> bool:
+    """By a name, or else since as rates of errors the values would be wrong more often than right."""
+    said = stems(" ".join(names))
+    if said & (_HIGHER | _MERITS) or set(values) <= {0, 1}:
+        return True
+    names_no_figure = len(set(names)) > 1 or said <= AVERAGES | {"value", "result"}
+    return names_no_figure and 0.5 < median(values) / (1 if max(values) <= 1 else 100) <= 1
 
 
 def key_of(column: str) -> str:
@@ -101,10 +144,10 @@ def measure_of(name: str, cells: Sequence[Any], stated: Mapping[str, Any]) -> di
 
 
 def rank_by(draft: Draft, key: str, measure: dict[str, Any], hint: str | None, place: Place) -> None:
-    """`hint` is the direction that the files suggest."""
+    """`hint` is the direction that the files show."""
     choices = draft.choices
-    better = choices.better or choices.measures.get(key, {}).get("better") or hint or "higher"
-    if better == "either":
+    better = choices.better or choices.measures.get(key, {}).get("better") or hint
+    if better in (None, "either"):
         readings = {"If more is better": "--better higher", "If less is better": "--better lower"}
         raise question(place, f"the files do not show which way {measure['title']} ranks.", readings)
     measure = {name: value for name, value in measure.items() if name != "better"} | {"better": better}
@@ -133,6 +176,37 @@ def column_of(tables: Sequence[Given], name: str, option: str) -> str:
     raise ContentError(Problem(Place(option), f"no table has a column {name}.", suggest(name, known)))
 
 
+def refuse_empty_scores(draft: Draft) -> None:
+    """No other column of numbers takes their place unasked. Answers with references need no scores."""
+    choices, tables = draft.choices, draft.tables
+    if (
+        choices.rank_by
+        or choices.tasks
+        or choices.rule not in (None, "recorded")
+        or "score" in choices.columns
+    ):
+        return
+    columns = {t: draft.usual(t, "score") or t.column(*LAST_NAMES["score"].split(), "rating") for t in tables}
+    found = {table: column for table, column in columns.items() if column and table.sample}
+    cells = (as_text(cell).strip().lower() for table in found for cell in table.cells(found[table]))
+    if not found or has_references(draft) or not NOTHING.issuperset(cells):
+        return
+    table, column = next(iter(found.items()))
+    taken = [draft.usual(table, ours) for ours in USUAL_NAMES if ours != "score"]
+    others = (name for name in table.columns if name not in taken and numbers(table.cells(name)))
+    fixes = [f'To rank by {name}, add: --column "score={name}"' for name in others if not is_fact(name)][:6]
+    if fixes or not draft.usual(table, "output"):
+        fix = "\n  ".join(("Fill it in, or export the table again.", *fixes))
+        raise ContentError(Problem(table.place, f"the column {column} is empty.", fix))
+
+
+def has_references(draft: Draft) -> bool:
+    return any(
+        draft.usual(table, "expected") or table.column("answer") or REFERENCES & set(words(table.name))
+        for table in draft.tables
+    )
+
+
 def add_measures(draft: Draft) -> None:
     """Figures of single answers: those that the owner names, and a score of which less is better."""
     choices, tables = draft.choices, draft.tables
@@ -156,4 +230,7 @@ def add_measures(draft: Draft) -> None:
             draft.choices, columns=columns | ({key: column} if key.endswith("_value") else {})
         )
         if key == ranking:
-            rank_by(draft, key, measure, direction(column), tables[0].place)
+            is_score = column == score or seems_higher([column], numbers(cells))
+            rank_by(
+                draft, key, measure, direction(column) or ("higher" if is_score else None), tables[0].place
+            )

@@ -1,6 +1,7 @@
 """The step for tests that form a grid, such as lengths by depths: its axes become the board's facets."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +11,12 @@ from rankpress.content.run_fields import COLUMNS
 from rankpress.content.tables.headers import folded
 from rankpress.content.tests import facet_text
 from rankpress.model.board import Test
-from rankpress.model.facets import numbers_of
+from rankpress.model.problems import ContentError, Problem
 
 _REPEATS = ("version", "run", "seed", "sample", "iteration")  # beside the usual names
 _LEAST_CELLS = 4
+_STEP = re.compile(r"-?\d[\d.]*([kKM%]?)")  # 2000, 8k or 50%
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, \u00a0\u202f']\d{3})+")
 
 
 def add_facets(draft: Draft) -> None:
@@ -52,11 +55,21 @@ def _axes(draft: Draft, table: Given) -> list[str]:
         values = _cells(table, [column])
         if column in taken or folded(column) in known or not 1 < len({*values}) <= len(values) / 2:
             continue
-        if numbers_of([value for (value,) in values]) and len({*_cells(table, [*axes, column])}) > len(
-            {*_cells(table, axes)}
-        ):
+        if _is_axis(table, column) and len({*_cells(table, [*axes, column])}) > len({*_cells(table, axes)}):
             axes.append(column)
     return axes if len(axes) > 1 and "facets" not in draft.choices.settings else []
+
+
+def _unit(text: str) -> str | None:
+    return found[1].lower() if (found := _STEP.fullmatch(text)) else None
+
+
+def _units(table: Given, column: str) -> Counter[str | None]:
+    return Counter(_unit(text) for (text,) in _cells(table, [column]))
+
+
+def _is_axis(table: Given, column: str) -> bool:
+    return _units(table, column)[None] * 4 <= len(table.sample)
 
 
 def _is_grid(draft: Draft, table: Given, axes: Sequence[str]) -> bool:
@@ -80,8 +93,9 @@ def _cells(table: Given, columns: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def _text(cell: Any) -> str:
+    text = name_text(str(cell))
     try:
-        return facet_text(name_text(str(cell)))
+        return facet_text(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text)
     except FixableError:  # reported when the tests are read
         return str(cell)
 
@@ -95,8 +109,13 @@ def _with_ids(draft: Draft, table: Given, columns: dict[str, str]) -> Given:
     if repeat:
         draft.report.append(f"Read the column {repeat} of {table.path.name} as repeat.")
     rows, repeats = [], defaultdict[tuple[str, str], dict[str, int]](dict)
+    units = {facet: _units(table, column) for facet, column in columns.items() if _is_axis(table, column)}
     for row, source in table.rows():
         values = {facet: _text(row.pop(column, "")) for facet, column in columns.items()}
+        for facet, usual in units.items() if not test else ():  # it would be a test of its own
+            if (unit := _unit(values[facet])) is None or usual[unit] == 1:
+                what = f"{columns[facet]} is {values[facet]!r:.60}, unlike the other steps of this grid."
+                raise ContentError(Problem(source.at(), what, "Write it as the other rows do."))
         name = ", ".join(f"{facet} {value}" for facet, value in values.items())
         if repeat:  # a seed is any number, and repeats count from 1
             seen = repeats[_text(row.get(model)), name]

@@ -8,9 +8,13 @@ from typing import Any
 
 from rankpress.content.decoding.cells import prompt_id
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, listed, question
+from rankpress.content.new_board.draft import Draft, Given, listed, path_parts, question
 from rankpress.content.new_board.figures import (
+    FACTS,
     FIGURES,
+    REFERENCES,
+    direction,
+    has_references,
     key_of,
     measure_of,
     numbers,
@@ -19,16 +23,14 @@ from rankpress.content.new_board.figures import (
     stems,
     words,
 )
-from rankpress.content.new_board.paths import path_parts
-from rankpress.content.new_board.questions import PARTS
-from rankpress.content.new_board.total_columns import TASK_NAMES, groups_in, totals_in
+from rankpress.content.new_board.prompts import PARTS
+from rankpress.content.new_board.total_columns import METRIC_NAMES, TASK_NAMES, groups_in, totals_in
 from rankpress.content.tables import full_suffix
 from rankpress.content.tables.headers import export_problem
 from rankpress.content.tables.records import KEY, VALUE
 from rankpress.model.problems import ContentError, Problem
 
 _ANSWERING = {"pred", "preds", "prediction", "response", "output", "completion", "generation"}
-_REFERENCES = {*("truth", "gold", "expected", "targets"), *("label", "labels", "reference", "references")}
 _STAGES = {"raw", "parsed", "expected", "extracted"}  # raw_output and parsed_output are not two models
 
 
@@ -48,19 +50,12 @@ def name_plain_values(draft: Draft) -> None:
         if table.folder and len(draft.tables) > 1 and all(ids[name] < 2 for name in table.cells(KEY)):
             continue
         are_grades = all(isinstance(cell, bool) for cell in table.cells(VALUE))
-        is_reference = _REFERENCES.intersection(words(table.name))
+        is_reference = REFERENCES.intersection(words(table.name))
         ours = "expected" if is_reference else "score" if are_grades else "output"
-        if not is_reference and not are_grades and numbers(table.cells(VALUE)) and not _has_references(draft):
+        if not is_reference and not are_grades and numbers(table.cells(VALUE)) and not has_references(draft):
             continue
         rows = (({KEY: row[KEY], ours: row.get(VALUE, "")}, source) for row, source in table.rows())
         draft.replace(table, table.with_rows(rows))
-
-
-def _has_references(draft: Draft) -> bool:
-    tables = draft.tables
-    return any(
-        draft.usual(t, "expected") or t.column("answer") or _REFERENCES & set(words(t.name)) for t in tables
-    )
 
 
 def split_model_columns(draft: Draft) -> None:
@@ -70,7 +65,7 @@ def split_model_columns(draft: Draft) -> None:
             raise ContentError(export)
         if not (models := _model_columns(table, draft)):
             continue
-        are_figures = all(numbers(table.cells(name)) for name in models) and not _has_references(draft)
+        are_figures = all(numbers(table.cells(name)) for name in models) and not has_references(draft)
         ours = "score" if are_figures else "output"
         rows = [
             ({name: row[name] for name in row if name not in models} | {"model": model, ours: cell}, source)
@@ -92,14 +87,18 @@ def _model_columns(table: Given, draft: Draft) -> list[str]:
     answers = [name for name in table.columns if len(said := words(name)) > 1 and said[-1] in _ANSWERING]
     if (
         draft.usual(table, "prompt")
-        or _has_references(draft)
+        or has_references(draft)
         or not all(numbers(table.cells(name)) for name in answers)
     ):
         return answers if len(answers) > 1 and _STAGES.isdisjoint(words(" ".join(answers))) else []
-    totals = totals_in(table, draft) if task and len(draft.tables) == 1 and not choices.rank_by else None
-    if not totals or totals.model is not None or len(totals.figures) < 2:
+    totals = totals_in(table, draft) if task else None
+    if not totals or totals.model is not None:
         return []
-    return [] if FIGURES & stems(" ".join(totals.figures)) else totals.figures
+    models = [name for name in totals.figures if not FACTS.issuperset(words(name))]
+    if table.column(*METRIC_NAMES):  # the rows name the figures, as in OpenCompass's summary
+        return [] if table.column(VALUE, "result") else models
+    is_wide = len(models) > 1 and len(draft.tables) == 1 and not choices.rank_by
+    return models if is_wide and not FIGURES & stems(" ".join(models)) else []
 
 
 def add_ids(draft: Draft) -> None:
@@ -168,7 +167,7 @@ def join_marks(draft: Draft) -> None:
             readings = {f"To rank by {name}": f"--rank-by {name}" for name in measures}
             readings["If each file is a model's"] = f"--paths '{{model}}{full_suffix(draft.tables[-1].path)}'"
             raise question(draft.tables[0].place, "the same answers have several scores.", readings)
-        rank_by(draft, chosen, measures[chosen], None, draft.tables[0].place)
+        rank_by(draft, chosen, measures[chosen], direction(chosen) or "higher", draft.tables[0].place)
 
 
 def _join(tables: Sequence[Given], column: str, draft: Draft) -> None:

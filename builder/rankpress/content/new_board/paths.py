@@ -1,35 +1,18 @@
 """The step that takes the model, and a category, from the paths of files whose runs name no model."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
-from pathlib import Path
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, listed, question
+from rankpress.content.new_board.draft import Draft, Given, listed, path_parts, question
 from rankpress.content.new_board.sources import role_of
-from rankpress.content.runs.rows import model_of_file
 from rankpress.content.tables import full_suffix
 from rankpress.model.problems import ContentError, Problem
 
 _PLACES = {"model": r"[^/]+", "category": r"[^/]+", "repeat": r"\d+"}
-
-
-def _full_path(table: Given) -> Path:
-    """A link keeps its own name."""
-    return Path(os.path.normpath(table.path.absolute()))
-
-
-def path_parts(tables: Sequence[Given]) -> list[list[str]]:
-    """The folders below the one that holds them all, and each file's name without its extension."""
-    paths = [_full_path(table).with_name(model_of_file(Path(table.name))) for table in tables]
-    root = Path(os.path.commonpath([path.parent for path in paths]))
-    parts = [list(path.relative_to(root).parts) for path in paths]
-    depth = max(map(len, parts))
-    return [[""] * (depth - len(each)) + each for each in parts]
 
 
 def models_from_paths(draft: Draft) -> None:
@@ -74,7 +57,7 @@ def _matched(pattern: str, table: Given) -> dict[str, str]:
     pieces = re.split(r"\{(model|category|repeat)\}", pattern)
     texts = (re.escape(text).replace(r"\*", "[^/]*") for text in pieces[::2])
     groups = [*(f"({_PLACES[name]})" for name in pieces[1::2]), r"\Z"]
-    path = _full_path(table).as_posix()
+    path = table.full_path.as_posix()
     found = re.search("/" + "".join(map("".join, zip(texts, groups, strict=True))), path)
     if not found or "model" not in pieces[1::2]:
         fix = "Give the end of the paths, as in: --paths '{model}/{category}/*'"
@@ -111,7 +94,7 @@ def _inferred(tables: Sequence[Given], draft: Draft) -> list[dict[str, str]]:
 
 
 def _readings(table: Given, parts: Sequence[str], varying: Sequence[int]) -> dict[str, str]:
-    names = [_full_path(table).parents[len(parts) - 1].name, *parts]
+    names = [table.full_path.parents[len(parts) - 1].name, *parts]
     places = [at + 1 for at in varying[-2:]]
     layouts = [
         dict(zip(places, order, strict=True)) for order in permutations(("model", "category"), len(places))

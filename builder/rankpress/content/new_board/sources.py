@@ -10,8 +10,9 @@ from typing import Any
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.new_board.draft import LAST_NAMES, USUAL_NAMES, Draft, Given, can_be, question
-from rankpress.content.new_board.figures import numbers
-from rankpress.content.new_board.questions import OPTIONS, PARTS
+from rankpress.content.new_board.figures import is_fact, numbers
+from rankpress.content.new_board.prompts import OPTIONS, PARTS
+from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.rows import COPIED
 from rankpress.content.tables import is_clutter
 from rankpress.content.tables.headers import folded
@@ -138,6 +139,12 @@ def _guess(
     may_rank = not (measures or (is_known("expected") and is_known("output")))
     if scores or may_rank:
         scores += [name for name in fitting("score", LAST_NAMES["score"]) if numbers(_cells(answers, name))]
+    if scores == ["valid"] and may_rank:  # it may say no more than that the answer has the right form
+        others = {name for table in answers for name in table.columns if not is_fact(name)}
+        known = set(map(folded, (*COLUMNS, *guessed.values(), *given.values(), "valid")))
+        scores += sorted(
+            name for name in others if folded(name) not in known and numbers(_cells(answers, name))
+        )
     if not is_known("score") and (len(scores) == 1 or (scores and may_rank)):
         guessed["score"] = _only("score", scores, answers)
     return guessed

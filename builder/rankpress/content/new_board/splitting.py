@@ -9,7 +9,7 @@ from rankpress.content.decoding.yaml_files import MAX_BYTES
 from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.default_rule import Evidence
 from rankpress.content.new_board.draft import as_yaml
-from rankpress.content.new_board.questions import INPUT, PARTS, complete_tests
+from rankpress.content.new_board.prompts import INPUT, PARTS, complete_tests
 from rankpress.content.new_board.sources import Sources
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.repeats import is_plain, runs_in
@@ -85,7 +85,7 @@ def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
             name = id_of({"id": row.get("test", "")})
             with collecting(gathered.problems):
                 for run in [row] if is_plain(row) else runs_in(row, source):
-                    gathered.evidence.add(name, run)
+                    gathered.evidence.add(name, run, source)
             cells = {column: row[column] for column in row if column not in of_runs}
             if cells.keys() - PARTS.keys():
                 gathered.rewritten.add(table.name)

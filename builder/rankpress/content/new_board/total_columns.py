@@ -6,39 +6,42 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, question
-from rankpress.content.new_board.figures import FIGURES, direction, key_of, numbers, stems, words
-from rankpress.content.runs.rows import model_of_file
+from rankpress.content.new_board.figures import (
+    AVERAGES,
+    FIGURES,
+    column_of,
+    count_in,
+    direction,
+    is_fact,
+    key_of,
+    numbers,
+    plain_number,
+    stems,
+    words,
+)
 from rankpress.content.tables import Row
 from rankpress.content.tables.headers import UNREAD
 from rankpress.content.tables.records import KEY, VALUE
 
 TASK_NAMES = ("benchmark", "dataset", "eval", "suite", "subset", "subject", "category", "language")
-_EITHER_NAMES = ("task", "task_name", "test_name", "scenario")  # of tasks or of single tests
+METRIC_NAMES = ("metric", "metric_name", "measure")
+FIRST = "first metric"  # a column that has it for each task, where the tasks have no metric in common
+_EITHER_NAMES = ("task", "tasks", "task_name", "test_name", "scenario")  # of tasks or of single tests
 _MODEL_NAMES = ("name", "agent", "method", "llm", "submission", "modell")
+_UNITS = "samples questions tests cases problems tasks items examples instances"
 _SIZES = (
-    "n",
-    "n_samples",
-    "num_samples",
-    "sample_size",
-    "test_cases",
-    "n_total",
-    "n_questions",
-    "num_questions",
+    *("n", "sample_size", "test_cases", "n_total", "num_total"),
+    *(f"{start}_{unit}" for start in ("n", "num", "total") for unit in _UNITS.split()),
 )
+_WHOLES = ("total", "out_of", "attempted", "attempts", "count", *_UNITS.split())  # sizes only beside a count
+_COUNTED = {"solved", "resolved", "pass", "passed", "correct", "right", "success", "successes", "wins"}
 _STANDARD_ERROR = re.compile(r"(?:^|_)(?:stderr|std_err|std_error|standard_error|se|sem)(?:_|$)")
-_AVERAGES = {"avg", "average", "mean", "overall", "total", "global", "macro"}
-# A column with one of these words tells of the model or the run, and is no task.
-_FACTS = {
-    *("rank", "position", "year", "date", "seed", "index", "id", "version", "shots", "votes", "unnamed", "n"),
-    *("params", "parameters", "size", "context", "tokens", "length", "cost", "price", "latency", "speed"),
-    *("throughput", "time", "seconds", "memory", "likes", "downloads", "ci", "std", "sd", "temperature"),
-}
+_LINK = re.compile(r"\[(.+?)\]\(\S+\)|<a\s[^>]*>(.+?)</a>.*")
 _MANY_TESTS = 100
 
 
@@ -47,9 +50,9 @@ class Totals:
     """A table of numbers by model, with the columns that say what each row is about."""
 
     table: Given
+    draft: Draft
     model: str | None  # None: the file is named after its model
     task: str | None  # None: its tasks, if it has any, are columns
-    stem: str  # the file's name, or its folder's if other files have that name too
 
     @cached_property
     def values(self) -> dict[str, list[float]]:
@@ -62,60 +65,97 @@ class Totals:
         return [name for name in self.table.columns if _STANDARD_ERROR.search(key_of(name))]
 
     @cached_property
+    def size(self) -> str | None:
+        """The column with the number of answers."""
+        if named := self.draft.choices.columns.get("n"):
+            return self.table.column(named)
+        return self.table.column(*_SIZES, *(_WHOLES if any(map(self._may_count, self.values)) else ()))
+
+    @cached_property
+    def counts(self) -> list[str]:
+        """The columns that say how many of those answers were right."""
+        pairs = {
+            name: self.whole_rows(name, self.size or "\0") for name in filter(self._may_count, self.values)
+        }
+        return [name for name, rows in pairs.items() if rows and all(part <= whole for part, whole in rows)]
+
+    def _may_count(self, column: str) -> bool:
+        said, values = stems(column), self.values[column]
+        is_share = (
+            said & {"rate", "accuracy", "acc", "percent", "pct"}
+            or "%" in f"{column}{self.table.cells(column)}"
+        )
+        return (
+            bool(said & _COUNTED) and not is_share and max(values) > 1 and all(map(float.is_integer, values))
+        )
+
+    @cached_property
     def figures(self) -> list[str]:
         """The columns that may rank."""
-        size = self.table.column(*_SIZES)
-        return [name for name in self.values if name != size and name not in self.errors]
+        return [name for name in self.values if name != self.size and name not in self.errors]
+
+    def whole_rows(self, *columns: str) -> list[list[float]]:
+        """The numbers of the rows that have one in each of these columns."""
+        rows = (numbers(row.get(name, "") for name in columns) for row in self.table.sample)
+        return [row for row in rows if len(row) == len(columns)]
+
+    @cached_property
+    def _stem(self) -> str:
+        return self.draft.stem(self.table)
 
     def model_of(self, row: Mapping[str, Any]) -> str:
-        if self.model is None:
-            return self.stem
-        return as_text(row.get(self.model, "")).strip()
+        name = self._stem if self.model is None else as_text(row.get(self.model, "")).strip()
+        return (link[1] or link[2]).strip() if (link := _LINK.fullmatch(name[:1000])) else name
 
-    def size(self, draft: Draft) -> str | None:
-        named = draft.choices.columns.get("n")
-        return self.table.column(*([named] if named else _SIZES))
+    def task_of(self, row: Mapping[str, Any]) -> str:
+        return as_text(row.get(self.task or "\0", "")).strip()
 
-    def error_of(self, figure: str, draft: Draft, is_only: bool) -> str | None:
+    def figure_in(self, row: Mapping[str, Any], column: str) -> tuple[str, str]:
+        """The figure and its number of answers. A count gives its share."""
+        cell = row.get(column, "")
+        size = re.sub(r"(?<=\d)[,.](?=\d{3}\b)", "", plain_number(row.get(self.size or "\0", "")))
+        if column in self.counts and numbers([cell]):
+            cell = f"{plain_number(cell)} of {size or '?'}"
+        return plain_number(cell), str(count[1]) if (count := count_in(cell)) else size
+
+    def error_of(self, figure: str, is_only: bool) -> str | None:
         """Of several, it is the one that is named after the figure, or that comes right after it."""
-        if named := draft.choices.columns.get("standard_error"):
+        if named := self.draft.choices.columns.get("standard_error"):
             return self.table.column(named)
         after = dict(pairwise(self.table.columns)).get(figure)
         own = [name for name in self.errors if words(figure) == words(_STANDARD_ERROR.sub("_", key_of(name)))]
         plain = [name for name in self.errors if is_only and _STANDARD_ERROR.fullmatch(key_of(name))]
         return next(iter(own or [name for name in self.errors if name == after] or plain), None)
 
+    def ranked(self, figure: str) -> str | None:
+        """Which way is better, if the table's own ranks follow this figure."""
+        rows = sorted(self.whole_rows(self.table.column("rank", "position", "#") or "\0", figure))
+        steps = {after[1] > before[1] for before, after in pairwise(rows) if after[1] != before[1]}
+        return None if len(steps) != 1 or self.task else "lower" if True in steps else "higher"
+
 
 def totals_in(table: Given, draft: Draft) -> Totals | None:
     named = draft.choices.columns
-    texts = [name for name in table.columns if table.cells(name) and not numbers(table.cells(name))]
     model, task = draft.usual(table, "model"), draft.usual(table, "test")
     if model == task and "model" in named:
         task = None
     if not (task or named.get("test") == UNREAD):
         task = table.column(*_EITHER_NAMES, *TASK_NAMES)
-    if model is None and "model" not in named:
-        model = table.column(*_MODEL_NAMES)
+        task = None if task and numbers(table.cells(task)) and table.column("tasks") == task else task
+    if model is None and "model" not in named and not (model := table.column(*_MODEL_NAMES)):
         is_alone = len([each for each in draft.tables if not groups_in(each)]) == 1
-        if model is None and is_alone and task == KEY and not _are_ids(table.cells(KEY)):
+        if is_alone and task == KEY and not _are_ids(table.cells(KEY)):
             model, task = KEY, None
-        elif model is None and task is None and texts:
-            model = texts[0]
-    if (
-        model is not None
-        and task
-        and "test" not in named
-        and len(table.sample) > 2
-        and key_of(task) != "test_value"
-    ):
+        elif task is None:
+            texts = (name for name in table.columns if table.cells(name) and not numbers(table.cells(name)))
+            model = next(texts, None)
+    if model is not None and task and "test" not in named and key_of(task) != "test_value":
         models, tasks = (set(map(as_text, table.cells(name))) for name in (model, task))
-        if len(models) == len(table.sample) and len(tasks) > 1:  # a row's number, or a kind of model
+        if len(models) == len(table.sample) > 2 and len(tasks) > 1:  # a row's number, or a kind of model
             task = None
-    is_shared = [each.name for each in draft.tables].count(table.name) > 1
-    stem = table.path.absolute().parent.name if is_shared else model_of_file(Path(table.name))
-    totals = Totals(table, model, task, stem)
+    totals = Totals(table, draft, model, task)
     if (score := draft.usual(table, "score")) and score not in totals.values and not draft.choices.rank_by:
-        return None  # no other column takes the place of scores that are missing
+        return None  # no other column takes the place of scores that cannot be read
     return totals if totals.figures and (model is not None or task) else None
 
 
@@ -127,13 +167,9 @@ def groups_in(table: Given) -> dict[str, str]:
             return {as_text(task): category for category, tasks in pairs for task in tasks or ()}
         return {task: as_text(category) for task, category in pairs}
     task, category = table.column("test", KEY, *_EITHER_NAMES, *TASK_NAMES[:-2]), table.column("category")
-    if task and category and not any(numbers(table.cells(name)) for name in table.columns):
-        return {
-            as_text(row[task]): as_text(row[category])
-            for row in table.sample
-            if {task, category} <= row.keys()
-        }
-    return {}
+    if not (task and category) or any(numbers(table.cells(name)) for name in table.columns):
+        return {}
+    return {as_text(row[task]): as_text(row[category]) for row in table.sample if {task, category} <= {*row}}
 
 
 def _are_ids(names: Sequence[Any]) -> bool:
@@ -144,159 +180,156 @@ def _are_ids(names: Sequence[Any]) -> bool:
     return is_numbered or len(distinct) > _MANY_TESTS
 
 
-def are_totals(totals: Totals, draft: Draft) -> bool | None:
+def are_totals(totals: Totals) -> bool | None:
     """False if each number is the score of a single answer, and None if it could be either."""
     table = totals.table
-    score = draft.usual(table, "score")
-    columns = [score] if score in totals.values else [name for name in totals.figures if not _is_fact(name)]
+    score = totals.draft.usual(table, "score")
+    columns = [score] if score in totals.values else [name for name in totals.figures if not is_fact(name)]
     values = {value for name in columns for value in totals.values[str(name)]}
     if values and values <= {0, 1} and (totals.task or len(columns) > 2):
         return False
     are_marks = values <= {*range(11), 0.25, 0.5, 0.75}
     if not totals.task:
         return None if len(columns) > 2 and (are_marks or _are_ids(columns)) else True
-    has_precision = bool(totals.errors or totals.size(draft))
     if totals.task == table.column(*TASK_NAMES):
         return True
-    is_id = (
-        totals.task == table.column("test", "task", *USUAL_NAMES["test"].split())
-        or len(table.sample) > _MANY_TESTS
-    )
+    has_precision = bool(totals.errors or totals.size)
+    is_id = totals.task == table.column("test", "task", *USUAL_NAMES["test"].split())
+    is_id |= len(table.sample) > _MANY_TESTS
     if (is_id and _are_ids(table.cells(totals.task))) or key_of(totals.task).endswith("_id"):
         return None if has_precision else False
     return True if has_precision else False if are_marks else None
 
 
-def is_summary(name: str) -> bool:
-    """Whether a row called this sums up the others."""
-    return bool(words(name)) and set(words(name)) <= {*_AVERAGES, "all", "sum", "median", "grand", "score"}
+def ranking_columns(totals: Totals, groups: Mapping[str, str]) -> list[str]:
+    """The column that ranks, or the tasks whose mean does."""
+    choices, table = totals.draft.choices, totals.table
+    others = [name for name in totals.figures if key_of(name) not in choices.measures] or totals.figures
+    figures = [name for name in others if not is_fact(name)] or list(filter(direction, others))
+    figures = [name for name in figures if name not in totals.counts] or figures
+    figures = figures if any(map(direction, figures)) else list(dict.fromkeys((*totals.counts, *figures)))
+    tasks = [name for name in figures if not AVERAGES & set(words(name)) and key_of(name) != "score"]
+    if choices.tasks:  # a pattern takes no average and no fact
+        fitting = [name for name in table.matching(choices.tasks) if name in totals.figures]
+        if found := [name for name in fitting if name in (*tasks, *choices.tasks)] or fitting:
+            return found
+    elif named := choices.columns.get("score") or choices.rank_by:
+        return [column_of([table], named, "--rank-by")]
+    elif totals.task and (own := table.column("score", VALUE)) and own in figures:
+        return [own]
+    elif (
+        (not totals.task and (found := [name for name in totals.figures if name in groups]))
+        or (not totals.task and (found := _tasks_of_mean(totals, others, figures, tasks)))
+        or len(found := list(filter(totals.ranked, figures))) == 1
+        or len(found := figures) == 1
+    ):
+        return found
+    likely = sorted(
+        figures or others, key=lambda name: (name != FIRST, not stems(name) & (FIGURES | AVERAGES))
+    )
+    readings = {f"To rank by {name}": f'--rank-by "{name}"' for name in likely[:6]}
+    if len(tasks) > 1 and not totals.task:
+        readings[f"To rank by the mean of {len(tasks)} columns"] = "--tasks '*'"
+        readings["For the mean of some"] = "--tasks COLUMN for each, or a pattern: --tasks '* WER'"
+    if totals.model is None:
+        readings["If each is a model's"] = "--models '*'"
+    what = (
+        "--tasks fits no column of numbers."
+        if choices.tasks
+        else "the table does not show which figure ranks."
+    )
+    raise question(table.place, what, readings)
 
 
-def _is_fact(column: str) -> bool:
-    return not words(column) or (set(words(column)[:1]) <= _FACTS or set(words(column)[-1:]) <= _FACTS)
-
-
-def task_columns(totals: Totals, draft: Draft, groups: Mapping[str, str]) -> list[str]:
-    """The columns whose mean ranks. None if a single column does, or if the table does not show it."""
-    if patterns := draft.choices.tasks:
-        return [name for name in totals.table.matching(patterns) if name in totals.figures]
-    if totals.task or "score" in draft.choices.columns or draft.choices.rank_by:
-        return []
-    if grouped := [name for name in totals.figures if name in groups]:
-        return grouped
-    others = [name for name in totals.figures if key_of(name) not in draft.choices.measures]
-    averages = [name for name in others if _AVERAGES & set(words(name)) or key_of(name) == "score"]
-    tasks = [name for name in others if name not in averages and not _is_fact(name)]
+def _tasks_of_mean(totals: Totals, others: list[str], figures: list[str], tasks: list[str]) -> list[str]:
+    """Those whose mean is the table's own average. Without one, tasks that all give the same ranking."""
+    averages = [name for name in figures if name not in tasks]
     for average in averages:
-        alike = [name for name in tasks if stems(name) & stems(average) - _AVERAGES]
+        alike = [name for name in tasks if stems(name) & stems(average) - AVERAGES]
         after = [name for name in others[others.index(average) + 1 :] if name not in averages]
+        slack = 0.006 if max(totals.values[average]) <= 1 else 0.06  # for rounding
         for each in (alike, tasks, *(after[:end] for end in range(len(after), 1, -1))):
-            if _is_mean(totals, average, each):
+            rows = totals.whole_rows(average, *each) if len(each) > 1 else []
+            if sum(abs(row[0] - fmean(row[1:])) <= slack for row in rows) >= 0.9 * len(rows) > 0:
                 return each
     # Such as mmlu and gsm8k, or mmlu_acc and gsm8k_acc. But neither acc and f1, nor pass@1 and pass@10.
     kinds = {frozenset(stems(name) & FIGURES - {"score"}) for name in tasks}
-    are_tasks = (
-        len(kinds) == 1 and all(stems(name) - FIGURES for name in tasks) and len(tasks) > 1 and not averages
-    )
-    return tasks if are_tasks and in_one_unit(totals.values[name] for name in tasks) else []
+    if averages or len(kinds) != 1 or not all(stems(name) - FIGURES for name in tasks):
+        return []
+    is_one = in_one_unit(totals.values[name] for name in tasks) and rank_alike(totals.whole_rows(*tasks))
+    return tasks if is_one else []
 
 
-def _is_mean(totals: Totals, average: str, tasks: Sequence[str]) -> bool:
-    """In nearly all whole rows, and but for rounding."""
-    rows = [numbers(row.get(name, "") for name in (average, *tasks)) for row in totals.table.sample]
-    whole = [row for row in rows if len(row) > len(tasks) > 1]
-    slack = 0.006 if max(totals.values[average]) <= 1 else 0.06
-    return sum(abs(row[0] - fmean(row[1:])) <= slack for row in whole) >= 0.9 * len(whole) > 0
+def rank_alike(rows: Iterable[Sequence[float]]) -> bool:
+    """Whether no model is ahead of another in one column and behind it in the next."""
+    return all(a <= b for pair in pairwise(sorted(rows)) for a, b in zip(*pair, strict=True))
 
 
 def in_one_unit(columns: Iterable[Sequence[float]]) -> bool:
     """Fractions, percentages and ratings have no common mean."""
-    sizes = {(max(values) > 1) + (median(values) > 100) for values in columns if values}
-    return len(sizes) < 2
-
-
-def figure_column(totals: Totals, draft: Draft) -> str:
-    choices, table = draft.choices, totals.table
-    if named := choices.columns.get("score") or choices.rank_by:
-        return table.column(named) or named
-    others = [name for name in totals.figures if key_of(name) not in choices.measures] or totals.figures
-    candidates = [name for name in others if not _is_fact(name)] or others
-    if len(candidates) == 1:
-        return candidates[0]
-    if totals.task and (own := table.column("score", VALUE)):
-        return own
-    likely = sorted(candidates, key=lambda name: not stems(name) & (FIGURES | _AVERAGES))
-    readings = {f"To rank by {name}": f'--rank-by "{name}"' for name in likely[:6]}
-    if not totals.task:
-        readings["To rank by the mean of several"] = "--tasks COLUMN for each, or a pattern: --tasks '* WER'"
-    if totals.model is None:
-        readings["If each is a model's"] = "--models '*'"
-    raise question(table.place, f"{len(candidates)} columns have figures that could rank.", readings)
+    return len({(max(values) > 1) + (median(values) > 100) for values in columns if values}) < 2
 
 
 def pivoted(totals: Totals) -> Totals:
     """With a column for each metric, if a model's task has a row for each."""
     table = totals.table
-    metric, value = table.column("metric", "metric_name", "measure"), table.column("score", VALUE, "result")
+    metric, value = table.column(*METRIC_NAMES), table.column("score", VALUE, "result")
     if not (metric and value) or metric == totals.task:
         return totals
     rows: dict[tuple[str, str, int], Row] = {}
     seen: Counter[tuple[str, ...]] = Counter()
     for row, source in table.rows():
-        about = totals.model_of(row), as_text(row.get(totals.task or "", ""))
-        name = as_text(row.pop(metric, value))
-        own = {name: row.pop(value, "")} | {f"{name} {e}": row.pop(e) for e in totals.errors if e in row}
-        seen[*about, name] += 1
-        rows.setdefault((*about, seen[*about, name]), (row, source))[0].update(own)
-    has_several = len(rows) < seen.total() or len({key[-1] for key in seen}) == 1
-    return replace(totals, table=table.with_rows(rows.values())) if has_several else totals
-
-
-def order_hint(totals: Totals, names: Sequence[str], figures: Sequence[float]) -> str | None:
-    """Which way a figure ranks, by what it and its file are called. Publishers put the best row first."""
-    said = {direction(name) for name in names}
-    metric = totals.table.column("metric", "metric_name", "measure")
-    said |= {direction(as_text(cell)) for cell in totals.table.cells(metric or "\0")}
-    if said - {None} and (None not in said or len(names) == 1):
-        said.discard(None)
-        return said.pop() if len(said) == 1 else "either"
-    steps = [after >= before for before, after in pairwise(figures)]
-    is_rising = len(steps) > 3 and sum(steps) >= 0.9 * len(steps) and not totals.task
-    is_doubtful = "lower" in said and sum(direction(name) == "lower" for name in names) * 4 > len(names)
-    return "either" if is_rising or is_doubtful or direction(totals.table.name) == "lower" else None
-
-
-def names_apart(totals: Totals, rows: Sequence[Row], draft: Draft) -> Iterator[str]:
-    """Each row's model. Two rows of one model and task get what sets them apart added to the name."""
-    keys = [(totals.model_of(row), as_text(row.get(totals.task or "\0", ""))) for row, _ in rows]
-    counts = Counter(keys)
-    twice = {model for (model, _), count in counts.items() if count > 1 and model}
-    if not twice or draft.choices.columns.keys() & {"date", "repeat"}:
-        return (model for model, _ in keys)
-    own = [(key, row) for key, (row, _) in zip(keys, rows, strict=True) if key[0] in twice]
-    cells = {name: [as_text(row.get(name, "")) for _, row in own] for name in totals.table.columns}
-    telling = [
-        name
-        for name in sorted(cells, key=lambda name: len(set(map(as_text, totals.table.cells(name)))))
-        if (name not in totals.values or _is_fact(name))
-        and len(set(zip((key for key, _ in own), cells[name], strict=True))) == len(own)
-    ]
-    place = next(source for key, (_, source) in zip(keys, rows, strict=True) if key[0] in twice).at()
-    column = draft.choices.columns.get("variant")
-    if not column and (not telling or (len(own) * 2 > len(rows) and len(twice) > 1)):
-        name, date = next(iter(telling), "COLUMN"), totals.table.column("date")
-        readings = {
-            f"If {name} is a task": f'--column "test={name}"',
-            "To take their mean": f'--column "repeat={name}"',
-            "To rank each row by itself": f'--column "variant={name}"',
-            **({"If the newest row counts": f'--column "date={date}"'} if date else {}),
+        about, name = (totals.model_of(row), totals.task_of(row)), as_text(row.get(metric, value))
+        cells = {"": row.pop(value, "")} | {
+            f" {each}": row.pop(each) for each in totals.errors if each in row
         }
-        raise question(place, f"{min(twice)} has several rows with figures.", readings)
-    column = totals.table.column(column) or column if column else telling[0]
-    draft.report.append(
-        f"Several rows have one name, and are ranked apart by {column}: {', '.join(sorted(twice))}."
+        row |= {FIRST + end: cell for end, cell in cells.items()}
+        seen[*about, name] += 1
+        first, _ = rows.setdefault((*about, seen[*about, name]), (row, source))
+        first |= {name + end: cell for end, cell in cells.items()}
+    names = {name for *_, name in seen}
+    if len(rows) == seen.total() and len(names) > 1:
+        return totals
+    is_common = any(all(name in row for row, _ in rows.values()) for name in names)
+    kept = (
+        ({k: v for k, v in row.items() if not (is_common and FIRST in k)}, at) for row, at in rows.values()
     )
-    return (
-        f"{model} ({as_text(row.get(column, '-'))})" if model in twice else model
-        for (model, _), (row, _) in zip(keys, rows, strict=True)
+    return replace(totals, table=table.with_rows(kept))
+
+
+def unnested(table: Given, draft: Draft) -> Given:
+    """With a column for each number inside an object, or a row for each in a harness's `results`."""
+    if draft.usual(table, "score") or not any(
+        isinstance(c, dict) for row in table.sample for c in row.values()
+    ):
+        return table
+    rows = table.rows()
+    if "results" in table.cells(KEY):  # an object that holds only objects is read as keyed by id
+        rows = [({row.pop(KEY, ""): row for row, _ in rows}, rows[0][1])]
+    return table.with_rows(
+        (each, at) for row, at in rows for each in list(_results(row)) or [dict(_flat(row))]
     )
+
+
+def _flat(cells: Mapping[str, Any], outer: str = "") -> Iterator[tuple[str, Any]]:
+    for name, cell in cells.items():
+        yield from _flat(cell, f"{outer}{name} ") if isinstance(cell, dict) else [(outer + name, cell)]
+
+
+def _results(log: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """As lm-eval and lighteval write them. A group that has a figure stands for its tasks."""
+    results, cells = log.get("results"), dict(_flat(log))
+    if not (isinstance(results, dict) and all(isinstance(each, dict) for each in results.values())):
+        return
+    figures = {
+        task: [name for name in own if numbers([own[name]]) and not ("stderr" in name or "sample" in name)]
+        for task, own in results.items()
+    }
+    parts = {part for task in figures if figures[task] for part in cells.get(f"group_subtasks {task}", ())}
+    names = ("model", "model_name", "config model_name", "config_general model_name")
+    model = next(({"model": cells[name]} for name in names if cells.get(name)), {})
+    for task in (task for task in figures if task not in parts):
+        for name in figures[task]:
+            error = results[task].get(re.sub(r"(?=,)|$", "_stderr", name, count=1), "")
+            metric = name.removesuffix(",none")
+            yield model | {"benchmark": task, "metric": metric, VALUE: results[task][name], "stderr": error}

@@ -1,74 +1,70 @@
 """The step for tables of totals: a row for each model, or for each model and task, and no answers."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 from statistics import fmean
-from typing import Any, NamedTuple
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, listed, question
+from rankpress.content.new_board.draft import Draft, Given, listed, path_parts, question
 from rankpress.content.new_board.figures import (
+    AVERAGES,
     FIGURES,
     column_of,
+    direction,
+    is_fact,
     key_of,
     measure_of,
     numbers,
     plain_number,
     rank_by,
+    seems_higher,
     stated_of,
     words,
 )
-from rankpress.content.new_board.questions import INPUT, PARTS
+from rankpress.content.new_board.prompts import INPUT, PARTS
 from rankpress.content.new_board.total_columns import (
+    FIRST,
+    METRIC_NAMES,
     Totals,
     are_totals,
-    figure_column,
     groups_in,
     in_one_unit,
-    is_summary,
-    names_apart,
-    order_hint,
     pivoted,
-    task_columns,
+    rank_alike,
+    ranking_columns,
     totals_in,
+    unnested,
 )
 from rankpress.content.run_fields import NOTHING
 from rankpress.content.tables import Row
 from rankpress.model.problems import ContentError, Problem, Source
 
 _TEXTS = ("prompt", "expected", "output", "messages")
-_GROUPED_COUNT = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
-_ONLY_TASK = "overall"
+_NAMELESS = ("score", "value", key_of(FIRST))
 _RANKING = "\0"  # the column of the figure that ranks, until that has its name
 
-
-class _Part(NamedTuple):
-    totals: Totals
-    columns: list[str]  # those of the figure that ranks: one for each task, or a single one
-    are_tasks: bool
+_Parts = Sequence[tuple[Totals, list[str]]]  # each table, with the column that ranks or those of its tasks
 
 
 def add_totals(draft: Draft) -> None:
     """Turns them into one table with a run for each model and task."""
-    choices = draft.choices
-    if not choices.reported and any(_has_texts(table, draft) for table in draft.tables):
+    if not draft.choices.reported and any(_has_texts(table, draft) for table in draft.tables):
         return
     groups = {task: name for table in draft.tables for task, name in groups_in(table).items()}
-    found = [pivoted(totals) for table in draft.tables if (totals := totals_in(table, draft))]
-    if not found and not choices.reported:
-        return
-    if not found:
+    found = {t: pivoted(each) for t in draft.tables if (each := totals_in(unnested(t, draft), draft))}
+    if not found and draft.choices.reported:
         what = "no table here has a column of figures beside the models."
         raise ContentError(Problem(draft.tables[0].place, what, "Name theirs, as in: --column model=system"))
-    reported = _are_reported(found, draft)
-    if not reported and any(totals.task for totals in found):
-        _name_single_scores([totals for totals in found if totals.task], draft)
+    if not found:
         return
-    parts = [_part(totals, draft, groups) for totals in found]
-    rows = [row for part in parts for row in _runs(part, draft, groups, is_alone=len(parts) == 1)]
-    _refuse_overlap(rows)
+    reported = _are_reported(list(found.values()), draft)
+    if not reported and any(totals.task for totals in found.values()):
+        _name_single_scores({table: totals for table, totals in found.items() if totals.task}, draft)
+        return
+    parts = [(totals, ranking_columns(totals, groups)) for totals in found.values()]
+    rows = _all_runs(parts, groups, draft)
     _declare(parts, rows, draft)
     if any("category" in row for row, _ in rows):
         draft.settings.setdefault("average", "categories")
@@ -77,13 +73,9 @@ def add_totals(draft: Draft) -> None:
         draft.settings["reported"] = True
         draft.report.append("Each figure is a total over many answers, which the board does not hold.")
     draft.settings.setdefault("rule", "none")
-    used = {totals.table.path for totals in found}
-    draft.report += [
-        f"Left out {table.path}: it was not taken for figures or categories."
-        for table in draft.tables
-        if table.path not in used and not groups_in(table)
-    ]
-    draft.tables = [Given(found[0].table.path, "totals.csv", rows)]
+    unused = (table.path for table in draft.tables if table not in found and not groups_in(table))
+    draft.report += [f"Left out {path}: it was not taken for figures or categories." for path in unused]
+    draft.tables = [Given(parts[0][0].table.path, "totals.csv", rows)]
     draft.choices = replace(draft.choices, columns={}, rule=None)
 
 
@@ -96,9 +88,7 @@ def _has_texts(table: Given, draft: Draft) -> bool:
 
 
 def _are_reported(found: Sequence[Totals], draft: Draft) -> bool:
-    if draft.choices.reported is not None:
-        return draft.choices.reported
-    verdicts = [are_totals(totals, draft) for totals in found]
+    verdicts = list(map(are_totals, found)) if draft.choices.reported is None else [draft.choices.reported]
     if False in verdicts or None not in verdicts:
         return False not in verdicts
     readings = {
@@ -109,127 +99,221 @@ def _are_reported(found: Sequence[Totals], draft: Draft) -> bool:
     raise question(place, "these scores could be totals, or those of single answers.", readings)
 
 
-def _name_single_scores(found: Sequence[Totals], draft: Draft) -> None:
+def _name_single_scores(found: Mapping[Given, Totals], draft: Draft) -> None:
     """For the later steps, where the tests or their scores are under a name that says less."""
-    first, choices = found[0], draft.choices
+    first, choices = next(iter(found.values())), draft.choices
     columns = {} if draft.usual(first.table, "test") else {"test": str(first.task)}
+    column = choices.rank_by or draft.usual(first.table, "score") or ranking_columns(first, {})[0]
     if not (choices.rank_by or draft.usual(first.table, "score")):
-        columns["score"] = figure_column(first, draft)
-    draft.choices = replace(choices, columns={**columns, **choices.columns})
+        is_score = seems_higher([column], first.values[column]) or key_of(column) in _NAMELESS
+        columns |= {"score": column} if is_score else {}
+        choices = replace(choices, rank_by=None if is_score else column)
+    for table, totals in found.items():
+        if totals.table is not table or column in totals.counts or key_of(column) == "value":
+            rows = ((row | {column: totals.figure_in(row, column)[0]}, at) for row, at in totals.table.rows())
+            draft.replace(table, table.with_rows(rows))
+    draft.choices = replace(choices, columns=columns | {k: v for k, v in choices.columns.items() if k != "n"})
 
 
-def _part(totals: Totals, draft: Draft, groups: Mapping[str, str]) -> _Part:
-    tasks = task_columns(totals, draft, groups)
-    if draft.choices.tasks and not tasks:
-        fix = f"Its columns of numbers are: {listed(totals.figures)}."
-        raise ContentError(Problem(totals.table.place, "--tasks fits no column of this table.", fix))
-    if tasks:
-        draft.report.append(f"Columns read as tasks, whose mean ranks: {listed(tasks)}.")
-    columns = tasks or [column_of([totals.table], figure_column(totals, draft), "--rank-by")]
-    return _Part(totals, columns, bool(tasks))
+def _all_runs(parts: _Parts, groups: Mapping[str, str], draft: Draft) -> list[Row]:
+    """Where a model is in several tables that name no task, each of their paths does."""
+    runs = [list(_runs(totals, columns, draft)) for totals, columns in parts]
+    files = Counter(model for own in runs for model in {row["model"] for row, _ in own})
+    first: dict[tuple[str, str], Source] = {}
+    for own, path in zip(runs, path_parts([totals.table for totals, _ in parts]), strict=True):
+        for row, source in own:
+            in_path = "/".join(filter(None, (each.replace(row["model"], "").strip("_- ") for each in path)))
+            row["test"] = row["test"] or (max(files.values()) > 1 and in_path) or "overall"
+            row |= {"category": groups[row["test"]]} if row["test"] in groups else {}
+            other = first.setdefault((row["model"], row["test"]), source)
+            if other.file != source.file and "date" not in row:
+                what = f"{row['model']} already has a figure for {row['test']} at {other.at()}."
+                fix = "Give one release at a time: the first, then build, then the next with --update."
+                raise ContentError(Problem(source.at(), what, fix))
+    draft.report = list(dict.fromkeys(draft.report))
+    return [row for own in runs for row in own]
 
 
-def _runs(part: _Part, draft: Draft, groups: Mapping[str, str], is_alone: bool) -> Iterator[Row]:
-    totals, choices, table = part.totals, draft.choices, part.totals.table
-    named = {
-        ours: table.column(choices.columns[ours])
-        for ours in ("date", "repeat", "weight")
-        if ours in choices.columns
-    }
-    measures = {key: table.column(key, key.removesuffix("_value")) for key in choices.measures}
-    size = None if part.are_tasks and "n" not in choices.columns else totals.size(draft)
+def _runs(totals: Totals, columns: list[str], draft: Draft) -> Iterator[Row]:
+    choices, table, report = draft.choices, totals.table, draft.report
+    are_tasks = len(columns) > 1
+    named = {ours: table.column(choices.columns.get(ours, "\0")) for ours in ("date", "repeat", "weight")}
     category = table.column(choices.columns.get("category", "category"))
     named["category"] = category if totals.task not in (None, category) else None
-    errors = {column: totals.error_of(column, draft, not part.are_tasks) for column in part.columns}
+    measures = {key: table.column(key, key.removesuffix("_value")) for key in choices.measures}
+    errors = {column: totals.error_of(column, not are_tasks) for column in columns}
+    is_sized = not are_tasks or "n" in choices.columns or not set(columns).isdisjoint(totals.counts)
     short: list[Problem] = []
-    rows = table.rows(short if part.are_tasks else None)  # a model that lacks a task gets no rank anyway
-    draft.report += [f"Left out {each.place}: {each.what} Its tasks cannot be told." for each in short]
-    rows = _without_summaries(rows, totals, draft)
-    for (row, source), model in zip(rows, names_apart(totals, rows, draft), strict=True):
-        cells = {column: plain_number(row.get(column, "")) for column in part.columns}
-        filled = {column: value for column, value in cells.items() if value.lower() not in NOTHING}
+    rows = _without_summaries(table.rows(short.append if are_tasks else None), totals, draft)
+    report += [f"Columns read as tasks, whose mean ranks: {listed(columns)}."] if are_tasks else []
+    report += [f"{each.place}: {each.what} Its last cells were read as empty: check it." for each in short]
+    if columns[0] in totals.counts:
+        _settle_count(totals, columns[0], rows)
+    lacking: dict[str, None] = {}
+    for (row, source), model in zip(rows, _names_apart(totals, rows, draft), strict=True):
+        cells = {column: totals.figure_in(row, column) for column in columns}
+        filled = {column: cell for column, cell in cells.items() if cell[0].lower() not in NOTHING}
         if filled and not model:
             raise ContentError(Problem(source.at(), "this row names no model.", f"Fill in {totals.model}."))
-        if model and not (filled or totals.task):
-            draft.report.append(f"Left out {source.at()}: {model} has no figure.")
-        for column, value in filled.items():
-            task = column if part.are_tasks else _ONLY_TASK if is_alone else totals.stem
-            if totals.task:
-                own = as_text(row.get(totals.task, ""))
-                task = f"{own}/{column}" if part.are_tasks else own
+        if model.strip(":-") and not filled:
+            lacking[f"{model} {totals.task_of(row)}".strip()] = None
+        for column, (value, size) in filled.items():
+            task = "/".join(filter(None, (totals.task_of(row), column if are_tasks else "")))
             run = {"model": model, "test": task, _RANKING: value}
-            for ours, theirs in (measures | {"n": size, "standard_error": errors[column]}).items():
+            run |= {"n": size} if size and (is_sized or not totals.size) else {}
+            for ours, theirs in (measures | {"standard_error": errors[column]}).items():
                 run |= {ours: plain_number(row[theirs])} if theirs in row and theirs != column else {}
-            run |= {"n": _GROUPED_COUNT.sub("", run["n"])} if "n" in run else {}
-            run |= {ours: row[theirs] for ours, theirs in named.items() if theirs in row}
-            yield run | ({"category": groups[task]} if task in groups else {}), source
-    if precision := list(dict.fromkeys(filter(None, (size, *errors.values())))):
-        draft.report.append(f"Columns read for the intervals: {listed(precision)}.")
-    read = {totals.model, totals.task, *part.columns, *named.values(), *measures.values(), *precision}
+            yield run | {ours: row[theirs] for ours, theirs in named.items() if theirs in row}, source
+    report += [f"Left out the rows without a figure: {listed(list(lacking))}."] if lacking else []
+    if precision := list(dict.fromkeys(filter(None, (totals.size if is_sized else None, *errors.values())))):
+        report.append(f"Columns read for the intervals: {listed(precision)}.")
+    read = {totals.model, totals.task, *columns, *named.values(), *measures.values(), *precision}
     if unread := [name for name in table.columns if name not in read and name]:
-        draft.report.append(f"Columns not read: {listed(unread)}. To show one, add: --measure COLUMN")
+        report.append(f"Columns not read: {listed(unread)}. To show one, add: --measure COLUMN")
+
+
+def _settle_count(totals: Totals, column: str, rows: Sequence[Row]) -> None:
+    """5 of 5 is ahead of 7 of 10 only if the tests that a model did not try do not count."""
+    by_model = defaultdict(list)
+    for row, _ in rows:
+        if len(pair := numbers([totals.figure_in(row, column)[0], row.get(column, "")])) == 2:
+            by_model[totals.model_of(row)].append(pair)
+    means = ([fmean(each) for each in zip(*own, strict=True)] for own in by_model.values())
+    if "n" not in totals.draft.choices.columns and not rank_alike(means):
+        readings = {
+            f"To rank by the {'mean ' * bool(totals.task)}share": f'--column "n={totals.size}"',
+            "To rank by the count": f'--column n=none --rank-by "{column}"',
+        }
+        what = f"{column} gives one ranking as a count, and another as a share of {totals.size}."
+        raise question(totals.table.place, what, readings)
+    totals.draft.report.append(f"Read {column} as a share of {totals.size}. If not, add: --column n=none")
 
 
 def _without_summaries(rows: list[Row], totals: Totals, draft: Draft) -> list[Row]:
-    """A row called Average is no model and no task, unless there is no other."""
-    for column in (totals.model, totals.task):
-        names = {as_text(row.get(column, "")) for row, _ in rows} if column is not None else set()
-        if (summaries := set(filter(is_summary, names))) and summaries != names:
-            rows = [
-                (row, source) for row, source in rows if as_text(row.get(column or "", "")) not in summaries
-            ]
-            draft.report.append(f"Left out the rows that sum up others: {listed(sorted(summaries))}.")
+    """A row called Average is no model and no task, unless there is no other. Nor does a task count twice."""
+    metric = totals.table.column(*METRIC_NAMES) or "\0"
+    means = {totals.task_of(row) for row, _ in rows if "average" in words(as_text(row.get(metric, "")))}
+    for name_of in (totals.model_of, totals.task_of):
+        names = {name_of(row): set(words(name_of(row))) for row, _ in rows}
+        left = {
+            name
+            for name, own in names.items()
+            if own and own <= {*AVERAGES, "all", "sum", "median", "grand", "score"}
+        }
+        left |= {name for name in names for mean in means & names.keys() - left if names[mean] < names[name]}
+        if left and left != names.keys():
+            rows = [(row, source) for row, source in rows if name_of(row) not in left]
+            draft.report.append(f"Left out the rows that would count twice: {listed(sorted(left))}.")
     return rows
 
 
-def _refuse_overlap(rows: Sequence[Row]) -> None:
-    first: dict[tuple[str, str], Source] = {}
-    for row, source in rows:
-        other = first.setdefault((row["model"], row["test"]), source)
-        if other.file != source.file and "date" not in row:
-            what = f"{row['model']} already has a figure for {row['test']} at {other.at()}."
-            fix = "Give one release at a time: the first, then build, then the next with --update."
-            raise ContentError(Problem(source.at(), what, fix))
+def _names_apart(totals: Totals, rows: Sequence[Row], draft: Draft) -> list[str]:
+    """Each row's model. Two rows of one model and task get what sets them apart added to the name."""
+    table, keys = totals.table, [(totals.model_of(row), totals.task_of(row)) for row, _ in rows]
+    twice = {model for (model, _), count in Counter(keys).items() if count > 1 and model}
+    if not twice or draft.choices.columns.keys() & {"date", "repeat"}:
+        return [model for model, _ in keys]
+    own = [(key, row, source) for key, (row, source) in zip(keys, rows, strict=True) if key[0] in twice]
+    telling = [
+        name
+        for name in sorted(table.columns, key=lambda name: len(set(map(as_text, table.cells(name)))))
+        if (name not in totals.values or is_fact(name))
+        and len({(key, as_text(row.get(name, ""))) for key, row, _ in own}) == len(own)
+    ]
+    chosen, name = draft.choices.columns.get("variant"), next(iter(telling), "COLUMN")
+    if not chosen and (not telling or (len(own) * 2 > len(rows) and len(twice) > 1)):
+        readings = {
+            f"If {name} is a task": f'--column "test={name}"',
+            "To take their mean": f'--column "repeat={name}"',
+            "To rank each row by itself": f'--column "variant={name}"',
+            **(
+                {"If the newest row counts": f'--column "date={date}"'}
+                if (date := table.column("date"))
+                else {}
+            ),
+        }
+        raise question(own[0][2].at(), f"{min(twice)} has several rows with figures.", readings)
+    name = column_of([table], chosen, "--column") if chosen else name
+    draft.report.append(
+        f"Several rows have one name, and are ranked apart by {name}: {listed(sorted(twice))}."
+    )
+    return [
+        f"{model} ({as_text(row.get(name, '-'))})" if model in twice else model
+        for (model, _), (row, _) in zip(keys, rows, strict=True)
+    ]
 
 
-def _declare(parts: Sequence[_Part], rows: Sequence[Row], draft: Draft) -> None:
+def _declare(parts: _Parts, rows: Sequence[Row], draft: Draft) -> None:
     """Names the figure that ranks, in the rows and in board.yml."""
-    totals, place = parts[0].totals, parts[0].totals.table.place
-    names = list(dict.fromkeys(column for part in parts for column in part.columns))
-    shared = [word for word in names[0].replace("_", " ").split() if FIGURES.intersection(words(word))]
-    shared = [word for word in shared if all(set(words(word)) <= set(words(name)) for name in names)]
-    name = names[0] if len(names) == 1 else " ".join(shared)
-    name = "Score" if key_of(name) in ("score", "value") else name
+    totals, choices = parts[0][0], draft.choices
+    names = list(dict.fromkeys(column for _, columns in parts for column in columns))
+    name = _figure_name(totals, names)
     key = key_of(name)
-    by_model, by_task = defaultdict[str, list[Any]](list), defaultdict[str, list[Any]](list)
+    by_model, by_task = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for row, _ in rows:
         row[key] = row.pop(_RANKING)
         by_model[row["model"]].append(row[key])
         by_task[row["test"]].append(row[key])
-    if not (draft.choices.scale or draft.choices.tasks or in_one_unit(map(numbers, by_task.values()))):
-        what = (
-            "the tasks seem to be in different units, such as 0 to 1 and 0 to 100, which have no common mean."
-        )
+    signed = ([cell for row, _ in rows if (cell := row[key]).endswith("%") == each] for each in (True, False))
+    percents, plain = map(numbers, signed)
+    are_mixed = not in_one_unit(map(numbers, by_task.values())) or (
+        percents and 0 < max(plain, default=0) < 1
+    )
+    if are_mixed and not choices.scale:
+        what = "the figures seem to be in different units, such as 0 to 1 and 0 to 100."
         fix = (
             "Convert them, or make a board for each and join those in a suite. If not, add: --scale LOW HIGH"
         )
-        raise ContentError(Problem(place, what, fix))
-    measures = {
+        raise ContentError(Problem(totals.table.place, what, fix))
+    measures = draft.settings["measures"] = {
         each: measure_of(
-            name if each == key else column_of([part.totals.table for part in parts], each, "--measure"),
+            name if each == key else column_of([totals.table for totals, _ in parts], each, "--measure"),
             [row[each] for row, _ in rows if each in row],
             stated_of(draft, each, each == key),
         )
-        for each in dict.fromkeys((key, *draft.choices.measures))
+        for each in dict.fromkeys((key, *choices.measures))
     }
-    draft.settings["measures"] = measures
-    draft.report += [
-        f"Took -1 for not known in {each['title']}."
-        for each in measures.values()
-        if each.get("unknown") == -1
-    ]
-    means = [fmean(found) for found in map(numbers, by_model.values()) if found]
-    hint = order_hint(totals, [name] if shared else names, means)
+    unknown = (each["title"] for each in measures.values() if each.get("unknown") == -1)
+    draft.report += [f"Took -1 for not known in {title}." for title in unknown]
     if "scale" not in measures[key] and any("n" in row and "standard_error" not in row for row, _ in rows):
         draft.report.append("n gives intervals only to a share on a scale. If it is one, add: --scale 0 100")
-    rank_by(draft, key, measures[key], hint, place)
+    labels = [name]
+    if key in _NAMELESS:  # its metrics may say what it is, or else its tasks
+        metrics = (t.table.cells(t.table.column(*METRIC_NAMES) or "\0") for t, _ in parts)
+        labels = list(dict.fromkeys(as_text(cell) for cells in metrics for cell in cells)) or list(by_task)
+    hint = choices.better or _better(
+        totals, names, labels, list(filter(None, map(numbers, by_model.values())))
+    )
+    rank_by(draft, key, measures[key], hint, totals.table.place)
+
+
+def _figure_name(totals: Totals, names: Sequence[str]) -> str:
+    """That of the only column, or what all the tasks or their average are, such as WER."""
+    averages = [[name] for name in totals.figures if AVERAGES & set(words(name)) and not is_fact(name)]
+    for each in (names, *averages[:1]) if len(names) > 1 else ():
+        shared = [word for word in each[0].replace("_", " ").split() if FIGURES.intersection(words(word))]
+        if shared := [word for word in shared if all(set(words(word)) <= set(words(name)) for name in each)]:
+            return "Score" if key_of(" ".join(shared)) in _NAMELESS else " ".join(shared)
+    return "Score" if len(names) > 1 or key_of(names[0]) in _NAMELESS else names[0]
+
+
+def _better(totals: Totals, columns: list[str], labels: list[str], by_model: list[list[float]]) -> str | None:
+    """By the figure's names, else by the table's ranks. Publishers put the best row first."""
+    said = {label: direction(label) for label in labels}
+    ways = Counter(said.values())
+    if ways["lower"] and ways["higher"]:
+        lower, higher = (next(label for label in said if said[label] == way) for way in ("lower", "higher"))
+        what = f"less is better in {lower} and more in {higher}, so they have no common mean."
+        fix = "Make a board for each and join those in a suite. If all rank one way, say which with --better."
+        raise ContentError(Problem(totals.table.place, what, fix))
+    if len(ways) == 1 and (ways["lower"] or ways["higher"]):
+        return said[labels[0]]
+    if len(columns) == 1 and (by_ranks := totals.ranked(columns[0])):
+        return by_ranks
+    steps = [after - before for before, after in pairwise(map(fmean, by_model)) if not totals.task]
+    rises, falls = (
+        len(steps) > 3 and sum(s * sign >= 0 for s in steps) >= 0.9 * len(steps) for sign in (1, -1)
+    )
+    if rises or ways["lower"] or ways["either"] * 4 > len(labels) or direction(totals.table.name) == "lower":
+        return None
+    return "higher" if falls or seems_higher([*columns, *labels], list(chain(*by_model))) else None

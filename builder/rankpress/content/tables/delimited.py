@@ -30,10 +30,6 @@ _CODE_STRING = re.compile(r"(?<![\w])'[^']{0,200}'(?!\w)")  # print('a\n') means
 _QUOTING = 'Put a cell with a separator, a quote or a line break in "quotes", and double the quotes in it.'
 
 
-class ShortRow(Problem):
-    """Nothing shows which of its cells are missing."""
-
-
 def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
     file = str(path)
     csv.field_size_limit(MAX_ROW + 1)
@@ -75,9 +71,13 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
         if len(cells) != width or (width > named and not is_blank(cells[named:])):
             what = f"this row has {len(cells)} cells, but the header in line {best.line} has {named}."
             fix = _QUOTING if len(cells) > named else f"Give it a cell for each column. {_QUOTING}"
-            yield (ShortRow if len(cells) < named else Problem)(Place(file, number), what, fix)
-        else:
-            yield grid_row(header, cells), Source(file, number)
+            problem = Problem(Place(file, number), what, fix)
+            if not (shape.on_short and len(cells) < named):
+                yield problem
+                continue
+            shape.on_short(problem)
+            cells += [""] * (named - len(cells))
+        yield grid_row(header, cells), Source(file, number)
 
 
 def _json_cells(path: Path, header: int, separator: str) -> Callable[[str], list[str]] | None:
