@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rankpress.api.sites import Board, Build, Site
     from rankpress.model.problems import ContentError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Board", "Build", "ContentError", "Score", "Site", "score"]
 
 _MODULES = {
