@@ -53,7 +53,8 @@ def classes(random: Random, skill: Floats, tests: int) -> Board:
     read = np.eye(3)[np.where(knows, right, random.integers(0, 3, knows.shape))]
     guess = (1 - skill[:, None]) / 3
     true = (2 * PRIOR * (skill[:, None] + guess) / (PRIOR + PRIOR * skill[:, None] + guess)).mean(axis=1)
-    return true, np.concatenate([read * np.eye(3)[right], read + np.eye(3)[right]], axis=2), None
+    references = np.broadcast_to(np.eye(3)[right], read.shape)
+    return true, np.concatenate([read * references, references, read], axis=2), None
 
 
 KINDS = {right_or_wrong: "effective", graded: "effective", error_rates: "wer", totals: "effective"}

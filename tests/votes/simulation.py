@@ -49,7 +49,7 @@ def coverage(votes, figure, trials, shared=True):
         )
         drawn = replace(votes, share=np.where(random.random(len(lead)) < TIES, 0.5, wins))
         found = poll.estimates(figure, {}, drawn if shared else replace(drawn, group=np.full(len(lead), -1)))
-        for model, place in Standings(poll.evidence(found), metric(figure).figure).places.items():
+        for model, place in Standings(poll.evidence(figure, found), metric(figure).figure).places.items():
             (low, high), (best, worst) = place.interval or (-np.inf, np.inf), place.rank_range
             if figure == "rating" or model != settings.baseline:
                 hits.append((low <= truth[model] <= high, best <= rank[model] <= worst))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
 from rankpress.changelog.method_diff import Blame, Method, differences
-from rankpress.changelog.vote_causes import vote_causes, vote_change
+from rankpress.changelog.vote_causes import follow_votes, vote_change
 from rankpress.changelog.walk import Trail, Walk
 from rankpress.evaluation.evaluator import Evaluation
 from rankpress.model.changes import (
@@ -41,11 +41,8 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
     walk = Walk(previous, old, new, found, now.available)
     followed = tracked(staying, "Finding the causes of changes")
     trails = {model: walk.model(model, before[model], now.models[model]) for model in followed}
-
-    if old.snapshot.settings.ranks_by_votes or new.snapshot.settings.ranks_by_votes:
-        for model, amounts in _by_votes(previous, now, found.changes).items():
-            trails[model].amounts = {Blame(cause): amount for cause, amount in amounts.items()}
-            trails[model].reaveraged = False
+    if new.snapshot.settings.ranks_by_votes:
+        follow_votes(previous.poll, now.voting.poll, found.changes, trails)
 
     effects = _effects(trails, lambda blame: blame.cause)
     by_definition = _effects(trails, lambda blame: blame.definition)
@@ -75,16 +72,6 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
     return found.changes.model_copy(update=update), [
         flip for trail in trails.values() for flip in trail.flips
     ]
-
-
-def _by_votes(previous: Build, now: Evaluation, changes: Changes) -> dict[str, dict[Cause, float]]:
-    """The walk has found what became of the answers, but a figure from votes needs a fit for each cause."""
-    before, after = ({e.model: e.score for e in each.ranking.entries} for each in (previous, now))
-    ends = {m: (a, b) for m, a in before.items() if a is not None and (b := after.get(m)) is not None}
-    causes: dict[str, dict[Cause, float]] = {model: {} for model in before.keys() & after.keys()}
-    if "rank_by" in changes.settings:
-        return causes | {model: {"method": b - a} for model, (a, b) in ends.items()}
-    return causes | vote_causes(previous.poll, now.voting.poll, changes, {m: a for m, (a, _) in ends.items()})
 
 
 def model_changes(

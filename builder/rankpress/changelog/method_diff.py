@@ -163,7 +163,7 @@ class _Blamer:
             )
 
     def add(self, a: Test, b: Test) -> None:
-        if bool(a.rule) != bool(b.rule):
+        if (bool(a.rule), self._before.can_count(a)) != (bool(b.rule), self._after.can_count(b)):
             self.blame["coverage"][b.id] = Blame("coverage")
         if not b.rule:
             return

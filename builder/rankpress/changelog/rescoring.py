@@ -83,11 +83,12 @@ class Stage:
         before, after, judging = self.old.snapshot, self.new.snapshot, self._judging.snapshot
         if self.cause == "engine":
             return before
+        earlier = before.rules if self.cause == "coverage" else {}
         return replace(
             after,
             settings=after.settings.model_copy(update={"judge": judging.settings.judge}),
             tests={name: self._test(before.tests[name], after.tests[name]) for name in self.tests},
-            rules={**after.rules, **before.rules} if self.cause == "coverage" else after.rules,
+            rules={name: earlier.get(name, rule) for name, rule in after.rules.items()},
             rubrics={**after.rubrics, **judging.rubrics},
             prompts={**after.prompts, **judging.prompts},
             labels=judging.labels,

@@ -41,8 +41,8 @@ def answers_of(build: Build, model: str) -> Answers:
 def evidence_of(build: Build) -> Evidence:
     """On the build's ranked models, by the figure that ranks them."""
     settings = build.snapshot.settings
-    if settings.ranks_by_votes:
-        return build.poll.evidence(build.poll.estimates(settings.rank_by, build.snapshot.carried.ratings))
+    if settings.ranks_by_votes and build.poll.ballot:
+        return build.poll.ballot.readings[settings.rank_by].evidence
     counted = [position for position, row in enumerate(build.coverage()) if row.state == "scored"]
     tests = Selection(build.snapshot, counted, settings.average == "categories")
     measured = {

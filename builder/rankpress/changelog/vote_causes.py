@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from rankpress.changelog.method_diff import Blame
+from rankpress.changelog.walk import Trail
 from rankpress.model.changes import Cause, Changes, VoteChange
 from rankpress.model.votes import Vote, Votes, surplus
 from rankpress.ranking.votes.poll import Poll
 
-_NOISE = 1e-11
 _ORDER: tuple[Cause, ...] = "method", "tests", "rule", "reference", "judge", "mixed", "answers"  # then votes
 
 
@@ -56,25 +57,18 @@ def vote_change(old: Votes, new: Votes) -> VoteChange | None:
     return change if any(change) else None
 
 
-def vote_causes(
-    old: Poll, new: Poll, changes: Changes, recorded: Mapping[str, float]
-) -> dict[str, dict[Cause, float]]:
-    """For each model of `recorded`, which has the old figures of those that both builds rank.
-
-    Every fit keeps the mean of these models, so the amounts of a rating add up to 0 for each cause.
-    """
+def follow_votes(old: Poll, new: Poll, changes: Changes, trails: Mapping[str, Trail]) -> None:
+    """Takes the models through a fit for each cause. The answers have moved no figure of theirs."""
     figure = new.snapshot.settings.rank_by
-    levels, adrift = dict(recorded), set[str]()
-    amounts: dict[str, dict[Cause, float]] = {model: defaultdict(float) for model in recorded}
+    now = new.ballot.readings[figure].values if new.ballot else {}
+    # Every fit keeps the mean of the same models, so the amounts of a rating add up to 0 for each cause.
+    anchor = {model: rating for model, rating in new.snapshot.carried.ratings.items() if model in now}
+    for trail in trails.values():
+        trail.owed = Blame("method") if "rank_by" in changes.settings else None
     for cause, poll in _steps(old, new, changes):
-        values = poll.estimates(figure, recorded).by_model
-        for model in recorded.keys() & values.keys():
-            if abs(move := values[model] - levels[model]) > _NOISE:
-                # Where a model has no figure between two causes, they cannot be told apart.
-                amounts[model]["mixed" if model in adrift else cause] += move
-                levels[model] = values[model]
-        adrift = recorded.keys() - values.keys()
-    return amounts
+        values = now if poll is new else poll.estimates(figure, anchor).by_model
+        for model in trails.keys() & now.keys():
+            trails[model].arrive(Blame(cause), values.get(model))
 
 
 def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll]]:

@@ -55,7 +55,7 @@ class Trail:
     average: Average
     scores: Scores
     level: float | None  # its figure so far
-    adrift: bool = False  # it has no figure just now
+    owed: Blame | None = None  # while it has no figure: what its next one will be put down to
     amounts: dict[Blame, float] = field(default_factory=lambda: defaultdict(float))
     counts: dict[Blame, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     why: dict[int, list[Cause]] = field(default_factory=lambda: defaultdict(list))
@@ -66,9 +66,9 @@ class Trail:
     def arrive(self, blame: Blame, level: float | None) -> None:
         """Where a model has no figure between two causes, they cannot be told apart."""
         if level is not None and self.level is not None and not _same(level, self.level):
-            self.amounts[Blame("mixed") if self.adrift else blame] += level - self.level
+            self.amounts[self.owed or blame] += level - self.level
             self.level = level
-        self.adrift = level is None
+        self.owed = (self.owed or Blame("mixed")) if level is None else None
 
     def move(self, blame: Blame, positions: Ints, target: Scores) -> None:
         """For this reason, the tests at `positions` take the scores that they have in `target`."""
@@ -149,7 +149,7 @@ class Walk:
         same = self._same_method and (files.runs, files.results) == (scored.files.runs, scored.files.results)
         old_level, old = self._recorded(model, now if same else None)
         changed = self._mask(scored.changed) & (self._from_old >= 0)
-        by_figure = self._by_new_figure(old, now, changed)
+        refigured = self._complete(old, now, changed)
 
         # New questions bring their scores along, and so do tests that the model ran only as they came in.
         kept = np.flatnonzero(self._from_old >= 0)
@@ -160,7 +160,8 @@ class Walk:
         trail.arrive(Blame("engine"), old_level)
         trail.reaveraged = bool(trail.amounts)
         if self._refigured:
-            trail.arrive(Blame("method"), by_figure)
+            trail.owed = Blame(refigured)
+            trail.arrive(trail.owed, self._refigured.of(old) if refigured == "method" else None)
         trail.arrive(Blame("tests"), self._average.of(trail.scores))
 
         rejudged = files.verdicts != scored.files.verdicts or self._found.changes.labels is not None
@@ -187,8 +188,8 @@ class Walk:
             old = Scores.of(answers, self._average.metric, old.eligible)
         return level, old
 
-    def _by_new_figure(self, old: Scores, now: Scores, changed: Mask) -> float | None:
-        """The old answers' value. Completes `old` and `changed`, since a measure is no part of an answer."""
+    def _complete(self, old: Scores, now: Scores, changed: Mask) -> Cause:
+        """Adds the measure that ranks, which is no part of an answer. Gives the cause of a new figure."""
         settings = self._new.snapshot.settings
         both = np.flatnonzero(self._from_old >= 0)
         if settings.rank_by in settings.measures:
@@ -196,9 +197,9 @@ class Walk:
                 # The old build did not store it, so only what is unchanged has a value.
                 old.rows[self._from_old[both]] = now.rows[both]
                 if changed.any() or len(both) < len(old.runs):
-                    return None
+                    return "mixed"
             changed[both] |= _differ(old.rows[self._from_old[both]], now.rows[both]).any(axis=1)
-        return self._refigured.of(old) if self._refigured else None
+        return "method"
 
     def _apply_method(
         self, trail: Trail, model: str, now: Scores, kept: Ints, changed: Mask, rejudged: bool

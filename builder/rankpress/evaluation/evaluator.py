@@ -17,7 +17,6 @@ from rankpress.model.votes import Votes
 from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration, calibrate, with_runs
 from rankpress.ranking.standings import rank
-from rankpress.ranking.votes.poll import with_voted_tests, with_votes
 from rankpress.record.build import Build
 from rankpress.record.format2 import ModelFiles
 from rankpress.record.packs import RunSource
@@ -78,9 +77,8 @@ def evaluate(
     untrusted = calibration.untrusted_tests(snapshot)
     unchanged = unchanged_tests(history[-1], snapshot, untrusted) if history and cache.folder else frozenset()
     models = _score_models(inputs, history, Worker(snapshot, verdicts, untrusted, store, unchanged), cache)
-    ranking, coverage = rank(snapshot, {model: each.tally for model, each in models.items()}, untrusted)
     voting = voting_of(snapshot, inputs.votes, inputs.runs, verdicts)
-    ranking, coverage = with_voted_tests(with_votes(ranking, voting.poll), coverage, voting.poll)
+    ranking, coverage = rank(snapshot, {m: each.tally for m, each in models.items()}, untrusted, voting.poll)
     calibration = with_runs(calibration, [answer for scored in models.values() for answer in scored.judged])
     kept = [verdicts[key] for key in sorted(used | voting.verdicts.keys())]
     return Evaluation(snapshot, models, ranking, coverage, calibration, voting, kept, verdicts)

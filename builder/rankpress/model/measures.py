@@ -69,9 +69,14 @@ class Figure:
         worst = self.scale[self.better == "lower"] if self.scale else 0
         return worst + merit * self.sign * self.span
 
+    @property
+    def kind(self) -> str:
+        """A fraction and a percentage differ, also under one name."""
+        return f"{self.name} {self.unit} {self.better}{'' if self.scale == (0, 1) else ' own'}"
+
     def is_like(self, other: "Figure") -> bool:
         """Whether values of the two can be subtracted, or drawn as one line."""
-        return (self.name, self.unit, self.better) == (other.name, other.unit, other.better)
+        return self.kind == other.kind
 
     def rounded(self, parts: Sequence[float], total: float) -> list[float]:
         """The parts of a change, to the digits that are shown, such that they add up to the shown total."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rankpress.model.measures import SCORE, Figure
 from rankpress.model.messages import Message, say
-from rankpress.ranking.figures import EFFECTIVE, Entry
+from rankpress.ranking.figures import EFFECTIVE, Entry, Interval
 from rankpress.ranking.scorecard import Scorecard
 
 # score: a value of the column's `figure`. percent: a fraction. measure: a cost or a duration.
@@ -16,7 +16,7 @@ Shown = Literal["if_known", "if_not_zero", "never"]
 
 @dataclass(frozen=True)
 class Column:
-    """A stored column has `compute` and a field of Entry by its key. A view of other fields has `read`."""
+    """A field of Entry by its key, which `compute` may give. A view of other fields has `read`."""
 
     key: str  # in CSV and JSON
     kind: Kind
@@ -31,6 +31,9 @@ class Column:
     def of(self, entry: Entry) -> float | None:
         value: float | None = self.read(entry) if self.read else getattr(entry, self.key)
         return value
+
+    def interval(self, entry: Entry) -> Interval | None:
+        return entry.intervals.get(self.figure.name) if self.read or self.key == EFFECTIVE else None
 
 
 def _ends(field: str, kind: Kind, lower: str, upper: str) -> tuple[Column, Column]:
@@ -49,7 +52,6 @@ COLUMNS = (
     Column(
         EFFECTIVE,
         "score",
-        lambda card: card.metric(EFFECTIVE),
         heading=say("Effective"),
         detail=say("all runs"),
         page="if_known",
@@ -116,7 +118,7 @@ COLUMNS = (
         detail=say("median, s"),
         page="if_known",
     ),
-    Column("score", "score", lambda card: card.score),
+    Column("score", "score"),
     Column(
         "recorded_share",
         "percent",
@@ -152,6 +154,8 @@ def _key(name: str) -> str:
 def row(entry: Entry) -> dict[str, float | None]:
     """Every figure of an entry but its rank, by key: a line of the CSV file."""
     metrics = {_key(name): value for name, value in entry.metrics.items()}
+    for name, ends in entry.intervals.items():
+        metrics[f"intervals.{name}.low"], metrics[f"intervals.{name}.high"] = ends or (None, None)
     return {column.key: column.of(entry) for column in COLUMNS} | metrics
 
 

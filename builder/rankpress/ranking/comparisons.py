@@ -18,11 +18,6 @@ class Place(NamedTuple):
     interval: Interval | None
 
 
-def best_first(value: float | None, model: str, figure: Figure = SCORE) -> tuple[bool, float, str]:
-    """A key to sort by."""
-    return value is None, -round(figure.sign * (value or 0), 12), model
-
-
 class Standings:
     """Every model against every other. Positions are those in `order`.
 
@@ -57,21 +52,14 @@ class Standings:
     def places(self) -> dict[str, Place]:
         best = (1 + np.tril(self._apart).sum(axis=1)).tolist()
         worst = (len(self.order) - np.triu(self._apart).sum(axis=1)).tolist()
+        intervals = self._evidence.intervals(self._figure)
         return {
-            model: Place(int(self._ranks[row]), span if self._compared else None, self._interval(row))
+            model: Place(int(self._ranks[row]), span if self._compared else None, intervals[model])
             for model, row, span in zip(self.order, self._rows, zip(best, worst, strict=True), strict=True)
         }
 
     def _value(self, row: int) -> float:
         return self._figure.from_merit(float(self._evidence.scores[row]))
-
-    def _interval(self, row: int) -> Interval | None:
-        if not (ends := self._evidence.interval(row)):
-            return None
-        if self._figure.scale:
-            ends = max(ends[0], 0.0), min(ends[1], 1.0)
-        low, high = sorted(map(self._figure.from_merit, ends))
-        return low, high
 
     @cached_property
     def tied(self) -> Ties:
@@ -81,15 +69,14 @@ class Standings:
 
     @cached_property
     def pairs(self) -> tuple[Pair, ...]:
-        """For `Ranking.pairs`."""
-        positions = range(len(self.order)) if self._compared else ()
+        """For `Ranking.pairs`, which counts wins and losses by test."""
+        positions = range(len(self.order)) if self._compared and self._evidence.by_test else ()
         return tuple(pair for position in positions for pair in self._pairs_below(position))
 
     def _pairs_below(self, position: int) -> Iterator[Pair]:
         evidence, own = self._evidence, self._rows[position]
         below = [lower for lower in range(position + 1, len(self.order)) if is_kept(position, lower)]
-        boards = (board[own] - board[self._rows[below]] for board in evidence.by_test)
-        gaps = np.hstack([np.empty((len(below), 0)), *boards])
+        gaps = np.hstack([board[own] - board[self._rows[below]] for board in evidence.by_test])
         for lower, by_test in zip(below, gaps, strict=True):
             yield Pair(
                 first=self.order[position],

@@ -7,7 +7,7 @@ It is kept as sums, so that it can be added up over several boards.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from rankpress.ranking.statistics import (
     interval,
     moments,
     paired_p,
+    skewness,
     student_interval,
     student_p,
 )
@@ -47,18 +48,28 @@ class Evidence:
     size: Floats  # sum(|d|); infinite where there are no such groups, and only the lead's variance is known
     squares: Floats  # sum(d²), or that variance
     by_test: Sequence[Floats] = ()  # for each board: every model's score on every test, or NaN
-    intervals: Literal["score", "bootstrap", "student"] = "score"
+    method: Literal["score", "bootstrap", "student"] = "score"  # of the intervals
+    skews: Sequence[float] = ()  # of scores without a scale
 
-    def interval(self, row: int) -> Interval | None:
+    def intervals(self, figure: Figure) -> dict[str, Interval | None]:
+        """In the figure's own unit."""
+        found: dict[str, Interval | None] = dict.fromkeys(self.models)
+        for row, model in enumerate(self.models):
+            if ends := self._interval(row):
+                ends = (max(ends[0], 0.0), min(ends[1], 1.0)) if figure.scale else ends
+                low, high = sorted(map(figure.from_merit, ends))
+                found[model] = low, high
+        return found
+
+    def _interval(self, row: int) -> Interval | None:
         score, variance = float(self.scores[row]), float(self.variance[row])
         count = 1 / float(self.inverse_count[row]) if self.inverse_count[row] else inf
         if np.isnan(variance):
             return None
-        if self.intervals == "student" or count == inf:
-            return student_interval(score, variance, count)
-        return (bootstrap_interval if self.intervals == "bootstrap" else interval)(
-            score, variance * count, count
-        )
+        if self.method == "student" or count == inf:
+            return student_interval(score, variance, count, self.skews[row] if self.skews else 0)
+        around = bootstrap_interval if self.method == "bootstrap" else interval
+        return around(score, variance * count, count)
 
     def p(self, higher: Ints, lower: Ints) -> Floats:
         """For these pairs of rows, before any correction."""
@@ -72,6 +83,14 @@ class Evidence:
         return student_p(
             net, squares, 1 + np.minimum(1 / (shares**2 / freedom).sum(axis=0), freedom.max(axis=0))
         )
+
+
+class Reading(NamedTuple):
+    """One figure on the tests of one ranking. That is all that ranks and pages know of it."""
+
+    values: Mapping[str, float | None]  # by model
+    intervals: Mapping[str, Interval | None]
+    evidence: Evidence  # on the models that can be ranked by it
 
 
 def estimated(
@@ -88,12 +107,14 @@ def estimated(
         net=scores[:, None] - scores,
         size=np.full(covariance.shape, inf),
         squares=np.maximum(variance[:, None] + variance - 2 * covariance, 0),
-        intervals="student",
+        method="student",
     )
 
 
-def gather(metric: Metric, weighting: Weighting, groups: Ints, measured: Mapping[str, Measured]) -> Evidence:
-    """Every model in `measured` must have a score, and every test must count."""
+def gather(
+    metric: Metric, weighting: Weighting, groups: Ints, measured: Mapping[str, Measured], pairs: bool = True
+) -> Evidence:
+    """Every model in `measured` must have a score, and every test must count. Intervals need no `pairs`."""
     if not measured:
         return combined([], [])
     figure, models, each = metric.figure, list(measured), list(measured.values())
@@ -102,29 +123,21 @@ def gather(metric: Metric, weighting: Weighting, groups: Ints, measured: Mapping
         return _bootstrapped(metric, weighting, groups, models, scores, np.stack([own.rows for own in each]))
     by_test = _merits(figure, np.stack([own.rows[:, 0] for own in each]))
     shares = weighting.shares(np.ones(len(groups), dtype=bool))
-    low = np.stack(
-        [np.bincount(groups, shares * _merits(figure, own.low[:, 0])) for own in each], dtype=float
-    )
-    high = np.stack(
-        [np.bincount(groups, shares * _merits(figure, own.high[:, 0])) for own in each], dtype=float
+    low, high = (
+        np.stack([np.bincount(groups, shares * _merits(figure, rows[:, 0])) for rows in end], dtype=float)
+        for end in ([own.low for own in each], [own.high for own in each])
     )
     net = low.sum(axis=1)[:, None] - high.sum(axis=1)
     if each[0].precision.size:
         precision = np.stack([own.precision for own in each])
         return replace(_reported(figure, weighting, models, scores, by_test, precision), net=net)
     variance, count = np.array([moments(own, weighting.shares(~np.isnan(own)), groups) for own in by_test]).T
-    size, squares = _distances(low, high)
-    return Evidence(
-        models=models,
-        scores=scores,
-        variance=variance / (count if figure.scale else np.maximum(count - 1, TIE)),
-        inverse_count=1 / count,
-        net=net,
-        size=size,
-        squares=squares,
-        by_test=[by_test],
-        intervals="score" if figure.scale else "student",
-    )
+    size, squares = _distances(low, high) if pairs else np.zeros((2, *net.shape))
+    found = Evidence(models, scores, variance / count, 1 / count, net, size, squares, [by_test])
+    if figure.scale:
+        return found
+    skews = [skewness(own, shares, groups) for own in by_test]
+    return replace(found, variance=variance / np.maximum(count - 1, TIE), method="student", skews=skews)
 
 
 def _merits(figure: Figure, values: Floats) -> Floats:
@@ -160,7 +173,7 @@ def _reported(
         inverse_count=inverse_count,
         squares=if_equal + if_equal.T,
         by_test=[totals],
-        intervals="score",
+        method="score",
     )
 
 
@@ -170,7 +183,7 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
     scores, variance, inverse_count = np.zeros((3, len(models)))
     net, size, squares = np.zeros((3, len(models), len(models)))
     by_test: list[Floats] = []
-    kinds = set()
+    methods = set()
     for weight, part in parts:
         positions = {model: position for position, model in enumerate(part.models)}
         at = np.array([positions[model] for model in models], dtype=np.intp)
@@ -182,7 +195,7 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
         size += weight * part.size[np.ix_(at, at)]
         squares += weight**2 * part.squares[np.ix_(at, at)]
         by_test += [board[at] for board in part.by_test]
-        kinds.add(part.intervals if part.inverse_count[at].all() else "student")
+        methods.add(part.method if part.inverse_count[at].all() else "student")
     return Evidence(
         models=models,
         scores=scores / total,
@@ -192,7 +205,7 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
         size=size / total,
         squares=squares / total**2,
         by_test=by_test,
-        intervals="student" if "student" in kinds else "bootstrap" if kinds == {"bootstrap"} else "score",
+        method="score" if "score" in methods and "student" not in methods else "bootstrap",
     )
 
 
@@ -232,16 +245,20 @@ def _bootstrapped(
     _, count = moments(np.zeros(len(groups)), weighting.shares(everything), groups)
     net = scores[:, None] - scores
     squares = np.maximum(variance[:, None] + variance - 2 * covariance, 0) + net**2 / count
+    observations = np.full(len(models), count)
+    if metric.efficiency:  # resamples cannot vary what a rare class has not shown
+        observations = np.maximum(count * metric.efficiency(weighting.shares(everything) @ rows), 1)
+        variance = np.maximum(variance, scores * (1 - scores) / observations)
     return Evidence(
         models=models,
         scores=scores,
         variance=variance,
-        inverse_count=np.full(len(models), 1 / count),
+        inverse_count=1 / observations,
         net=net,
         size=np.sqrt(squares * count),  # as if every group differed
         squares=squares,
         by_test=[metric.from_sums(rows)],
-        intervals="bootstrap",
+        method="bootstrap",
     )
 
 

@@ -21,7 +21,7 @@ class Entry(Frozen):
 
     model: str
     rank: int | None  # None: coverage is under min_coverage, or it lacks the figure that ranks
-    score: float | None  # the figure that ranks; interval, rank range and bounds belong to it
+    score: float | None  # the figure that ranks; `interval`, rank range and bounds belong to it
     effective: float | None
     content: float | None = None
     coverage: float
@@ -37,6 +37,7 @@ class Entry(Frozen):
     cost: float | None = None  # the mean of an answer
     latency_s: float | None = None  # the median
     metrics: dict[str, float | None] = {}  # those that the board names
+    intervals: dict[str, Interval | None] = {}  # of the figures beside the one that ranks
     recorded_share: float = 0  # of the score's weight, on tests whose score was recorded elsewhere
     missing: int = 0  # counted tests that it has not run
     votes: int | None = None  # that count, on a board with a figure from votes

@@ -1,6 +1,7 @@
 """One model on the counted tests of a board or a category, and what a missing run counts as."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import get_args
 
@@ -10,9 +11,10 @@ from rankpress.model.board import Settings
 from rankpress.model.rules import Basis
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.averaging import Weighting, numbered
+from rankpress.ranking.evidence import gather
 from rankpress.ranking.figures import EFFECTIVE, Interval
 from rankpress.ranking.metrics import metric, needed_coverage, ranking_metric
-from rankpress.ranking.metrics.metric_types import Measured, Metric
+from rankpress.ranking.metrics.metric_types import Measured, Metric, known
 from rankpress.ranking.statistics import TIE, Floats, Ints, Mask
 from rankpress.ranking.tally import Tally
 
@@ -49,6 +51,21 @@ class Selection:
     def cut(self, measured: Measured) -> Measured:
         return Measured(*(rows[self.positions] for rows in measured))
 
+    def intervals(
+        self, kind: Metric, models: Mapping[str, tuple[Measured, Mask]]
+    ) -> dict[str, Interval | None]:
+        """Each model comes with its rows on these tests, and the tests that make up its figure."""
+        alike: dict[bytes, dict[str, Measured]] = defaultdict(dict)
+        for model, (measured, included) in models.items():
+            own = included & known(measured.rows)
+            alike[own.tobytes()][model] = Measured(*(rows[own] for rows in measured))
+        found: dict[str, Interval | None] = {}
+        for mask, each in alike.items():
+            at = np.flatnonzero(np.frombuffer(mask, dtype=bool))
+            evidence = gather(kind, self.weighting.at(at), self.groups[at], each, pairs=False)
+            found |= evidence.intervals(kind.figure)
+        return found
+
 
 class Scorecard:
     """What the ranking's columns are computed from. Its methods take arrays of the tally."""
@@ -59,10 +76,8 @@ class Scorecard:
         self.runs = tally.runs[tests.positions]
         self.measured = tests.cut(tally.measured[tests.settings.rank_by])
         self.coverage = coverage(self._ranks, tests.weighting, self.measured.rows, self.runs)
-        self._covered = ranked_on_board or suffices(self.coverage, tests.settings)
-        self.included: Mask = self._covered | (self.runs > 0)
-        self.score = self.metric(tests.settings.rank_by)
-        self.ranked = self._covered and self.score is not None
+        self.covered = ranked_on_board or suffices(self.coverage, tests.settings)
+        self.included: Mask = self.covered | (self.runs > 0)
 
     def metric(self, name: str) -> float | None:
         kind, rows = metric(name, self._tests.settings), self.tally.measured[name].rows
@@ -114,4 +129,4 @@ class Scorecard:
         return self._tests.weighting.shares(self.included & ~np.isnan(self._effective))
 
     def _figure(self, kind: Metric, rows: Floats) -> float | None:
-        return figure(kind, self._tests.weighting, rows, self.runs, self._covered)
+        return figure(kind, self._tests.weighting, rows, self.runs, self.covered)

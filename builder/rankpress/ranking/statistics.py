@@ -42,20 +42,24 @@ def interval(mean: float, variance: float, count: float) -> Interval:
     return lower_end(mean), 1 - lower_end(1 - mean)
 
 
-def student_interval(value: float, variance: float, count: float) -> Interval | None:
-    """Student's t around a value that has this variance, from `count` observations."""
+def student_interval(value: float, variance: float, count: float, skew: float = 0) -> Interval | None:
+    """Student's t around a value that has this variance and skewness, from `count` observations.
+
+    A sample tends to miss a long tail, so the end on that side moves out by Johnson's (1978) correction.
+    """
     from scipy.special import stdtrit
 
     if count <= 1.5:
         return None
-    half = float(stdtrit(min(count, _MANY) - 1, 1 - ALPHA / 2)) * sqrt(variance)
-    return value - half, value + half
+    t, error = float(stdtrit(min(count, _MANY) - 1, 1 - ALPHA / 2)), sqrt(variance)
+    tail = skew * (2 * t**2 + 1) / 6
+    return value - (t - min(tail, 0)) * error, value + (t + max(tail, 0)) * error
 
 
 def bootstrap_interval(score: float, variance: float, count: float) -> Interval:
-    """Student's t around a corpus score. `variance` is `count` times that of its bootstrap samples.
+    """Student's t around a score that is no plain mean. `variance` is `count` times that of the score.
 
-    The samples of a few similar texts hardly vary, so it is at least the interval of equal scores.
+    A few similar answers hardly vary, so it is at least the interval of equal scores.
     """
     low, high = interval(score, 0, count)
     wide = student_interval(score, variance / max(count - 1, TIE), count) or (0, 1)
@@ -67,6 +71,13 @@ def moments(scores: Floats, shares: Floats, groups: Ints) -> tuple[float, float]
     weights, sums = np.bincount(groups, shares), np.bincount(groups, shares * np.nan_to_num(scores))
     weights, sums = weights[weights > 0], sums[weights > 0]
     return float(weights @ (sums / weights - sums.sum()) ** 2), float(1 / (weights @ weights))
+
+
+def skewness(scores: Floats, shares: Floats, groups: Ints) -> float:
+    """That of the weighted mean, over groups of tests."""
+    own = shares * np.nan_to_num(scores)
+    gaps = np.bincount(groups, own - shares * own.sum())
+    return float((gaps**3).sum() / size**1.5) if (size := gaps @ gaps) > TIE**2 else 0
 
 
 def paired_p(net: Floats, size: Floats, squares: Floats) -> Floats:

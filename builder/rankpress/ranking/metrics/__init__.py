@@ -13,7 +13,7 @@ from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import RATING, WIN_RATE
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.metrics import classes, corpus, majority, over_repeats
-from rankpress.ranking.metrics.metric_types import Corpus, Mean, MeasureMean, Metric
+from rankpress.ranking.metrics.metric_types import Corpus, Mean, MeasureMean, Metric, Voted
 
 MACRO_F1 = "macro-f1"
 
@@ -23,8 +23,8 @@ def _macro_f1(names: Sequence[str]) -> Metric:
         "The mean of the classes' F1 scores, so a rare class counts as much as a common one. "
         "A reply that names no class is a miss, and so is a failed or missing run."
     )
-    counts = partial(classes.class_counts, names)
-    return Corpus(Figure(MACRO_F1, say("Macro-F1")), about, counts, classes.macro_f1, of_texts=False)
+    figure, counts = Figure(MACRO_F1, say("Macro-F1")), partial(classes.class_counts, names)
+    return Corpus(figure, about, counts, classes.macro_f1, of_texts=False, efficiency=classes.balance)
 
 
 METRICS: dict[str, Metric] = {
@@ -52,13 +52,12 @@ METRICS: dict[str, Metric] = {
         corpus.chrf_counts,
         corpus.chrf,
     ),
-    # ranking/votes/poll.py replaces the values of these two.
-    RATING: Mean(
+    RATING: Voted(
         Figure(RATING, say("Rating"), scale=None, shown_scale=None, digits=1, relative=True),
         say("The strength that explains the votes best. A lead of 100 points means winning 64% of them."),
         over_repeats.mean_score,
     ),
-    WIN_RATE: Mean(
+    WIN_RATE: Voted(
         Figure(WIN_RATE, say("Win rate")),
         say("The share of the votes that a model wins against the baseline, with a tie as half."),
         over_repeats.mean_score,

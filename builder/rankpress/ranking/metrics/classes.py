@@ -26,24 +26,33 @@ def classifier(classes: Sequence[str]) -> Callable[[tuple[str, ...], str | None]
 
 
 def class_counts(classes: Sequence[str], answers: Answers) -> Floats:
-    """For each class: right answers, and the sum of answers and references. A missing run is a miss."""
+    """For each class: right answers, references and answers. A missing run is a miss."""
     classify, tests, repeats = classifier(classes), answers.snapshot.in_order, answers.per_test()
     not_run = np.flatnonzero(repeats == 0)
     at = np.concatenate([answers.positions, not_run])
     extracted = [result.extracted for result in answers.results()] + [None] * len(not_run)
     pairs = [classify(tests[test].expected, text) for test, text in zip(at.tolist(), extracted, strict=True)]
     right, read = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-    hits, both = np.zeros((2, len(tests), len(classes) + 1))  # the last place takes NO_CLASS
-    np.add.at(hits, (at, right), right == read)
-    np.add.at(both, (at, right), 1)
-    np.add.at(both, (at, read), 1)
-    rows: Floats = np.hstack([hits[:, :-1], both[:, :-1]]) / np.maximum(repeats, 1)[:, None]
+    counts = np.zeros((len(tests), 3, len(classes) + 1))  # the last place takes NO_CLASS
+    np.add.at(counts, (at, 0, right), right == read)
+    np.add.at(counts, (at, 1, right), 1)
+    np.add.at(counts, (at, 2, read), 1)
+    rows: Floats = counts[..., :-1].reshape(len(tests), 3 * len(classes)) / np.maximum(repeats, 1)[:, None]
     rows[at[right == NO_CLASS]] = np.nan
     return rows
 
 
 def macro_f1(sums: Floats) -> Floats:
     """As scikit-learn's f1_score with average="macro" and these labels: a class that never occurs has 0."""
-    right, both = np.split(sums, 2, axis=-1)
+    right, references, answers = np.split(sums, 3, axis=-1)
+    both = references + answers
     scores: Floats = (2 * right / np.where(both > 0, both, 1)).mean(axis=-1)
     return scores
+
+
+def balance(shares: Floats) -> Floats:
+    """Kish's (1965) efficiency of tests that are weighted so that every class counts equally."""
+    references = np.split(shares, 3, axis=-1)[1]
+    inverses = np.divide(1, references, out=np.zeros(references.shape), where=references > 0)
+    efficiency: Floats = np.minimum(references.shape[-1] ** 2 / inverses.sum(axis=-1), 1)
+    return efficiency

@@ -124,6 +124,13 @@ class Mean(Metric):
         return Measured(own, low, high, answers.precision(self.figure))
 
 
+class Voted(Mean):
+    """Its values come from the board's votes. The answers have their scores, but give it none."""
+
+    def average(self, weighting: Weighting, rows: Floats) -> None:
+        return None
+
+
 @dataclass(frozen=True)
 class MeasureMean(Metric):
     """A column of the runs. A row holds the value, and whether the model has a value or a failure there."""
@@ -160,6 +167,7 @@ class Corpus(Metric):
     from_sums: Callable[[Floats], Floats]  # along the last axis
     # No text can stand in for a missing one: whichever is taken, a long wrong answer scores less.
     of_texts: bool = True
+    efficiency: Callable[[Floats], Floats] | None = None  # from the sums: how much a test is worth, up to 1
 
     @property
     def needs_every_test(self) -> bool:

@@ -141,16 +141,20 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
     models, fit = [votes.models[each] for each in at.tolist()], _fit(own, at, control)
     values, observations = POINTS * fit.strengths, own.observations()[at]
     shifts = [anchor[model] - value for model, value in zip(models, values, strict=True) if model in anchor]
+    covariance, kept = fit.covariance, np.array([model in anchor for model in models], dtype=bool)
+    if 1 < kept.sum() < len(kept):
+        # A rating is a lead over the mean that is kept, so a newcomer's uncertainty is its own.
+        with_mean = covariance[:, kept].mean(axis=1)
+        covariance = covariance - with_mean - with_mean[:, None] + with_mean[kept].mean()
     # A few prompts may agree by chance. This is the spread if one of them had gone three to one.
-    variance = np.maximum(fit.covariance.diagonal(), observations**-2)
-    np.fill_diagonal(fit.covariance, variance)
+    np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), observations**-2))
     won, lost = votes.points()
     reasons: dict[tuple[bool, bool], Unplaced] = {(True, False): "never_lost", (False, True): "never_won"}
     return Estimates(
         models=models,
         # Rounded, since the last digits differ between processors.
         values=np.round(values + (np.mean(shifts) if shifts else FIRST_MEAN), 6),
-        covariance=POINTS**2 * fit.covariance,
+        covariance=POINTS**2 * covariance,
         observations=observations,
         unplaced={
             votes.models[each]: reasons.get((won[each] > 0, lost[each] > 0), "not_linked")

@@ -1,7 +1,7 @@
-"""The votes that count on a board, and the ranking that they give."""
+"""The votes that count on a board, and the figures that they give."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,13 +10,10 @@ import numpy as np
 
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import RATING, Votes
-from rankpress.ranking.comparisons import Standings
-from rankpress.ranking.evidence import Evidence, estimated
-from rankpress.ranking.figures import Covered, Entry, Profile, Ranking
+from rankpress.ranking.evidence import Evidence, Reading, estimated
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.statistics import TIE
 from rankpress.ranking.votes.fit import Estimates, VoteArrays, ratings, win_rates
-from rankpress.verdicts.prompt import judges_itself
 
 
 @dataclass(frozen=True)
@@ -44,8 +41,13 @@ class Poll:
         return {model for model, share in self.coverage.items() if share < needed}
 
     @cached_property
+    def judged(self) -> set[str]:
+        """The models on which the board's judge has voted."""
+        return {model for vote in self.votes if vote.judge for model in vote[:2]}
+
+    @cached_property
     def counted(self) -> Votes:
-        if not any(vote.judge for vote in self.votes):
+        if not self.judged:
             return self.votes
         return Counter(
             {
@@ -69,12 +71,10 @@ class Poll:
             return ratings(votes, bool(settings.control), anchor)
         return win_rates(votes, bool(settings.control), settings.baseline or "")
 
-    def evidence(self, found: Estimates) -> Evidence:
-        """`found` is of the figure that ranks."""
-        settings = self.snapshot.settings
-        figure, counts = metric(settings.rank_by).figure, found.observations
-        evidence = estimated(figure, found.models, found.values, found.covariance, counts)
-        if settings.rank_by == RATING:
+    def evidence(self, figure: str, found: Estimates) -> Evidence:
+        settings, counts = self.snapshot.settings, found.observations
+        evidence = estimated(metric(figure).figure, found.models, found.values, found.covariance, counts)
+        if figure == RATING:
             return evidence
         # A share is compared as a corpus score is, which stays cautious where a few votes all agree.
         count = np.minimum.outer(counts, counts)
@@ -85,107 +85,73 @@ class Poll:
             inverse_count=np.where(is_exact, 0, evidence.inverse_count),
             size=np.sqrt(squares * count),
             squares=squares,
-            intervals="score",
+            method="score",
         )
 
-    def categories(self) -> dict[str, VoteArrays]:
-        positions, tests = defaultdict(list), self.snapshot.tests
-        for position, name in enumerate(self.arrays.tests):
-            for category in tests[name].category if name in tests else ():
-                positions[category].append(position)
+    @cached_property
+    def ballot(self) -> "Ballot | None":
+        """Of the whole board. None if no figure comes from votes."""
+        snapshot = self.snapshot
+        return Ballot(self, self.arrays, snapshot.carried.ratings) if snapshot.settings.vote_figures else None
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """What the counted votes say, on all tests or on some."""
+
+    poll: Poll
+    votes: VoteArrays
+    anchor: Mapping[str, float]  # ratings whose mean is kept
+
+    def on(self, tests: Iterable[str]) -> "Ballot":
+        """Its ratings keep the mean that its models have here."""
+        names = set(tests)
+        wanted = np.array([*(name in names for name in self.votes.tests), False])
+        anchor = self._estimates[RATING].by_model if RATING in self._estimates else {}
+        return Ballot(self.poll, self.votes.only(wanted[self.votes.test]), anchor)
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """By figure."""
+        readings = {}
+        for name, found in self._estimates.items():
+            evidence = self.poll.evidence(name, found)
+            readings[name] = Reading(found.by_model, evidence.intervals(metric(name).figure), evidence)
+        return readings
+
+    @property
+    def length_effect(self) -> float | None:
+        first, *_ = self._estimates.values()
+        return self._estimates.get(self.poll.snapshot.settings.rank_by, first).length_effect
+
+    def fields(self, model: str) -> dict[str, Any]:
+        """Those of its Entry that the votes decide, beside the figures."""
+        poll, rank_by = self.poll, self.poll.snapshot.settings.rank_by
+        votes, tests = self._cast.get(model, (0, 0))
+        if rank_by not in self._estimates:
+            return {"votes": votes}
+        reason = (
+            "coverage"
+            if model in poll.uncovered
+            else self._estimates[rank_by].unplaced.get(model, "no_votes")
+        )
         return {
-            name: self.arrays.only(np.isin(self.arrays.test, at)) for name, at in sorted(positions.items())
+            "votes": votes,
+            "tests": tests,
+            "coverage": poll.coverage.get(model, float(model in self._cast)),
+            "unplaced": None if model in self.readings[rank_by].values else reason,
         }
 
+    @cached_property
+    def _estimates(self) -> dict[str, Estimates]:
+        names = self.poll.snapshot.settings.vote_figures
+        return {name: self.poll.estimates(name, self.anchor, self.votes) for name in names}
 
-def with_votes(ranking: Ranking, poll: Poll) -> Ranking:
-    """Puts the figures of the votes into a ranking that was made without them."""
-    settings = poll.snapshot.settings
-    if not (names := settings.vote_figures):
-        return ranking
-    found = {name: poll.estimates(name, poll.snapshot.carried.ratings) for name in names}
-    entries, standings = _table(poll, poll.arrays, found, ranking.entries)
-    categories, tied_in = dict(ranking.categories), dict(ranking.tied_in)
-    voted = poll.categories()
-    # A category's ratings keep the mean that its models have on the board.
-    anchor = found[RATING].by_model if RATING in found else {}
-    for category in sorted({*categories, *voted} if standings else categories):
-        votes = voted.get(category) or poll.arrays.only(np.zeros(len(poll.arrays.a), dtype=bool))
-        blank = [
-            Entry(model=e.model, rank=None, score=None, effective=None, coverage=0, tests=0) for e in entries
-        ]
-        own = {name: poll.estimates(name, anchor, votes) for name in names}
-        categories[category], ranks = _table(poll, votes, own, categories.get(category, tuple(blank)))
-        if ranks:
-            tied_in[category] = ranks.tied
-    update: dict[str, Any] = {
-        "entries": entries,
-        "categories": dict(sorted(categories.items())),
-        "tied_in": tied_in,
-        "profiles": dict(_profiles(ranking, poll)),
-        "votes": poll.counted.total(),
-        "length_effect": found.get(settings.rank_by, found[names[0]]).length_effect,
-    }
-    if standings:
-        update |= {"pairs": (), "tied": standings.tied}
-    return ranking.model_copy(update=update)
-
-
-def _profiles(ranking: Ranking, poll: Poll) -> Iterator[tuple[str, Profile]]:
-    judged = {model for vote in poll.votes if vote.judge for model in vote[:2]}
-    for model, profile in ranking.profiles.items():
-        update: dict[str, Any] = {}
-        if model in judged:
-            update["self_judged"] = judges_itself(poll.snapshot.settings, model)
-        if waiting := poll.waiting.get(model):
-            update["outcomes"] = profile.outcomes | {"pending": profile.outcomes.get("pending", 0) + waiting}
-        yield model, profile.model_copy(update=update)
-
-
-def with_voted_tests(ranking: Ranking, coverage: list[Covered], poll: Poll) -> tuple[Ranking, list[Covered]]:
-    """Where votes rank, a test that has some counts although it has no rule."""
-    if not poll.snapshot.settings.ranks_by_votes:
-        return ranking, coverage
-    voted = set(poll.arrays.tests)
-    rows = [
-        row._replace(state="scored") if row.state == "no_rule" and row.test in voted else row
-        for row in coverage
-    ]
-    counts = Counter(row.state for row in rows)
-    return ranking.model_copy(update={"tests": {state: counts[state] for state in ranking.tests}}), rows
-
-
-def _table(
-    poll: Poll, votes: VoteArrays, found: Mapping[str, Estimates], entries: tuple[Entry, ...]
-) -> tuple[tuple[Entry, ...], Standings | None]:
-    """There are standings only if the votes rank."""
-    rank_by = poll.snapshot.settings.rank_by
-    values = {name: each.by_model for name, each in found.items()}
-    ranks = found.get(rank_by)
-    standings = Standings(poll.evidence(ranks), metric(rank_by).figure) if ranks else None
-    if ranks and rank_by != RATING:
-        votes = votes.against(poll.snapshot.settings.baseline or "")
-    cast = dict(zip(votes.models, votes.by_model(votes.count, votes.count).tolist(), strict=True))
-    tests = dict(zip(votes.models, votes.tests_by_model().tolist(), strict=True))
-    table = []
-    for entry in entries:
-        model = entry.model
-        update: dict[str, Any] = {
-            "votes": int(cast.get(model, 0)),
-            "metrics": entry.metrics | {name: own.get(model) for name, own in values.items()},
-        }
-        if ranks and standings:
-            place = standings.places.get(model)
-            reason = "coverage" if model in poll.uncovered else ranks.unplaced.get(model, "no_votes")
-            update |= place._asdict() if place else dict.fromkeys(("rank", "rank_range", "interval"))
-            update |= {
-                "score": values[rank_by].get(model),
-                "bounds": None,
-                "coverage": poll.coverage.get(model, float(model in cast)),
-                "tests": tests.get(model, 0),
-                "unplaced": None if place else reason,
-            }
-        table.append(entry.model_copy(update=update))
-    if standings:
-        table.sort(key=lambda entry: (entry.rank is None, entry.rank, entry.model))
-    return tuple(table), standings
+    @cached_property
+    def _cast(self) -> dict[str, tuple[int, int]]:
+        """For each model: its votes, and on how many tests they are."""
+        settings, votes = self.poll.snapshot.settings, self.votes
+        if settings.ranks_by_votes and settings.rank_by != RATING:
+            votes = votes.against(settings.baseline or "")
+        counts = votes.by_model(votes.count, votes.count).astype(int).tolist()
+        return dict(zip(votes.models, zip(counts, votes.tests_by_model().tolist(), strict=True), strict=True))

@@ -121,7 +121,7 @@ class WordedFigure:
     def for_scripts(self) -> dict[str, Any]:
         figure = self.meaning
         return {
-            "kind": f"{figure.name} {figure.unit} {figure.better}",  # the same if `Figure.is_like`
+            "kind": figure.kind,
             "note": self.note,
             "inPoints": self.in_points,
             "title": self.title,

@@ -1,25 +1,20 @@
 """The score along each facet and over each pair of them, below a ranking and on a model's page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
-import numpy as np
 from markupsafe import Markup
 
 from rankpress.changelog.stored_scores import answers_of
-from rankpress.model.board import Settings
 from rankpress.model.facets import MOST_LEVELS, Level, levels_of
-from rankpress.model.measures import EFFECTIVE, Interval
-from rankpress.ranking.comparisons import Standings
-from rankpress.ranking.evidence import gather
+from rankpress.model.measures import Interval
 from rankpress.ranking.figures import Entry
-from rankpress.ranking.metrics import metric
-from rankpress.ranking.metrics.metric_types import Measured, Metric
+from rankpress.ranking.metrics import ranking_metric
 from rankpress.ranking.scorecard import Selection, figure
-from rankpress.ranking.statistics import Ints
+from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.widgets.series_charts import Axis, Point, series_chart
@@ -45,10 +40,8 @@ class _Split(NamedTuple):
     left_out: int  # counted tests that are in no cell
 
 
-def _figure_name(page: BuildPage) -> str:
-    """A rating has no value on each test, so the answers' own score stands in for it."""
-    settings: Settings = page.build.part("settings")
-    return EFFECTIVE if settings.ranks_by_votes else settings.rank_by
+_Place = tuple[_Split, tuple[str, ...], Selection]  # of a cell, with its tests
+_Filled = tuple[_Split, tuple[str, ...], str, _Cell]  # with a model
 
 
 def _splits(page: BuildPage) -> list[_Split]:
@@ -71,38 +64,36 @@ def _split_scores(page: BuildPage) -> list[_Split]:
         axes = [list(dict.fromkeys(levels[name].values())) for name in names]
         split = _Split(names, axes, defaultdict(dict), len(counted) - sum(map(len, positions.values())))
         splits.append((split, {key: Selection(snapshot, each, False) for key, each in positions.items()}))
-    kind = metric(_figure_name(page), snapshot.settings)
-    for place, entry in enumerate(build.ranking.entries):
-        if entry.model not in build.manifest.models:
-            continue
-        answers = answers_of(build, entry.model)
-        measured, runs = kind.measure(answers), answers.per_test()
-        is_ranked = entry.rank is not None and not snapshot.settings.ranks_by_votes
-        for split, selections in splits:
-            is_charted = place < _CHARTED and len(split.facets) == 1
-            cells = (
-                (key, _cell(kind, each, measured, runs, is_ranked, is_charted))
-                for key, each in selections.items()
-            )
-            split.cells[entry.model] = {key: cell for key, cell in cells if cell}
+    cells_of = _voted_cells if snapshot.settings.ranks_by_votes else _answered_cells
+    selections = [(split, key, tests) for split, by_key in splits for key, tests in by_key.items()]
+    for split, key, model, cell in cells_of(build, selections):
+        split.cells[model][key] = cell
     return [split for split, _ in splits]
 
 
-def _cell(
-    kind: Metric, tests: Selection, measured: Measured, runs: Ints, is_ranked: bool, is_charted: bool
-) -> _Cell | None:
+def _answered_cells(build: Build, selections: Sequence[_Place]) -> Iterator[_Filled]:
     """As in a category: a ranked model's missing runs count as failed."""
-    if not (runs := runs[tests.positions]).any():
-        return None
-    measured = tests.cut(measured)
-    if (score := figure(kind, tests.weighting, measured.rows, runs, is_ranked)) is None:
-        return None
-    own, interval = np.flatnonzero(is_ranked | (runs > 0)), None
-    if is_charted:
-        alone = {"": Measured(*(rows[own] for rows in measured))}
-        evidence = gather(kind, tests.weighting.at(own), tests.groups[own], alone)
-        interval = Standings(evidence, kind.figure).places[""].interval
-    return _Cell(score, len(own), interval)
+    kind = ranking_metric(build.snapshot.settings)
+    for place, entry in enumerate(build.ranking.entries):
+        answers, is_ranked = answers_of(build, entry.model), entry.rank is not None
+        measured, all_runs = kind.measure(answers), answers.per_test()
+        for split, key, tests in selections:
+            own, runs = tests.cut(measured), all_runs[tests.positions]
+            if runs.any() and (score := figure(kind, tests.weighting, own.rows, runs, is_ranked)) is not None:
+                included, is_charted = is_ranked | (runs > 0), place < _CHARTED and len(key) == 1
+                interval = tests.intervals(kind, {"": (own, included)})[""] if is_charted else None
+                yield split, key, entry.model, _Cell(score, int(included.sum()), interval)
+
+
+def _voted_cells(build: Build, selections: Sequence[_Place]) -> Iterator[_Filled]:
+    """As in a category: the votes on each cell's tests are fitted alone."""
+    snapshot, whole = build.snapshot, build.poll.ballot
+    assert whole  # votes rank the board
+    for split, key, tests in selections:
+        ballot = whole.on(snapshot.in_order[at].id for at in tests.positions)
+        values, intervals, _ = ballot.readings[snapshot.settings.rank_by]
+        for model, value in values.items():
+            yield split, key, model, _Cell(value or 0, ballot.fields(model)["tests"], intervals[model])
 
 
 def _url(page: BuildPage, model: str, facets: Sequence[str], names: Iterable[str]) -> str:
@@ -179,7 +170,7 @@ def _grid(
 
 
 def _section(page: BuildPage, entries: Sequence[Entry], is_ranking: bool) -> Markup:
-    worded, parts = page.figure_of(_figure_name(page)), []
+    worded, parts = page.figure, []
     for split in _splits(page):
         if len(split.facets) == 1:
             rows = [(page.marked_name(entry), entry.model, ()) for entry in entries]

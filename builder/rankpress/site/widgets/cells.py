@@ -82,8 +82,12 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., object]]:
         return Markup(f"<div>{link}{bar(figure, entry.score, entry.interval, entry.bounds)}</div>")
 
     @lru_cache(_REMEMBERED)
-    def figure_cell(kind: str | WordedFigure, number: float | None, unchecked: bool) -> str:
+    def figure_cell(
+        kind: str | WordedFigure, number: float | None, ends: Interval | None, unchecked: bool
+    ) -> str:
         text = formats[kind](number) if isinstance(kind, str) else kind.value(number)
+        if ends and not isinstance(kind, str):
+            text += f'<small class="rp-ends">{escape(kind.interval(ends))}</small>'
         if unchecked and number:
             text += f'<small class="rp-caveat">{escape(words.gettext("unchecked"))}</small>'
         return f'<td class="rp-number"{sort_value(number)}>{text}</td>'
@@ -92,7 +96,12 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., object]]:
         entry: Entry, columns: Sequence[tuple[Column, WordedFigure | None]], unchecked: bool
     ) -> Markup:
         cells = [
-            figure_cell(figure or column.kind, column.of(entry), unchecked and column.key == "judged_share")
+            figure_cell(
+                figure or column.kind,
+                column.of(entry),
+                column.interval(entry),
+                unchecked and column.key == "judged_share",
+            )
             for column, figure in columns
         ]
         return Markup("".join(cells))
