@@ -48,7 +48,7 @@ def split_pictures(chat: Any) -> tuple[Any, list[str]]:
 def _is_picture(block: dict[str, Any]) -> bool:
     if isinstance(kind := block.get("type"), str):
         return bool(_PICTURE_TYPE.fullmatch(kind))
-    inner = next((block[key] for key in _WRAPPERS if isinstance(block.get(key), dict)), {})
+    inner: dict[str, Any] = next((block[key] for key in _WRAPPERS if isinstance(block.get(key), dict)), {})
     is_bedrock = "format" in inner and "source" in inner
     return is_bedrock or str(inner.get("mime_type") or inner.get("mimeType")).startswith("image/")
 
