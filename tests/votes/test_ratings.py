@@ -98,8 +98,8 @@ def test_control_for_length_agrees_with_a_logistic_regression(site):
     for _ in range(900):
         a, b = draw.sample(range(3), 2)
         lengths = [draw.randrange(50, 200 * (1 + model)) for model in (a, b)]
-        design.append([(b == 1) - (a == 1), (b == 2) - (a == 2), (lengths[1] - lengths[0]) / sum(lengths)])
-        wins = draw.random() < 1 / (1 + np.exp(-np.dot(design[-1], [-0.2, -0.5, 3])))
+        design.append([(b == 1) - (a == 1), (b == 2) - (a == 2), lengths[1] - lengths[0]])
+        wins = draw.random() < 1 / (1 + np.exp(-np.dot(design[-1], [-0.2, -0.5, 0.01])))
         rows.append(
             {
                 "model_a": a,
@@ -111,7 +111,9 @@ def test_control_for_length_agrees_with_a_logistic_regression(site):
         )
     vote_board(site, rows, control="length")
     site.record()
-    fit = Logit([row["preference"] for row in rows], np.array(design)).fit(disp=0).params * 400 / np.log(10)
+    design = np.array(design, dtype=float)
+    design[:, 2] = np.tanh(design[:, 2] / np.abs(design[design[:, 2] != 0, 2]).mean())
+    fit = Logit([row["preference"] for row in rows], design).fit(disp=0).params * 400 / np.log(10)
     found = scores(site)
     assert [found["1"] - found["0"], found["2"] - found["0"]] == pytest.approx(fit[:2], abs=0.05)
 

@@ -81,7 +81,7 @@ class Ranking(Frozen):
     rank_by: str = EFFECTIVE
     recorded_scale: Interval | None = None  # if all scores were recorded on one: readers see them on it
     votes: int | None = None  # that count, if a figure comes from them
-    length_effect: float | None = None  # under control: the chance of an answer that is twice as long
+    length_effect: float | None = None  # under control: the longer answer's chance between equal models
     opinion_scale: Interval = (0, 1)  # the lowest and the highest score that a second opinion can have
     strict_rules: tuple[StrictRule, ...] = ()  # reject many answers that hold the reference
 

@@ -29,7 +29,7 @@ class VoteArrays:
     share: Floats  # that goes to b
     count: Floats  # of equal votes
     weight: Floats  # of its test
-    longer: Floats  # b's lead in length, as a share of both lengths; 0 if unknown
+    longer: Floats  # b's lead in length from -1 to 1, in AlpacaEval's form; 0 if unknown
     test: Ints  # a position in `tests`, or -1
     group: Ints  # votes with one number are one observation; -1 is a vote on its own
     tests: Sequence[str]
@@ -42,17 +42,18 @@ class VoteArrays:
         known = [tests.get(name) or Test(name) for name in names]
         keys = [(test.group,) if test.group else test.id for test in known]
         test = _positions(on, [*names, ""])
-        first, second = (
-            np.array([length_a, length_b], dtype=float) if any(length_a + length_b) else np.zeros((2, len(a)))
-        )
+        count, lead = np.array(list(votes.values()), dtype=float), np.zeros(len(a))
+        if any(length_a + length_b):
+            lead = np.nan_to_num(np.array(length_b, dtype=float) - np.array(length_a, dtype=float))
+        usual_lead = np.abs(lead) @ count / count[lead != 0].sum() if lead.any() else 1
         found = cls(
             models=models,
             a=_positions(a, models),
             b=_positions(b, models),
             share=np.array(share, dtype=float).round(10),  # a smaller one would make the fit singular
-            count=np.array(list(votes.values()), dtype=float),
+            count=count,
             weight=np.array([*(each.weight for each in known), 1.0])[test],
-            longer=np.nan_to_num((second - first) / np.maximum(first + second, 1)),
+            longer=np.tanh(lead / usual_lead),
             test=np.where(test == len(names), -1, test),
             group=np.append(_positions(keys, list(dict.fromkeys(keys))), -1)[test],
             tests=names,
@@ -127,7 +128,7 @@ class Estimates:
     covariance: Floats
     observations: Floats  # each model's effective number of independent ones
     unplaced: dict[str, Unplaced] = field(default_factory=dict)
-    length_effect: float | None = None  # the chance of an answer twice as long as that of an equal model
+    length_effect: float | None = None  # the longer answer's chance between equal models, at the usual lead
 
     @property
     def by_model(self) -> dict[str, float]:
@@ -261,5 +262,5 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
     return _Fit(
         found[:size],
         covariance.astype(np.float32).astype(float),
-        round(float(expit(found[size] / 3)), 9) if control else None,
+        round(float(expit(found[size] * np.tanh(1))), 9) if control else None,
     )
