@@ -44,7 +44,7 @@ def test_a_stray_tag_becomes_text(text):
     ],
 )
 def test_code_addresses_and_whole_elements_are_left_alone(text):
-    assert with_tags_as_text(text, Config({}), has_calls=True) == text
+    assert with_tags_as_text(text, Config({}), in_note=True) == text
 
 
 def test_a_tag_name_in_an_erratum_or_a_note_hides_nothing(site):
