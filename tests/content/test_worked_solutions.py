@@ -2,7 +2,7 @@
 
 import pytest
 
-from rankpress.content.worked_solutions import result_of
+from rankpress.content.references import result_of
 
 SOLUTION = "She has 9 * 2 = 18 eggs.\n#### 18"
 

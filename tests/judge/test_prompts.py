@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rankpress.content.builtin_prompts import builtin_prompt
+from rankpress.content.definitions import builtin_prompt
 from rankpress.model.digests import digest
 from rankpress.record.history import open_history
 from rankpress.verdicts.quotes import locate

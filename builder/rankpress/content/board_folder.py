@@ -13,18 +13,17 @@ from rankpress.content.decoding.text_files import GITHUB_MAX_BYTES
 from rankpress.content.decoding.yaml_files import read_yaml
 from rankpress.content.definitions import Definitions, read_definitions
 from rankpress.content.labels import label_shape, read_labels
-from rankpress.content.list_meaning import settle_lists
 from rankpress.content.pictures import Album, Pictures
+from rankpress.content.references import reduce_to_results, settle_lists
 from rankpress.content.run_fields import COLUMNS as RUN_COLUMNS
 from rankpress.content.runs import Spool, files_of, measure_problems, read_runs, unheeded_marks
 from rankpress.content.runs.contradictions import contradictions
-from rankpress.content.runs.recorded_scores import score_needs
 from rankpress.content.runs.rows import runs_shape
+from rankpress.content.runs.scores import score_needs
 from rankpress.content.tables import Table, column_problems, files_in
 from rankpress.content.tests import Tests, facet_problems, read_tests, tests_shape
 from rankpress.content.verdict_files import read_verdicts
 from rankpress.content.votes import VoteFiles, read_votes, votes_shape
-from rankpress.content.worked_solutions import reduce_to_results
 from rankpress.model.board import Columns, Settings, Test
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.layout import BOARDS, BUILDS, RESERVED, suits_windows

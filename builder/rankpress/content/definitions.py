@@ -1,11 +1,13 @@
-"""Rule and rubric files: the board's own, and the ready-made ones that they override by name."""
+"""Rules, rubrics and the judge's prompts: the board's own, and the ready-made ones that they override."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Generic
 
 from rankpress.content.decoding.yaml_files import read_yaml
+from rankpress.model.judging import Prompt
 from rankpress.model.problems import Place, Problem, Source, collecting
 from rankpress.model.schema import M, validate
 
@@ -42,3 +44,9 @@ def read_definitions(folder: Path, kind: type[M], problems: list[Problem]) -> De
 def _read(kind: type[M], path: Path) -> tuple[M, Source]:
     data, source = read_yaml(path)
     return validate(kind, data or {}, source), source
+
+
+@cache
+def builtin_prompt(version: int) -> Prompt:
+    """A released version never changes."""
+    return validate(Prompt, *read_yaml(READY / "prompts" / f"{version}.yml"))

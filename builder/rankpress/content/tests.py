@@ -12,6 +12,7 @@ from typing import Any
 from rankpress.content.chats import chat_text, read_chat
 from rankpress.content.decoding.cells import (
     FixableError,
+    listed_items,
     name_text,
     number_text,
     prompt_id,
@@ -20,7 +21,6 @@ from rankpress.content.decoding.cells import (
 )
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.definitions import Definitions
-from rankpress.content.listed_references import listed_items
 from rankpress.content.pictures import split_pictures
 from rankpress.content.tables import Shape, files_in, read_rows
 from rankpress.content.tables.headers import find_columns

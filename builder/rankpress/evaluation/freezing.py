@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rankpress.content.board_folder import BoardContent, read_board
-from rankpress.content.builtin_prompts import builtin_prompt
 from rankpress.content.decoding.yaml_files import read_text
+from rankpress.content.definitions import builtin_prompt
 from rankpress.content.verdict_files import open_tickets
 from rankpress.evaluation.carrying import current_runs, with_history
 from rankpress.evaluation.evaluator import Inputs

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from rankpress.content.builtin_prompts import builtin_prompt
+from rankpress.content.definitions import builtin_prompt
 from rankpress.model.board import Run, Settings
 from rankpress.model.judging import BUILT_IN, error_in
 from rankpress.model.messages import Message

@@ -1,8 +1,10 @@
-"""Names and numbers, as they are written in a table's cells."""
+"""Names, numbers and lists, as they are written in a table's cells."""
 
+import ast
 import math
 import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
@@ -15,6 +17,11 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([ \u00a0\u202f'’.,])\d{3}(?:\1\d{3})*(?:(
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
 # A German spreadsheet saves its booleans in German, and pandas those of a column with gaps as floats.
 _FLAGS = {"wahr": "true", "ja": "true", "1.0": "true", "falsch": "false", "nein": "false", "0.0": "false"}
+_STRING = r"""'(?>(?:[^'\\\n]|\\.)*)'|"(?>(?:[^"\\\n]|\\.)*)\""""
+_NUMBER = r"-?\d++(?:\.\d*+)?"
+# pandas writes a Python list with commas, and a NumPy array without.
+_LIST = re.compile(rf"\[\s*+(?>(?:(?:{_STRING}|{_NUMBER})\s*+,?\s*+)+)\]")
+_ITEM = re.compile(f"({_STRING})|({_NUMBER})")
 
 
 class FixableError(ValueError):
@@ -87,3 +94,14 @@ def read_number(text: str) -> float:
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     return float(text.replace(",", "."))
+
+
+def listed_items(text: str) -> list[str] | None:
+    """Of a list that was saved as one text, such as ['Paris', 'Paris, France']."""
+    if not _LIST.fullmatch(text := text.strip()):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about an unknown escape, which stays as it is
+            return [ast.literal_eval(string) if string else number for string, number in _ITEM.findall(text)]
+    except (SyntaxError, ValueError):
+        return None

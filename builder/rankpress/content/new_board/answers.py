@@ -1,22 +1,26 @@
 """The step that makes tests, runs and a rule from tables of answers or of their scores."""
 
+import csv
+import gzip
+from collections.abc import Collection, Sequence
+from io import StringIO
 from math import ceil, floor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from rankpress.content.decoding.json_text import json_text
 from rankpress.content.decoding.text_files import format_suffix
-from rankpress.content.new_board.default_rule import default_rule, has_prose
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, listed, question
 from rankpress.content.new_board.prompts import PARTS
-from rankpress.content.new_board.references import classes_of, spell_lists
-from rankpress.content.new_board.runs_files import runs_files
+from rankpress.content.new_board.references import classes_of, default_rule, has_prose, spell_lists
 from rankpress.content.new_board.sources import Sources, find_sources
 from rankpress.content.new_board.splitting import Gathered, gather_tests, tests_file
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs import read_runs
-from rankpress.content.runs.recorded_scores import Scale, ScoreNeeds
-from rankpress.content.runs.rows import COPIED
+from rankpress.content.runs.rows import COPIED, model_of_file, runs_shape
+from rankpress.content.runs.scores import Scale, ScoreNeeds
+from rankpress.content.tables import Table
 from rankpress.content.tables.headers import UNREAD
 from rankpress.content.tests import NO_RULE
 from rankpress.model.board import Settings
@@ -79,7 +83,7 @@ def add_answers(draft: Draft) -> None:
         _ask_for_scale(gathered.evidence.scores, sources.columns.get("score", "score"))
     layout = validate(Settings, settings, Source("--set", 0))
     _check_runs(sources, layout, tests, choices.scale or (0, 1))
-    files |= tests_file(tests) | runs_files(sources.answers, gathered.rewritten, layout)
+    files |= tests_file(tests) | _runs_files(sources.answers, gathered.rewritten, layout)
     if rule == "overlap" and not choices.rule and settings.get("rank_by") in ("chrf", "bleu"):
         settings["rule"] = "chrf"
     if own_rule := _OWN_RULES.get(settings["rule"]):
@@ -186,3 +190,40 @@ def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> l
     if gathered.evidence.has_scores and settings["rule"] != "recorded" and not is_measured:
         lines.append("To rank by the scores in your files instead, set rule: recorded in board.yml.")
     return lines
+
+
+def _runs_files(answers: Sequence[Table], rewritten: Collection[str], settings: Settings) -> dict[str, bytes]:
+    """Those in `rewritten` lose their references, since editing a copy would do nothing."""
+    copied = (table for table in answers if table.name not in rewritten and table.records is None)
+    files = {table.name: table.path.read_bytes() for table in copied}
+    for table in [table for table in answers if table.name not in files]:
+        suffix, data = _only_runs(table, settings)
+        stem = model_of_file(Path(table.name))
+        while stem + suffix in files:
+            stem = f"runs-{stem}"
+        files[stem + suffix] = data
+    return {f"runs/{name}": data for name, data in files.items()}
+
+
+def _only_runs(table: Table, settings: Settings) -> tuple[str, bytes]:
+    shape, path = runs_shape(settings), Path(table.name)
+    read = [row for row, _ in table.read(shape, [])]
+    rows = [{shape.written(name): cell for name, cell in row.items() if name not in COPIED} for row in read]
+    has_objects = any(isinstance(cell, dict | list) for row in read for cell in row.values())
+    if format_suffix(path) in (".csv", ".tsv", ".txt") and not has_objects:
+        suffix, text = ".csv", _as_csv(rows)
+    else:
+        suffix, text = ".jsonl", "".join(json_text(row) + "\n" for row in rows)
+    if path.suffix.lower() in (".gz", ".parquet"):  # unpacked, it may be too large for GitHub
+        return f"{suffix}.gz", gzip.compress(text.encode(), compresslevel=6, mtime=0)
+    return suffix, text.encode()
+
+
+def _as_csv(rows: list[dict[str, Any]]) -> str:
+    text = StringIO()
+    writer = csv.DictWriter(
+        text, list(dict.fromkeys(name for row in rows for name in row)), lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()

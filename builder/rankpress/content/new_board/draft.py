@@ -13,8 +13,8 @@ from typing import Any
 import yaml
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.runs.recorded_scores import Scale
 from rankpress.content.runs.rows import model_of_file
+from rankpress.content.runs.scores import Scale
 from rankpress.content.tables import Row, Shape, Table, files_in, is_table
 from rankpress.content.tables.headers import UNREAD, folded
 from rankpress.model.problems import ContentError, Place, Problem, stop_at

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from rankpress.content.decoding.cells import listed_items
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.listed_references import listed_items
 from rankpress.content.new_board.draft import Draft, Given
 from rankpress.content.pictures import Album, picture_file
 from rankpress.content.tables.headers import folded

@@ -6,9 +6,9 @@ from string import ascii_uppercase
 from typing import Any
 
 from rankpress.content.chats import read_chat
+from rankpress.content.decoding.cells import listed_items
 from rankpress.content.importers.logs import with_options
-from rankpress.content.listed_references import listed_items
-from rankpress.content.new_board.default_rule import as_data
+from rankpress.content.new_board.references import as_data
 from rankpress.model.problems import ContentError, Place, Problem
 
 INPUT, OPTIONS = "part: input", "part: options"

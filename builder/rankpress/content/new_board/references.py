@@ -1,18 +1,37 @@
-"""What a new board's references mean: lists, and classes. The answers are a guide, once."""
+"""What a new board's references are: the rule that fits them, their lists and their classes."""
 
+import json
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import isfinite
+from string import digits
+from typing import Any, NamedTuple
 
+from rankpress.content.decoding.cells import listed_items
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.list_meaning import doubtful_lists
-from rankpress.content.listed_references import listed_items
-from rankpress.content.new_board.default_rule import Evidence, as_data
 from rankpress.content.new_board.draft import question
 from rankpress.content.new_board.figures import numbers
+from rankpress.content.references import doubtful_lists, result_of
+from rankpress.content.run_fields import read_score, states_failure
 from rankpress.model.board import class_key
-from rankpress.model.problems import Place
+from rankpress.model.problems import ContentError, Place, Problem, Source
 
+_SENTENCE_ENDS = tuple(".?!…。？！।؟")
+_SENTENCE_BYTES = 30
+_SENTENCE_WORDS = 8  # where no mark ends it, as in a transcript
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_CODE = re.compile(
+    r"""\A\s*(?:SELECT|select(?=.*\ from\ ))\s | \A```\w
+      | ^\s*(?:def\ \w+\(|class\ \w+[:(]|function\ \w+\(|\#include\ ?<|diff\ --git\ ) | ^\s+return\b""",
+    re.VERBOSE | re.MULTILINE,
+)
+_WRITTEN_CALL = re.compile(r"\[?[\w.]{3,}\(\w+ ?=.*\)\]?", re.DOTALL)  # weather(city="Oslo")
+_CLASS_NAME = re.compile(
+    r"(?!.*\b(?:zero|one|two|three|four|five|six|seven|eight|nine)\b)\D{1,30}", re.IGNORECASE
+)
+_KEPT_TESTS, _KEPT_OUTPUTS, _KEPT_CHARS = 2000, 10, 2000
 _ENDS_ARRAY = re.compile(r"\}\s*\](?!\s*[,}])")
 _WRITTEN_LIST = re.compile(r"""\[\s*(?:\\?['"]|-?[\d.]+\s*,|\])|\A\s*\[""")
 _ASKS_FOR_SEVERAL = re.compile(
@@ -25,6 +44,179 @@ _END = 500  # characters of an answer; reasoning before that may weigh any numbe
 _MAX_CLASSES, _MAX_CLASS_WORDS, _TESTS_A_CLASS = 20, 4, 3
 
 Row = dict[str, Any]
+
+
+@dataclass
+class Evidence:
+    """What the tables of answers hold."""
+
+    has_scores: bool = False
+    scores: dict[float, Source] = field(default_factory=dict)  # each number, where it first occurs
+    outputs: dict[str, list[str]] = field(default_factory=dict)  # the ends of a few, by test
+
+    def add(self, test: str, row: dict[str, Any], source: Source) -> None:
+        self.has_scores |= "score" in row
+        if "score" in row and type(score := read_score(row["score"])) is float and isfinite(score):
+            self.scores |= {} if score in self.scores or states_failure(row) else {score: source}
+        output = row.get("output") or row.get("messages")
+        if output and (test in self.outputs or len(self.outputs) < _KEPT_TESTS):
+            kept = self.outputs.setdefault(test, [])
+            if len(kept) < _KEPT_OUTPUTS:
+                kept.append(as_text(output)[-_KEPT_CHARS:])
+
+
+class Chosen(NamedTuple):
+    rule: str
+    reason: str = ""  # follows "because"
+
+
+class _Reference(NamedTuple):
+    value: Any  # a text, or the object that it spells
+    prompt: str
+    outputs: Sequence[str]
+
+
+def default_rule(tests: Sequence[dict[str, Any]], evidence: Evidence, place: Place) -> Chosen:
+    """Answers that can be scored here are, so that each score leads to its reason."""
+    references = _references(tests, evidence)
+
+    def most(fits: Callable[[_Reference], bool]) -> bool:
+        return sum(map(fits, references)) * 2 > len(references)
+
+    if evidence.has_scores and not (references and evidence.outputs):
+        return Chosen("recorded", "the files have scores, and no answers with references")
+    if _are_calls(references):
+        return Chosen("tool_calls", "the references are tool calls")
+    are_objects = bool(references) and all(isinstance(each.value, dict) for each in references)
+    if evidence.has_scores and (are_objects or most(lambda each: _is_code(each) or _is_prose(each))):
+        return Chosen("recorded", "the files have scores, and the references are not short answers")
+    if are_objects:
+        return Chosen("json", "the references are JSON objects")
+    if _are_class_numbers(references):
+        if evidence.has_scores:
+            return Chosen("recorded", "the files have scores, and the references are numbers of classes")
+        what = "the references are numbers of classes or options, but the answers give names or letters."
+        fix = "Write the names or letters in place of the numbers. If they are amounts, add --rule answer."
+        raise ContentError(Problem(place, what, fix))
+    if most(_is_code):
+        what = "the references are code, which a right answer need not repeat."
+        fix = (
+            "Run your tests and name the column of their results, as in: --column score=passed. "
+            "Or add --rule judge, or --rule text if only the same code is right."
+        )
+        raise ContentError(Problem(place, what, fix))
+    if most(_answers_in_prose):
+        what = "the references answer questions in whole sentences, and mark no final answer."
+        fix = (
+            'Give only the short answer, or end each reference with "The answer is ...". '
+            "Or add --rule judge to compare the meaning, or --rule overlap to compare the wording."
+        )
+        raise ContentError(Problem(place, what, fix))
+    if most(_is_prose):
+        return Chosen("overlap", "most references are whole sentences, such as translations")
+    if most(_is_solution):
+        return Chosen("answer", "most references are worked solutions, of which the final answer counts")
+    return Chosen("answer", "most references are short answers")
+
+
+def has_prose(tests: Sequence[dict[str, Any]]) -> bool:
+    references = _references(tests, Evidence())
+    return sum(map(_is_prose, references)) * 2 > len(references)
+
+
+def as_data(reference: Any) -> Any:
+    """A table's cell holds an object or a list as JSON text."""
+    if isinstance(reference, str) and reference.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(reference)
+    return reference
+
+
+def _references(tests: Sequence[dict[str, Any]], evidence: Evidence) -> list[_Reference]:
+    references = []
+    for test in tests:
+        if (written := test.get("expected") or test.get("expected_all")) and not test.get("rule"):
+            prompt, outputs = as_text(test.get("prompt", "")), evidence.outputs.get(test["id"], ())
+            data = as_data(written)
+            values = data if isinstance(data, list) else [data]
+            references += [_Reference(as_data(value), prompt, outputs) for value in values]
+    return references
+
+
+def _is_solution(reference: _Reference) -> bool:
+    return isinstance(reference.value, str) and bool(result_of(reference.value, reference.prompt))
+
+
+def _is_code(reference: _Reference) -> bool:
+    is_code = isinstance(reference.value, str) and _CODE.search(reference.value)
+    return bool(is_code) and not _is_solution(reference)
+
+
+def _is_prose(reference: _Reference) -> bool:
+    """A sentence, such as a translation, which no answer repeats exactly."""
+    text = reference.value
+    if not isinstance(text, str) or len(text.encode()) < _SENTENCE_BYTES or _is_solution(reference):
+        return False
+    if text.rstrip("\"'”» \n").endswith(_SENTENCE_ENDS):
+        return not re.search(rf"(?<!\w)\w[).:] ?{re.escape(text[:200])}", reference.prompt)  # an option
+    words = _WORD.findall(text.casefold())
+    is_from_prompt = set(words) <= set(_WORD.findall(reference.prompt.casefold()))  # as words to be sorted
+    return len(words) >= _SENTENCE_WORDS and "\\" not in text and not is_from_prompt
+
+
+def _answers_in_prose(reference: _Reference) -> bool:
+    """The translation of a question is a question too."""
+    is_asked = reference.prompt.rstrip().endswith(("?", "？", "؟"))
+    return is_asked and _is_prose(reference) and reference.value.rstrip().endswith((".", "。"))
+
+
+def _are_class_numbers(references: Sequence[_Reference]) -> bool:
+    """As with the labels 0 and 1 beside the answers "negative" and "positive"."""
+    values = {str(each.value) for each in references}
+    if len(values) < 2 or not values <= set(digits):
+        return False
+    are_names = [
+        bool(_CLASS_NAME.fullmatch(output.strip()))
+        and not re.search(rf"\d[).:] ?{re.escape(output.strip())}", each.prompt)  # a numbered option
+        for each in references
+        for output in each.outputs
+    ]
+    return any(are_names) and sum(are_names) * 2 >= len(are_names)
+
+
+def _are_calls(references: Sequence[_Reference]) -> bool:
+    """{NAME: {PARAMETER: ...}} may be a call or any nested object, so there the answers decide."""
+    unnamed = [each for each in references if not _names_its_function(each.value)]
+    if not references or not all(_is_nested(each.value) for each in unnamed):
+        return False
+    if len(unnamed) < len(references) or any(map(_is_called, unnamed)):
+        return True
+    # The Berkeley Function Calling Leaderboard lists each argument's possible values.
+    arguments = [value for each in unnamed for call in each.value.values() for value in call.values()]
+    is_repeated = any(as_data(output) == each.value for each in unnamed for output in each.outputs)
+    return all(isinstance(value, list) for value in arguments) and not is_repeated
+
+
+def _names_its_function(value: Any) -> bool:
+    match value:
+        case str():
+            return bool(_WRITTEN_CALL.fullmatch(value))
+        case {"function": {"name": str()}}:
+            return True
+        case {"name": str()}:
+            return not value.keys().isdisjoint(("arguments", "parameters", "args", "input"))
+    return False
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(each, dict) for each in value.values())
+
+
+def _is_called(reference: _Reference) -> bool:
+    """Whether an answer has one of the object's keys as the name of a function."""
+    names = "|".join(map(re.escape, reference.value))
+    call = re.compile(rf"""\b(?:{names})\(|\b(?:name|function)["']?[:=] ?["']?(?:{names})["'>]""")
+    return bool(names) and any(map(call.search, reference.outputs))
 
 
 def spell_lists(

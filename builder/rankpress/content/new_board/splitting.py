@@ -3,13 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rankpress.content.decoding.cells import name_text
+from rankpress.content.decoding.cells import listed_items, name_text
 from rankpress.content.decoding.json_text import Unquoted, json_text
 from rankpress.content.decoding.yaml_files import MAX_BYTES
-from rankpress.content.listed_references import listed_items
-from rankpress.content.new_board.default_rule import Evidence
 from rankpress.content.new_board.draft import as_yaml
 from rankpress.content.new_board.prompts import INPUT, PARTS, complete_tests
+from rankpress.content.new_board.references import Evidence
 from rankpress.content.new_board.sources import Sources
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.repeats import is_plain, runs_in

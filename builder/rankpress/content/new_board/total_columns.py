@@ -260,7 +260,7 @@ def _tasks_of_mean(totals: Totals, others: list[str], figures: list[str], tasks:
     return tasks if is_one else []
 
 
-def rank_alike(rows: Iterable[Sequence[float]]) -> bool:
+def rank_alike(rows: Iterable[list[float]]) -> bool:
     """Whether no model is ahead of another in one column and behind it in the next."""
     return all(a <= b for pair in pairwise(sorted(rows)) for a, b in zip(*pair, strict=True))
 

@@ -88,7 +88,9 @@ def _has_texts(table: Given, draft: Draft) -> bool:
 
 
 def _are_reported(found: Sequence[Totals], draft: Draft) -> bool:
-    verdicts = list(map(are_totals, found)) if draft.choices.reported is None else [draft.choices.reported]
+    if draft.choices.reported is not None:
+        return draft.choices.reported
+    verdicts = list(map(are_totals, found))
     if False in verdicts or None not in verdicts:
         return False not in verdicts
     readings = {

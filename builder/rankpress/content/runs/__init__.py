@@ -9,9 +9,9 @@ from operator import attrgetter
 from pathlib import Path
 
 from rankpress.content.run_fields import COLUMNS
-from rankpress.content.runs.recorded_scores import ScoreNeeds
-from rankpress.content.runs.retries import counting_runs
+from rankpress.content.runs.repeats import counting_runs
 from rankpress.content.runs.runs_file import Reader, RunsFile, Share, StoredRow
+from rankpress.content.runs.scores import ScoreNeeds
 from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, NUMERIC_FIELDS, Run, Settings, TestRange
 from rankpress.model.digests import digest

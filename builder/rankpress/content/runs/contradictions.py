@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from rankpress.content.decoding.cells import name_text
+from rankpress.content.decoding.cells import listed_items, name_text
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.listed_references import listed_items
+from rankpress.content.references import result_of
 from rankpress.content.runs.rows import COPIED, runs_shape
 from rankpress.content.runs.runs_file import RunsFile
-from rankpress.content.worked_solutions import result_of
 from rankpress.model.board import Test
 from rankpress.model.digests import digest
 from rankpress.model.problems import Problem

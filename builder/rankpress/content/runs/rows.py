@@ -8,8 +8,8 @@ from pathlib import Path
 from rankpress.content.decoding.cells import prompt_id
 from rankpress.content.decoding.dates import day_positions, with_day_at
 from rankpress.content.run_fields import COLUMNS, SYNONYMS, states_failure
-from rankpress.content.runs.measured import asked_columns
 from rankpress.content.runs.repeats import is_plain, runs_in
+from rankpress.content.runs.scores import asked_columns
 from rankpress.content.tables import Row, Shape, Table, full_suffix
 from rankpress.content.tables.headers import UNREAD, folded
 from rankpress.model.board import Settings

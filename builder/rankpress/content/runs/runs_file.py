@@ -15,8 +15,8 @@ from rankpress.content.decoding.cells import DERIVED
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.pictures import Album, Pictures, split_pictures
 from rankpress.content.run_fields import run_fields
-from rankpress.content.runs.measured import take_measured
 from rankpress.content.runs.rows import file_rows, runs_shape
+from rankpress.content.runs.scores import take_measured
 from rankpress.content.tables import Table
 from rankpress.model.board import ALL_TESTS, Run, Settings, TestRange
 from rankpress.model.conversations import has_reply

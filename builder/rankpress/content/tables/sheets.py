@@ -11,10 +11,9 @@ from typing import Any
 from rankpress.content.contained_process import ProcessEndedError
 from rankpress.content.decoding.cells import number_text
 from rankpress.content.decoding.text_files import MAX_ROW, refusal, row_too_long
-from rankpress.content.tables.date_formats import DateFormat
+from rankpress.content.tables.cell_formats import CellFormat, DateFormat, number_formats
 from rankpress.content.tables.grids import TOP_ROWS, best_header, grid_row, is_blank, open_grid
 from rankpress.content.tables.headers import Header, Row, Shape
-from rankpress.content.tables.number_formats import CellFormat, number_formats
 from rankpress.content.tables.workbook import workbook_items
 from rankpress.model.problems import Place, Problem, Source
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
+from rankpress.content.decoding.cells import listed_items
 from rankpress.content.decoding.text_files import format_suffix
 from rankpress.content.importers.logs import (
     Answer,
@@ -21,8 +22,7 @@ from rankpress.content.importers.logs import (
     records,
     with_options,
 )
-from rankpress.content.listed_references import listed_items
-from rankpress.content.worked_solutions import marked_result
+from rankpress.content.references import marked_result
 
 _LABEL = re.compile(r"\(?[A-Z0-9]\)?")
 _FILE_NAME = re.compile(
