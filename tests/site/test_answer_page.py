@@ -137,7 +137,7 @@ def test_a_conversation_reads_turn_by_turn_and_its_score_says_where_it_is_from(a
 
 
 def test_downloads_say_what_each_score_rests_on_and_hold_whole_prompts(read, folder):
-    (parquet,) = (folder / "b/data").glob("*.parquet")
+    parquet = folder / "b/1/results.parquet"
     assert {("a-sum", "rule", None), ("e-patch", "recorded", "pytest")} < set(
         read_table(parquet, "test", "basis", "source")
     )

@@ -89,7 +89,8 @@ def test_charts_show_names_as_text(read, folder):
     page.locator(".rp-plot").first.scroll_into_view_if_needed()
     names = page.locator(".legendtext")
     expect(names).to_have_count(len(NAMES))
-    assert {text[:30] for text in names.all_text_contents()} == {name[:30] for name in NAMES}
+    shown = {(text[:12], text[-12:]) for text in names.all_text_contents()}  # a long name loses its middle
+    assert shown == {(name[:12], name[-12:]) for name in NAMES}
 
 
 def test_downloads_keep_names_and_hold_no_formula(read, folder):
@@ -98,7 +99,7 @@ def test_downloads_keep_names_and_hold_no_formula(read, folder):
     assert {row["model"] for row in rows} == safe
     ranking = json.loads((folder / BOARD / "ranking.json").read_bytes())["ranking"]
     assert {row["name"] for row in ranking} == set(NAMES)
-    (parquet,) = (folder / BOARD / "data").glob("*.parquet")
+    parquet = folder / BOARD / "1/results.parquet"
     assert sorted(read_table(parquet, "model", "test")) == sorted((m, t) for m in NAMES for t in NAMES)
     page = read(folder).open(f"{ROOT}1/coverage/")
     with page.expect_download() as download:

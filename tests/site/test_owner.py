@@ -1,5 +1,6 @@
 """The owner's mkdocs.yml and Markdown."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -158,7 +159,7 @@ def test_a_full_disk_is_not_blamed_on_the_file_that_is_copied(tmp_path, monkeypa
     words = Wording("en")
     (folder := tmp_path / assets_folder(words)).mkdir(parents=True)
     (folder / "plotly.min.js").symlink_to("/dev/full")
-    monkeypatch.setattr(Path, "mkdir", lambda *_, **__: None)
+    monkeypatch.setattr(Path, "mkdir", lambda path, **_: os.makedirs(path, exist_ok=True))  # noqa: PTH103
     with pytest.raises(OSError, match="No space left") as raised:
         write_assets(words, tmp_path)
     assert "plotly" not in str(raised.value)

@@ -76,11 +76,14 @@ def _own_facts(facts: Any) -> Any:
 
 
 def are_versions(name: str, values: Iterable[Fact]) -> bool:
-    """By the column's name, or because it counts on from 1.9 to 1.10. Prices have equally many decimals."""
-    dotted = [found for value in values if (found := re.fullmatch(r"(\d+)\.(\d+)", str(value)))]
-    short = {found[1] for found in dotted if len(found[2]) == 1}
-    counts_on = any(found[1] in short and re.fullmatch("[1-9]0", found[2]) for found in dotted)
-    return counts_on or bool(re.search(r"version|revision|\b(?:release|build|commit|ver|v)\b", name.lower()))
+    """By the column's name, or by a value such as 1.10. Amounts have a telling name, or all two decimals."""
+    if re.search(r"version|revision|\b(?:release|build|commit|ver|v)\b", name.lower()):
+        return True
+    texts = set(map(str, values))
+    are_amounts = re.search(r"price|cost|[$€%]|usd", name.lower()) or (
+        len(texts) > 1 and all(re.fullmatch(r"\d+\.\d\d", text) for text in texts)
+    )
+    return not are_amounts and any(re.fullmatch(r"\d+\.10", text) for text in texts)
 
 
 class ModelFacts(Frozen):

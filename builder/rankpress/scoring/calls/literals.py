@@ -12,13 +12,13 @@ from rankpress.scoring.json.json_answers import decode
 from rankpress.scoring.limits import MAX_DEPTH
 
 NAME = r"[^\W\d][\w.$-]{0,200}+"
-STRING = r"""[rR]?(?:"{3}.*?"{3} | '{3}.*?'{3} | "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+')"""
+STRING = r"""[rR]?(?:"{3}.*?"{3} | '{3}.*?'{3} | "(?>(?:[^"\\]|\\.)*)" | '(?>(?:[^'\\]|\\.)*)')"""
 _TOKEN = re.compile(
-    rf"""(?:\s|(?:\#|//)[^\n]*+)*+
+    rf"""(?>(?:\s|(?:\#|//)[^\n]*+)*)
     (?: (?P<string> {STRING})
       | (?P<quote> <\|"\|>|<escape>) (?P<gemma> .*?) (?P=quote)
       | (?P<number> [-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?) [lLfFdD]? (?![\w.])
-      | (?P<new> new\s++[\w.]++ (?:<[\w\s,.<>?]*>)? (?:\[\])*+)
+      | (?P<new> new\s++[\w.]++ (?:<[\w\s,.<>?]*>)? (?>(?:\[\])*))
       | (?P<word> {NAME})
       | (?P<mark> .))""",
     re.VERBOSE | re.DOTALL,

@@ -21,7 +21,7 @@ CALL = re.compile(
 # A fenced block of the language query, or else its first line. It may stand in a list or a quote.
 _QUERY = (
     r"(?m:^(?P<indent>[ \t>]*)(?P<fence>`{3,}|~{3,}) *query(?P<options>[ \t].*|)$"
-    r"(?:\n(?P<sql>(?:(?![ \t>]*(?P=fence)).*\n)*+)[ \t>]*(?P=fence)[`~]*[ \t]*$)?)"
+    r"(?:\n(?P<sql>(?>(?:(?![ \t>]*(?P=fence)).*\n)*))[ \t>]*(?P=fence)[`~]*[ \t]*$)?)"
 )
 _TEX = r"(?:\\.|[^$\\`\n]|\n(?![ \t>]*\n)){1,2000}?"
 _AMOUNT = r"\d[\d.,]*\s[^\W\d]{2,}\s"  # with a word after it, as in "$5 or about 6$"
