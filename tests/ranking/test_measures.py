@@ -114,9 +114,63 @@ def test_what_cannot_be_a_figure_is_refused(site, values, settings, message):
 
 def test_a_test_that_asks_to_be_left_out_is_never_counted(site):
     measured(site, {"a": [4, 6]}).board(tests=[{"id": "t0"}, {"id": "t1", "rule": "none"}])
-    assert "tests.jsonl:2: rule: none cannot leave out a test" in site.run("check", code=1).err
+    assert figures(site) == {"a": 4}
+    assert site.results()["a", "t1", 1]["outcome"] == "no_rule"
     site.board(tests=[{"id": "t0", "rule": "none"}, {"id": "t1", "rule": "none"}])
     assert figures(site) == {"a": 5}
+    assert causes(site) == {"a": {"coverage": 1}}
+    assert "same scores" in site.run("verify").out
+
+
+def test_a_first_rule_takes_the_other_tests_out_under_coverage(site):
+    measured(site, {"a": [4, 6]}).board(runs=runs_of("wer", {"a": [4, 6]}, output="1"))
+    site.record()
+    site.board(tests=[{"id": "t0", "rule": "number", "expected": 1}, {"id": "t1"}])
+    assert figures(site) == {"a": 4}
+    assert causes(site) == {"a": {"coverage": -1}}
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_new_figure_that_comes_with_another_rule_is_a_change_of_method(site, backwards):
+    tests = [{"id": f"t{at}", "expected": at} for at in range(2)]
+    runs = runs_of("wer", {"a": [4, 6]}, output="1")
+    steps = [{"rule": "number"}, {"measures": {"wer": WER}, "rank_by": "wer"}]
+    for settings in steps[::-1] if backwards else steps:
+        site.board(tests=tests, runs=runs, **settings)
+        site.record()
+    assert causes(site) == {"a": {"method": -4.5 if backwards else 4.5}}
+
+
+def test_a_fraction_and_a_percentage_are_not_subtracted(site):
+    measured(site, {"a": [0.5]}, {"scale": [0, 1]}).record()
+    measured(site, {"a": [50]}, {"scale": [0, 100]}).record()
+    assert site.run("diff", "b", 1, 2).out.split()[-3:] == ["50.00", "50.00", "-"]
+
+
+def test_every_figure_has_the_interval_that_it_would_have_if_it_ranked(site):
+    tests = [{"id": f"t{at}", "expected": "aab"[at % 3]} for at in range(30)]
+    runs = [{"model": "m", "test": f"t{at}", "output": "aabab"[at % 5], "wer": at**2} for at in range(30)]
+    names = "effective", "macro-f1", "wer"
+    board = {"rule": "answer", "classes": ["a", "b"], "metrics": ["macro-f1"], "measures": {"wer": WER}}
+    for name in names:
+        site.board(name, tests=tests, runs=runs, rank_by=name, **board)
+    site.record()
+    own = {name: site.ranking(name)["m"]["interval"] for name in names}
+    for name in names:
+        assert site.ranking(name)["m"]["intervals"] == {other: own[other] for other in names if other != name}
+    # Johnson's correction moves only the end on the side of the long tail.
+    values = np.arange(30) ** 2
+    t, error = stats.t.ppf(0.975, 29), stats.sem(values)
+    tail = stats.skew(values) * (2 * t**2 + 1) / (6 * 30**0.5)
+    assert own["wer"] == approx([values.mean() - t * error, values.mean() + (t + tail) * error])
+
+
+def test_a_rare_class_that_was_always_missed_leaves_macro_f1_uncertain(site):
+    tests = [{"id": f"t{at}", "expected": "a" if at > 1 else "b"} for at in range(100)]
+    runs = {"m": {test["id"]: "a" for test in tests}}
+    site.board(tests=tests, runs=runs, rule="answer", classes=["a", "b"], rank_by="macro-f1")
+    assert figures(site) == {"m": approx(98 / 198)}
+    assert site.ranking()["m"]["interval"][1] > 0.75  # two misses do not rule out a recall of a half
 
 
 def test_a_new_run_of_a_measured_test_replaces_all_of_its_repeats(site):

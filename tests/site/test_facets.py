@@ -88,15 +88,15 @@ def test_a_facet_is_worded_as_the_measure_that_ranks(site):
     assert "It has 14.00%" in text_of(folder, "notes/n")
 
 
-def test_on_a_board_of_votes_the_facets_split_the_answers_score(site):
-    tests = [{"id": f"t{n}", "expected": "1", "size": n} for n in range(2)]
-    runs = {"m": {"t0": "1", "t1": "0"}, "n": {"t0": "0", "t1": "0"}}
-    site.board(tests=tests, runs=runs, rule="number", rank_by="rating", facets="size")
-    votes = [{"model_a": "m", "model_b": b, "winner": w} for b in "no" for w in ("model_a", "model_b")]
+def test_on_a_board_of_votes_the_facets_split_the_rating(site):
+    site.board(tests=[{"id": f"t{n}", "size": n} for n in range(2)], rank_by="rating", facets="size")
+    winners = {"t0": "mmmn", "t1": "mnnn"}
+    votes = [{"model_a": "m", "model_b": "n", "winner": w, "test": t} for t in winners for w in winners[t]]
     site.write("content/boards/b/votes/v.jsonl", votes)
     site.run("build")
-    assert sorted(grids(site.root / "site", "b")[0][1:]) == [["m", "100.0", "0.0"], ["n", "0.0", "0.0"]]
-    assert "Effective. Each cell" in text_of(site.root / "site", "b")
+    # Three wins to one are a lead of 400 log10(3) = 191.
+    assert grids(site.root / "site", "b")[0][1:] == [["m", "1095", "905"], ["n", "905", "1095"]]
+    assert "?votes.facets.size=1#votes" in (site.root / "site/b/index.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_on_a_board_of_votes_the_facets_split_the_answers_score(site):
 def test_a_wrong_facet_is_refused(site, facet, part):
     site.board(tests=[{"id": "a", "expected": "1"}], runs={"m": {"a": "1"}}, rule="number", facets=[facet])
     said = site.run("check", code=1).err
-    assert "board.yml:2" in said
+    assert "board.yml:3" in said
     assert part in said
 
 

@@ -5,6 +5,7 @@ from math import log10
 
 import numpy as np
 import pytest
+from pytest import approx
 
 from rankpress.record.history import open_history
 from tests.votes.boards import LADDER, scores, vote_board, votes
@@ -198,3 +199,28 @@ def test_a_suite_takes_a_win_rate_but_no_rating(site):
     site.run("verify")
     site.board(rank_by="rating")
     assert "scale" in site.run("build", code=1).err
+
+
+def test_a_newcomer_widens_nobody_s_interval(site):
+    vote_board(site, LADDER * 5)
+    site.record()
+    before = site.ranking()["x"]["interval"]
+    vote_board(site, LADDER * 5 + votes(("new", "z", "new", 1), ("new", "z", "z", 1)))
+    site.record()
+    assert site.ranking()["x"]["interval"] == approx(before, abs=0.5)
+
+
+def test_votes_of_another_day_are_other_votes(site):
+    for date in ("2026-01-01", "2026-01-02"):
+        vote_board(site, [vote | {"date": date} for vote in LADDER])
+        site.record()
+    assert "34 votes were added. 34 votes were removed." in site.run("diff", "b", 1, 2).out
+
+
+def test_new_votes_are_kept_apart_from_a_new_figure(site):
+    vote_board(site, LADDER)
+    site.record()
+    vote_board(site, LADDER + votes(("x", "y", "x", 4)), rank_by="win-rate", baseline="y")
+    site.record()
+    x = site.json("diff", "b", 1, 2)["models"][0]
+    assert x["causes"] == approx({"method": 8 / 12 - x["before"], "votes": 12 / 16 - 8 / 12})

@@ -10,6 +10,7 @@ from rankpress.changelog.walk import Trail, Walk
 from rankpress.evaluation.evaluator import Evaluation
 from rankpress.model.changes import (
     CAUSES,
+    AnswerChange,
     Cause,
     Changes,
     Effect,
@@ -41,8 +42,10 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
     walk = Walk(previous, old, new, found, now.available)
     followed = tracked(staying, "Finding the causes of changes")
     trails = {model: walk.model(model, before[model], now.models[model]) for model in followed}
+    answers = {model: trail.answers for model, trail in trails.items() if trail.answers}
+    changes = found.changes.model_copy(update={"answers": answers})
     if new.snapshot.settings.ranks_by_votes:
-        follow_votes(previous.poll, now.voting.poll, found.changes, trails)
+        follow_votes(previous.poll, now.voting.poll, changes, trails)
 
     effects = _effects(trails, lambda blame: blame.cause)
     by_definition = _effects(trails, lambda blame: blame.definition)
@@ -60,18 +63,15 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         ),
         "models_added": tuple(sorted(now.models.keys() - before.keys())),
         "models_removed": tuple(sorted(before.keys() - now.models.keys())),
-        "answers": {model: trail.answers for model, trail in trails.items() if trail.answers},
         "superseded": _newly_superseded(previous, now),
         "reaveraged": any(trail.reaveraged for trail in trails.values()),
         "gained_trust": tuple(test for test, turn in turns.items() if turn == ("untrusted", "scored")),
         "lost_trust": tuple(test for test, turn in turns.items() if turn == ("scored", "untrusted")),
-        "other": (*found.changes.other, *_other_changes(previous, now)),
-        "votes": vote_change(previous.votes, now.voting.poll.votes),
+        "other": (*found.changes.other, *_other_changes(now, answers)),
+        "votes": vote_change(previous.votes, now.voting.poll.votes, changes),
         "outdated": _outdated(previous, now, found.changes),
     }
-    return found.changes.model_copy(update=update), [
-        flip for trail in trails.values() for flip in trail.flips
-    ]
+    return changes.model_copy(update=update), [flip for trail in trails.values() for flip in trail.flips]
 
 
 def model_changes(
@@ -121,9 +121,14 @@ def _newly_superseded(previous: Build, now: Evaluation) -> dict[str, int]:
     return {model: count for model, count in more.items() if count > 0}
 
 
-def _other_changes(previous: Build, now: Evaluation) -> Iterator[OtherChange]:
+def _other_changes(now: Evaluation, answers: Mapping[str, AnswerChange]) -> Iterator[OtherChange]:
+    """A new value of the measure that ranks has been counted as a new answer."""
     replaced = now.snapshot.carried.replaced
-    if any(scored.rerun.difference(scored.changed, replaced) for scored in now.models.values()):
+    if any(
+        len(scored.rerun.difference(replaced)) > sum(answers.get(model, ()))
+        for model, scored in now.models.items()
+        if scored.rerun.difference(scored.changed, replaced)
+    ):
         yield "run_details"
 
 

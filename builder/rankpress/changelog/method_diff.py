@@ -69,8 +69,8 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
         gained_quorum=tuple(test for test in ruled if test in new.quorum and test not in old.quorum),
         lost_quorum=tuple(test for test in ruled if test in old.quorum and test not in new.quorum),
         reweighted=tuple(b.id for a, b in edited if _changed(a, b, ("weight", "category", "group"))),
-        gained_rule=tuple(b.id for a, b in edited if b.rule and not a.rule),
-        lost_rule=tuple(b.id for a, b in edited if a.rule and not b.rule),
+        gained_rule=tuple(b.id for a, b in edited if (b.rule and not a.rule) or a.left_out > b.left_out),
+        lost_rule=tuple(b.id for a, b in edited if (a.rule and not b.rule) or a.left_out < b.left_out),
         references={b.id: fields for a, b in edited if (fields := _changed(a, b, _references(after, b)))},
         settings={
             name: (_shown(getattr(before.settings, name)), _shown(getattr(after.settings, name)))
@@ -108,7 +108,9 @@ def _measure_change(old: Settings, new: Settings) -> dict[str, tuple[str, str]]:
     """Of the measure that ranks both builds, as board.yml has it."""
     measures = [each.measures.get(new.rank_by) for each in (old, new) if each.rank_by == old.rank_by]
     written = [
-        f"better: {each.better}" + (", scale: [{:g}, {:g}]".format(*each.scale) if each.scale else "")
+        f"better: {each.better}"
+        + (", scale: [{:g}, {:g}]".format(*each.scale) if each.scale else "")
+        + (f", unit: {each.unit}" if each.unit else "")
         for each in measures
         if each
     ]

@@ -56,10 +56,9 @@ class Units(NamedTuple):
         """As they are shown: rounded so that they add up to the change."""
         if not self.of_causes:
             return {}
-        if (change := self.change(move)) is None:  # the software's part comes before the figure changes
-            return {
-                cause: amount for cause, amount in move.causes.items() if cause not in ("method", "engine")
-            }
+        if (change := self.change(move)) is None:  # these come before the figure changes, or span both
+            hidden = "engine", "method", "mixed"
+            return {cause: amount for cause, amount in move.causes.items() if cause not in hidden}
         return dict(zip(move.causes, self.of_causes.rounded([*move.causes.values()], change), strict=True))
 
 

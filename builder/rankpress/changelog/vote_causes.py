@@ -23,14 +23,21 @@ class _Difference(NamedTuple):
     edited_to: Votes
 
 
-def _difference(old: Votes, new: Votes) -> _Difference:
-    def choice(vote: Vote) -> tuple[object, ...]:
-        return vote.pair, round(vote.share_of(vote.pair[1]), 12)
-
+def _difference(old: Votes, new: Votes, changes: Changes) -> _Difference:
     gone, come = (
         Counter({vote: count for vote, count in surplus(*sides).items() if not vote.judge})
         for sides in ((old, new), (new, old))
     )
+    # What both sides state tells two votes apart. Lengths do not where the answers have changed.
+    marks = [
+        name
+        for name in ("by", "date", *(() if changes.answers else ("length_a", "length_b")))
+        if all(any(getattr(vote, name) for vote in side) for side in (gone, come))
+    ]
+
+    def choice(vote: Vote) -> tuple[object, ...]:
+        return vote.pair, round(vote.share_of(vote.pair[1]), 12), *(getattr(vote, name) for name in marks)
+
     halves = []
     for own, others in ((gone, come), (come, gone)):
         open_choices, matched = Counter[object](), Counter[Vote]()
@@ -43,8 +50,8 @@ def _difference(old: Votes, new: Votes) -> _Difference:
     return _Difference(gone - halves[0], come - halves[1], *halves)
 
 
-def vote_change(old: Votes, new: Votes) -> VoteChange | None:
-    difference = _difference(old, new)
+def vote_change(old: Votes, new: Votes, changes: Changes) -> VoteChange | None:
+    difference = _difference(old, new, changes)
     before, after = ({vote.pair: vote.preference for vote in votes if vote.judge} for votes in (old, new))
     change = VoteChange(
         added=difference.added.total(),
@@ -81,9 +88,11 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
             blamed = "tests" if pair[0] in other_tests else _blame(pair[0], was, now, changes)
             for side, vote in zip(swaps[blamed], (was, now), strict=True):
                 side.update([vote] if vote else [])
-    files = _difference(old.votes, new.votes)
+    files = _difference(old.votes, new.votes, changes)
     # Lengths that arrive together with the control for them are a part of that change.
-    gone, come = swaps["method" if "control" in changes.settings else "answers"]
+    gone, come = swaps[
+        "method" if "control" in changes.settings else "answers" if changes.answers else "votes"
+    ]
     gone.update(files.edited_from)
     come.update(files.edited_to)
 

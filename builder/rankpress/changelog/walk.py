@@ -111,7 +111,7 @@ def _inputs(snapshot: Snapshot) -> tuple[object, ...]:
 def _figure(settings: Settings) -> tuple[object, ...]:
     """All that decides how the figure that ranks is worked out from the same answers."""
     if measure := settings.measures.get(settings.rank_by):
-        return settings.rank_by, measure.better, measure.scale
+        return settings.rank_by, measure.better, measure.scale, measure.unit
     return settings.rank_by, settings.classes if settings.rank_by == MACRO_F1 else ()
 
 
@@ -190,16 +190,18 @@ class Walk:
 
     def _complete(self, old: Scores, now: Scores, changed: Mask) -> Cause:
         """Adds the measure that ranks, which is no part of an answer. Gives the cause of a new figure."""
-        settings = self._new.snapshot.settings
+        before, settings = self._previous.snapshot.settings, self._new.snapshot.settings
+        if not (measure := settings.measures.get(name := settings.rank_by)):
+            return "method"
         both = np.flatnonzero(self._from_old >= 0)
-        if settings.rank_by in settings.measures:
-            if settings.rank_by not in (*self._previous.snapshot.settings.measures, *NUMERIC_FIELDS):
-                # The old build did not store it, so only what is unchanged has a value.
-                old.rows[self._from_old[both]] = now.rows[both]
-                if changed.any() or len(both) < len(old.runs):
-                    return "mixed"
+        is_stored, earlier = name in (*before.measures, *NUMERIC_FIELDS), before.measures.get(name, measure)
+        if is_stored:
             changed[both] |= _differ(old.rows[self._from_old[both]], now.rows[both]).any(axis=1)
-        return "method"
+        if is_stored and (earlier.unit, earlier.is_share) == (measure.unit, measure.is_share):
+            return "method"
+        # The old build lacks it in this unit, so only what is unchanged has a value.
+        old.rows[self._from_old[both]] = now.rows[both]
+        return "mixed" if changed.any() or len(both) < len(old.runs) else "method"
 
     def _apply_method(
         self, trail: Trail, model: str, now: Scores, kept: Ints, changed: Mask, rejudged: bool

@@ -153,9 +153,7 @@ def read_board(
         and checks.keys() == {None}
         and tests.left_out < tests.valid.keys()
     ):
-        what = "rule: none cannot leave out a test where no test has a rule, since a measure ranks them all."
-        fix = "Remove the test and its runs, or remove its rule."
-        problems += (Problem(tests.sources[test].at("rule"), what, fix) for test in sorted(tests.left_out))
+        tests.valid.update((test, tests.valid[test]._replace(left_out=True)) for test in tests.left_out)
     if _began_in_format_1(name):
         types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
         problems += _unasked_columns(settings.columns, tests, runs, types)

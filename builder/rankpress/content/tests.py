@@ -75,7 +75,7 @@ def _unpacked(kind: Any, batches: list[bytes]) -> Iterator[tuple[str, Any]]:
 
 
 def tests_shape(settings: Settings) -> Shape:
-    unread = ("facets",) if settings.pictures else ("facets", "images")
+    unread = ("facets", "left_out") if settings.pictures else ("facets", "left_out", "images")
     known = (*(name for name in Test._fields if name not in unread), "expected_list")
     return Shape(
         known,

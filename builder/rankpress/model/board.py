@@ -155,6 +155,7 @@ class Test(NamedTuple):
     private: bool = False
     facets: Annotated[dict[str, Text], AfterValidator(_by_name)] = _NO_VALUES  # those that it has a value for
     images: Texts = ()  # in a snapshot: for each, an object's name, an address, or nothing if it was not kept
+    left_out: bool = False  # it says `rule: none` on a board that counts the others without a rule
 
     def written(self) -> dict[str, Any]:
         """Without defaults."""

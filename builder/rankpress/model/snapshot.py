@@ -76,7 +76,7 @@ class Snapshot:
         return not self.rules and self.settings.rank_by in self.settings.measures
 
     def can_count(self, test: Test) -> bool:
-        return test.rule is not None or self.is_measured
+        return test.rule is not None or (self.is_measured and not test.left_out)
 
     def rule_of(self, test: Test) -> Rule | None:
         return None if test.rule is None else self.rules[test.rule]

@@ -33,7 +33,9 @@ class Scorer:
 
     def score(self, run: Run) -> Result:
         test = self.snapshot.tests[run.test]
-        if self.snapshot.is_measured:  # whatever measured the answer has seen how it ended
+        if (
+            self.snapshot.is_measured and not test.left_out
+        ):  # whatever measured the answer has seen how it ended
             return Result(run.test, run.repeat, run.status, "measured" if run.status == "ok" else "failed")
         if test.rule is None:
             status = technical_status(run, clean(run.output))

@@ -315,6 +315,12 @@ class BuildPage(Page):
             return self.url(self.site.model_path(model))
         return self.build_url(model=model)
 
+    def evidence_query(self, filters: Mapping[str, str]) -> str:
+        """After a model's URL: to the answers or votes that its figure rests on, filtered by column."""
+        table = "votes" if self.build.part("settings").ranks_by_votes else "answers"
+        query = urlencode({f"{table}.{key}": value for key, value in filters.items()}, quote_via=quote)
+        return f"?{query}#{table}" if query else f"#{table}"
+
     def test_url(self, test: str) -> str:
         return self.build_url("test/", id=test)
 

@@ -13,7 +13,7 @@ from rankpress.changelog.spans import compare
 from rankpress.model.changes import CAUSES, ModelChange
 from rankpress.model.problems import suggest
 from rankpress.ranking.columns import COLUMNS, shown
-from rankpress.ranking.figures import Entry, Ranking
+from rankpress.ranking.figures import EFFECTIVE, Entry, Ranking
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
 from rankpress.site.notes.quotes import quoted_answer, quoted_test
@@ -283,7 +283,8 @@ def _figure(
 ) -> Inline:
     page, (key, wording) = pin.at(build), _FIGURES[name]
     value = _present(getattr(_entries(page, category, [model])[0], key), page, f"{name} for {model}")
-    return Inline(getattr(page.words, wording)(value), page.model_url(model))
+    word = page.figure_of(EFFECTIVE).amount if wording == "score" else getattr(page.words, wording)
+    return Inline(word(value), page.model_url(model))
 
 
 def _score(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
-from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
@@ -97,9 +96,9 @@ def _voted_cells(build: Build, selections: Sequence[_Place]) -> Iterator[_Filled
 
 
 def _url(page: BuildPage, model: str, facets: Sequence[str], names: Iterable[str]) -> str:
-    """Of the model's answers in one cell."""
-    query = {f"answers.facets.{facet}": name for facet, name in zip(facets, names, strict=True)}
-    return f"{page.model_url(model)}?{urlencode(query, quote_via=quote)}#answers"
+    """Of what the model's figure in one cell rests on."""
+    filters = {f"facets.{facet}": name for facet, name in zip(facets, names, strict=True)}
+    return page.model_url(model) + page.evidence_query(filters)
 
 
 def _chart(page: BuildPage, split: _Split, entries: Sequence[Entry], worded: WordedFigure) -> Markup | None:

@@ -10,6 +10,7 @@ from rankpress.model.votes import RATING
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.data.vote_rows import vote_chunks
+from rankpress.site.widgets.answers_table import facet_columns
 from rankpress.site.widgets.build_index import index_url
 from rankpress.site.widgets.long_table import Column, Source, table
 
@@ -67,7 +68,9 @@ def _votes_table(page: BuildPage, args: dict[str, Any]) -> Markup:
         Column("prompt", _("Prompt"), "prose" if build.snapshot.tests else "hidden"),
         Column("reason", _("Reason"), "prose" if "reason" in filled else "hidden"),
     ]
-    return table(page, "votes", _("Votes"), columns, [], Source("votes/rows", args, 1))
+    facets = facet_columns(page)
+    source = Source("votes/rows", args | {"facets": [column.key for column in facets]}, 1)
+    return table(page, "votes", _("Votes"), [*columns, *facets], [], source)
 
 
 def _filled_columns(build: Build) -> set[str]:

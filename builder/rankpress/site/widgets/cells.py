@@ -87,7 +87,7 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., object]]:
     ) -> str:
         text = formats[kind](number) if isinstance(kind, str) else kind.value(number)
         if ends and not isinstance(kind, str):
-            text += f'<small class="rp-ends">{escape(kind.interval(ends))}</small>'
+            text += f"<small>{escape(kind.interval(ends))}</small>"
         if unchecked and number:
             text += f'<small class="rp-caveat">{escape(words.gettext("unchecked"))}</small>'
         return f'<td class="rp-number"{sort_value(number)}>{text}</td>'

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -87,7 +86,7 @@ def ranking_table(
         new_method=method_changed(build),
         unchecked=page.caveats.unchecked,
         caption=words.gettext("Ranking of {board}", board=category or build.part("settings").title),
-        answers_query=f"?answers.category={quote(category, safe='')}" if category else "",
+        evidence=page.evidence_query({"category": category} if category else {}),
     )
 
 

@@ -17,7 +17,8 @@ export function unitsBetween(from, to, steps) {
 
 function shownCauses({ ofCauses }, sums, change) {
   const parts = Object.entries(sums).filter(([, amount]) => ofCauses && Math.abs(amount) > TIE);
-  if (change == null) return Object.fromEntries(parts.filter(([cause]) => !["method", "engine"].includes(cause)));
+  const hidden = ["engine", "method", "mixed"];
+  if (change == null) return Object.fromEntries(parts.filter(([cause]) => !hidden.includes(cause)));
   const amounts = ofCauses?.rounded(
     parts.map(([, amount]) => amount),
     change,

@@ -86,5 +86,6 @@ export async function rows(args) {
     tests.get(vote.test)?.category,
     tests.get(vote.test)?.prompt,
     [vote.judge && votes.untrusted && _("Not counted."), remarkOn(vote) ?? vote.reasons[0]].filter(Boolean).join(" "),
+    ...args.facets.map((key) => tests.get(vote.test)?.[key]),
   ]);
 }
