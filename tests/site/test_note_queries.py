@@ -2,12 +2,12 @@
 
 import csv
 import re
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from PIL import Image
 
-from rankpress.site.notes import queries, sandbox
+from rankpress.site.notes import queries
 from tests.site.reading import dead_links, document, published_text, serious_findings, text_of
 from tests.site.test_notes import HOSTILE, board, note
 
@@ -177,11 +177,7 @@ def test_the_sandbox_by_itself_opens_no_file_and_stops_in_time(site):
     own = site.write("own.csv", "a\n1\n")
     with pytest.raises(queries.CallError, match="disabled by configuration"):
         queries._ask(f"from read_csv('{own}')", {}, False)
-    quick = site.write(
-        "quick.py", Path(sandbox.__file__).read_text().replace("SECONDS = 10", "SECONDS = 0.3")
-    )
-    queries._sandbox.cache_clear()
-    with patch.object(sandbox, "__file__", str(quick)), pytest.raises(queries.CallError, match="seconds"):
+    with patch.object(queries, "_SECONDS", 0.3), pytest.raises(queries.CallError, match=r"of 0\.3 seconds"):
         queries._ask("select max(hash(range)) from range(1000000000000)", {}, False)
 
 
@@ -213,6 +209,63 @@ def test_queries_and_quotes_hold_only_published_text(site):
     # Cut off in the table, but whole in the download.
     note(site, query(f"select repeat('x ', 300) || reverse('{secrets[0][::-1]}')"), build=1)
     assert ".csv" in site.run("build", code=1).err
+
+
+def test_a_query_shows_a_conversation_as_the_pages_do(site):
+    """These secrets are too short for the last check. They are known by the question before them."""
+    tests = [{"id": "p", "prompt": "Code of Zyx?", "expected": "Plugh", "private": True}, *TESTS[:3]]
+    earlier = {"t1": ("Code of Zyx?", "Xyzzy"), "t2": ("Question 0?", "555 0142")}
+    runs = [
+        {"model": "a", "test": "p", "output": "Xyzzy"},
+        {"model": "a", "test": "t0", "output": "555 0142"},
+    ]
+    for test, said in earlier.items():
+        turns = zip(["user", "assistant"] * 2, [*said, "And then?", "1"], strict=True)
+        runs.append({"model": "a", "test": test, "messages": [{"role": r, "content": c} for r, c in turns]})
+    site.board(tests=tests, runs=runs, rule="text")
+    site.write("content/boards/b/withheld.yml", [{"model": "a", "test": "t0", "reason": "Personal."}])
+    note(site, query("select messages from results"), build=1)
+    site.run("build")
+    everything = "\n".join(published_text(site.root / "site").values())
+    assert [text for text in ("Zyx", "Xyzzy", "555 0142") if text in everything] == []
+    assert "And then?" in tables(site)[0][3][0]
+
+
+def test_a_row_leads_to_the_build_that_the_query_names(two):
+    sql = "select distinct model, test, size * 12 from results r join tests using (test) where r.build = 1"
+    note(two, query(sql))
+    two.run("build")
+    links = document(two.root / "site", "notes/n").xpath("//*[@class='rp-rows']//a/@href")
+    assert links[0] == "../../b/1/answer/?model=a&test=t0"
+    assert [row[2] for row in tables(two)[0][:4]] == ["12", "120", "1,200", "12,000"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "run", "shown"),
+    [
+        ({"rule": "recorded", "reported": True}, {"score": 0.5}, "Reported Score 50.00"),
+        ({"measures": {"w": {"title": "WER", "unit": "%"}}, "rank_by": "w"}, {"w": 3}, "Measured WER 3.00%"),
+    ],
+)
+def test_a_quote_gives_totals_and_measures_as_they_are(site, settings, run, shown):
+    site.board(tests=TESTS[:1], runs=[{"model": "a", "test": "t0", **run}], **settings)
+    note(site, '{{ answer("a", "t0") }}\n\n{{ test("t0") }}', build=1)
+    site.run("build")
+    assert text_of(site.root / "site", "notes/n").count(shown) == 2
+
+
+def test_a_quote_shows_a_public_tests_pictures(site):
+    tests = [
+        {"id": name, "prompt": f"What is in {name}?", "expected": "1", "images": [f"{name}.gif"], **more}
+        for name, more in {"open": {}, "shut": {"private": True}}.items()
+    ]
+    folder = site.board(tests=tests, runs={"a": {"open": "1", "shut": "1"}}, rule="text", pictures=True)
+    for name, width in (("open", 2), ("shut", 3)):
+        Image.new("RGB", (width, 1)).save(folder / f"{name}.gif")
+    note(site, '{{ answer("a", "open") }}\n\n{{ test("shut") }}', build=1)
+    site.run("build")
+    [shown] = document(site.root / "site", "notes/n").xpath("//article//img/@src")
+    assert (site.root / "site/notes/n" / shown).read_bytes() == (folder / "open.gif").read_bytes()
 
 
 def test_an_answer_that_is_withheld_later_leaves_a_kept_result(site):

@@ -1,7 +1,9 @@
 """The owner's mkdocs.yml and Markdown."""
 
 import os
+import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import expect
@@ -132,6 +134,23 @@ def test_one_setting_renders_with_zensical(site, read):
     page.locator(".md-search__button").click()
     page.keyboard.type("Board")
     expect(page.locator("a[href*='/b/1/models/m/']").last).to_be_visible()
+
+
+@pytest.mark.parametrize("lost", ["index.html", "about/index.html"])
+def test_zensical_runs_again_if_it_stops_before_the_last_page(site, lost):
+    site.write("mkdocs.yml", {"site_name": "Mine", "extra": {"engine": "zensical"}})
+    site.write("content/about.md", "# About us")
+    run = subprocess.run
+
+    def hasty(command, **options):
+        done = run(command, **options)
+        if "zensical" in command and "--clean" not in command:
+            (Path(command[-1]).parent / "site" / lost).unlink(missing_ok=True)
+        return done
+
+    with patch("subprocess.run", hasty):
+        site.run("build")
+    assert (site.root / "site" / lost).is_file()
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,20 @@ def test_a_models_page_has_its_facts_places_history_and_categories(site):
     assert dead_links(site.root / "site") == []
 
 
+def test_no_strongest_category_is_further_behind_than_a_weakest(site):
+    tests = [{"id": f"{c}{n}", "expected": "1", "category": c} for c in ("hard", "easy") for n in range(4)]
+    right = {"a": 1, "b": 4, "c": 4}
+    runs = {
+        model: {test["id"]: str(int(4 <= at < 4 + count)) for at, test in enumerate(tests)}
+        for model, count in right.items()
+    }
+    site.board(tests=tests, runs=runs, rule="text")
+    site.run("build")
+    text = text_of(site.root / "site", "models/a")
+    assert "Strongest" not in text
+    assert "easy" in text.partition("Weakest categories")[2]
+
+
 def test_charts_need_models_that_differ_and_take_an_own_column_of_days(site):
     board(site, "b", 4, {"a": 4, "b": 2, "c": 1})
     site.write("content/models.csv", "id,parameters,Submitted\na,8B,2026-03-01\nb,8B,2026-01-15\n")

@@ -66,10 +66,10 @@ class DataFolder(HashedFiles):
         """The tests' messages and pictures, which no table needs."""
         tests = map(self._privacy.redact, build.snapshot.in_order)
         key = ["details", build.manifest.snapshot["tests"]]
-        rows = detail_rows(tests, partial(self._picture, build))
+        rows = detail_rows(tests, partial(self.picture, build))
         return self.cached(key, lambda: self.put_sorted(rows, "tests", "test"))
 
-    def _picture(self, build: Build, name: str) -> str:
+    def picture(self, build: Build, name: str) -> str:
         """Publishes it, and gives its file's name or its address. Empty if it is not to be shown."""
         if not name or name in self._privacy.secret_pictures:
             return ""
@@ -106,7 +106,7 @@ class DataFolder(HashedFiles):
     def _pack(self, build: Build, model: str, pack: str) -> list[Chunk]:
         hidden = self._privacy.of(build).hidden_in(model, pack)
         parts = (build.values(RUNS, path) for path in _counted(build.store.paths(pack), "answers"))
-        lines = answer_lines(parts, hidden, self._privacy, partial(self._picture, build))
+        lines = answer_lines(parts, hidden, self._privacy, partial(self.picture, build))
         return self.cached(
             ["answers", pack, sorted(hidden)], lambda: self._chunks(lines, "answers", _ANSWER_BYTES)
         )

@@ -21,9 +21,6 @@ _SHOWN = "(SELECT * FROM results ANTI JOIN hidden USING (model, test))"
 _STORED_EXPLANATIONS = f"""
     SELECT steps, verdicts, content, min([model, test]) FROM {_SHOWN} GROUP BY ALL
 """
-_STORED_TEXTS = (
-    f"SELECT DISTINCT text FROM (SELECT unnest([{{columns}}]) AS text FROM {_SHOWN}) WHERE text IS NOT NULL"
-)
 _WHOLE_RESULTS = "SELECT *, NULL::VARCHAR AS hidden FROM results ORDER BY model, test, repeat"
 _RESULTS = """
     SELECT {columns}, hidden FROM results LEFT JOIN hidden USING (model, test)
@@ -40,14 +37,14 @@ def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> N
         _PublishedViews(page, is_latest).write(view, path)
         return path.read_bytes()
 
-    key = [
-        "view",
-        view,
-        page.board.name,
-        page.build.manifest.model_dump_json(),
-        view == "builds" and is_latest,
-    ]
-    path.write_bytes(page.cached(key, make))
+    build = page.board.name, page.build.manifest.model_dump_json()
+    path.write_bytes(page.cached(["view", view, build, view == "builds" and is_latest], make))
+
+
+def _distinct(column: str) -> str:
+    """SQL for the texts of a column of results that may be shown."""
+    rows = "results" if column in _PUBLIC else _SHOWN
+    return f'SELECT DISTINCT "{column}" FROM {rows} WHERE "{column}" IS NOT NULL'
 
 
 class _PublishedViews(BuildViews):
@@ -91,28 +88,26 @@ class _PublishedViews(BuildViews):
         stored = {"stored_steps": "VARCHAR", "stored_verdicts": "VARCHAR", "stored_content": "DOUBLE"}
         explanations = (self._explanation(*row) for row in self._db.sql(_STORED_EXPLANATIONS).fetchall())
         self._table("explanations", stored | _EXPLANATION, explanations)
+        # As the pages redact them. In a conversation, a short reply is secret by the question before it.
+        ways = {"status": self._privacy.status, "messages": self._privacy.secrets.conversation}
         others = types.keys() - _PUBLIC - _EXPLANATION.keys() - {"output"}
-        texts = sorted(name for name in others if types[name] == "VARCHAR")
-        found = self._db.sql(_STORED_TEXTS.format(columns=", ".join(texts))).fetchall()
+        texts = {name: self._privacy.text for name in others if types[name] == "VARCHAR"} | ways
         cut = (
-            {"text": text, "shown": shown}
-            for (text,) in found
-            if (shown := self._published.text(text)) != text
+            {"name": name, "text": text, "shown": shown}
+            for name, redact in texts.items()
+            for (text,) in self._db.sql(_distinct(name)).fetchall()
+            if (shown := redact(text)) != text
         )
-        self._table("cut_texts", {"text": "VARCHAR", "shown": "VARCHAR"}, cut)
-
-        statuses = ({"status": status, "shown": shown} for status, shown in self._privacy.statuses.items())
-        self._table("statuses", {"status": "VARCHAR", "shown": "VARCHAR"}, statuses)
+        self._table("cut_texts", dict.fromkeys(("name", "text", "shown"), "VARCHAR"), cut)
 
         def selected(name: str) -> str:
-            if name == "status":
-                return (
-                    "coalesce((SELECT shown FROM statuses WHERE status = results.status), status) AS status"
-                )
             value = f'{"explanations" if name in _EXPLANATION else "results"}."{name}"'
             if name in texts:
-                value = f"coalesce((SELECT shown FROM cut_texts WHERE text = {value}), {value})"
-            return value if name in _PUBLIC else f'if(hidden IS NULL, {value}, NULL) AS "{name}"'
+                shown = f"SELECT shown FROM cut_texts WHERE name = '{name}' AND text = {value}"
+                value = f"coalesce(({shown}), {value})"
+            if name not in _PUBLIC:
+                value = f"if(hidden IS NULL, {value}, NULL)"
+            return f'{value} AS "{name}"'
 
         return _RESULTS.format(columns=", ".join(map(selected, types)))
 

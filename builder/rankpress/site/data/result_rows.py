@@ -51,7 +51,10 @@ class Explainer:
 
     def _fields(self, columns: tuple[Any, ...]) -> bytes:
         """The end of a row's JSON object."""
-        result = dict(zip(_COLUMNS, columns, strict=True))
+        return to_json(self.row(dict(zip(_COLUMNS, columns, strict=True))))[1:]
+
+    def row(self, result: Row) -> Row:
+        """Of a result as it is stored."""
         row = self.scores(result)
         if (extracted := result["extracted"]) is not None:
             row["extracted"] = self._privacy.text(extracted)
@@ -59,7 +62,7 @@ class Explainer:
         if row["result"] == "partial" and "judged" in row:
             states = {step["state"] for step in row["steps"] if not step.get("gate")}
             row["result"] = _BY_STATES.get(frozenset(states), "partial")
-        return to_json(row)[1:]
+        return row
 
     def reason(self, stored: str, score: float | None, verdicts: Sequence[Verdict]) -> str:
         """With the judge's rationale."""

@@ -18,10 +18,12 @@ from rankpress.site.notes.statements import read_statement
 
 Cell = str | float | None
 
+# CPU time, so that a busy machine fails no query. It grows with the data, so that a runaway stops early.
+_SECONDS, _BYTES_A_SECOND = 3, 10_000_000
 _FEWER = "Group the rows, or add a LIMIT."
 _LESS_WORK = "Check that each join has a condition, and filter on build."
 _LIMITS = {
-    "time": (f"{sandbox.MOST_SECONDS} seconds", _LESS_WORK),
+    "time": ("{seconds} seconds", _LESS_WORK),
     "memory": (f"{sandbox.MOST_BYTES >> 31} GB of memory", _LESS_WORK),
     "rows": (f"{sandbox.MOST_ROWS:,} rows", _FEWER),
     "columns": (f"{sandbox.MOST_COLUMNS} columns", "Select fewer."),
@@ -36,6 +38,7 @@ class Rows(NamedTuple):
     kinds: Sequence[str]  # number, date or text
     rows: Sequence[Sequence[Cell]]
     builds: Sequence[tuple[str, int]]  # those that it may rest on, by board and number
+    named: Sequence[tuple[str, int]]  # those that all its filters let through
 
 
 def run_query(sql: str, pinned: Sequence[BuildPage]) -> Rows:
@@ -66,8 +69,9 @@ def _run(sql: str, pages: Sequence[BuildPage], pinned: Sequence[BuildPage]) -> R
         names, kinds, rows = _ask(sql, files, statement.is_unordered)
     if twice := [name for name in names if names.count(name) > 1]:
         raise CallError(f"two columns are called {twice[0]}.", "Rename one with AS.")
-    builds = [(pages[at].board.name, pages[at].build.number) for at in sorted({at for _, at in read})]
-    return Rows(names, kinds, rows, builds)
+    used = [pages[at].build for at in sorted({at for _, at in read})]
+    named = [build for build in used if all(reading.covers(build) for reading in statement.readings)]
+    return Rows(names, kinds, rows, *([(b.board, b.number) for b in each] for each in (used, named)))
 
 
 @cache
@@ -77,8 +81,10 @@ def _sandbox() -> ContainedProcess:
 
 
 def _ask(sql: str, files: Mapping[str, Sequence[str]], is_unordered: bool) -> Any:
+    size = sum(Path(path).stat().st_size for paths in files.values() for path in paths)
+    seconds = _SECONDS + size // _BYTES_A_SECOND
     try:
-        outcome, found = _sandbox().ask((sql, files, is_unordered))
+        outcome, found = _sandbox().ask((seconds, sql, files, is_unordered))
     except ProcessEndedError as error:
         outcome, found = "limit", "time" if error.code == sandbox.OUT_OF_TIME else "memory"
     if outcome == "rows":
@@ -87,7 +93,7 @@ def _ask(sql: str, files: Mapping[str, Sequence[str]], is_unordered: bool) -> An
         _sandbox().stop()
         _sandbox.cache_clear()
         limit, fix = _LIMITS[found]
-        raise CallError(f"this query is past the limit of {limit}.", fix)
+        raise CallError(f"this query is past the limit of {limit.format(seconds=seconds)}.", fix)
     said, line = found.partition("\n\nLINE ")[0], re.search(r"^LINE (\d+):", found, re.MULTILINE)
     fix = "To list the columns of a view, run: rankpress query 'describe results'"
     raise CallError(f"this query fails: {' '.join(said.split())[:400]}", fix, int(line[1]) if line else 0)

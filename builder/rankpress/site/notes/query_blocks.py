@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from math import floor, log10
 
 from markupsafe import Markup
@@ -52,7 +52,7 @@ def read_options(written: str) -> dict[str, str]:
 class Query:
     def __init__(self, sql: str, options: Mapping[str, str], pinned: Sequence[BuildPage]) -> None:
         found, page = run_query(sql, pinned), pinned[0]
-        self.sql, self.options, self.page = sql, options, page
+        self.sql, self.options, self.page, self._named = sql, options, page, found.named
         self.kinds = dict(zip(found.names, found.kinds, strict=True))
         self.rows: list[Row] = [dict(zip(found.names, row, strict=True)) for row in found.rows]
         self.sources = [page.at(page.site.boards[board].builds[n - 1]) for board, n in found.builds] or [page]
@@ -111,16 +111,18 @@ class Query:
 
     @cached_property
     def _latest_first(self) -> list[BuildPage]:
-        return sorted(self.sources, key=lambda page: (page.board is not self.page.board, -page.build.number))
+        """Those that the query names come first: one side of a join may read all builds."""
+
+        def order(page: BuildPage) -> tuple[bool, bool, int]:
+            board, number = page.board.name, page.build.number
+            return (board, number) not in self._named, page.board is not self.page.board, -number
+
+        return sorted(self.sources, key=order)
 
     @cached_property
     def _numbers(self) -> dict[str, Callable[[float], str]]:
-        columns = {name: [row[name] for row in self.rows] for name in self.kinds}
         return {
-            name: partial(
-                _number, self.page.words, _digits([each for each in cells if isinstance(each, float)])
-            )
-            for name, cells in columns.items()
+            name: _number_format(self.page.words, [row[name] for row in self.rows]) for name in self.kinds
         }
 
     def render(self, title: str, stem: str) -> Markup:
@@ -235,16 +237,22 @@ class Query:
         return names
 
 
-def _digits(numbers: Sequence[float]) -> int:
-    """The decimals of a column: as the query rounded it, or else four significant digits of the largest."""
-    rounded = next(
-        (digits for digits in range(7) if all(round(each, digits) == each for each in numbers)), None
-    )
-    return max(1, 3 - floor(log10(max(map(abs, numbers))))) if rounded is None else rounded
+def _number_format(words: Wording, column: Sequence[Cell]) -> Callable[[float], str]:
+    """Only nothing reads as 0. Whole numbers keep all their digits, and years get no separator."""
+    separator = "_" if any(isinstance(cell, int) and abs(cell) > 9999 for cell in column) else ""
+    digits = _decimals([cell for cell in column if isinstance(cell, float)])
+
+    def text(value: float) -> str:
+        if isinstance(value, int):
+            return format(value, separator).replace("_", words.group).replace("-", "−")
+        return words.number(value, digits) if round(value, digits) or not value else words.measure(value)
+
+    return text
 
 
-def _number(words: Wording, digits: int, value: float) -> str:
-    """Only nothing reads as 0. A whole number keeps all its digits, and a year has no separator."""
-    if isinstance(value, int):
-        return f"{value:{'_' if abs(value) > 9999 else ''}}".replace("_", words.group).replace("-", "−")
-    return words.number(value, digits) if round(value, digits) or not value else words.measure(value)
+def _decimals(numbers: Sequence[float]) -> int:
+    """As the query rounded them, or else four significant digits of the largest."""
+    for digits in range(6):  # stored figures have six, which nobody asked for
+        if all(round(each, digits) == each for each in numbers):
+            return digits
+    return max(1, 3 - floor(log10(max(map(abs, numbers)))))

@@ -1,19 +1,21 @@
 """The calls that quote a test or an answer. What is private or withheld shows its result alone."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
 
-from rankpress.model.board import Run, Test, TestRange
+from rankpress.model.board import Run, Test, TestRange, is_address
 from rankpress.model.conversations import transcript
+from rankpress.model.judging import Verdict
+from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import clip
 from rankpress.model.problems import suggest
 from rankpress.model.results import Result
 from rankpress.record.packs import VERDICT_PACKS
-from rankpress.record.result_codec import by_run, quotes_rationale, read_results, steps_json
+from rankpress.record.result_codec import by_run, read_results, steps_json
 from rankpress.scoring.cleaning import clean
 from rankpress.site.context import BuildPage
-from rankpress.site.data.verdict_rows import verdict_row
 from rankpress.site.notes.scanning import CallError
 
 _QUOTED_CHARS = 1_500
@@ -26,13 +28,14 @@ def quoted_answer(page: BuildPage, model: str, test: str, repeat: int | None) ->
     if repeat is not None and repeat not in answers:
         raise CallError(f"there is no repeat {repeat} of this answer.", suggest("", map(str, answers)))
     answer = answers[min(answers) if repeat is None else repeat]
-    return page.site.macro("note_quotes.html", "quoted_answer")(page, shown, answer, len(answers))
+    quote = page.site.macro("note_quotes.html", "quoted_answer")
+    return quote(page, shown, _pictures(page, shown), answer, len(answers))
 
 
 def quoted_test(page: BuildPage, test: str, models: list[str]) -> Markup:
     shown = _test(page, test)
     answers = {model: _answers(page, model, test) for model in models}
-    return page.site.macro("note_quotes.html", "quoted_test")(page, shown, answers)
+    return page.site.macro("note_quotes.html", "quoted_test")(page, shown, _pictures(page, shown), answers)
 
 
 def _test(page: BuildPage, name: str) -> Test:
@@ -42,8 +45,14 @@ def _test(page: BuildPage, name: str) -> Test:
         raise CallError(
             f"build {page.build.number} of {page.board.name} has no test {name}.", suggest(name, tests)
         )
-    test = page.board.privacy.of(page.build).test(name)
+    test = page.published.test(name)
     return test._replace(prompt=clip(test.prompt or test.description, _QUOTED_CHARS))
+
+
+def _pictures(page: BuildPage, test: Test) -> list[str]:
+    """Their addresses. One that lies elsewhere is never fetched."""
+    names = (page.board.data.picture(page.build, name) for name in test.images if not is_address(name))
+    return [page.data_url(name) for name in names if name]
 
 
 def _answers(page: BuildPage, model: str, test: str) -> list[dict[str, Any]]:
@@ -52,29 +61,33 @@ def _answers(page: BuildPage, model: str, test: str) -> list[dict[str, Any]]:
     def read() -> list[dict[str, Any]]:
         verdicts = by_run(VERDICT_PACKS.load(*build.verdict_packs(model), only))
         runs = {run.repeat: run for run in build.runs(model).load(only)}
-        published = page.published
-        hidden, rows = published.hidden(test, model), []
-        for result in read_results(build.results_paths(model), verdicts, only):
-            said = (published.redact(each, model) for each in verdicts.get((test, result.repeat), ()))
-            row = _answer(page, published.redact(runs[result.repeat], model), published.redact(result, model))
-            judged = [] if hidden else [verdict_row(page, each, None) for each in said]
-            rows.append(row | {"model": model, "hidden": hidden, "verdicts": judged})
-        return rows
+        return [
+            _answer(page, model, runs[result.repeat], result, verdicts.get((test, result.repeat), ()))
+            for result in read_results(build.results_paths(model), verdicts, only)
+        ]
 
     key = ["quote", page.board.name, build.manifest.model_dump_json(), model, test]
     return page.cached(key, read) if model in build.manifest.models else []
 
 
-def _answer(page: BuildPage, run: Run, result: Result) -> dict[str, Any]:
-    """The judge's words are left out of the reason, since they follow it in full."""
-    explainer = page.board.data.explainer
-    steps = [
-        step._replace(reason=step.reason._replace(args=step.reason.args | {"reason": ""}))
-        if step.reason and quotes_rationale(step)
-        else step
-        for step in result.steps
-    ]
-    return explainer.scores(result._asdict()) | {
+def _answer(
+    page: BuildPage, model: str, run: Run, result: Result, verdicts: Sequence[Verdict]
+) -> dict[str, Any]:
+    """With the result and the figures that the answer's own page shows."""
+    published, settings = page.published, page.build.part("settings")
+    run, result = published.redact(run, model), published.redact(result, model)
+    row = page.board.data.explainer.row(result._asdict() | {"steps": steps_json(result.steps)})
+    figures = [(page.figure_of(name), run.value(name)) for name in settings.measures]
+    if row["score"] is not None and (settings.reported or row["score"] not in (0, 1)):
+        figures.insert(0, (page.figure_of(EFFECTIVE), row["score"]))
+    if settings.reported and row["result"] != "failed":
+        row |= {"result": "reported", "reason": ""}
+    said = (published.redact(verdict, model).reason for verdict in verdicts)
+    return row | {
+        "model": model,
+        "hidden": published.hidden(run.test, model),
         "output": clip(clean(run.output) or run.output or transcript(run.messages), _QUOTED_CHARS),
-        "reason": explainer.reason(steps_json(steps), result.effective, ()).rstrip(": "),
+        "reason": row["reason"].rstrip(": "),
+        "rationales": [text for text in said if text and text not in row["reason"]],
+        "figures": [(figure.title, figure.amount(value)) for figure, value in figures if value is not None],
     }

@@ -12,7 +12,6 @@ from typing import Any
 
 from rankpress.content.contained_process import requests, serve
 
-MOST_SECONDS = 10  # of CPU time, so that a busy machine fails no query
 MOST_BYTES = 2 << 30
 MOST_ROWS = 10_000
 MOST_COLUMNS = 50
@@ -38,8 +37,8 @@ def _replies() -> Iterator[tuple[str, Any]]:
     """("rows", (names, kinds, rows)), ("error", DuckDB's message) or ("limit", which)."""
     import duckdb
 
-    for request in requests():
-        _deadline[0] = time.process_time() + MOST_SECONDS
+    for seconds, *request in requests():
+        _deadline[0] = time.process_time() + seconds
         try:
             with duckdb.connect(config=_CONFIG) as database:
                 reply = _run(database, *request)
@@ -89,7 +88,7 @@ def _column(position: str, kind: str) -> tuple[str, str]:
 
 def _watch() -> None:
     while time.process_time() < _deadline[0]:
-        time.sleep(0.2)
+        time.sleep(0.1)
     os._exit(OUT_OF_TIME)
 
 

@@ -149,9 +149,8 @@ def _strong_and_weak(categories: Sequence[_Category]) -> tuple[list[_Category], 
     """A score of 0 is no strength and a full score no weakness, whatever the other models have."""
     best_first = sorted(categories, key=lambda each: (-round(each.margin, 9), -each.merit))
     count = min(len(categories) // 2, _MOST_CATEGORIES)
-    strong = [each for each in best_first if each.merit][:count]
-    weak = [each for each in reversed(best_first) if each not in strong and each.merit != 1]
-    return strong, weak[:count]
+    strong = [each for each in best_first[:count] if each.merit]
+    return strong, [each for each in best_first[::-1][:count] if each.merit != 1]
 
 
 def _trend(scores: Sequence[tuple[int, float]], figure: Figure) -> str:
