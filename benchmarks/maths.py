@@ -4,8 +4,8 @@
 
 DATA holds tests/tests.jsonl (id, prompt, expected) and runs/*.jsonl (test, output, final_answer, verdict).
 PYTHON is the interpreter of an environment with math-verify. Each grader scores each column in a fresh
-process, whose whole CPU time counts, imports included. docs/maths.md says what the tests that
-`is_set_aside` picks were used for.
+process, whose whole CPU time counts, imports included. The tests that `is_set_aside` picks are
+no longer unseen.
 """
 
 import json

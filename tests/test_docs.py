@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from rankpress.model.board import Settings
 from scripts import document_commands
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
 
 
 def test_the_command_reference_is_current():
@@ -19,7 +21,7 @@ def prose(page):
     return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *MANUAL], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub("`.*?`", "", prose(page))):
         target = page.parent / file if file else page
@@ -30,4 +32,17 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in prose(README)] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    files = (
+        file for folder in ("builder", "benchmarks", "scripts") for file in (ROOT / folder).rglob("*.py")
+    )
+    named = {page for file in files for page in re.findall(r"docs/([\w-]+\.md)", file.read_text("utf-8"))}
+    assert named - {page.name for page in MANUAL} == set()
+
+
+def test_every_setting_of_a_board_is_documented():
+    text = prose(ROOT / "docs/files.md")
+    assert [key for key in Settings.model_fields if f"`{key}`" not in text] == []

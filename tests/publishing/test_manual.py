@@ -1,6 +1,7 @@
 """The commands in the tutorial and in the pages on publishing and privacy, run as they are printed."""
 
 import shlex
+from math import log10
 from pathlib import Path
 
 import pytest
@@ -98,4 +99,5 @@ def test_the_recipes_give_the_scores_that_their_answers_deserve(site, monkeypatc
     assert scores == pytest.approx(
         {"quiz": 1, "code": 0.5, "samples": 0.75, "agents": 0, "calls": 1, "translation": 1}
         | {"reviews": (8 / 9 + 2 / 3) / 2, "coding": 88, "speech": 6.25, "format": 1}
+        | {"arena": 1000 + 200 * log10(2.5 / 0.5)}
     )

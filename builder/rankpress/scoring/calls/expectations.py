@@ -1,4 +1,4 @@
-"""The calls that a test expects, read from its reference. docs/more-checks.md shows the forms."""
+"""The calls that a test expects, read from its reference. docs/checks.md shows the forms."""
 
 import re
 from dataclasses import dataclass
