@@ -19,7 +19,7 @@ RIGHT = [
     ("Let us add 3 and 4 and see what we get.\nRéponse : 7 (en 2 fois)", "7"),
     # Spanish
     ("La respuesta es 70.000 dólares.", "70000"), ("La respuesta es 70,000 dólares.", "70000"),
-    ("El resultado es 3.142.", "3.142"), ("La respuesta es treinta y uno.", "31"), ("No son 5, son 6.", "6"),
+    ("No 3.1, es 3.142.", "3.142"), ("La respuesta es treinta y uno.", "31"), ("No son 5, son 6.", "6"),
     ("Por lo tanto, le quedan 9 huevos después de 3 días.", "9"), ("Respuesta: opción c", "C"),
     ("La opción A es incorrecta. La B es la correcta.", "B"), ("Tiene once años.", "11"),
     ("A continuación, elijo la D.", "D"), ("La respuesta es dos mil quinientos.", "2500"),

@@ -11,7 +11,8 @@ QUESTIONS = yaml.safe_load((ROOT / "tests" / "cases" / "replies.yml").read_text(
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question["prompt"][:30])
 def test_every_reply_is_read_rightly(question):
-    rule, given = question.get("rule", "answer"), {key: question[key] for key in ("expected", "prompt")}
+    rule = question.get("rule", "answer")
+    given = {key: question[key] for key in ("expected", "expected_all", "prompt") if key in question}
     misread = {
         reply: result.reason
         for label, wanted in (("right", 1), ("wrong", 0))

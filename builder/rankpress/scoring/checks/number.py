@@ -23,11 +23,15 @@ from rankpress.scoring.final_answer.vocabulary import built_in_languages
 
 _MAX_UNIT = 50
 _KINDS = {
-    (points, multiple): Numbers(points, multiple) for points in (".", ",", ".,") for multiple in (False, True)
+    (points, multiple): Numbers(points, multiple)
+    for points in (".", ",", ".,", ",.")
+    for multiple in (False, True)
 }
 _FAULTS = {"several": "number.several", "denied": "choice.only_denied", "mentioned": "answer.echoed"}
 _LIST_COMMA = re.compile(r"(?<=\d),(?=-?\d)(?!\d{3}\b)")
 _DEPENDS_ON_LANGUAGE = re.compile(r"[.,](?:(?<=,)\d|\d{3})")
+# Models write 3.5 and 70,000 in any language, and hardly ever end three decimals with a zero.
+_AS_IN_ENGLISH = re.compile(r"\d\.\d\d?(?!\.?\d)|[1-9]\d{0,2},\d\d0(?!\d)")
 _LIKE_THOUSANDS = re.compile(r"(?<![\d.])-?[1-9]\d{0,2}\.\d{3}(?![\d.]\d|\d|[eE][-+\d])")
 
 
@@ -102,12 +106,13 @@ class NumberCheck(WordedCheck):
             reply = reply.rewritten_as(reply.rewritten.sub(_LIST_COMMA, lambda _: ", "))
         if targets[0].unit:
             reply = with_parts_added(reply)
-        # With a French reply or prompt on an English board, 3,5 is a number, and 1.250 may be either of two.
+        # With a French reply or prompt on an English board, 3,5 is a number, and 1.250 is 1250.
         if point == "." and self.locale is None:
             words = reply.words
             if not words.decimal_comma and _DEPENDS_ON_LANGUAGE.search(reply.text):
                 words = built_in_languages().of_prompt(test.prompt)
-            point = ".," if words.decimal_comma else point
+            if words.decimal_comma:
+                point = ".," if _AS_IN_ENGLISH.search(f"{test.prompt} {reply.text}") else ",."
         return reply, _KINDS["." if answer.json_number else point, bool(test.expected_all)]
 
     def compare(self, reply: Reply, kind: Numbers, targets: Sequence[Amount]) -> Finding:
@@ -155,11 +160,9 @@ class NumberCheck(WordedCheck):
 
     def _gap(self, reply: Reply, found: Candidate, target: Amount) -> Number | None:
         """How far the number is from the target. None if that is too far."""
-        values = [each for each in (found.value, found.other_value) if isinstance(each, Number)]
-        if target.unit:
-            values = [
-                each for value in values for each in converted(value, _unit_after(reply, found), target.unit)
-            ]
+        values: Sequence[Number] = (found.value,) if isinstance(found.value, Number) else ()
+        if values and target.unit:
+            values = converted(values[0], _unit_after(reply, found), target.unit)
         if target.value in values:
             return 0
         if not (values and (self.tolerance or self.relative_tolerance)):

@@ -58,7 +58,7 @@ _MINOR = phrase(
 )
 THAN = phrase(r"(?:(?P<less>@less)|@more)(?: \w+)? ?@than(?: @preposition)?(?: @the)?[ *\"'$]{0,4}\Z")
 _FILLER = phrase(r"@so|@qualifier|@option|\bone\b")
-_DEGREE, _NOT, _ASKS_FOR_WRONG = phrase("(?P<less>@less)|@more"), phrase("@not"), phrase("@no|@wrong|@except")
+_DEGREE = phrase("(?P<less>@less)|@more")
 
 
 class Candidate(NamedTuple):
@@ -71,7 +71,6 @@ class Candidate(NamedTuple):
     fault: Fault | None = None  # why it is no answer
     members: tuple["Candidate", ...] = ()
     stance: Stance = "asserted"
-    other_value: Hashable = None  # of a number such as 1.250, whose separator is ambiguous
 
     @property
     def values(self) -> frozenset[Hashable]:
@@ -325,7 +324,7 @@ def compared(reply: Reply, meant: list[Candidate]) -> list[Candidate]:
 def _restating(reply: Reply, meant: list[Candidate]) -> list[Candidate]:
     """In a clause with the question's last word and only the prompt's words: "Statement (A) is sarcastic"."""
     words, question = reply.words, question_in(reply.prompt, reply.words)
-    if not 1 < len(meant) <= _MAX_RESTATING or _NOT[words].search(question):
+    if not 1 < len(meant) <= _MAX_RESTATING or reply.asks("@not"):
         return []
     named = content_keys(" ".join(each.shown for each in meant), words)
     asked = [*takewhile(lambda key: len(key) < 2 or key not in named, content_keys(question, words))]
@@ -340,12 +339,7 @@ def _restating(reply: Reply, meant: list[Candidate]) -> list[Candidate]:
 
 
 def _ticked(reply: Reply, meant: list[Candidate]) -> list[Candidate]:
-    ticked = [each for each in meant if reply.match(_TICKED, each.end)]
-    return (
-        []
-        if ticked and _ASKS_FOR_WRONG[reply.words].search(question_in(reply.prompt, reply.words))
-        else ticked
-    )
+    return [each for each in meant if reply.match(_TICKED, each.end) and not reply.asks("@no|@wrong|@except")]
 
 
 def in_bold(reply: Reply, found: list[Candidate]) -> list[Candidate]:

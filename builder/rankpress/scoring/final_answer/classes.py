@@ -8,7 +8,7 @@ from itertools import accumulate, dropwhile, takewhile
 
 from rankpress.scoring.final_answer.choosing import ENDS_CLAUSE, LEADS, Candidate, Kind, with_stance
 from rankpress.scoring.final_answer.markers import Marker
-from rankpress.scoring.final_answer.names import content_keys, is_small, tokens
+from rankpress.scoring.final_answer.names import content_keys, tokens
 from rankpress.scoring.final_answer.normalising import Rewritten, folded_in_place, layers, spaced, untypeset
 from rankpress.scoring.final_answer.reply import CLOSING, OPENING, Reply, is_whole, question_in
 from rankpress.scoring.final_answer.stance import stance
@@ -24,8 +24,10 @@ MARKUP, NOTHING_MORE = (
     phrase(rf"(?:```\w*+\n)?(?>(?:{OPENING}|[-#] )*)"),
     phrase(rf"(?>(?:{CLOSING}|[\s.!:])*)"),
 )
-_SEPARATORS = re.compile(r"_|-(?<=\w-)(?=\w)")
-_COMPOUND = phrase(r"\b(?!@not|@no|@excluding)\w+-\Z")
+_SEPARATORS = re.compile(r"_|-(?<=\w-)(?=\w)|\*(?=\* )|\*(?<=\*\*)(?= )")
+_COMPOUND = phrase(r"(?:\b(?!@not|@no|@excluding)\w+-|@partly )\Z")
+# "free of hate", and the fields "Hate speech: no" and {"is_hate": false}
+_LACKS, _FIELD_IS_NO = phrase(r"@lacking(?: \w+){0,4} \Z"), phrase(r"(?:[ _]\w+)?[*\"']*:[ *\"']*@no(?! \w)")
 # The "no" of "no doubt" and of "no one", and the "I" of "I think".
 _OTHER_WORD = phrase(r"(?:(?=@no)@without|[AIa]) (?!@or|@and|@because|@pronoun|@the|@be)[a-z]")
 _PREDICATED = phrase(r"(?:@be|@it_is|@equals|@to|[=:])(?: @qualifier| @link| @degree)?(?: @a)?[ *_\"'`]+\Z")
@@ -93,7 +95,7 @@ class Classes(Kind):
 
     def _is_name(self, reply: Reply, found: Candidate) -> bool:
         """Unlike the "true" of "barely-true". Among inferred classes, "very positive" may be another."""
-        if reply.text.endswith("-", 0, found.start) and reply.before(_COMPOUND, found.start):
+        if reply.before(_COMPOUND, found.start):
             return False
         is_word = " " not in reply.text[found.start : found.end] and reply.match(_OTHER_WORD, found.start)
         return not is_word and not (self.is_inferred and is_graded(reply, found))
@@ -112,7 +114,8 @@ class Classes(Kind):
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
         """The class invalid, if there is one, is also named by "It is not valid"."""
         found = with_stance(reply, found)
-        if found.stance in ("denied", "doubted") and not found.members:
+        is_absent = reply.before(_LACKS, found.start) or reply.match(_FIELD_IS_NO, found.end)
+        if (is_absent or found.stance in ("denied", "doubted")) and not found.members:
             keys = (
                 f"{no}{gap}{name_key(found.shown)}" for no in _NEGATIONS[reply.words] for gap in ("", " ")
             )
@@ -183,7 +186,7 @@ def _restated(reply: Reply) -> Candidate | None:
     """To "Is it plausible?", "It is not plausible": a clause in the question's words, negated or not."""
     words, question = reply.words, question_in(reply.prompt, reply.words)
     asked = content_keys(_FILLER[words].sub("", question), words)
-    if not asked or _NOT[words].search(question) or _OR[words].search(question):
+    if not asked or reply.asks("@not|@or"):
         return None
     starts = accumulate(
         range(_MAX_SENTENCES), lambda at, _: min(len(reply.text), reply.sentence(at)[1] + 2), initial=0
@@ -212,8 +215,9 @@ def _turns(said: list[str], asked: list[str], words: Vocabulary, is_claim: bool)
                 said[at], turns = word, turns + 1
     if f" {' '.join(asked)} " in f" {' '.join(said)} ":
         return turns
-    if sorted(said) == sorted(asked) and said[-1] != asked[-1] and {*_MORE[words], *_LESS[words]} & {*asked}:
-        return turns + 1  # the two sides have changed places
+    for degree in {*_MORE[words], *_LESS[words]} & {*asked} if sorted(said) == sorted(asked) else ():
+        subject = {*asked[: asked.index(degree)]} - {*asked[asked.index(degree) :]}
+        return turns + (not subject & {*said[: said.index(degree)]})  # the sides may have changed places
     return turns if is_claim and said[-1:] == asked[-1:] and {*said} <= {*asked} else None
 
 
@@ -264,7 +268,5 @@ def _offers(question: str, wanted: list[str], words: Vocabulary) -> Iterator[Seq
 
 def _beside_or(part: str, direction: int, words: Vocabulary) -> list[str]:
     """The words next to the "or", up to the next small word."""
-    outwards = dropwhile(lambda token: is_small(token, words), tokens(part, words)[::direction])
-    return [each.written for each in takewhile(lambda token: not is_small(token, words), outwards)][
-        ::direction
-    ]
+    outwards = dropwhile(lambda token: token.is_small, tokens(part, words)[::direction])
+    return [each.written for each in takewhile(lambda token: not token.is_small, outwards)][::direction]

@@ -178,8 +178,9 @@ def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate:
 
 def is_recalled(reply: Reply) -> bool:
     """Whether the question gives nothing to calculate with, and the reply does not calculate."""
-    given = sum(not YEAR.fullmatch(each) for each in _given(reply.prompt, reply.words))
-    return given < 2 and len(reply.text) <= _MAX_REPLY and not reply.search(_WORKING)
+    if len(reply.text) > _MAX_REPLY or reply.search(_WORKING):
+        return False
+    return sum(not YEAR.fullmatch(each) for each in _given(reply.prompt, reply.words)) < 2
 
 
 def recalled(reply: Reply, kind: Kind, is_year: bool) -> tuple[list[Candidate], bool]:

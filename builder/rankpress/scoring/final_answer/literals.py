@@ -24,7 +24,7 @@ _NUMBERING = re.compile(
 _ITEM = re.compile(r"-?\d+(?:\.\d+)?(?!\w)|\w+(?:['&.-]\w+)*")
 _AND = entries_of("and")
 _ASIDES = re.compile(r" ?\([^()\0]*\)|(?<=\S)\*|\*(?=\S)|[\"`\[\]]|'(?!\w)|(?<!\w)'")
-_JOINT = r"(?:[,;]\ (?:@and\ ?)?|,?\ ?(?:@and|@or|@as_well|&)\ ?)"
+_JOINT = r"(?:/|[,;]\ (?:@and\ ?)?|,?\ ?(?:@and|@or|@as_well|&)\ ?)"
 _OTHER = (
     r"(?!@not|@but|@so|@pronoun|@common|@be|@preposition|@because|@surely|@yes|@hesitation|@qualifier|\w+ly\b)"
     r"\w[\w.'-]*+(?:\ (?!@be|@and|@or|@auxiliary)\w[\w.'-]*+){0,2}"

@@ -16,7 +16,7 @@ _MAX_CUES = 3000
 _MAX_CUE = 40  # characters
 
 # Between two alternatives: "or", "or maybe", "or the answer is", "but it could also be".
-OR = r"(?-x:(?:@but|@or),? ?@could_be|@or(?: ?@maybe| (?:@the )?@answer ?@is)?|@maybe)"
+OR = r"(?-x:(?:@but|@or),? ?@could_be|@or(?: ?@maybe| (?:@the )?@answer ?@is)?|(?:@and )?@maybe)"
 
 _GAP = r"[ *_\"'\]]{0,4}"
 _ABOUT = r"(?: @final| @about [^\n.:=]{1,80}?| (?!@wrong|@not)\w{1,12}| \([^\n)]{1,30}\))??"
@@ -43,7 +43,8 @@ BOX_JOINT = phrase(
 # In any script, whose letters Python's \w does not all know.
 _LABEL = phrase(
     r"""[ #*>{"-]{0,6}+(?:@final )?(?!@afterword|@remark)"""
-    r"""(?P<word>[^\s\d!-@]{2,30}+(?: (?=[^:]*[^\x00-\x7f])[^\s\d!-@]{2,20}+)?)[*" ]{0,3}:(?!//)"""
+    r"""(?P<word>(?:(?=[^:]{0,60}[^\x00-\x7f])(?:[^\s\d!-@]{2,20}+ ){1,2})?[^\s\d!-@]{2,30}+)"""
+    r"""[*" ]{0,3}:(?!//)"""
 )
 _RETRACTION = phrase(
     r"""(?P<outright>
@@ -51,7 +52,9 @@ _RETRACTION = phrase(
         | (?:(?<=[.!]\ )|(?<=\n)|@hesitation,\ )@mistaken | @wait,\ \S{1,12}\ @be\ @wrong
     )
     | @i_mean
-    | @hesitation[ ,.:!—-]{1,4}(?:@hesitation,?\ )?(?:@it_is|(?=\S{1,12}\Z))""",
+    | @hesitation[ ,.:!—-]{1,4}(?:@hesitation,?\ )?@it_is
+    | (?!@without\ \w)@hesitation[ ,.:!—-]{1,4}(?:@hesitation,?\ )?(?=\S{1,12}\Z)  # unlike "no hate"
+    """,
     re.VERBOSE,
 )
 _ENCLOSED = re.compile(
@@ -135,7 +138,7 @@ def _follows_box(text: str, position: int, words: Vocabulary) -> bool:
 
 def _backwards(pattern: re.Pattern[str], cues: Iterable[str], text: str) -> Iterator[re.Match[str]]:
     """Every match begins with a cue, and str.find looks for those many times faster than a pattern does."""
-    end, size, left = len(text), 40, _MAX_CUES
+    end, size, left = len(text), 40 if len(text) > 500 else 500, _MAX_CUES
     while end > 0 and left > 0:
         start = max(0, end - size)
         window, positions = lowered(text[start : end + _MAX_CUE]), set()

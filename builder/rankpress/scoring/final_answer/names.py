@@ -19,7 +19,7 @@ from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, e
 
 _PREFIX = 3
 _LEAST_STEM = 7
-_CONTEXT = 80  # characters
+_CONTEXT = 50  # characters
 
 _TOKEN = phrase(
     r"""\b[aApP]\.[mM]\b
@@ -74,24 +74,28 @@ _LETTER = phrase(r"(?<!\S)(?:[B-HJ-Z] (?=[a-z])|A (?=@lettered))")
 class Token(NamedTuple):
     key: str  # the same for two spellings of one word
     written: str
+    is_small: bool  # an article or the like, unless a capital makes it a name, as in "vitamin A"
     start: int
     end: int
 
 
 def tokens(text: str, words: Vocabulary, start: int = 0, end: int = sys.maxsize) -> list[Token]:
-    key, found = _KEY[words], _pattern(text[start:end], words).finditer(text, start, end)
-    return [Token._make((key(match[0]), match[0], *match.span())) for match in found]
+    word, found = _WORD[words], _pattern(text[start:end], words).finditer(text, start, end)
+    return [
+        tuple.__new__(Token, word(match[0]) + match.span()) for match in found
+    ]  # twice as fast as Token()
 
 
 def content_keys(text: str, words: Vocabulary) -> list[str]:
-    return [token.key for token in tokens(text, words) if not is_small(token, words, first=True)]
+    return [token.key for token in tokens(text, words) if not is_small_in_any_case(token, words)]
 
 
-def tokens_near(text: str, wanted: Iterable[str], words: Vocabulary) -> list[Token]:
+def tokens_near(text: str, wanted: Iterable["Form"], words: Vocabulary) -> list[Token]:
     """Only those around the words that begin like a wanted key, since a long reply has thousands."""
     if has_unspaced(text):
         return tokens(text, words)
-    beginnings, of_chunk = {key[:_PREFIX] for key in wanted}, _BEGINNINGS[words]
+    beginnings = {key[:_PREFIX] for form in wanted for key in (*form.keys, "".join(form.keys))}
+    of_chunk = _BEGINNINGS[words]
     places = []
     for chunk in [chunk for chunk in set(text.split()) if not beginnings.isdisjoint(of_chunk(chunk))]:
         at = text.find(chunk)
@@ -120,7 +124,7 @@ def _key(words: Vocabulary, written: str) -> str:
         return f"month {_MONTHS[words][word]}"
     if word not in _ARTICLES[words] and (value := _VALUES[words].get(word) or _ROMAN_VALUES.get(word)):
         return value
-    if number := _NUMBER[words].fullmatch(word):
+    if not word[0].isalpha() and (number := _NUMBER[words].fullmatch(word)):
         digits = _THOUSANDS.sub("", number[1])
         return digits.rstrip("0").rstrip(".") if digits.count(".") == 1 else digits
     word = word.removesuffix("'s") if word[0].isalpha() else word
@@ -149,12 +153,16 @@ def _singular(word: str, words: Vocabulary) -> str:
     return word
 
 
-_KEY = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_key, words)))
+def _word(words: Vocabulary, written: str) -> tuple[str, str, bool]:
+    return (key := _key(words, written)), written, written in _SMALL_WORDS[words] or key == "and"
+
+
+_WORD = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_word, words)))
 
 
 def _beginnings(words: Vocabulary, chunk: str) -> frozenset[str]:
     """Of the keys in a stretch without spaces. Joined too, since "U.S.A." may stand for "USA"."""
-    each = [token.key for token in tokens(chunk, words)]
+    each = [_WORD[words](written)[0] for written in _TOKEN[words].findall(chunk)]
     return frozenset(key[:_PREFIX] for key in (*each, "".join(each)) if key)
 
 
@@ -173,10 +181,9 @@ class Form(NamedTuple):
     is_exact: bool = False  # no other word may come between them either
 
 
-def is_small(token: Token, words: Vocabulary, first: bool = False) -> bool:
-    """An article or the like. A capital makes it a name, as in "vitamin A", except at the start."""
-    written = token.written.lower() if first else token.written
-    return written in _SMALL_WORDS[words] or token.key == "and"
+def is_small_in_any_case(token: Token, words: Vocabulary) -> bool:
+    """At the start of a text, a capital makes no name."""
+    return token.is_small or token.written.lower() in _SMALL_WORDS[words]
 
 
 def is_title(token: Token, words: Vocabulary) -> bool:
@@ -188,7 +195,7 @@ def forms_of(written: str, prompt: str, words: Vocabulary) -> tuple[Form, ...]:
     text, question = untypeset(Rewritten(spaced(written))).text, spaced(prompt[-300:])
     given = {token.key for token in tokens(question_in(prompt, words), words)}
     asks_who = bool(_ASKS_WHO[words].search(question))
-    forms = [_form(variant, given, asks_who, words) for variant in _variants(text, words)]
+    forms = [_form(variant, given, asks_who, words) for variant in dict.fromkeys(_variants(text, words))]
     if (place := _TOWN.fullmatch(text)) and _ASKS_WHERE[words].search(question):
         town = _form(place[1], given, False, words)
         forms += [] if town.needed & given else [town._replace(is_town=True)]
@@ -222,7 +229,10 @@ def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form
     every = tokens(text, words)
     letter = _LETTER[words].search(text)
     opens_with_letter = text[1:2] == "." or (letter and not letter.start())
-    content = [t for t in every if not is_small(t, words, t is every[0] and not opens_with_letter)] or every
+    content = [token for token in every if not token.is_small]
+    if every and not opens_with_letter and is_small_in_any_case(every[0], words):
+        content = [token for token in content if token is not every[0]]
+    content = content or every
     named = [token for token in content if token.written.lower() not in _NAME_SUFFIXES[words]]
     # At the end, "King" is a surname.
     untitled = [token for token in named if token is named[-1] or not is_title(token, words)]
@@ -270,7 +280,7 @@ def _date(text: str, words: Vocabulary) -> tuple[int, int, int] | None:
     if match := _NUMERIC_DATE.fullmatch(text):
         year, month, day = (int(match[part] or match[f"{part}2"]) for part in "ymd")
         return (year, month, day) if month <= 12 else (year, day, month)
-    parts = [token.key for token in tokens(text, words) if not is_small(token, words)]
+    parts = [token.key for token in tokens(text, words) if not token.is_small]
     months = [month for month in range(1, 13) if f"month {month}" in parts] if len(parts) == 3 else []
     numbers = sorted(int(part) for part in parts if part.isdecimal() and len(part) <= 4)
     return (numbers[1], months[0], numbers[0]) if months and len(numbers) == 2 else None

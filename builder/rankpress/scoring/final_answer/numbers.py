@@ -25,9 +25,8 @@ _REACH = 120  # of the expression that is quoted, to either side
 
 _OPENING = rf"(?:{OPENING}|[~≈=+]|{CURRENCY}|\\approx)"
 _CLOSING = rf"(?:{CLOSING}|[%°]|{CURRENCY}|\\%|,-)"
-_LEAD = (
-    rf"(?>(?:{_OPENING}|(?=[^\W\d])(?-x:@approximately|@qualifier|@either|@between|[a-z] ?(?==))){{0,30}})"
-)
+_UNKNOWN = r"[a-z](?:[₀-₉]|_\{?\d\}?)?\ ?(?==)"  # the x_1 of x_1 = 2
+_LEAD = rf"(?>(?:{_OPENING}|(?=[^\W\d])(?:@approximately|@qualifier|@either|@between|{_UNKNOWN})){{0,30}})"
 _WHOLE = phrase(rf"(?:```\w*+\n)?(?>{_OPENING}{{0,20}})(?:{NUMERAL}|(?=[^\W\d].{{0,200}}\Z))", re.IGNORECASE)
 _STATED = phrase(rf"{_LEAD}(?:{NUMERAL}|(?=[^\W\d]))", re.IGNORECASE)
 _NOTHING_MORE = re.compile(rf"(?>(?:{_CLOSING}|[\s.]|!(?![}}$])){{0,20}})")
@@ -46,7 +45,7 @@ _ALTERNATIVE = phrase(
     rf"""{_CLOSING}{{0,6}}(?:{_UNIT_WORD}{_CLOSING}{{0,4}}|[^\W\da-z]{{1,3}}?)??
         (?:[ ,.(]{{0,3}}{OR}|(?P<range>@to)|(?P<pair>,?\ ?@and)){_LEAD}
     | {_CLOSING}{{0,2}}(?:-|(?P<dash>-\ )){CURRENCY}?
-    | (?P<list>[,;]?\ |[,;]|{_CLOSING}{{1,3}},\ {_LEAD}|,\ [a-z]\ ?=\ ?){CURRENCY}?""",
+    | (?P<list>[,;]?\ |[,;]|{_CLOSING}{{1,3}},\ {_LEAD}|,\ {_UNKNOWN}=\ ?){CURRENCY}?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SPAN = phrase(r"(?:(?P<change>@from)|@between) \$?\Z")
@@ -71,7 +70,7 @@ _RELATION = r"(?:[≤≥≠]|[<>]=?|\\(?:[lg]eq?|[lg]t|neq?)(?![a-z]))"
 _OPERATOR = r"(?:[-+*/×·^]|\\times|\\cdot|\\pm|±)"
 # One letter, unless it is the article of "7 - a prime".
 _VARIABLE = r"(?:[b-z]|a(?!\ [a-z]))(?![^\W\d]|['.]\w|-[a-z]{2})"
-_AFTER = re.compile(
+_AFTER = phrase(
     rf"""[⁰¹²³⁴-⁹] | \^(?!\{{?\\circ) | /\d | :\d\d     # 2³, 3/4/2024, 10:30
     | \ ?(?:,\ ?-?)?{_SYMBOL}                         # 2π, (2, \infty)
     | (?![cghlmps]\b(?!\ ?[+^]\ ?\w)){_VARIABLE}      # 5i, but 5m is a length
@@ -82,17 +81,19 @@ _AFTER = re.compile(
     | \((?:[a-z]|\d+)\ ?{_OPERATOR}                   # 2(a+b)
     | (?!/[dghlms]\b)(?:{_OPERATOR}|\ {_OPERATOR}\ )(?:{_VARIABLE}|{_SYMBOL}|\\[dt]?frac)  # 1 + x
     | \ ?{_RELATION}\ ?{_VARIABLE}(?!>)               # 5 < x, but not 5<b>
+    | (?P<bound>\+(?=[*.]|\Z|\ [a-z]{{3}})|\ @or\ (?:@more|@less)(?!\ @than))
     """,
     re.VERBOSE,
 )
 _OPERAND = r"(?:(?<![^\W\d])(?<!['/<])[a-z]|[²³π]|\\pi|[\^_]\{?\d\}?)"
-_BEFORE = re.compile(
+_BEFORE = phrase(
     rf"""(?:
         {_SYMBOL}(?:_\{{?\w+\}}?|\[\d\]|\d+(?=[ (]))?\ ?[{{(]?  # √2, \log_2 8
         | \\[dt]?frac\{{ | \}}\{{ | (?:±|\\pm)\ ?         # \frac{{2}}{{x}}
         | {_OPERAND}(?:{_OPERATOR}|\ {_OPERATOR}\ )\(?    # x + 1
         | [\d)}}](?:[+×·^]|\ [+×·^/]\ )                   # (x) + 1
         | (?:(?<![<>\w=-])|(?<![<\w/])[a-z]\ ?){_RELATION}\ ?  # x \le 5, but not <b>5 or -> 5
+        | (?P<bound>@bound|(?:\A|(?<=:\ )|@is\ )@up_to)[ *$]{{1,4}}  # unlike "adds up to 5"
     )\Z""",
     re.VERBOSE,
 )
@@ -117,7 +118,7 @@ class Numbers(Kind):
 
     def offer(self, reply: Reply, start: int, end: int) -> list[Candidate]:
         text, words = reply.text, reply.words
-        found = [evaluate(match, self.points, words) for match in numerals(text, start, end, words)[-100:]]
+        found = [self._evaluated(reply, match) for match in numerals(text, start, end, words)[-100:]]
         for each in spelled_numbers(text, words, start, min(end, start + _MAX_SPELLED)):
             is_part = any(other.start <= each.start < other.end for other in found)  # as in "2 million"
             if not (is_part or reply.match(_NO_NUMBER, each.start)) and (number := _as_meant(reply, each)):
@@ -143,9 +144,14 @@ class Numbers(Kind):
 
     def _read(self, reply: Reply, match: re.Match[str] | None) -> Candidate | None:
         if match and match["numeral"]:
-            return evaluate(match, self.points, reply.words)
+            return self._evaluated(reply, match)
         found = match and spelled_at(reply.text, match.end(), reply.words)
         return _as_meant(reply, found) if found else None
+
+    def _evaluated(self, reply: Reply, match: re.Match[str]) -> Candidate:
+        if match["scale"] and _is_counted(reply, match["scale"].strip()):
+            match = match.re.match(reply.text, match.start(), match.start("scale")) or match
+        return evaluate(match, self.points, reply.words)
 
     def _after_subject(self, reply: Reply, found: Candidate) -> Candidate | None:
         """The 42 of "Answer: 3 boxes hold 42 pens". Chinese, Japanese and Korean put the result last."""
@@ -187,14 +193,19 @@ class Numbers(Kind):
 
 
 def _as_meant(reply: Reply, spelled: Candidate) -> Candidate | None:
-    """None for "one of them" and "un nombre". To "How many quarters?", three quarters are 3."""
+    """None for "one of them" and "un nombre"."""
     text, (count, _, counted) = reply.text, spelled.shown.rpartition(" ")
+    if count and _is_counted(reply, counted):
+        return spelled_at(text[: spelled.start + len(count)], spelled.start, reply.words)
     if not isinstance(spelled.value, int):
-        is_count = counted in things_asked(reply.prompt, reply.words)
-        end = spelled.start + len(count)
-        return spelled_at(text[:end], spelled.start, reply.words) if is_count else spelled
+        return spelled
     is_article = spelled.shown.lower() in _ARTICLES[reply.words] and text[spelled.end :][:2].strip().isalpha()
     return None if is_article or reply.match(_WORDS_GO_ON, spelled.end) else spelled
+
+
+def _is_counted(reply: Reply, word: str) -> bool:
+    """To "How many quarters?", three quarters are 3. So are 3 dozen to "How many dozens?"."""
+    return not things_asked(reply.prompt, reply.words).isdisjoint((word, f"{word}s"))
 
 
 def _is_conversion(reply: Reply, left: Candidate, right: Candidate) -> bool:
@@ -215,17 +226,21 @@ def in_context(reply: Reply, found: Candidate) -> Candidate:
     """The number, unless it is only a bound or a piece of an expression such as x + 1, 5i or √2."""
     if found.fault or found.members:
         return found
-    start = found.start - _joined_lead(reply.text[max(0, found.start - 30) : found.start], reply.words)
-    end = suffix.end() if (suffix := _AFTER.match(reply.text, found.end)) else found.end
-    return found if (start, end) == (found.start, found.end) else _quoted(reply.text, start, end)
+    lead = reply.text[max(0, found.start - 30) : found.start].rpartition("\n")[2]
+    before, after = _joined_before(lead, reply.words), reply.match(_AFTER, found.end)
+    joined = before or after
+    if not joined or (joined.lastgroup == "bound" and reply.asks("@extreme")):
+        return found
+    return _quoted(
+        reply.text, found.start - len(before[0] if before else ""), after.end() if after else found.end
+    )
 
 
 @lru_cache(maxsize=1 << 12)
-def _joined_lead(lead: str, words: Vocabulary) -> int:
-    """How many characters belong to the number after them. In "4 is less than 5" there is no bound."""
-    joined = _BEFORE.search(lead, max(0, len(lead) - 16))
-    joined = joined or (None if any(map(str.isdigit, lead)) else THAN[words].search(lead))
-    return len(joined[0]) if joined else 0
+def _joined_before(lead: str, words: Vocabulary) -> re.Match[str] | None:
+    """In "4 is less than 5" there is no bound."""
+    joined = _BEFORE[words].search(lead, max(0, len(lead) - 16))
+    return joined or (None if any(map(str.isdigit, lead)) else THAN[words].search(lead))
 
 
 def _quoted(text: str, start: int, end: int) -> Candidate:

@@ -133,24 +133,18 @@ def evaluate(match: re.Match[str], points: str, words: Vocabulary) -> Candidate:
     if len(shown) > MAX_DIGITS:
         return Candidate(None, start, end, shown, "too_large")
     if shown.isdecimal():
-        value, end = (
-            _with_fraction(text, int(shown), end, words) if len(text) > end + 5 else (int(shown), end)
-        )
+        value, end = _with_fraction(text, int(shown), end, words)
         return Candidate(value, start, end, text[start:end])
-    values = []
-    for point in (
-        "." if text.endswith(('":', '": '), 0, start) else points
-    ):  # JSON has a point in every language
+    is_json = text.endswith(('":', '": '), 0, start)  # which has a point in every language
+    for point in "." if is_json else points:
         try:
             value = _scaled(_magnitude(match, point), match, point, words)
         except _TooLargeError:
             return Candidate(None, start, end, shown, "too_large")
         except (ValueError, ZeroDivisionError, KeyError):
             continue
-        values.append(-value if match["minus"] else value)
-    if not values:
-        return Candidate(None, start, end, shown, "unreadable")
-    return Candidate(values[0], start, end, shown, other_value=values[-1])
+        return Candidate(-value if match["minus"] else value, start, end, shown)
+    return Candidate(None, start, end, shown, "unreadable")
 
 
 def _scaled(value: Fraction, match: re.Match[str], point: str, words: Vocabulary) -> Number:
@@ -293,7 +287,7 @@ def _total(parts: Iterable[tuple[Number, bool]]) -> Number:
     terms: list[Number] = []
     for value, is_scale in parts:
         smaller = []
-        while is_scale and terms and terms[-1] < value:
+        while is_scale and terms and (terms[-1] < value or value == 12):  # twenty dozen
             smaller.append(terms.pop())
         terms.append(sum(smaller) * value if smaller else value)
     return sum(terms)

@@ -30,7 +30,7 @@ _LISTS = (
 )
 
 _LETTER = phrase(
-    r"""(?:[A-Za-z]|@letters)(?![^\W_])(?<![^\W_].)(?<![°\\^].)(?<![^\W_]['._-].)(?<!N/A)(?<!z\.\ B)
+    r"""(?<![^\W_])(?:[A-Za-z]|@letters)(?![^\W_])(?<![°\\^].)(?<![^\W_]['._-].)(?<!N/A)(?<!z\.\ B)
     (?!(?<=N)/A\b | (?<=z)\.\ B\. | ['./-](?![A-Z]\b(?!\.\w)|(?<=\.)[A-Z][a-z])\w  # X-rays, unlike A/B
     | _[^\W_] | \.[A-Za-z]\. | [+\#^(] | \ ?=)""",
     re.VERBOSE,
@@ -47,7 +47,7 @@ _CALLED = phrase(r"(?:(?!(?i:answer\b))@option|@ending)(?: ?@is|:| number)? ?[*(
 _NONE = phrase(r"@none[\w ]{0,20}")
 _BRACKETED = phrase(r"(?<![\w)\]][(\[*])(?:(?<=\()\w\)|(?<=\[)[A-Z]\]|(?<=\*\*)[A-Z][*.):])|. @option_after")
 _LINKED = phrase(
-    r"(?:\A\s*|[,;] |@is|@it_is|@may_be|@think|@choose|@not|@excluding|@either|@between"
+    r"(?:\A\s*|[,;:] |\w>|@is|@it_is|@may_be|@think|@choose|@not|@excluding|@either|@between"
     rf"|@but|@or|@and|@so|@because),?(?!.{{0,3}}\$){LEAD}\Z"
 )
 # "(A) Lyon or (B) Paris" hedges, but "(D) Either (A) or (B)" quotes the option.
@@ -159,10 +159,10 @@ class Options(Kind):
             return bool(named and named.value == found.value and reply.text[end] in ":).")
         if _is_item(reply, start) or reply.match(_BRACKETED, start):
             return True
-        if reply.text[start].islower() or not _LINKED[reply.words].search(reply.lead(start)[-40:]):
+        if reply.text[start].islower():
             return False
         ends = reply.match(choosing.ENDS_CLAUSE, end) or reply.match(choosing.ENDORSED, end)
-        return bool(ends) or is_denied(reply, end)
+        return bool((ends or is_denied(reply, end)) and _LINKED[reply.words].search(reply.lead(start)[-40:]))
 
     def opens(self, reply: Reply, meant: list[Candidate]) -> bool:
         """Unless it begins a list of the options, or of parts (a), (b)."""

@@ -27,7 +27,7 @@ _WITH_UNIT = phrase(
 )
 # After a number these make a name or a date: "12 Angry Men", "4 July", "500 BC", "1990s".
 _NO_UNIT = phrase(r"\d(?: [A-Z][a-z]{2}| ?@era| @months|s\b|'s)|@date_suffixes")
-_ROUGHLY = phrase(r"(?:@approximately|@up_to) (\$?\d.*)")
+_ROUGHLY = phrase(r"(?:@approximately|@up_to|@bound) (\$?\d.*)")
 _ASKS_RANK = phrase("@rank")
 _MAX_QUESTION = 100
 

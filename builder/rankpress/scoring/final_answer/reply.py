@@ -93,6 +93,10 @@ class Reply:
         """A pattern that ends in \\Z, looked for right before a position."""
         return self.search(pattern, position - reach, position)
 
+    def asks(self, template: str) -> bool:
+        """Whether the prompt's question holds a phrase, such as "@not"."""
+        return bool(phrase(template)[self.words].search(question_in(self.prompt, self.words)))
+
     def lead(self, position: int) -> str:
         """The words of its sentence up to a position."""
         return self.text[max(self.sentence(position)[0], position - _MAX_LEAD) : position]
@@ -134,9 +138,11 @@ class Reply:
         return min(len(self.text), latest)
 
     def _abbreviates(self, stop: int) -> bool:
+        if self.text[stop] != ".":
+            return False
         earlier, _, word = self.text[max(0, stop - 10) : stop].rpartition(" ")
         is_unit = earlier[-1:].isdigit() and word.islower() and len(word) == 2  # 5 ms.
-        return word.lower() in _ABBREVIATIONS[self.words] and self.text[stop] == "." and not is_unit
+        return word.lower() in _ABBREVIATIONS[self.words] and not is_unit
 
 
 def reply_in(answer: str, prompt: str, languages: Languages, verbatim: bool = False) -> Reply:
@@ -204,5 +210,5 @@ def _goes_on(text: str, position: int, above: str, prompt: str, words: Vocabular
 
 @lru_cache(maxsize=1 << 15)
 def _first_label(prompt: str, words: Vocabulary) -> str:
-    label = _PROMPT_LABEL[words].search(prompt, 0, 500)
+    label = ":" in prompt and _PROMPT_LABEL[words].search(prompt, 0, 500)
     return label[0] if label else ""

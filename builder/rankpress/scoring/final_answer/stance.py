@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Literal
 
 from rankpress.model.results import Span
-from rankpress.scoring.final_answer.reply import CLOSING, Reply, is_whole
+from rankpress.scoring.final_answer.names import content_keys
+from rankpress.scoring.final_answer.reply import CLOSING, Reply, is_whole, question_in
 from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 Stance = Literal[
@@ -41,7 +42,8 @@ _SET_ASIDE = phrase(
     re.VERBOSE,
 )
 _HEARSAY = phrase(r"(?:@hearsay|@others(?: \w+){0,3} @opine)(?:(?!@but)[^\n.;])*\Z")
-_REMARK, _SURE = phrase(r"[\s*(]*+@remark"), phrase("% @sure")
+_REMARK = phrase(r"[\s*(]*+@remark")
+_SIDE_LABEL = phrase(r"[\s#*(-]*+(@statistic|@wrong|@mistake)\**:[ *(]*")
 # A refusal outside quotation marks, or an aside, that no "but" has ended.
 _DECLINES = phrase(
     r"""(?:[^"]|"[^"]*")*@refusal(?:(?!@but|@so|@answer\ ?@is)[^;:,])*\Z
@@ -66,8 +68,12 @@ _DENIED = phrase(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+# "90% sure", "12 is what many get"
+_REPORTED = phrase(rf"% @sure|{CLOSING}{{0,4}}@be @common (?:\w+ )?@others(?: \w+){{0,3}} @opine")
+_CONCEDED = phrase(rf"{CLOSING}{{0,4}}@is_not.{{1,80}}?(?:@but|@in_fact) @it_is (?P<granted>.+)")
+_IS_WRONG, _IS_THE = phrase(rf"{CLOSING}{{0,4}}@be (?:@wrong|@no)"), phrase(r" @be (?:@the|@correct)")
 _BUT = phrase(r"[^\n.]{0,40}\.? ?(?:@but|@in_fact)")
-_THEN_DECLINES = phrase(r"(?:(?!@but)[^;:,\"]|(?P<comma>,))*?@refusal")
+_THEN_DECLINES = phrase(r",? @refusal")
 _FRONTED = phrase(r"\s*(?:@step|@preposition|@after)[^,]*\Z")
 _ASKED = phrase(r"[^,]*@question_particle\Z")
 _AFFIRMED = phrase(r"[?!*_\")\s]{1,8}(?:@yes|@surely)\*{0,2}(?:[,.!]|\Z)")
@@ -77,6 +83,11 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
     text, words, lead, last = reply.text, reply.words, reply.lead(start), reply.sentence(end)[1]
     rest = text[end : min(last, end + _REACH)]
     said = _in_sentence(lead, rest, text[end : end + len(rest) + 16], words)
+    if said == "denied" and _only_seems_denied(reply, lead, rest):
+        said = "asserted"
+    # "Steps: 3", unless that is what was asked for.
+    elif (label := _SIDE_LABEL[words].fullmatch(lead)) and "=" not in rest:
+        said = said if label[1].lower() in reply.prompt.lower() else "reported"
     mark = text[max(end, last - 2) : last + 2]
     if said in ("denied", "mentioned") or "?" not in mark or '?"' in mark:
         return said
@@ -90,15 +101,21 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
     return said if opens or _STATES[words].search(lead) else "reported"
 
 
+def _only_seems_denied(reply: Reply, lead: str, rest: str) -> bool:
+    words = reply.words
+    if _NEGATED[words].search(lead[-60:]):  # "No Oslo is the capital" lacks a comma
+        return lead.strip().lower() in words.entries["no"] and bool(_IS_THE[words].match(rest))
+    if conceded := _CONCEDED[words].match(rest):  # "Bern is not the largest, but it is the capital"
+        granted = phrase(r"@correct|@answer|\bone\b")[words].sub("", conceded["granted"])
+        return {*content_keys(granted, words)} <= {*content_keys(question_in(reply.prompt, words), words)}
+    return bool(_IS_WRONG[words].match(rest)) and reply.asks("@asking.* @be (?:@wrong|@no)")
+
+
 @lru_cache(maxsize=1 << 14)
 def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Stance:
     """`following` is `rest` and a little of the next sentence. Around a marked answer they hardly vary."""
-    if _DECLINES[words].match(lead):
-        return "mentioned"
     # "As of 2023, I cannot say", unlike "It is 5, I do not know why".
-    if (refused := _THEN_DECLINES[words].match(rest)) and (
-        not refused["comma"] or _FRONTED[words].match(lead)
-    ):
+    if _DECLINES[words].match(lead) or (_THEN_DECLINES[words].match(rest) and _FRONTED[words].match(lead)):
         return "mentioned"
     if _NEGATED[words].search(lead[-60:]) or _DENIED[words].match(following):
         return "denied"
@@ -108,11 +125,8 @@ def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Sta
     if hearsay and _BUT[words].match(following):
         return "mentioned"
     # "Many would say 12", unlike "The number of people who choose tea is 12".
-    if (
-        _REMARK[words].match(lead)
-        or _SURE[words].match(rest)
-        or (hearsay and hearsay.start() < len(" But most ") and len(rest) < 4)
-    ):
+    is_hearsay = hearsay and hearsay.start() < len(" But most ") and len(rest) < 4
+    if is_hearsay or _REMARK[words].match(lead) or _REPORTED[words].match(rest):
         return "reported"
     if _SUPPOSED[words].search(lead[-90:]):
         return "supposed"

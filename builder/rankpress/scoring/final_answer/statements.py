@@ -81,7 +81,7 @@ def closing_statement(text: str) -> tuple[str, str] | None:
     """The last sentence and its value, if it is no more than "The answer is 42" or "Answer: (B)"."""
     tail = text[-_MAX_CLOSING:]
     start = max(tail.rfind("\n"), tail.rfind(". ") + 1 or -1) + 1
-    return _plain_statement(tail[start:]) if start and tail != text else None
+    return _plain_statement(tail[start:]) if start or tail == text else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -14,7 +14,7 @@ from rankpress.scoring.final_answer.names import (
     Token,
     content_keys,
     forms_of,
-    is_small,
+    is_small_in_any_case,
     is_title,
     tokens,
     tokens_near,
@@ -94,8 +94,7 @@ def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) ->
 
 def mentions(reply: Reply, references: Sequence[str]) -> list[tuple[Candidate, Form]]:
     forms = [(each, form) for each in references for form in forms_of(each, reply.prompt, reply.words)]
-    keys = [key for _, form in forms for key in (*form.keys, "".join(form.keys))]
-    found = tokens_near(reply.text, keys, reply.words)
+    found = tokens_near(reply.text, (form for _, form in forms), reply.words)
     named = (
         (Candidate(reference, start, end, reply.text[start:end]), form)
         for reference, form in (forms if found else ())
@@ -226,7 +225,7 @@ def _opens_with_other(reply: Reply, mention: int) -> bool:
     is_apart = start > mention or (end < mention and reply.match(_APART, end))
     if not is_apart or reply.search(_SAME_NAME, end, mention):
         return False
-    said = [each for each in tokens(reply.text, words, start, end) if not is_small(each, words, first=True)]
+    said = [each for each in tokens(reply.text, words, start, end) if not is_small_in_any_case(each, words)]
     new = [each for each in said if each.key not in asked and not each.key.isdecimal()]
     if not (new and reply.fills(_ANY_NAME, new[0].start, new[-1].end)):
         return False
@@ -240,7 +239,7 @@ def _opens_with_other(reply: Reply, mention: int) -> bool:
 
 def _mentions(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span]:
     """The closest kinds of match first."""
-    content = [token for token in found if token.key in form.keys or not is_small(token, reply.words)]
+    content = [token for token in found if not token.is_small or token.key in form.keys]
     yield from _verbatim(content, form)
     if len(form.keys) > 1 and not form.is_exact:
         yield from _scattered(reply, found, form)
@@ -268,6 +267,8 @@ def _verbatim(content: Sequence[Token], form: Form) -> Iterator[Span]:
 def _scattered(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span]:
     """The words near each other in one sentence, in any order. A name or a date keeps closer together."""
     hits = [(position, token) for position, token in enumerate(found) if token.key in form.needed]
+    if len(hits) < len(form.needed):
+        return
     is_compact = form.is_name or all(key[-1].isdigit() for key in form.needed)
     max_gap = _MAX_GAP_IN_NAME if is_compact else _MAX_GAP + len(form.needed)
     for at, (opening, first) in enumerate(hits):
@@ -316,7 +317,7 @@ def _given_names(text: str, earlier: Sequence[Token], last: Token, words: Vocabu
         is_initial = len(token.key) == 1
         gap = _PARTICLE[words].sub("", text[token.end : name[0].start])
         is_joined = not gap.strip(". " if is_initial else " \"'-")
-        is_word = is_title(token, words) or (not is_initial and is_small(token, words, first=True))
+        is_word = is_title(token, words) or (not is_initial and is_small_in_any_case(token, words))
         if is_word or not (is_joined and token.written[0].isupper()):
             break
         name.insert(0, token)

@@ -5,7 +5,7 @@ The tables cannot simply be merged: "once" is eleven in Spanish, and "no" there 
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -72,29 +72,38 @@ def _entries(key: str, written: Any) -> dict[str, str]:
             raise TableError(f"an entry under {key} is empty or is not text.", "Write a word or a phrase.")
         if key in _NUMERIC and not (value.isdecimal() and len(value) < 20):
             raise TableError(f"{entry} under {key} has the value {value}.", "Write a whole number.")
-        entries[plain(entry)] = value
-        entries[re.sub(r"(?<=\w), ", " ", plain(entry))] = value
+        entries[entry := plain(entry)] = entries[entry[0] + entry[1:].replace(", ", " ")] = value
     return entries
 
 
 class Vocabulary:
     def __init__(self, own: Table) -> None:
-        english = built_in()["en"]
-        self.entries = {key: {**entries, **own.get(key, {})} for key, entries in english.items()}
-        self.decimal_comma = "," in own.get("decimal", ())
+        self._own, self.decimal_comma = own, "," in own.get("decimal", ())
+        self.any_of = cache(self._any_of)
+
+    @cached_property
+    def entries(self) -> Table:
+        return {key: {**entries, **self._own.get(key, {})} for key, entries in built_in()["en"].items()}
 
     def lowered(self, *keys: str) -> dict[str, str]:
         return {entry.lower(): value for key in keys for entry, value in self.entries[key].items()}
 
-    def any_of(self, key: str) -> str:
+    def _any_of(self, key: str) -> str:
         """A pattern for the entries as whole words. Scripts without spaces have no edge to look for."""
-        entries = sorted(self.entries[key], key=lambda entry: (-len(entry), entry))
-        words = [entry for entry in entries if _is_letter(entry[0]) and _is_letter(entry[-1])]
-        parts = [f"(?<!{_LETTER})(?:{'|'.join(map(_pattern, words))})(?!{_LETTER})"] if words else []
-        for entry in (entry for entry in entries if entry not in words):
-            start = f"(?<!{_LETTER})" if _is_letter(entry[0]) else ""
-            parts.append(start + _pattern(entry) + (f"(?!{_LETTER})" if _is_letter(entry[-1]) else ""))
-        return f"(?i:{'|'.join(parts)})" if parts else "(?!)"
+        groups: dict[tuple[bool, ...], list[str]] = {}
+        for entry in sorted(self.entries[key], key=lambda entry: (-len(entry), entry)):
+            groups.setdefault((entry[0] == "*", _is_letter(entry[0]), _is_letter(entry[-1])), []).append(
+                entry
+            )
+        parts = []
+        for (is_open, starts_word, ends_word), entries in groups.items():
+            # A look at the first letter spares trying each entry at most places.
+            initials = "".join(sorted({entry[0] + entry[0].upper() for entry in entries}))
+            before = "" if is_open else f"(?=[{re.escape(initials)}])"
+            before += f"(?<!{_LETTER})" if starts_word else ""
+            after = f"(?!{_LETTER})" if ends_word else ""
+            parts.append(f"{before}(?i:{'|'.join(map(_pattern, entries))}){after}")
+        return f"(?-i:{'|'.join(parts)})" if parts else "(?!)"
 
 
 def _is_letter(character: str) -> bool:
@@ -119,6 +128,7 @@ class PerLanguage(dict[Vocabulary, T]):
 Phrase = PerLanguage[re.Pattern[str]]
 
 
+@cache
 def phrase(template: str, flags: int = 0) -> Phrase:
     """A pattern in which @key stands for any entry under that key of the tables."""
     return PerLanguage(
@@ -162,19 +172,20 @@ class Languages:
         ]
         self._all = [self.english, *(each.words for each in self._others)]
         self._foreign = frozenset().union(*(each.units for each in self._others)) - self._english
-        self._of_prompt = lru_cache(maxsize=1 << 15)(self._candidates)
+        self._numbers = tuple(word for each in self._others for word in each.numbers)
+        self._remembered = lru_cache(maxsize=1 << 15)(self._candidates)
 
     def of(self, text: str, prompt: str = "") -> Vocabulary:
         """The prompt decides where the reply leaves it open, as "B" and "no" do."""
-        candidates = self._candidates(text)
+        candidates = self._remembered(text) if len(text) < _SAMPLE else self._candidates(text)
         if len(candidates) > 1:
-            for words in self._of_prompt(prompt):
+            for words in self._remembered(prompt):
                 if words in candidates:
                     return words
         return candidates[0]
 
     def of_prompt(self, prompt: str) -> Vocabulary:
-        return self._of_prompt(prompt)[0]
+        return self._remembered(prompt)[0]
 
     def _language(self, table: Table) -> _Language:
         units = _units(entry for entries in table.values() for entry in entries)
@@ -193,7 +204,8 @@ class Languages:
         if not (foreign := self._foreign.intersection(listed)):
             if len(listed) > 2:
                 return [self.english]
-            if all(len(unit) == 1 for unit in listed):  # a number or an option's letter
+            is_common = any(len(unit) > 1 and unit in self._english for unit in listed)
+            if not (is_common or "".join(listed).endswith(self._numbers)):  # a number, a letter or a name
                 return self._all
         units = set(listed)
         english = len(units & self._english)

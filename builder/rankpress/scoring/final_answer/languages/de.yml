@@ -72,7 +72,7 @@ numbers: {ein: 1, eine: 1, eins: 1, zwei: 2, drei: 3, vier: 4, fünf: 5, sechs: 
   achtzehn: 18, neunzehn: 19, zwanzig: 20, dreißig: 30, dreissig: 30, vierzig: 40, fünfzig: 50, sechzig: 60,
   siebzig: 70, achtzig: 80, neunzig: 90}
 scales: {hundert: 100, tausend: 1000, million: 1000000, millionen: 1000000, milliarde: 1000000000,
-  milliarden: 1000000000, billionen: 1000000000000}
+  milliarden: 1000000000, billionen: 1000000000000, dutzend: 12}
 short_scales: {tsd: 1000, mio: 1000000, mrd: 1000000000}
 ordinal_lead: [am, im, zum, vom, beim, dem, den, der]
 denominators: {halb: 2, halbe: 2, drittel: 3, viertel: 4, fünftel: 5}
@@ -96,9 +96,12 @@ units: {prozent: percent, grad celsius: degC, grad: degree, sekunde: s, sekunden
 who: [wer, wen, wem]
 title: [herr, frau, könig, königin, papst, kaiser]
 capitals: nouns
-simply_not: [nicht]
+simply_not: [nicht, kein, keine]
 which_year: [welchem jahr, welches jahr]
 also_called: [genannt, bekannt als]
 compared: [verglichen mit, im vergleich zu]
 whereas: [während]
 sort: [sortier*, ordne, alphabetisch*, reihenfolge]
+wrongly: ["häufige* fehler", "typische* fehler", fälschlicherweise, irrtümlich]
+bound: [mindestens, höchstens, wenigstens]
+extreme: [mindestens, höchstens, "mindest*", "maximal*", "minimal*", "benötig*", "brauch*", muss, müssen, kann]

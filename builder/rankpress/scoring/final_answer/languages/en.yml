@@ -17,7 +17,7 @@ field: [result, solution, label, class, classification, category, sentiment, pre
 disowning:  # right before the word for answer: it is not the model's own
   [wrong, incorrect, previous, earlier, initial, other, your, to, if the, whether the, suppose the, or the,
   not think the, not believe the, "*n't think the", "*n't believe the",
-  step-by-step, step by step, rejected, eliminated]
+  step-by-step, step by step, rejected, eliminated, second, worst, alternative]
 vague: [simple, clear, complicated, complex, unclear, easy, obvious, straightforward, subjective]  # "The answer is VAGUE"
 afterword: [explanation, reasoning, reason, note, check, checking, verification,
   source, sources]  # a heading after the answer
@@ -56,7 +56,7 @@ or: [or, and/or]
 maybe: [maybe, perhaps, possibly, alternatively]
 could_be: [it could be, it could also be, it might be, it might also be, it may be, it may also be,
   that could be, that might be]
-and: [and]
+and: [and, nor]
 either: [either, both, neither]
 between: [between]
 from: [from]
@@ -66,7 +66,8 @@ to: [to]
 not: [not, never, neither, nor, cannot, "*n't", rather than, instead of, as opposed to, "any* but",
   "any * but", "any* except", "any * except", "any* other than", "any * other than", "some* other than",
   "a * other than", "every* but"]
-excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude, excludes]
+excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude, excludes,
+  no longer, far from, too * to be]
 without: ["no", without, unlikely, hardly]  # negates the rest of its clause
 not_negating: [only, just, doubt, wonder]  # "not only"
 link: [be, been, have, in, by, from, equal, equal to, "*ly", "*ed by", "*en by", quite, even, the * of]
@@ -76,7 +77,8 @@ be: [is, are, was, were, seems, would be, can be]
 are: [are]
 is_not: [is not, isn't, are not, aren't, cannot be, can't be]
 wrong: [incorrect, wrong, unlikely, ruled out, excluded, eliminated]
-denial: [is not it, isn't it, is not true, isn't true, did not * it, didn't * it]
+denial: [is not it, isn't it, is not true, isn't true, did not * it, didn't * it,
+  is false, are false, is absent, is not present, does not hold, does not fit, doesn't fit, does not apply]
 except: [except, least]  # in a question for the option that does not hold
 refusal: [i cannot, i can't, i can not, i could not, i couldn't, i do not know, i don't know, i do not have,
   i don't have, i have no, i am unable, i'm unable, i am not able, i'm not able, i am not sure, i'm not sure,
@@ -86,7 +88,9 @@ refusal: [i cannot, i can't, i can not, i could not, i couldn't, i do not know, 
 usual: [common, frequent, typical, classic, popular, usual, widespread, easy, tempting, likely, natural, careless]
 mistake: [mistake, mistakes, error, errors, misconception, trap, pitfall, distractor, myth, slip, blunder,
   misunderstanding, confusion, wrong answer, incorrect answer, wrong guess]
-wrongly: [wrongly, mistakenly, incorrectly, erroneously, falsely, by mistake, in error]
+wrongly: [wrongly, mistakenly, incorrectly, erroneously, falsely, by mistake, in error,
+  naive answer, intuitive answer, tempting answer, worst answer, beware of, if you got, if you answered,
+  confuse * with, often mistake, Forgetting the]
 others: [many, some, people, students, others, one might, one may, you might, you may, often, commonly, widely,
   tempting, tempted, at first, initially]
 opine: ["think*", thought, "believe*", "suppose*", "assume*", say, says, said, "guess*", "expect*", "claim*",
@@ -104,6 +108,8 @@ qualifier: [definitely, clearly, probably, most likely, likely, therefore, thus,
   also, just, simply]
 remark: [i checked, i verified, i have checked, i have verified, i double-checked, i have double-checked,
   confidence, let me know, hope, i hope]  # opens a sentence that is no part of the answer
+statistic: [steps, difficulty, tokens, words, probability, certainty, runner-up, alternative,
+  attempts]  # "STATISTIC: 3" is no answer, unless the prompt has the word
 sure: [sure, certain, confident]  # "I am 90% SURE"
 the: [the]
 a: [a, an]
@@ -134,6 +140,8 @@ auxiliary: [is, are, was, were, do, does, did, has, have, can, will, would]  # "
 unsure: [may, might, could, possible, impossible, likely, unlikely, clear, unclear, sure, certain, uncertain]
 undecided: [maybe]
 letters: {}  # of options in another script, and the Latin ones that they stand for
+partly: [partly, partially]  # "PARTLY true" is not the class true
+lacking: [free of, free from, lacks, lack of, absence of, devoid of, nothing]  # "LACKING hate" is the class not-hate
 degree: [very, extremely, strongly, highly, somewhat, slightly, weakly, mildly, moderately, mostly, partly,
   partially, barely, half]  # "DEGREE positive" is another class than "positive"
 
@@ -141,7 +149,7 @@ degree: [very, extremely, strongly, highly, somewhat, slightly, weakly, mildly, 
 numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10,
   eleven: 11, twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18,
   nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90}
-scales: {hundred: 100, thousand: 1000, million: 1000000, billion: 1000000000, trillion: 1000000000000}
+scales: {hundred: 100, thousand: 1000, million: 1000000, billion: 1000000000, trillion: 1000000000000, dozen: 12}
 short_scales: {bn: 1000000000, millions: 1000000}  # only after digits
 ordinals: {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9,
   tenth: 10, eleventh: 11, twelfth: 12, thirteenth: 13, fourteenth: 14, fifteenth: 15, sixteenth: 16,
@@ -157,7 +165,10 @@ uncounted: []  # beside such a number, it makes a name, an ordinal or a rough fi
 merely: []  # before the character for one, where that is no article
 minus: [minus, negative]
 approximately: [about, approximately, approx., around, roughly, exactly, equal to]
-up_to: [up to]
+up_to: [up to, over, under]  # a bound at the start or after "is"
+bound: [at least, at most]
+extreme: [least, most, minimum, maximum, fewest, smallest, largest, greatest, "need*", "require*", must, can,
+  enough]  # in a question that a bound may answer
 operator: [plus, times]
 equals: [is, equals, gives, makes, which is, which equals, which gives, which makes]
 step: [step, page, as of]  # before a number that names something
