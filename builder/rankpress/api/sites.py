@@ -13,9 +13,9 @@ from rankpress.model.problems import ContentError, Place, Problem, suggest
 from rankpress.pipeline.outcomes import BuildReport, Verified
 from rankpress.ranking.figures import Entry
 from rankpress.record import build as recorded
+from rankpress.record.export import described_ranking
 from rankpress.record.history import open_build, open_history, recorded_boards
 from rankpress.site.caveats import Caveats, caveats_of
-from rankpress.suites.exports import described_ranking
 
 if TYPE_CHECKING:
     import duckdb

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rankpress.ranking.evidence import Evidence, gather
-from rankpress.ranking.graders.second_opinions import opinions_of
+from rankpress.ranking.graders.rule_fit import opinions_of
 from rankpress.ranking.metrics.metric_types import UNSETTLED, Answers
 from rankpress.ranking.scorecard import Selection
 from rankpress.record.build import Build

@@ -16,8 +16,8 @@ from rankpress.model.problems import ContentError, Place, Problem, stop_at
 from rankpress.model.votes import Vote, Votes
 from rankpress.pipeline.advice import advice, disclosures
 from rankpress.ranking import columns
-from rankpress.ranking.counting import runs_by_test, voters_of
 from rankpress.ranking.figures import Ranking
+from rankpress.ranking.standings import runs_by_test, voters_of
 from rankpress.record.build import Build, manifest_digest
 from rankpress.record.format2 import OBJECTS, ModelFiles
 from rankpress.record.store import Store

@@ -22,8 +22,7 @@ from rankpress.record.store import Store
 from rankpress.record.writing import Contents, write_build
 from rankpress.runtime.cache import Cache
 from rankpress.suites.contributions import explain
-from rankpress.suites.members import pin_suite
-from rankpress.suites.overall import rank_suite
+from rankpress.suites.overall import pin_suite, rank_suite
 
 Histories = Mapping[str, Sequence[Build]]
 

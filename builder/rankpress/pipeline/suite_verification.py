@@ -11,8 +11,7 @@ from rankpress.record.format2 import MANIFEST, by_name
 from rankpress.runtime.cache import Cache
 from rankpress.scoring.revision import REVISION
 from rankpress.suites.contributions import explain
-from rankpress.suites.members import with_scores
-from rankpress.suites.overall import rank_suite
+from rankpress.suites.overall import rank_suite, with_scores
 
 Histories = Callable[[str], Sequence[Build]]  # from the name of a board or a suite to its builds
 

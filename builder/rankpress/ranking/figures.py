@@ -8,7 +8,7 @@ from rankpress.model.measures import EFFECTIVE as EFFECTIVE
 from rankpress.model.measures import Interval as Interval
 from rankpress.model.schema import Frozen
 from rankpress.model.votes import Unplaced
-from rankpress.ranking.graders.rejections import StrictRule
+from rankpress.ranking.graders.rule_fit import StrictRule
 
 NEIGHBOURS = 4  # a ranking keeps the details of pairs that are up to this many places apart
 

@@ -12,8 +12,7 @@ from rankpress.model.judging import Price
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.figures import EFFECTIVE
-from rankpress.ranking.graders.rejections import Rejections, rejections_of
-from rankpress.ranking.graders.second_opinions import Opinions, opinions_of
+from rankpress.ranking.graders.rule_fit import Opinions, Rejections, opinions_of, rejections_of
 from rankpress.ranking.metrics import metric, named_metrics
 from rankpress.ranking.metrics.metric_types import Answers, Measured
 from rankpress.ranking.statistics import Floats, Ints

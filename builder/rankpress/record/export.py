@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import Any, get_args
 
+from rankpress.model.facts import Catalog
 from rankpress.model.measures import Figure
 from rankpress.model.rules import Basis
 from rankpress.ranking.metrics import named_metrics
-from rankpress.record.build import Build
+from rankpress.record.build import Build, suite_of
 
 
 def ranking_json(build: Build) -> dict[str, Any]:
@@ -49,3 +50,26 @@ def tests_by_basis(build: Build) -> dict[str, int]:
     for rule, count in Counter(test.rule for test, row in rows if row.state == "scored").items():
         counts[snapshot.rules[rule].basis if rule else "recorded"] += count
     return counts
+
+
+def described_ranking(build: Build, catalog: Catalog) -> dict[str, Any]:
+    """`ranking_json`, with `facts` in each entry. A suite's entries also have `boards` and `lacks`."""
+    data = ranking_json(build)
+    for entry in data["ranking"]:
+        entry["facts"] = catalog.of(entry["model"]).known()
+        if name := given_name(build, catalog, entry["model"]):
+            entry["facts"] |= {"name": name}
+    if build.is_suite:
+        suite = suite_of(build)
+        data["boards"] = {pin.board: {"build": pin.build, "weight": pin.weight} for pin in suite.pins}
+        for entry in data["ranking"]:
+            entry["boards"] = suite.scores[entry["model"]]
+            entry["lacks"] = [pin.board for pin in suite.lacking(entry["model"])]
+    return data
+
+
+def given_name(build: Build, catalog: Catalog, model: str) -> str:
+    """Empty if the model has none. A board's own name for it wins; a suite only keeps its boards' names."""
+    info = build.part("settings").models.get(model)
+    own, general = info.name if info else "", catalog.of(model).name
+    return (general or own) if build.is_suite else (own or general)

@@ -20,6 +20,7 @@ from rankpress.model.messages import Message
 from rankpress.model.suites import Suite
 from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build, suite_of
+from rankpress.record.export import given_name
 from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.site.data.chunks import DATA, DataFolder
 from rankpress.site.data.privacy import Privacy, Published
@@ -29,7 +30,6 @@ from rankpress.site.i18n.wording import Wording
 from rankpress.site.templating import environment
 from rankpress.site.theme.config import Config
 from rankpress.site.theme.shell import Article, File, Shell
-from rankpress.suites.exports import given_name
 
 T = TypeVar("T")
 

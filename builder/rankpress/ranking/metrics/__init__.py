@@ -12,7 +12,7 @@ from rankpress.model.problems import KeyPath, Problem, Source, closest
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import RATING, WIN_RATE
 from rankpress.ranking.figures import Ranking
-from rankpress.ranking.metrics import classes, corpus, majority, over_repeats
+from rankpress.ranking.metrics import classes, corpus, over_repeats
 from rankpress.ranking.metrics.metric_types import Corpus, Mean, MeasureMean, Metric, Voted
 
 MACRO_F1 = "macro-f1"
@@ -32,7 +32,7 @@ METRICS: dict[str, Metric] = {
     "majority": Mean(
         Figure("majority", say("Majority")),
         say("The score of the answer that a test's repeats give most often. Tied answers count equally."),
-        majority.winning_score,
+        over_repeats.winning_score,
     ),
     "bleu": Corpus(
         Figure("bleu", say("BLEU")),

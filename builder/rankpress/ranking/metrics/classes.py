@@ -34,9 +34,9 @@ def class_counts(classes: Sequence[str], answers: Answers) -> Floats:
     pairs = [classify(tests[test].expected, text) for test, text in zip(at.tolist(), extracted, strict=True)]
     right, read = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
     counts = np.zeros((len(tests), 3, len(classes) + 1))  # the last place takes NO_CLASS
-    np.add.at(counts, (at, 0, right), right == read)
-    np.add.at(counts, (at, 1, right), 1)
-    np.add.at(counts, (at, 2, read), 1)
+    np.add.at(counts[:, 0], (at, right), right == read)
+    np.add.at(counts[:, 1], (at, right), 1)
+    np.add.at(counts[:, 2], (at, read), 1)
     rows: Floats = counts[..., :-1].reshape(len(tests), 3 * len(classes)) / np.maximum(repeats, 1)[:, None]
     rows[at[right == NO_CLASS]] = np.nan
     return rows

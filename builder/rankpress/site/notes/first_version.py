@@ -11,13 +11,13 @@ from rankpress.changelog.summary import summary
 from rankpress.content.model_facts import read_catalog
 from rankpress.model.layout import CONTENT
 from rankpress.record.build import Build
+from rankpress.record.export import given_name
 from rankpress.record.history import open_history, recorded_boards
 from rankpress.record.writing import build_date
 from rankpress.site.data.privacy import privacy_of
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.notes.note_files import NOTES
 from rankpress.site.theme.config import read_config
-from rankpress.suites.exports import given_name
 
 _MOST = 3  # models, and rules, that get a sentence of their own
 # Markdown takes a backslash only before some characters.

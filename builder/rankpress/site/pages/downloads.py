@@ -12,9 +12,9 @@ from rankpress.model.facts import STANDARD
 from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import clip, say
 from rankpress.ranking import columns
+from rankpress.record.export import described_ranking
 from rankpress.site.caveats import unranked_ahead
 from rankpress.site.context import BuildPage, Page, Section, slug
-from rankpress.suites.exports import described_ranking
 
 # What a spreadsheet would run, which a plain number such as -5 is not. static/tables/csv.js has the same.
 _FORMULA = re.compile(r"^(?![+-][0-9][0-9.,]*%?\Z)(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")
