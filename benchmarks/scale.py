@@ -13,8 +13,8 @@ from unittest.mock import patch
 
 from benchmarks.boards import BOARD, write_board, write_model, write_rows, write_rule
 from benchmarks.measuring import folder_size, rankpress, timed
-from rankpress.pipeline.building import build_site
 from rankpress.pipeline.preview import Preview
+from rankpress.pipeline.up_to_date import publish_if_changed
 
 
 def commands(site: Path, **shape: Any) -> None:
@@ -68,7 +68,7 @@ def many_builds(site: Path) -> None:
     ):
         for step in range(200):
             write_model(site, step % 10, 100, chars=600 + 6 * step)
-            build_site()
+            publish_if_changed()
     rankpress(site, "build", "--no-cache", label="  render all")
     print(f"  {folder_size(site / 'site')}")
     rankpress(site, "verify", label="  verify")

@@ -1,5 +1,7 @@
 """Facets: from the tests' columns to the scores along them, and the order of numbers."""
 
+from unittest.mock import patch
+
 import pytest
 
 from rankpress.content.tests import facet_text
@@ -69,6 +71,19 @@ def test_scores_are_split_by_facets_and_do_not_depend_on_them(site):
     assert (grids(folder, "b/1"), dead_links(folder)) == ([], [])
     assert site.json("query", "select sum(length) as n from tests") == [{"n": 2200}]
     assert b"hush" not in b"".join(site.files("builds").values())
+
+
+@pytest.mark.parametrize(("cells", "here", "linked"), [(4_000, 5, []), (16, 4, ["e"]), (4, 3, ["d", "e"])])
+def test_every_models_heat_map_is_below_the_ranking_or_a_click_away(site, cells, here, linked):
+    tests = [{"id": f"{x}{y}", "expected": "1", "x": x, "y": y} for x in (1, 2) for y in (1, 2)]
+    runs = {model: {test["id"]: "1" for test in tests} for model in "abcde"}
+    site.board(tests=tests, runs=runs, rule="number", facets=["x", "y"])
+    with patch("rankpress.site.pages.facets._MAP_CELLS", cells):
+        site.run("build")
+    page = document(site.root / "site", "b")
+    assert len(page.find_class("rp-map")) == here
+    assert page.xpath("//a[contains(@href, 'models/')][contains(@href, '#by-x-y')]/text()") == linked
+    assert dead_links(site.root / "site") == []
 
 
 def test_a_facet_is_worded_as_the_measure_that_ranks(site):

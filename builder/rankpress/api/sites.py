@@ -115,9 +115,9 @@ class Site:
     def build(self, *, reuse: bool = True) -> BuildReport:
         """As `rankpress build`."""
         from rankpress.api.child import run_in
-        from rankpress.pipeline.building import build_site
+        from rankpress.pipeline.up_to_date import publish_if_changed
 
-        return run_in(self.path, build_site, reuse=reuse)
+        return run_in(self.path, publish_if_changed, reuse=reuse)
 
     def verify(self, *, hashes_only: bool = False) -> list[Verified]:
         """As `rankpress verify`."""

@@ -24,9 +24,9 @@ def build(
     ] = False,
 ) -> None:
     """Score every board, record a new build where something differs, and render site/."""
-    from rankpress.pipeline.building import build_site
+    from rankpress.pipeline.up_to_date import publish_if_changed
 
-    report = build_site(
+    report = publish_if_changed(
         lambda: tell("Waiting for another build of this site to finish."), not no_cache, reuse_numbers
     )
     print_problems(report.notes, NOTE)
@@ -72,8 +72,7 @@ def check(
 def _check_site(scratch: Path, board: str | None, markdown: bool, public: bool) -> None:
     from rankpress.cli.draft_report import draft_text
     from rankpress.cli.suite_reports import landings_text
-    from rankpress.pipeline.checking import check_content
-    from rankpress.pipeline.publishing import missing_verdicts
+    from rankpress.pipeline.publishing import check_content, missing_verdicts
     from rankpress.pipeline.suite_drafts import model_notes
 
     drafts, warnings = check_content(scratch, public)

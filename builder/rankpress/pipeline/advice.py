@@ -6,12 +6,12 @@ from rankpress.changelog.stored_scores import disagreements, tests_with_fewer_ru
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import Place, Problem
 from rankpress.model.votes import UNPLACED
-from rankpress.pipeline.judge_notes import judge_notes
-from rankpress.pipeline.rule_notes import rule_notes
+from rankpress.ranking.graders.rule_fit import failed_rules
 from rankpress.ranking.metrics import metric, ranking_metric
 from rankpress.ranking.scorecard import suffices
 from rankpress.ranking.statistics import TIE
 from rankpress.record.build import Build, private_tests
+from rankpress.scoring.compiled import CRASHED
 from rankpress.scoring.judged_answers import run_of, subject
 from rankpress.scoring.verdict_lookup import agreed_labels
 
@@ -46,8 +46,8 @@ def advice(build: Build) -> Iterator[Problem]:
     for test, models in build.changes.outdated.items():
         what = f"the prompt of test {test} changed, but the runs of {', '.join(models)} did not."
         yield Problem(runs, what, "Run the test again, or go back to the prompt that was answered.")
-    yield from rule_notes(build)
-    yield from judge_notes(build)
+    yield from _on_rules(build)
+    yield from _on_judge(build)
 
 
 def _unplaced(build: Build) -> Iterator[Problem]:
@@ -120,3 +120,87 @@ def disclosures(history: Sequence[Build], build: Build) -> Iterator[Problem]:
         what = f"test {test.id} is no longer private, so its texts and answers are published."
         fix = "To keep it off the site, set private: true."
         yield Problem(Place(str(BOARDS / build.board / "tests")), what, fix)
+
+
+def _on_rules(build: Build) -> Iterator[Problem]:
+    place = Place(str(BOARDS / build.board))
+    for report in failed_rules(build.calibration, build.snapshot.settings):
+        found = report.agreement
+        what = (
+            f"rule {report.rule} fails against the labels, and is marked so on the site: it rejects "
+            f"{found.false_rejects:,} of {found.passed.of:,} right answers and accepts "
+            f"{found.false_accepts:,} of {found.caught.of:,} wrong ones."
+        )
+        yield Problem(place, what, f"Correct the rule or the labels. {_trial(build, report.rule)}")
+    for strict in build.ranking.strict_rules:
+        what = (
+            f"rule {strict.rule} rejects about {strict.rejected:,} of {strict.answers:,} answers although "
+            f"they hold the reference, and is marked so on the site. It affects {strict.model} most."
+        )
+        fix = f"Unless it is meant to be this strict, use the rule answer. {_trial(build, strict.rule)}"
+        yield Problem(place, what, fix)
+    for model, profile in build.ranking.profiles.items():
+        results = build.results(model) if profile.outcomes.get("unscored") else ()
+        if crashed := [each for each in results if any(why.id == CRASHED for why in each.reasons())]:
+            tests = ", ".join(list(dict.fromkeys(each.test for each in crashed))[:5])
+            what = (
+                f"a check failed on answers of {model}, which have no score: {len(crashed)}, as on {tests}."
+            )
+            yield Problem(place, what, "This is a bug in rankpress. Please report it with one such answer.")
+
+
+def _trial(build: Build, rule: str) -> str:
+    return f"To see its results, run: rankpress check {build.board} --rule {rule}"
+
+
+def _why_untrusted(*states: str) -> str:
+    return "failed its check" if "failed" in states else "follows one that failed and is not checked yet"
+
+
+def _on_pairs(build: Build) -> Iterator[Problem]:
+    if not (judge := build.vote_report.judge) or build.ranking.votes is None:
+        return
+    place, review = Place(str(BOARDS / build.board / "board.yml")), f"rankpress review {build.board} --pairs"
+    if not judge.trusted:
+        what = f"the judge {_why_untrusted(judge.state)}, so its votes do not count."
+        yield Problem(place, what, f"Try a better one, and vote: {review}")
+    elif judge.state == "unchecked":
+        what = "the judge's votes are unchecked, and are marked so on the site."
+        yield Problem(place, what, f"Vote on some of its pairs: {review}")
+    if judge.errors:
+        fix = f"Try them again with: rankpress judge {build.board}"
+        yield Problem(place, f"pairs of answers with a judge error: {judge.errors}.", fix)
+
+
+def _on_judge(build: Build) -> Iterator[Problem]:
+    yield from _on_pairs(build)
+    if not build.calibration.judges:
+        return
+    board, judge = build.board, build.calibration.judges[0]
+    place = Place(str(BOARDS / board / "board.yml"))
+    if not build.calibration.trusted:
+        why = _why_untrusted(judge.state, *judge.states.values())
+        what = f"the judge {why}, so its tests are untrusted and do not count."
+        yield Problem(
+            place, what, f"Try a better model, prompt or rubric, and label answers: rankpress review {board}"
+        )
+    if untrusted := ", ".join(build.calibration.untrusted_rubrics):
+        what = f"the judge is not trusted on these rubrics, so their tests do not count: {untrusted}."
+        yield Problem(
+            place, what, f"Try a better model or rubric, and label answers: rankpress review {board}"
+        )
+    if build.calibration.unchecked:
+        what = "the judge is unchecked, and is marked so on the site."
+        yield Problem(place, what, f"Label some right and some wrong answers: rankpress review {board}")
+    if unjudged := sum(each.unjudged for each in build.calibration.judges):
+        yield Problem(
+            place, f"labelled answers without a verdict: {unjudged}.", f"Run: rankpress judge {board}"
+        )
+    for model, profile in build.ranking.profiles.items():
+        if profile.self_judged:
+            yield Problem(
+                place, f"the judge grades its own model, {model}.", "Prefer a judge that is not ranked."
+            )
+        if faults := profile.outcomes.get("judge_error", 0) + profile.outcomes.get("anomaly", 0):
+            what = f"answers of {model} with a judge error or an anomaly: {faults}."
+            yield Problem(place, what, f"Try them again with: rankpress judge {board}")

@@ -1,4 +1,4 @@
-"""From the content of every board to the record and the site. `check` and `serve` share the drafts."""
+"""`build` and `check`: from the content of every board to the record and the site."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -13,6 +13,8 @@ from rankpress.pipeline.draft import Draft, draft_boards
 from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
+from rankpress.pipeline.up_to_date import site_cache
+from rankpress.record.build import private_tests
 from rankpress.record.history import lost_builds, open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
 from rankpress.runtime.cache import Cache
@@ -99,3 +101,40 @@ def _built(draft: Draft) -> Built:
     if draft.build is None:
         return Built(draft.board, len(draft.history), False)
     return Built(draft.board, draft.build.number, True, " ".join(s.worded() for s in summary(draft.build)))
+
+
+def check_content(scratch: Path, public: bool = False) -> tuple[list[Draft], list[Problem]]:
+    """All that `publish` does, short of recording and rendering. Gives drafts in `scratch`, and warnings.
+
+    `public`: the repository is public.
+    """
+    cache = site_cache(writable=False)
+    drafts = draft_site(scratch, cache)
+    warnings = check_site(boards_of(drafts), cache=cache)
+    stop_at([*lost_numbers(drafts), *(_exposed(drafts) if public else ())])
+    return drafts, warnings
+
+
+def _exposed(drafts: Sequence[Draft]) -> Iterator[Problem]:
+    for draft in drafts:
+        private, folder = private_tests(draft.builds), BOARDS / draft.board
+        if not private:
+            continue
+        if draft.settings is None:
+            what = f"the repository is public, and these builds hold private tests: {len(private)}."
+            fix = "Make the repository private, or delete this folder. Its history stays in git."
+            yield Problem(Place(str(BUILDS / draft.board)), what, fix)
+        elif present := private & draft.builds[-1].snapshot.tests.keys():
+            what = f"the repository is public, and holds private tests: {len(present)}."
+            fix = (
+                "Make the repository private: anybody can read content/ and builds/, and their history. "
+                "To take an answer off the site, list it in withheld.yml."
+            )
+            yield Problem(Place(str(folder)), what, fix)
+        elif not draft.settings.public_history:
+            what = f"the repository is public, and earlier builds hold private tests: {len(private)}."
+            fix = (
+                "Make the repository private. Or accept that anybody can read those tests in builds/ and in "
+                "git, by adding public_history: true here. They stay off the site."
+            )
+            yield Problem(Place(str(folder / "board.yml")), what, fix)

@@ -20,7 +20,8 @@ from rankpress.site.widgets.series_charts import Axis, Point, series_chart
 
 _CHARTED = 8  # models, as many as there are colours
 _WITH_BARS = 3  # with more models the error bars would hide the lines
-_MAPPED = 3  # models whose heat maps are below the ranking; each model's page has its own
+_OPEN_MAPS = 3  # below the ranking; those of the other models are folded
+_MAP_CELLS = 4_000  # in all maps of two facets; the models beyond have theirs on their own pages
 _PAIRED = 3  # facets
 
 
@@ -173,18 +174,20 @@ def _section(page: BuildPage, entries: Sequence[Entry], is_ranking: bool) -> Mar
     for split in _splits(page):
         if len(split.facets) == 1:
             rows = [(page.marked_name(entry), entry.model, ()) for entry in entries]
-            grids = {"": _grid(page, split, rows, worded)}
+            grids, elsewhere = {"": _grid(page, split, rows, worded)}, []
         else:
+            columns, lines = split.levels
+            models = [entry.model for entry in entries if split.cells[entry.model]]
+            count = max(_MAP_CELLS // (len(columns) * len(lines)), _OPEN_MAPS)
             grids = {
-                entry.model: _grid(
-                    page, split, [(v.name, entry.model, (v.name,)) for v in split.levels[1]], worded
-                )
-                for entry in entries[:_MAPPED]
+                model: _grid(page, split, [(line.name, model, (line.name,)) for line in lines], worded)
+                for model in models[:count]
             }
+            elsewhere = models[count:]
         if grids := {model: grid for model, grid in grids.items() if grid.rows}:
             chart = _chart(page, split, entries, worded) if is_ranking and "" in grids else None
-            parts.append((split, chart, grids))
-    return page.render("facets.html", parts=parts, figure=worded, others=entries[_MAPPED:], most=MOST_LEVELS)
+            parts.append((split, chart, grids, elsewhere))
+    return page.render("facets.html", parts=parts, figure=worded, open_maps=_OPEN_MAPS, most=MOST_LEVELS)
 
 
 def _below_ranking(page: BuildPage) -> Markup:

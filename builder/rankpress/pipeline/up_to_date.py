@@ -1,4 +1,4 @@
-"""`build`: does nothing if nothing has changed, and else publishes. Quick to import, for the first case."""
+"""Spares `build` its work where the site is up to date. It is quick to import, unlike publishing.py."""
 
 import os
 from collections.abc import Callable
@@ -24,7 +24,7 @@ class _Done(NamedTuple):
 
 
 @hashing_files_once()
-def build_site(
+def publish_if_changed(
     waiting: Callable[[], None] = lambda: None, reuse: bool = True, reuse_numbers: bool = False
 ) -> BuildReport:
     """`waiting` is called if another build holds the lock."""
