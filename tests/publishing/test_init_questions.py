@@ -46,6 +46,10 @@ def test_a_list_with_one_reading_is_decided_for_good(site, right, wrong):
     [
         ("model,id,valid,accuracy\nright,1,0,1\nwrong,1,1,0", ["score=accuracy", "score=valid"]),
         ("model,id,valid,judged\nright,1,0,1\nwrong,1,1,0", ["score=judged", "score=valid"]),
+        (
+            "model,id,answer,raw_response,final_answer\nright,1,4,4,5\nwrong,1,4,5,4",
+            ["output=raw_response", "output=final_answer"],
+        ),
         ("model,id,response,label\nright,1,Paris,1\nwrong,1,Rome,0", ["score=label", "expected=label"]),
         (
             "model,id,gold,response,prediction\nright,1,4,4,5\nwrong,1,4,5,4",

@@ -87,10 +87,26 @@ def harness_log(model, mmlu, gsm8k):
 LAYOUTS = {
     "opencompass": (
         {
-            "t.csv": f"{COMPASS}ceval-law,123456,accuracy,gen,1.5,9.5\nceval,-,naive_average,gen,80.5,70.5\n"
-            "gsm8k,393424,accuracy,gen,60.5,50.5"
+            "t.csv": f"{COMPASS}ceval-law,123456,accuracy,gen,1.5,9.5\nceval-art,7,accuracy,gen,1.5,9.5\n"
+            "ceval,-,naive_average,gen,80.5,70.5\ngsm8k,393424,accuracy,gen,60.5,50.5"
         },
+        ["--tasks", "!*ceval[-_:/ ]*"],
+        BOTH,
+    ),
+    "transposed, with no name": (
+        {"t.csv": ",a,b,Avg\nMMLU,80.5,70.5,75.5\nGSM8K,60.5,50.5,55.5"},
         [],
+        BOTH,
+    ),
+    "a row for each figure": ({"t.csv": "Metric,a,b\nacc,70.5,60.5\nf1,1.5,2.5"}, ["--rank-by", "acc"], BOTH),
+    "a vendor first": (
+        {"t.csv": "Provider,Checkpoint,acc,lower,upper\nX,a,70.5,1,2\nX,b,60.5,3,4"},
+        [],
+        BOTH,
+    ),
+    "named repeats": (
+        {"t.csv": "model,agent,acc\na,x,70\na,y,71\nb,x,60\nb,y,61"},
+        ["--column", "repeat=agent"],
         BOTH,
     ),
     "opencompass, one model": ({"t.csv": f"{COMPASS[:-3]}\ngsm8k,1d7fe4,accuracy,gen,70.5"}, [], {"a": 70.5}),
@@ -241,6 +257,14 @@ def test_tables_of_totals(site, layout):
         ("model,ami,tedlium\na,7.5,2.5\nb,8.5,3.5", ["--better higher", "--better lower"]),
         ("model,dataset,metric,value\na,x,wer,5.5\na,y,acc,70.5", ["no common mean"]),
         ("model,acc\na,85.5%\nb,0.9", ["different units"]),
+        (
+            "model,dataset,acc\na,mmlu,50.5\na,mmlu_law,40.5\na,mmlu_art,60.5",
+            ["--tasks '!mmlu'", "--tasks '*'"],
+        ),
+        ("model;elo\na;1.250\nb;980", ["different units"]),
+        ('model,elo\na,"1,250"\nb,980', ["1.250 or 1250"]),
+        ("model,solved,total,errors\na,45,50,3\nb,20,50,1", ['--rank-by "solved"']),
+        ("model,id,leaked\na,1,1\nb,1,0", ["--better higher", "--better lower"]),
         ("model,refusal_rate\na,70.5\nb,60.5", ["--better higher", "--better lower"]),
         ("model,FAD\na,1.5\nb,2.5\nc,3.5\nd,4.5\ne,5.5", ["--better higher", "--better lower"]),
         ("model,mode,acc\na,x,70.5\na,y,1.5\nb,x,60.5\nb,y,2.5", ['"test=mode"', '"variant=mode"']),
@@ -273,6 +297,25 @@ def test_the_next_table_in_runs_says_how_it_goes_in(site):
     assert "would delete" in init(site, later, "--update", code=1).err
     init(site, later.rename("june.csv"), "--update")
     assert figures(site) == {"b": 80.5, "a": 70.5}
+
+
+def test_two_releases_are_not_two_tasks(site):
+    for month in ("01", "02"):
+        site.write(f"in/results-2026-{month}.csv", "model,acc\na,70.5\nb,60.5")
+    assert "one release at a time" in init(site, "in", code=1).err
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "model_a,model_b,winner,n\na,b,model_a,30\na,b,model_b,4\nb,a,model_a,6\na,b,tie,0",
+        "model_a,model_b,wins_a,wins_b,ties\na,b,29,9,2",
+    ],
+)
+def test_a_row_may_stand_for_many_votes(site, table):
+    init(site, site.write("t.csv", table))
+    assert figures(site) == {"a": 1095.42, "b": 904.58}  # 400 log10(3) apart
+    assert site.ranking()["a"]["votes"] == 40
 
 
 def test_scores_past_1_ask_for_their_scale(site):

@@ -66,7 +66,10 @@ def init(
     ] = None,
     tasks: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATTERN", help="With --from: columns that are one task each, such as '* WER'."),
+        typer.Option(
+            metavar="PATTERN",
+            help="With --from: the columns or rows that are tasks, as in '* WER', or that are not: '!mmlu'.",
+        ),
     ] = None,
     models: Annotated[
         list[str] | None,

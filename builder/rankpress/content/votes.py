@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 from rankpress.content.decoding.cells import FixableError, name_text, read_number
 from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.run_fields import MAX_MODEL_CHARS
+from rankpress.content.run_fields import MAX_MODEL_CHARS, read_count
 from rankpress.content.tables import MAX_PROBLEMS, Row, Shape, files_in, read_file
 from rankpress.model.board import Settings
 from rankpress.model.problems import Place, Problem, Source, closest, collecting
@@ -26,6 +27,7 @@ _SPELLINGS = {
     0.5: re.compile(r"(?:tie|draw)?(?:both(?:are)?(?:bad|good))?|tied|equal|same|both|neither|a=b|b=a"),
 }
 _EMPTY = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-"}  # an empty cell in exports
+_MOST_IN_A_ROW = 1_000_000
 _REMEMBERED = 200_000
 _SUGGESTIONS = 20  # each compares an id with that of every test
 _WINNERS = "Write model_a, model_b, tie, or the name of one of the two models."
@@ -41,7 +43,7 @@ class VoteFiles:
 
 def votes_shape(settings: Settings) -> Shape:
     return Shape(
-        tuple(_READERS),
+        (*_READERS, *({"count"} & settings.columns.votes.keys())),
         ("model_a", "model_b", "winner"),
         settings.columns.votes,
         strict=False,
@@ -93,6 +95,8 @@ def votes_in(
         pop = row.pop
         cells = pop("model_a", ""), pop("model_b", ""), pop("winner", ""), pop("preference", "")
         try:
+            if "count" in row and not (count := count * _tally(pop("count"))):
+                continue
             (meaning, readings), rest = _outcome(*cells), details(*row, *row.values())
         except _FaultError as fault:
             column, what, fix = fault.args
@@ -135,6 +139,16 @@ def _counted(rows: Iterable[Row]) -> Iterator[list[Any]]:
 
 class _FaultError(Exception):
     """Its arguments are the column, what is wrong, and the fix."""
+
+
+def _tally(cell: str) -> int:
+    """How many votes a row stands for."""
+    with suppress(ValueError):
+        if (count := read_count(cell)) <= _MOST_IN_A_ROW:
+            return count
+    raise _FaultError(
+        "count", f"count cannot be {cell!r:.60}.", f"Write a whole number up to {_MOST_IN_A_ROW}."
+    )
 
 
 def _cells(row: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -118,10 +118,6 @@ class Given(Table):
         """The filled cells of the first rows."""
         return [row[column] for row in self.sample if row.get(column, "") != ""]
 
-    def matching(self, patterns: Sequence[str]) -> list[str]:
-        """The columns that one of these names, or fits with its * and ?."""
-        return [name for name in self.columns if any(name == p or fnmatchcase(name, p) for p in patterns)]
-
     def rows(self, on_short: Callable[[Problem], None] | None = None) -> list[Row]:
         problems: list[Problem] = []
         rows = list(self.read(replace(self._as_written, on_short=on_short), problems))
@@ -197,6 +193,17 @@ def path_parts(tables: Sequence[Given]) -> list[list[str]]:
     parts = [list(path.relative_to(root).parts) for path in paths]
     depth = max(map(len, parts))
     return [[""] * (depth - len(each)) + each for each in parts]
+
+
+def matching(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
+    """Those that a pattern names, or fits with its * and ?. One that begins with ! leaves names out."""
+
+    def fits(name: str, patterns: Iterable[str]) -> bool:
+        return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+
+    wanted = [pattern for pattern in patterns if not pattern.startswith("!")] or ["*"]
+    unwanted = [pattern[1:] for pattern in patterns if pattern.startswith("!")]
+    return [name for name in names if fits(name, wanted) and not fits(name, unwanted)]
 
 
 def question(place: Place, what: str, readings: Mapping[str, str]) -> ContentError:

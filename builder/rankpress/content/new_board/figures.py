@@ -30,7 +30,7 @@ _HIGHER = SHARES | _set(
 _LOWER = _set(
     "wer cer mer der ter eer error errors err loss perplexity ppl bpb bpc nll mae mse rmse mape smape mase "
     "crps brier ece fid lpips hallucination hallucinations latency cost price seconds duration "
-    "failure failures failed wrong incorrect mistakes penalty"
+    "failure failures failed wrong incorrect mistakes penalty losses"
 )
 _EITHER = _set(
     "rank time refusal refusals refused toxicity toxic bias attack jailbreak harm harmful unsafe distance "
@@ -42,13 +42,17 @@ AVERAGES = _set("avg average mean overall total global macro")
 # More is better in these too, unless anything else in the table speaks against it.
 _MERITS = _set(
     "score scores rating points grade quality helpfulness math reasoning coding code knowledge mmlu gsm arc "
-    "bbh gpqa aime hellaswag winogrande truthfulqa triviaqa humaneval mbpp ifeval mmmu swe glue squad gsm8k"
+    "bbh gpqa aime hellaswag winogrande truthfulqa triviaqa humaneval mbpp ifeval mmmu swe glue squad gsm8k "
+    "right wins ok good match strict loose"
+)
+_MODELS = _set(
+    "gpt claude gemini gemma llama qwen mistral mixtral deepseek phi grok glm kimi sonnet opus whisper"
 )
 # A column that begins or ends with one of these tells of the model or the run, and is no task.
 FACTS = _set(
     "rank position year date seed index id version shot shots votes unnamed n params parameters size context "
     "tokens length cost price latency speed throughput time seconds memory likes downloads ci std sd "
-    "temperature ms"
+    "temperature ms lower upper q025 q975 variance battles"
 )
 _DECORATED = re.compile(  # **85.2** ± 1.3, or 85.2 (1.3). Dashes are an empty cell
     r":?--+:?|[*$€£ ]*(.*?)[*†‡$€£ ]*(?:(?:±|\+/-).*|(?<=[\d%* ])\(.*\))?", re.DOTALL
@@ -88,8 +92,10 @@ def numbers(cells: Iterable[Any]) -> list[float]:
     filled = [text for cell in cells if (text := plain_number(cell)).lower() not in NOTHING]
     found = []
     for text in filled:
-        with suppress(ValueError):
-            if (value := read_score(text.removesuffix("%"))) is not None and isfinite(value):
+        with suppress(ValueError):  # whether 1,250 is a thousand is asked where it is read
+            if (
+                value := read_score(re.sub(r"^(\d{1,3}),(\d{3})$", r"\1.\2", text.removesuffix("%")))
+            ) is not None and isfinite(value):
                 found.append(float(value))
     return found if 2 * len(found) > len(filled) else []
 
@@ -107,10 +113,22 @@ def direction(name: str) -> str | None:
 def seems_higher(names: Sequence[str], values: Sequence[float]) -> bool:
     """By a name, or else since as rates of errors the values would be wrong more often than right."""
     said = stems(" ".join(names))
-    if said & (_HIGHER | _MERITS) or set(values) <= {0, 1}:
+    if said & (_HIGHER | _MERITS):
         return True
     names_no_figure = len(set(names)) > 1 or said <= AVERAGES | {"value", "result"}
-    return names_no_figure and 0.5 < median(values) / (1 if max(values) <= 1 else 100) <= 1
+    top = 1 if max(values, default=0) <= 1 else 100
+    return names_no_figure and ({*values} <= {0, 1} or 0.5 < median(values) / top <= 1)
+
+
+def name_measurements(names: Sequence[str]) -> bool:
+    """Whether most are the names of benchmarks or figures, as opposed to those of models."""
+    said = [stems(name) for name in names]
+    known = sum(bool(each & (FIGURES | _MERITS)) and not each & _MODELS for each in said)
+    return known * 2 >= len(names) > 0
+
+
+def name_models(names: Sequence[str]) -> bool:
+    return sum(bool(stems(name) & _MODELS) for name in names) * 2 >= len(names) > 0
 
 
 def key_of(column: str) -> str:

@@ -8,8 +8,17 @@ from typing import Any
 
 from rankpress.content.decoding.cells import prompt_id
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, listed, path_parts, question
+from rankpress.content.new_board.draft import (
+    USUAL_NAMES,
+    Draft,
+    Given,
+    listed,
+    matching,
+    path_parts,
+    question,
+)
 from rankpress.content.new_board.figures import (
+    AVERAGES,
     FACTS,
     FIGURES,
     REFERENCES,
@@ -17,6 +26,7 @@ from rankpress.content.new_board.figures import (
     has_references,
     key_of,
     measure_of,
+    name_models,
     numbers,
     rank_by,
     stated_of,
@@ -67,8 +77,16 @@ def split_model_columns(draft: Draft) -> None:
             continue
         are_figures = all(numbers(table.cells(name)) for name in models) and not has_references(draft)
         ours = "score" if are_figures else "output"
+        totals = totals_in(table, draft) if are_figures else None
+        # Without its models, the column of the tasks must be known by its name.
+        named = table.column("test", *USUAL_NAMES["test"].split(), "task", *TASK_NAMES, *METRIC_NAMES)
+        renamed = {totals.task: "benchmark"} if totals and not named else {}
         rows = [
-            ({name: row[name] for name in row if name not in models} | {"model": model, ours: cell}, source)
+            (
+                {renamed.get(name, name): row[name] for name in row if name not in models}
+                | {"model": model, ours: cell},
+                source,
+            )
             for row, source in table.rows()
             for model in models
             if (cell := row.get(model, "")) != "" or not are_figures
@@ -81,7 +99,7 @@ def _model_columns(table: Given, draft: Draft) -> list[str]:
     choices, task = draft.choices, table.column("task", "test", *TASK_NAMES)
     if choices.models:
         about = [task, "", *(draft.usual(table, ours) for ours in ("test", "prompt", "expected"))]
-        return [name for name in table.matching(choices.models) if name not in about]
+        return [name for name in matching(table.columns, choices.models) if name not in about]
     if any(draft.usual(table, ours) or ours in choices.columns for ours in ("model", "output", "score")):
         return []
     answers = [name for name in table.columns if len(said := words(name)) > 1 and said[-1] in _ANSWERING]
@@ -91,13 +109,15 @@ def _model_columns(table: Given, draft: Draft) -> list[str]:
         or not all(numbers(table.cells(name)) for name in answers)
     ):
         return answers if len(answers) > 1 and _STAGES.isdisjoint(words(" ".join(answers))) else []
-    totals = totals_in(table, draft) if task else None
+    totals = totals_in(table, draft)
     if not totals or totals.model is not None:
         return []
-    models = [name for name in totals.figures if not FACTS.issuperset(words(name))]
+    models = [name for name in totals.figures if not set(words(name)) <= FACTS | AVERAGES]
     if table.column(*METRIC_NAMES):  # the rows name the figures, as in OpenCompass's summary
         return [] if table.column(VALUE, "result") else models
-    is_wide = len(models) > 1 and len(draft.tables) == 1 and not choices.rank_by
+    is_wide = len(models) > 1 and len(draft.tables) == 1 and not table.column(choices.rank_by or "\0")
+    if totals.task == draft.usual(table, "test") != table.column("test") and not name_models(models):
+        return []  # beside the ids of single tests, they may be several scores of one model
     return models if is_wide and not FIGURES & stems(" ".join(models)) else []
 
 

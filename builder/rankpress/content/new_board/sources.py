@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -18,6 +19,10 @@ from rankpress.content.tables import is_clutter
 from rankpress.content.tables.headers import folded
 
 _EITHER = "answer"  # the reference beside an output, and the output beside a reference
+_OUTPUT = re.compile(
+    r"(?:raw|final|full|parsed|extracted|predicted|generated|llm)[ _]?(?:response|output|answer|text)",
+    re.IGNORECASE,
+)
 _BINARY = {"0", "1", "0.0", "1.0", "true", "false"}
 _NAMES_A_BIT = re.compile(r"\b(?:\d|true|false|yes|no)\b\W*\Z|\A\W*(?:\d|true|false|yes|no)\b", re.IGNORECASE)
 
@@ -125,6 +130,14 @@ def _guess(
     for ours, usual in USUAL_NAMES.items():
         if ours != "score" and not is_known(ours) and (names := fitting(ours, usual)):
             guessed[ours] = names[0] if ours == "prompt" else _only(ours, names, [*answers, *tests])
+    if not (is_known("output") or is_known("messages")):
+        names = [
+            name for name in dict.fromkeys(chain(*(t.columns for t in answers))) if _OUTPUT.fullmatch(name)
+        ]
+        if names := [
+            name for name in names if folded(name) in of_answers - set(map(folded, guessed.values()))
+        ]:
+            guessed["output"] = _only("output", names, answers)
     if _EITHER in of_tests and not is_known("expected"):
         guessed["expected"] = _EITHER
     lacking = [ours for ours in ("output", "expected") if not is_known(ours)]

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from operator import ne
 from statistics import fmean, median
 from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, question
+from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, matching, question
 from rankpress.content.new_board.figures import (
     AVERAGES,
     FIGURES,
@@ -19,6 +20,8 @@ from rankpress.content.new_board.figures import (
     direction,
     is_fact,
     key_of,
+    name_measurements,
+    name_models,
     numbers,
     plain_number,
     stems,
@@ -74,10 +77,18 @@ class Totals:
     @cached_property
     def counts(self) -> list[str]:
         """The columns that say how many of those answers were right."""
-        pairs = {
-            name: self.whole_rows(name, self.size or "\0") for name in filter(self._may_count, self.values)
-        }
-        return [name for name, rows in pairs.items() if rows and all(part <= whole for part, whole in rows)]
+        rows = [(row, self._size_in(row)) for row in self.table.sample if self.size in row]
+        return [
+            name
+            for name in filter(self._may_count, self.values)
+            if rows
+            and all(
+                count_in(f"{plain_number(row[name])}/{n}") for row, n in rows if numbers([row.get(name, "")])
+            )
+        ]
+
+    def _size_in(self, row: Mapping[str, Any]) -> str:
+        return re.sub(r"(?<=\d)[,.](?=\d{3}\b)", "", plain_number(row.get(self.size or "\0", "")))
 
     def _may_count(self, column: str) -> bool:
         said, values = stems(column), self.values[column]
@@ -112,8 +123,7 @@ class Totals:
 
     def figure_in(self, row: Mapping[str, Any], column: str) -> tuple[str, str]:
         """The figure and its number of answers. A count gives its share."""
-        cell = row.get(column, "")
-        size = re.sub(r"(?<=\d)[,.](?=\d{3}\b)", "", plain_number(row.get(self.size or "\0", "")))
+        cell, size = row.get(column, ""), self._size_in(row)
         if column in self.counts and numbers([cell]):
             cell = f"{plain_number(cell)} of {size or '?'}"
         return plain_number(cell), str(count[1]) if (count := count_in(cell)) else size
@@ -130,7 +140,7 @@ class Totals:
     def ranked(self, figure: str) -> str | None:
         """Which way is better, if the table's own ranks follow this figure."""
         rows = sorted(self.whole_rows(self.table.column("rank", "position", "#") or "\0", figure))
-        steps = {after[1] > before[1] for before, after in pairwise(rows) if after[1] != before[1]}
+        steps = {after[1] > before[1] for before, after in pairwise(rows) if all(map(ne, before, after))}
         return None if len(steps) != 1 or self.task else "lower" if True in steps else "higher"
 
 
@@ -144,11 +154,8 @@ def totals_in(table: Given, draft: Draft) -> Totals | None:
         task = None if task and numbers(table.cells(task)) and table.column("tasks") == task else task
     if model is None and "model" not in named and not (model := table.column(*_MODEL_NAMES)):
         is_alone = len([each for each in draft.tables if not groups_in(each)]) == 1
-        if is_alone and task == KEY and not _are_ids(table.cells(KEY)):
-            model, task = KEY, None
-        elif task is None:
-            texts = (name for name in table.columns if table.cells(name) and not numbers(table.cells(name)))
-            model = next(texts, None)
+        if task is None or (is_alone and task == KEY and not _are_ids(table.cells(KEY))):
+            model, task = _names_of_rows(table, [task] if task else table.columns)
     if model is not None and task and "test" not in named and key_of(task) != "test_value":
         models, tasks = (set(map(as_text, table.cells(name))) for name in (model, task))
         if len(models) == len(table.sample) > 2 and len(tasks) > 1:  # a row's number, or a kind of model
@@ -156,7 +163,24 @@ def totals_in(table: Given, draft: Draft) -> Totals | None:
     totals = Totals(table, draft, model, task)
     if (score := draft.usual(table, "score")) and score not in totals.values and not draft.choices.rank_by:
         return None  # no other column takes the place of scores that cannot be read
-    return totals if totals.figures and (model is not None or task) else None
+    return totals if totals.figures and (model, task) != (None, None) else None
+
+
+def _names_of_rows(table: Given, columns: Sequence[str]) -> tuple[str | None, str | None]:
+    """The column of text that tells most rows apart: as that of the models, or else as that of the tasks."""
+    texts = {
+        name: list(dict.fromkeys(map(as_text, cells)))
+        for name in columns
+        if (cells := table.cells(name)) and not numbers(cells)
+    }
+    if (
+        column := max(texts, key=lambda name: min(len(texts[name]), len(table.sample) * 0.7), default=None)
+    ) is None:
+        return None, None
+    figures = [name for name in table.columns if numbers(table.cells(name))]
+    are_tasks = (name_measurements(texts[column]) and not name_measurements(figures)) or name_models(figures)
+    is_transposed = column == table.column(*METRIC_NAMES) or (are_tasks and not name_models(texts[column]))
+    return (None, column) if is_transposed else (column, None)
 
 
 def groups_in(table: Given) -> dict[str, str]:
@@ -206,24 +230,23 @@ def ranking_columns(totals: Totals, groups: Mapping[str, str]) -> list[str]:
     choices, table = totals.draft.choices, totals.table
     others = [name for name in totals.figures if key_of(name) not in choices.measures] or totals.figures
     figures = [name for name in others if not is_fact(name)] or list(filter(direction, others))
-    figures = [name for name in figures if name not in totals.counts] or figures
-    figures = figures if any(map(direction, figures)) else list(dict.fromkeys((*totals.counts, *figures)))
+    if any(direction(name) == "higher" for name in figures if name not in totals.counts):
+        figures = [name for name in figures if name not in totals.counts]  # the table has their share too
     tasks = [name for name in figures if not AVERAGES & set(words(name)) and key_of(name) != "score"]
-    if choices.tasks:  # a pattern takes no average and no fact
-        fitting = [name for name in table.matching(choices.tasks) if name in totals.figures]
+    if choices.tasks and not totals.task:  # a pattern takes no average and no fact
+        fitting = matching(totals.figures, choices.tasks)
         if found := [name for name in fitting if name in (*tasks, *choices.tasks)] or fitting:
             return found
     elif named := choices.columns.get("score") or choices.rank_by:
         return [column_of([table], named, "--rank-by")]
     elif totals.task and (own := table.column("score", VALUE)) and own in figures:
         return [own]
-    elif (
-        (not totals.task and (found := [name for name in totals.figures if name in groups]))
-        or (not totals.task and (found := _tasks_of_mean(totals, others, figures, tasks)))
-        or len(found := list(filter(totals.ranked, figures))) == 1
-        or len(found := figures) == 1
-    ):
-        return found
+    else:
+        grouped = [name for name in totals.figures if name in groups]
+        found = [] if totals.task else grouped or _tasks_of_mean(totals, others, figures, tasks)
+        ranked = list(filter(totals.ranked, figures))
+        if found or len(ranked) == 1 or len(figures) == 1:
+            return found or ranked or figures
     likely = sorted(
         figures or others, key=lambda name: (name != FIRST, not stems(name) & (FIGURES | AVERAGES))
     )
@@ -233,11 +256,7 @@ def ranking_columns(totals: Totals, groups: Mapping[str, str]) -> list[str]:
         readings["For the mean of some"] = "--tasks COLUMN for each, or a pattern: --tasks '* WER'"
     if totals.model is None:
         readings["If each is a model's"] = "--models '*'"
-    what = (
-        "--tasks fits no column of numbers."
-        if choices.tasks
-        else "the table does not show which figure ranks."
-    )
+    what = "--tasks fits no column." if choices.tasks else "the table does not show which figure ranks."
     raise question(table.place, what, readings)
 
 

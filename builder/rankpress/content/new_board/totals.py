@@ -1,13 +1,15 @@
 """The step for tables of totals: a row for each model, or for each model and task, and no answers."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
+from shlex import quote
 from statistics import fmean
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, listed, path_parts, question
+from rankpress.content.new_board.draft import Draft, Given, listed, matching, path_parts, question
 from rankpress.content.new_board.figures import (
     AVERAGES,
     FIGURES,
@@ -43,6 +45,16 @@ from rankpress.model.problems import ContentError, Problem, Source
 
 _TEXTS = ("prompt", "expected", "output", "messages")
 _NAMELESS = ("score", "value", key_of(FIRST))
+_SUMMARIES = AVERAGES | {"all", "sum", "median", "grand", "score"}
+_RELEASE = re.compile(r"20\d\d[-_.]?[01]\d(?:[-_.]?[0-3]\d)?")
+_MOST_TASKS = 2000  # past this they are not compared in pairs
+_SPELLINGS = {
+    "percent": r".*%",
+    "fraction": r"0[.,]\d*[1-9]\d*",
+    "grouped": r"[1-9]\.\d{3}",
+    "hundreds": r"\d{3}",
+}
+_TWO_UNITS = ({"percent", "fraction"}, {"grouped", "hundreds"})  # 85% beside 0.9, and 1.250 beside 980
 _RANKING = "\0"  # the column of the figure that ranks, until that has its name
 
 _Parts = Sequence[tuple[Totals, list[str]]]  # each table, with the column that ranks or those of its tasks
@@ -124,7 +136,8 @@ def _all_runs(parts: _Parts, groups: Mapping[str, str], draft: Draft) -> list[Ro
     first: dict[tuple[str, str], Source] = {}
     for own, path in zip(runs, path_parts([totals.table for totals, _ in parts]), strict=True):
         for row, source in own:
-            in_path = "/".join(filter(None, (each.replace(row["model"], "").strip("_- ") for each in path)))
+            texts = (_RELEASE.sub("", each).replace(row["model"], "").strip("_- ") for each in path)
+            in_path = "/".join(filter(None, texts))
             row["test"] = row["test"] or (max(files.values()) > 1 and in_path) or "overall"
             row |= {"category": groups[row["test"]]} if row["test"] in groups else {}
             other = first.setdefault((row["model"], row["test"]), source)
@@ -146,12 +159,13 @@ def _runs(totals: Totals, columns: list[str], draft: Draft) -> Iterator[Row]:
     errors = {column: totals.error_of(column, not are_tasks) for column in columns}
     is_sized = not are_tasks or "n" in choices.columns or not set(columns).isdisjoint(totals.counts)
     short: list[Problem] = []
-    rows = _without_summaries(table.rows(short.append if are_tasks else None), totals, draft)
+    rows = _counting(table.rows(short.append if are_tasks else None), totals, draft)
     report += [f"Columns read as tasks, whose mean ranks: {listed(columns)}."] if are_tasks else []
     report += [f"{each.place}: {each.what} Its last cells were read as empty: check it." for each in short]
     if columns[0] in totals.counts:
         _settle_count(totals, columns[0], rows)
     lacking: dict[str, None] = {}
+    repeats = defaultdict[str, dict[str, int]](dict)  # a seed is any name, and repeats count from 1
     for (row, source), model in zip(rows, _names_apart(totals, rows, draft), strict=True):
         cells = {column: totals.figure_in(row, column) for column in columns}
         filled = {column: cell for column, cell in cells.items() if cell[0].lower() not in NOTHING}
@@ -159,6 +173,9 @@ def _runs(totals: Totals, columns: list[str], draft: Draft) -> Iterator[Row]:
             raise ContentError(Problem(source.at(), "this row names no model.", f"Fill in {totals.model}."))
         if model.strip(":-") and not filled:
             lacking[f"{model} {totals.task_of(row)}".strip()] = None
+        if (repeat := named["repeat"]) in row:
+            seen = repeats[model]
+            row[str(repeat)] = str(seen.setdefault(as_text(row[str(repeat)]), len(seen) + 1))
         for column, (value, size) in filled.items():
             task = "/".join(filter(None, (totals.task_of(row), column if are_tasks else "")))
             run = {"model": model, "test": task, _RANKING: value}
@@ -191,22 +208,36 @@ def _settle_count(totals: Totals, column: str, rows: Sequence[Row]) -> None:
     totals.draft.report.append(f"Read {column} as a share of {totals.size}. If not, add: --column n=none")
 
 
-def _without_summaries(rows: list[Row], totals: Totals, draft: Draft) -> list[Row]:
+def _counting(rows: list[Row], totals: Totals, draft: Draft) -> list[Row]:
     """A row called Average is no model and no task, unless there is no other. Nor does a task count twice."""
-    metric = totals.table.column(*METRIC_NAMES) or "\0"
-    means = {totals.task_of(row) for row, _ in rows if "average" in words(as_text(row.get(metric, "")))}
     for name_of in (totals.model_of, totals.task_of):
-        names = {name_of(row): set(words(name_of(row))) for row, _ in rows}
-        left = {
-            name
-            for name, own in names.items()
-            if own and own <= {*AVERAGES, "all", "sum", "median", "grand", "score"}
-        }
-        left |= {name for name in names for mean in means & names.keys() - left if names[mean] < names[name]}
-        if left and left != names.keys():
+        names = {name_of(row) for row, _ in rows}
+        left = {name for name in names if words(name) and _SUMMARIES.issuperset(words(name))}
+        if name_of == totals.task_of and totals.task:
+            left |= names - _chosen_tasks(sorted(names - left), totals, draft.choices.tasks)
+        if left and left != names:
             rows = [(row, source) for row, source in rows if name_of(row) not in left]
-            draft.report.append(f"Left out the rows that would count twice: {listed(sorted(left))}.")
+            draft.report.append(f"Left out the rows of: {listed(sorted(left))}.")
     return rows
+
+
+def _chosen_tasks(names: list[str], totals: Totals, patterns: Sequence[str]) -> set[str]:
+    if patterns and not matching(names, patterns):
+        raise ContentError(Problem(totals.table.place, "--tasks fits no task.", f"Use: {listed(names)}."))
+    parts = {name: f"*{name}[-_:/ ]*" for name in names if len(name) > 2 and len(names) <= _MOST_TASKS}
+    groups = [name for name in parts if len(matching((n for n in names if name in n), [parts[name]])) > 1]
+    if groups and not patterns:
+        readings = {
+            "If so, and it stands for them": " ".join(
+                f"--tasks {quote('!' + parts[name])}" for name in groups
+            ),
+            "If so, and only they count": " ".join(f"--tasks {quote('!' + name)}" for name in groups),
+            "If every row counts": "--tasks '*'",
+        }
+        raise question(
+            totals.table.place, f"{groups[0]} may sum up the tasks that are named after it.", readings
+        )
+    return set(matching(names, patterns))
 
 
 def _names_apart(totals: Totals, rows: Sequence[Row], draft: Draft) -> list[str]:
@@ -256,13 +287,10 @@ def _declare(parts: _Parts, rows: Sequence[Row], draft: Draft) -> None:
         row[key] = row.pop(_RANKING)
         by_model[row["model"]].append(row[key])
         by_task[row["test"]].append(row[key])
-    signed = ([cell for row, _ in rows if (cell := row[key]).endswith("%") == each] for each in (True, False))
-    percents, plain = map(numbers, signed)
-    are_mixed = not in_one_unit(map(numbers, by_task.values())) or (
-        percents and 0 < max(plain, default=0) < 1
-    )
+    spellings = {_spelling(row[key]) for row, _ in rows}
+    are_mixed = not in_one_unit(map(numbers, by_task.values())) or spellings in _TWO_UNITS
     if are_mixed and not choices.scale:
-        what = "the figures seem to be in different units, such as 0 to 1 and 0 to 100."
+        what = "the figures seem to be in different units, such as 0.85 and 85, or 1.250 and 980."
         fix = (
             "Convert them, or make a board for each and join those in a suite. If not, add: --scale LOW HIGH"
         )
@@ -287,6 +315,10 @@ def _declare(parts: _Parts, rows: Sequence[Row], draft: Draft) -> None:
         totals, names, labels, list(filter(None, map(numbers, by_model.values())))
     )
     rank_by(draft, key, measures[key], hint, totals.table.place)
+
+
+def _spelling(cell: str) -> str:
+    return next((name for name, form in _SPELLINGS.items() if re.fullmatch(form, cell)), "other")
 
 
 def _figure_name(totals: Totals, names: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """The step that makes a board from tables of votes, with the prompts and answers in or beside them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
@@ -27,7 +28,7 @@ _SIDES = {
     "output": "output_a/output_b output_1/output_2 answer_a/answer_b answer_1/answer_2 response_a/response_b "
     "response_1/response_2 conversation_a/conversation_b",
     "length": "length_a/length_b length_1/length_2 len_a/len_b",
-    "wins": "winner_model_a/winner_model_b",
+    "wins": "winner_model_a/winner_model_b wins_a/wins_b a_wins/b_wins model_a_wins/model_b_wins",
 }
 _SINGLE = {
     "winner": "vote choice preferred verdict outcome",
@@ -39,6 +40,8 @@ _SINGLE = {
     "date": "",
     "category": "dataset",
     "private": "",
+    "count": "n votes n_votes num_votes vote_count weight",
+    "ties": "draws winner_tie",
 }
 _BASELINE = "baseline"  # its name where the files give none
 _ANY = Settings(title="any")
@@ -103,7 +106,7 @@ def add_votes(draft: Draft) -> None:
         f"Read the column {theirs} as {ours}." for ours, theirs in columns.items() if ours != theirs
     ]
 
-    texts, known = _Texts(), votes_shape(_ANY).known
+    texts, known = _Texts(), (*votes_shape(_ANY).known, "count")
     converted = list(_with_outcomes(rows, columns, draft))
     as_they_are = (
         converted == rows
@@ -117,24 +120,26 @@ def add_votes(draft: Draft) -> None:
         ({k: v for k, v in cells.items() if k in known and v != ""}, source) for cells, source in converted
     ]
     problems: list[Problem] = []
-    counted = {
-        vote for vote, _, _ in votes_in(((dict(cells), at) for cells, at in rows), (), texts.tests, problems)
-    }
+    counted: Counter[Vote] = Counter()
+    for vote, times, _ in votes_in(((dict(cells), at) for cells, at in rows), (), texts.tests, problems):
+        counted[vote] += times
     stop_at(problems)
     _add_side_tables(others, columns, texts, counted, draft)
 
     if as_they_are and len({table.name for table in tables}) == len(tables):
         draft.files |= {f"votes/{table.name}": table.path.read_bytes() for table in tables}
-        if renamed := {ours: theirs for ours, theirs in columns.items() if ours != theirs}:
+        if renamed := {ours: theirs for ours, theirs in columns.items() if ours != theirs or ours == "count"}:
             draft.settings["columns"] = {"votes": renamed}
     else:
         draft.files["votes/votes.jsonl"] = _jsonl([cells for cells, _ in rows])
+        if any("count" in cells for cells, _ in rows):
+            draft.settings["columns"] = {"votes": {"count": "count"}}
     if texts.runs or any(len(test) > 1 for test in texts.tests.values()):
         draft.files |= tests_file(list(texts.tests.values()))
         draft.settings["rule"] = draft.choices.rule or NO_RULE
     if texts.runs:
         draft.files["runs/runs.jsonl"] = _jsonl(texts.runs)
-    _choose_figure(draft, columns, counted, len(rows), len(texts.tests))
+    _choose_figure(draft, columns, counted, counted.total(), len(texts.tests))
     draft.tables = []
 
 
@@ -194,17 +199,33 @@ def _with_outcomes(rows: Sequence[Row], columns: Columns, draft: Draft) -> Itera
             cells["model_a"] = draft.settings["baseline"]
         elif columns["model_a"] == columns.get("winner"):  # a table of winners and losers has no order
             cells["model_a"], cells["model_b"] = sorted(_name(cells, side) for side in ("model_a", "model_b"))
-        if "wins_a" in cells and "wins_b" in cells and "winner" not in columns:
-            wins = [is_set(cells.get(f"wins_{side}", "")) for side in "ab"]
-            cells["winner"] = "tie" if wins[0] == wins[1] else "model_a" if wins[0] else "model_b"
         if from_one and (share := _decimal(cells.get("preference"))) is not None:
             cells["preference"] = f"{share - 1:f}"
         if "preference" in columns and not (cells.get("preference") or cells.get("winner")):
             blank += 1  # as where the publisher's judge failed
+        elif "wins_a" in columns and "winner" not in columns:
+            yield from ((cells | outcome, source) for outcome in _tallied(cells))
         else:
             yield cells, source
     if blank:
         draft.report.append(f"Left out the rows without a preference: {blank:,}.")
+
+
+def _tallied(cells: Mapping[str, Any]) -> list[dict[str, str]]:
+    """From a mark for the side that won, or from how often each did."""
+    tallies = {
+        "model_a": _name(cells, "wins_a"),
+        "model_b": _name(cells, "wins_b"),
+        "tie": _name(cells, "ties"),
+    }
+    tallies = {
+        side: "1" if is_set(cell) else cell
+        for side, cell in tallies.items()
+        if is_set(cell) or _decimal(cell)
+    }
+    return [{"winner": side} | ({} if n == "1" else {"count": n}) for side, n in tallies.items()] or [
+        {"winner": "tie"}
+    ]
 
 
 def _add_side_tables(
