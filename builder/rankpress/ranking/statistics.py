@@ -52,7 +52,7 @@ def student_interval(value: float, variance: float, count: float, skew: float = 
     if count <= 1.5:
         return None
     t, error = float(stdtrit(min(count, _MANY) - 1, 1 - ALPHA / 2)), sqrt(variance)
-    tail = skew * (2 * t**2 + 1) / 6
+    tail = min(max(skew * (2 * t**2 + 1) / 6, -t), t)  # the expansion fails for a handful of values
     return value - (t - min(tail, 0)) * error, value + (t + max(tail, 0)) * error
 
 

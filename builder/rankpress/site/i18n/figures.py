@@ -145,7 +145,7 @@ class WordedFigure:
     def _signs(self) -> tuple[str, str]:
         """Before and after a number."""
         unit = self.meaning.unit
-        if self._own_scale:
+        if self._own_scale and self._own_scale[0] in (0, 1):
             return "", " " + self.words.gettext(
                 "of {highest}", highest=self.words.as_written(self._own_scale[1])
             )
