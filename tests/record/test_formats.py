@@ -6,7 +6,7 @@ from collections import namedtuple
 import pytest
 
 from rankpress.content.verdict_files import VerdictLog
-from rankpress.model.board import Run
+from rankpress.model.board import Run, TestRange
 from rankpress.model.reasons import REASONS
 from rankpress.record import format1, parquet_files, store
 from rankpress.record.format2 import RUNS, read_rows, values_of
@@ -135,7 +135,7 @@ def test_a_new_optional_column_changes_no_hash_and_reads_old_files(tmp_path):
     assert grown.digest(values_of(Grown, [Grown(8, *run) for run in runs])) != name
 
 
-def test_files_that_are_read_together_give_the_same_rows(tmp_path):
+def test_odd_values_come_back_as_they_were_written(tmp_path):
     runs = [
         Run("a", 2, 'é\x00"\\😀', latency_s=1, input_tokens=2**53 + 1, cost=1e-320, score=-0.0),
         Run("b", output="null", date="2027-01-01", latency_s=0.1 + 0.2, cost=1e22, messages="[]"),
@@ -143,11 +143,7 @@ def test_files_that_are_read_together_give_the_same_rows(tmp_path):
     paths = [tmp_path / f"[{run.test}].parquet" for run in runs]
     for path, run in zip(paths, runs, strict=True):
         RUNS.write(path, values_of(Run, [run]))
-    together = RUNS.read_together(paths)
-    assert repr([row for path in paths for row in zip(*together[path].values(), strict=True)]) == repr(
-        RUNS.read(paths)
-    )
-    assert RUNS.read(paths) == runs
+    assert RUNS.read(paths) == RUNS.read(paths, tests=TestRange("a", "c")) == runs
 
 
 def test_large_objects_are_stored_in_parts(site, monkeypatch):

@@ -24,10 +24,7 @@ class Disagreement(NamedTuple):
 
 def answers_of(build: Build, model: str) -> Answers:
     positions = build.snapshot.positions
-    parts = (build.values(RESULTS, path) for path in build.results_paths(model))
-    rows = [
-        row for part in parts for row in zip(part["test"], part["effective"], part["outcome"], strict=True)
-    ]
+    rows = RESULTS.read(build.results_paths(model), "test", "effective", "outcome")
     return Answers(
         snapshot=build.snapshot,
         positions=np.array([positions[test] for test, _, _ in rows], dtype=np.intp),

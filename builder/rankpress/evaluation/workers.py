@@ -16,7 +16,6 @@ from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, joined, tally_of
 from rankpress.record.format2 import SCORE_COLUMNS, ModelFiles
-from rankpress.record.parquet_files import database
 from rankpress.record.store import NOWHERE, Store
 from rankpress.runtime.processes import call_shared, can_fork, cores, workers
 from rankpress.scoring.compiled import BrokenRuleError, checks_of
@@ -148,8 +147,6 @@ def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Slice | Failed]:
     if processes < 2 or _seconds(worker.snapshot, jobs) < (_WORTH_A_FORK if fork else 1.5 * _WORTH_A_FORK):
         yield from map(worker, jobs)
         return
-    if fork and worker.store:
-        database()  # loaded once, and not in every worker
     own = (worker.within(job.tests) for job in jobs)
     with workers(processes, fork, None if many else worker) as pool:
         yield from pool.map(Worker.__call__, own, jobs) if many else pool.map(call_shared, jobs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -29,13 +29,11 @@ from rankpress.ranking.votes.report import VoteReport, report_on
 from rankpress.record import format2, result_codec
 from rankpress.record.format2 import MANIFEST, Manifest, ModelFiles
 from rankpress.record.packs import VERDICT_PACKS, StoredRuns
-from rankpress.record.parquet_files import Table, Values
 from rankpress.record.store import NOWHERE, Store
 from rankpress.record.votes import from_preferences, load_votes
 
 T = TypeVar("T")
 
-_SMALL_MODEL, _SMALL_BUILD = 100_000, 10_000_000  # in bytes of runs, roughly
 SUITE_PART = "suite"
 
 
@@ -130,10 +128,6 @@ class Build:
         """For `format2.RESULTS`."""
         return self.store.paths(self.files(model).results)
 
-    def values(self, table: Table, path: Path) -> Values:
-        """One file of RUNS or RESULTS, for callers that go through all the models."""
-        return _small_files(self, table).get(path) or table.read_values(path)
-
     def results(self, model: str) -> list[Result]:
         return result_codec.read_results(
             self.results_paths(model), result_codec.by_run(self.verdict_rows(model))
@@ -197,20 +191,6 @@ class Build:
 
     def _stored(self, kind: str, name: str) -> Any:
         return format2.read_document(self.store, name)
-
-
-@lru_cache(maxsize=2)
-def _small_files(build: Build, table: Table) -> dict[Path, Values]:
-    """All of a build's, if it has many models with few runs each. Else none."""
-    models = build.manifest.models
-    size = sum(100 * files.count + files.chars for files in models.values())
-    if size >= min(_SMALL_BUILD, _SMALL_MODEL * len(models)):
-        return {}
-    if table is format2.RUNS:
-        paths = build.store.paths(*(pack for files in models.values() for pack in files.packs))
-    else:
-        paths = [path for model in models for path in build.results_paths(model)]
-    return table.read_together(list(dict.fromkeys(paths))) if paths else {}
 
 
 def private_tests(builds: Sequence[Build]) -> set[str]:

@@ -2,16 +2,19 @@
 
 A column that holds only its default is left out of the file and of its hash, and a column that a file lacks
 reads as its default. So a new optional column changes no old hash and needs no new format.
+
+Whole files go through Arrow, which takes a fifth of DuckDB's time for a small one. Queries are DuckDB's.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arro3.core import Array, DataType, RecordBatch
+from arro3.io import read_parquet, write_parquet
 from pydantic_core import to_json
 
 from rankpress.model.board import ALL_TESTS, TestRange
@@ -24,25 +27,22 @@ Values = Mapping[str, Sequence[Any]]  # by column
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
-_COPY = (
-    "COPY (SELECT {columns} FROM {rows}) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 2)"
-)
-_FROM_TEXT = """(SELECT unnest(from_json($source, '[["VARCHAR"]]')) AS row)"""
-_FROM_FILE = """
-    read_json($source, format = 'array', records = false, columns = {{row: 'VARCHAR[]'}},
-              maximum_object_size = {size})
-"""
-_FILE_BYTES = 200_000  # from here on, a file is the quicker way to hand rows over
 _SELECT = """SELECT {columns} FROM (
     SELECT {empty} WHERE false UNION ALL BY NAME
     SELECT *, file_index::BIGINT AS place
     FROM read_parquet({files}, union_by_name = true, hive_partitioning = false, filename = 'file')
 )"""
 
-
-_READ = """
-    SELECT COLUMNS('^({columns})$') FROM read_parquet($path, hive_partitioning = false) {where}
+_RANGE = """
+    SELECT COLUMNS('^({columns})$') FROM read_parquet($path, hive_partitioning = false)
+    WHERE test >= $start AND (test < $end OR $end IS NULL)
 """
+_TYPES = {
+    "VARCHAR": DataType.string(),
+    "BIGINT": DataType.int64(),
+    "DOUBLE": DataType.float64(),
+    "BOOLEAN": DataType.bool(),
+}
 
 
 class Column(NamedTuple):
@@ -58,12 +58,6 @@ def database() -> "duckdb.DuckDBPyConnection":
     return duckdb.connect(
         config=OFFLINE | {"threads": 1, "async_threads": 0, "enable_external_file_cache": False}
     )
-
-
-@cache
-def for_scans() -> "duckdb.DuckDBPyConnection":
-    """For queries without a filter or a join. On a small file, optimising takes longer than reading."""
-    return database().cursor().execute("PRAGMA disable_optimizer")
 
 
 def literally(path: Path) -> str:
@@ -94,24 +88,19 @@ class Table:
     def read_values(self, path: Path, *names: str, tests: TestRange = ALL_TESTS) -> Values:
         """The named columns of one file, or all."""
         names = names or tuple(self.columns)
-        bounds = {} if tests == ALL_TESTS else tests._asdict()
-        where = "WHERE test >= $start AND (test < $end OR $end IS NULL)" if bounds else ""
-        query = _READ.format(columns="|".join([next(iter(self.columns)), *names]), where=where)
-        rows = (database() if bounds else for_scans()).execute(query, {"path": literally(path), **bounds})
-        found = {name: column.tolist() for name, column in rows.fetchnumpy().items()}
-        count = len(next(iter(found.values())))
+        wanted = next(iter(self.columns)), *names
+        if tests == ALL_TESTS:
+            stored = read_parquet(path).read_all()
+            found = {name: stored[name].to_pylist() for name in stored.column_names if name in wanted}
+        else:
+            query = _RANGE.format(columns="|".join(wanted))
+            rows = database().execute(query, {"path": literally(path), **tests._asdict()})
+            found = {name: column.tolist() for name, column in rows.fetchnumpy().items()}
+        count = len(found[wanted[0]])
         return {n: found[n] if n in found else [self.columns[n].default] * count for n in names}
 
-    def read_together(self, paths: Sequence[Path]) -> dict[Path, Values]:
-        """In one query, since opening a small file costs more than its rows do. An empty file is left out."""
-        rows = for_scans().execute(self.select("place", *self.columns), [list(map(literally, paths))])
-        return {
-            paths[place]: dict(zip(self.columns, list(zip(*own, strict=True))[1:], strict=True))
-            for place, own in groupby(rows.fetchall(), itemgetter(0))
-        }
-
     def write(self, path: Path, values: Values) -> None:
-        self._write(path, *self._encoded(values))
+        self._write(path, self._filled(values))
 
     def put(self, store: Store, values: Values) -> str:
         """The name of the object."""
@@ -139,33 +128,25 @@ class Table:
         for half in (slice(count // 2), slice(count // 2, None)):
             yield from self._parts({name: column[half] for name, column in values.items()})
 
-    def _encoded(self, values: Values) -> tuple[list[str], bytes]:
+    def _filled(self, values: Values) -> Values:
+        """The columns that are stored, in their order."""
         key, *others = (name for name in self.columns if name in values)
-        names = [key, *sorted(n for n in others if values[n].count(self.columns[n].default) < len(values[n]))]
-        return names, to_json(list(zip(*(values[name] for name in names), strict=True)))
+        names = sorted(n for n in others if values[n].count(self.columns[n].default) < len(values[n]))
+        return {name: values[name] for name in (key, *names)}
 
     def _put_part(self, store: Store, values: Values) -> str:
-        names, rows = self._encoded(values)
-        return store.put_part(to_json(names) + rows, ".parquet", lambda path: self._write(path, names, rows))
+        """Named by its rows, since a file's bytes differ between versions of the writer."""
+        filled = self._filled(values)
+        content = to_json(list(filled)) + to_json(list(zip(*filled.values(), strict=True)))
+        return store.put_part(content, ".parquet", lambda path: self._write(path, filled))
 
-    def _write(self, path: Path, names: Sequence[str], rows: bytes) -> None:
-        """DuckDB reads a JSON array of arrays far faster than it takes Python's values."""
-        import duckdb
-
-        file = path.with_name(f"{path.name}.json")
-        select = ", ".join(f'row[{at}]::{self.columns[n].type} AS "{n}"' for at, n in enumerate(names, 1))
-        try:
-            if len(rows) < _FILE_BYTES:
-                origin, source = _FROM_TEXT, rows.decode()
-            else:
-                file.write_bytes(rows)
-                origin, source = _FROM_FILE.format(size=min(len(rows) + 1024, 400_000_000)), literally(file)
-            for_scans().execute(
-                _COPY.format(columns=select, rows=origin), {"source": source, "target": str(path)}
-            )
-        except duckdb.IOException as error:
-            raise OSError(str(error)) from None
-        except duckdb.OutOfMemoryException:
-            raise MemoryError from None
-        finally:
-            file.unlink(missing_ok=True)
+    def _write(self, path: Path, values: Values) -> None:
+        columns = {name: Array(column, _TYPES[self.columns[name].type]) for name, column in values.items()}
+        write_parquet(
+            RecordBatch.from_pydict(columns),
+            file := BytesIO(),
+            compression="zstd(2)",
+            dictionary_enabled=False,
+            skip_arrow_metadata=True,
+        )
+        path.write_bytes(file.getbuffer())

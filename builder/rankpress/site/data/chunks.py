@@ -90,7 +90,7 @@ class DataFolder(HashedFiles):
         def make() -> tuple[list[Chunk], bool]:
             chunks, repeats, figures = [], set[int](), more and RunFigures(build, model)
             for path in _counted(build.results_paths(model), "results"):
-                values = build.values(RESULTS, path)
+                values = RESULTS.read_values(path)
                 lines = result_lines(values, self.explainer, published.private, published.withheld_of(model))
                 chunks += self._chunks(figures.added_to(lines) if figures else lines, "results", _CHUNK_BYTES)
                 repeats.update(values["repeat"])
@@ -105,7 +105,7 @@ class DataFolder(HashedFiles):
 
     def _pack(self, build: Build, model: str, pack: str) -> list[Chunk]:
         hidden = self._privacy.of(build).hidden_in(model, pack)
-        parts = (build.values(RUNS, path) for path in _counted(build.store.paths(pack), "answers"))
+        parts = (RUNS.read_values(path) for path in _counted(build.store.paths(pack), "answers"))
         lines = answer_lines(parts, hidden, self._privacy, partial(self.picture, build))
         return self.cached(
             ["answers", pack, sorted(hidden)], lambda: self._chunks(lines, "answers", _ANSWER_BYTES)

@@ -9,7 +9,7 @@ from rankpress.model.board import Run
 from rankpress.model.results import Result
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
-from rankpress.record.parquet_files import database, for_scans, literally
+from rankpress.record.parquet_files import database, literally
 from rankpress.record.result_codec import steps_from, steps_json
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 from rankpress.site.data.run_figures import values_of
@@ -84,9 +84,8 @@ def results_parquet(
         **_redactions(files, privacy),
     }
     values: dict[str, object] = {"models": [m for m, _ in parts], "basis": usual[0], "source": usual[1]}
-    rows, connection = _PLAIN, for_scans()
+    rows = _PLAIN
     if any(tables.values()):
-        connection = database()
         rows = _WITH_EXCEPTIONS.format_map({name: _table(name) for name in tables})
         values |= {name: to_json(table).decode() for name, table in tables.items()}
     added = "".join(f', $constant{at}::VARCHAR AS "{name}"' for at, name in enumerate(constants))
@@ -94,14 +93,14 @@ def results_parquet(
     if names := list(values_of(Run(""), settings)):
         runs = ((model, run) for model in build.manifest.models for run in build.runs(model).load())
         figures = [(model, run.test, run.repeat, *values_of(run, settings).values()) for model, run in runs]
-        connection, rows = database(), _WITH_FIGURES.format(rows=rows)
+        rows = _WITH_FIGURES.format(rows=rows)
         values["figures"] = to_json(figures).decode()
         quoted = (name.replace('"', '""') for name in names)
         added = "".join(f', figures[{at}]::DOUBLE AS "{name}"' for at, name in enumerate(quoted, 4)) + added
     query = _COPY.format(rows=rows, constants=added)
     texts = {f"constant{at}": text for at, text in enumerate(constants.values())}
     try:
-        connection.execute(query, {"files": files, "target": str(spool), **values, **texts})
+        database().execute(query, {"files": files, "target": str(spool), **values, **texts})
     except duckdb.IOException as error:
         raise OSError(str(error)) from None
     data = spool.read_bytes()
