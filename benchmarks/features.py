@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from PIL import Image
+
 from benchmarks.boards import BOARD, write_rows
 from benchmarks.measuring import folder_size, rankpress, timed
 from benchmarks.pages import time_pages
@@ -117,6 +119,45 @@ def bootstrap(site: Path) -> None:
     write(site, 200, tests, reply, rule="overlap", metrics=["chrf"], rank_by="chrf")
 
 
+def short_answer(chance: random.Random, at: int) -> Row:
+    return {"output": f"It is {at + (chance.random() < 0.3)}."}
+
+
+def numbered(count: int, **columns: Callable[[int], Any]) -> list[Row]:
+    """Each of `columns` gives a test's cell from its position."""
+    return [
+        {"prompt": f"Question {at}?", "expected": str(at)}
+        | {name: cell(at) for name, cell in columns.items()}
+        for at in range(count)
+    ]
+
+
+def measures(site: Path) -> None:
+    """100,000 short answers with two measures, of which a skewed one ranks."""
+
+    def reply(chance: random.Random, at: int) -> Row:
+        return short_answer(chance, at) | {"wer": round(chance.expovariate(0.1), 2), "loose": at % 5 > 0}
+
+    columns = {"wer": {"unit": "%", "better": "lower"}, "loose": {"scale": [0, 1]}}
+    write(site, 20, numbered(5000), reply, rule="answer", measures=columns, rank_by="wer")
+
+
+def facets(site: Path) -> None:
+    """100,000 short answers on a grid of 50 lengths and 20 depths."""
+    tests = numbered(5000, length=lambda at: at % 50 * 1000, depth=lambda at: at // 50 % 20 * 5)
+    write(site, 20, tests, short_answer, rule="answer", facets=["length", "depth"])
+
+
+def pictures(site: Path) -> None:
+    """20,000 short answers on 1,000 tests, each with a picture of 100 kB."""
+    tests = numbered(1000, images=lambda at: [f"images/{at}.png"])
+    write(site, 20, tests, short_answer, rule="answer", pictures=True)
+    (site / BOARD / "images").mkdir()
+    for at in range(len(tests)):
+        noise = random.Random(at).randbytes(400 * 250)
+        Image.frombytes("L", (400, 250), noise).save(site / BOARD / f"images/{at}.png")
+
+
 def through_python(root: Path) -> None:
     for folder in ("builds", "site", ".rankpress"):
         shutil.rmtree(root / folder)
@@ -145,7 +186,9 @@ PAGES = {
     "bench/1/answer/?model=m0&test=t499": re.compile("Passed|Failed|Partly"),
     "bench/1/versus/?a=m0&b=m1": "Rows 1 to",
 }
-BOARDS = {write_board.__name__: write_board for write_board in (answer, math, conversations, bootstrap)}
+BOARDS = {
+    each.__name__: each for each in (answer, math, conversations, bootstrap, measures, facets, pictures)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BOARDS:
