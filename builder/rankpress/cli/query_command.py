@@ -17,7 +17,7 @@ def query(
         bool, typer.Option("--json", help="Print a JSON list with an object for each row.")
     ] = False,
 ) -> None:
-    """Query the views builds, rankings, tests, results and verdicts. They show private tests too."""
+    """Query the record: builds, rankings, tests, results, verdicts, labels, votes. Shows private tests."""
     import duckdb
 
     from rankpress.api.sites import Site
