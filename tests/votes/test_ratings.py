@@ -25,6 +25,15 @@ def test_ratings_are_400_log10_of_the_strengths(site):
     assert [entry["votes"] for entry in site.ranking().values()] == [22, 24, 22]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_same_votes_make_no_second_build(site, seed):
+    chance, models = random.Random(seed), [f"m{n}" for n in range(30)]
+    pairs = (chance.sample(models, 2) for _ in range(600))
+    vote_board(site, votes(*((a, b, a, 1) for a, b in pairs)))
+    site.record()
+    assert "nothing differs" in site.record("--no-cache").out
+
+
 def test_a_newcomer_shifts_nobody(site):
     vote_board(site, LADDER)
     site.record()

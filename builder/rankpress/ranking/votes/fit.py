@@ -153,8 +153,7 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
     reasons: dict[tuple[bool, bool], Unplaced] = {(True, False): "never_lost", (False, True): "never_won"}
     return Estimates(
         models=models,
-        # Rounded, since the last digits differ between processors.
-        values=np.round(values + (np.mean(shifts) if shifts else FIRST_MEAN), 6),
+        values=_rounded(values + (np.mean(shifts) if shifts else FIRST_MEAN), models, anchor),
         covariance=POINTS**2 * covariance,
         observations=observations,
         unplaced={
@@ -163,6 +162,12 @@ def ratings(votes: VoteArrays, control: bool, anchor: Mapping[str, float]) -> Es
         },
         length_effect=fit.length_effect,
     )
+
+
+def _rounded(values: Floats, models: Sequence[str], anchor: Mapping[str, float]) -> Floats:
+    """The last digits differ between processors, and the anchor's own rounding must move no rating."""
+    before = np.array([anchor.get(model, np.inf) for model in models])
+    return np.where(np.abs(values - before) < 2e-6, before, np.round(values, 6))
 
 
 def win_rates(votes: VoteArrays, control: bool, baseline: str) -> Estimates:
