@@ -242,13 +242,15 @@ def _bootstrapped(
     resampled -= resampled.mean(axis=0)
     covariance = resampled.T @ resampled / (RESAMPLES - 1)
     variance = covariance.diagonal()
-    _, count = moments(np.zeros(len(groups)), weighting.shares(everything), groups)
+    shares = weighting.shares(everything)
+    _, count = moments(np.zeros(len(groups)), shares, groups)
     net = scores[:, None] - scores
     squares = np.maximum(variance[:, None] + variance - 2 * covariance, 0) + net**2 / count
     observations = np.full(len(models), count)
     if metric.efficiency:  # resamples cannot vary what a rare class has not shown
-        observations = np.maximum(count * metric.efficiency(weighting.shares(everything) @ rows), 1)
-        variance = np.maximum(variance, scores * (1 - scores) / observations)
+        balanced = np.maximum(metric.efficiency(shares @ rows) / (shares @ shares), 1)
+        variance = np.maximum(variance, scores * (1 - scores) / balanced)
+        observations = np.minimum(observations, balanced)
     return Evidence(
         models=models,
         scores=scores,

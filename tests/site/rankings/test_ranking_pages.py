@@ -63,7 +63,7 @@ def test_every_page_follows_the_figure_that_ranks_and_names_its_basis(site):
         in ranking
     )
     assert " lucky 0.00 " in row(site, "b", "lucky")
-    assert row(site, "b", "lucky").endswith(" 100.00 50.00")  # pass@2, then the effective score
+    assert row(site, "b", "lucky").endswith(" 100.00 43.9–100.0 50.00 21.9–78.1")  # pass@2, then effective
     assert "steady leads with 33.33" in text_of(folder)
     assert "0.00 pass^2, interval" in text_of(folder, "b/1/models/lucky")
     assert "steady · 33.33" in (folder / "b/badge.svg").read_text(encoding="utf-8")

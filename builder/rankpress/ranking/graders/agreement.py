@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from rankpress.model.judging import Trust
+from rankpress.model.measures import Interval
 from rankpress.model.schema import Frozen
-from rankpress.ranking.figures import Interval
 from rankpress.ranking.statistics import wilson
 
 JudgeState = Literal["checked", "unchecked", "failed"]
