@@ -22,13 +22,15 @@ _MAX_RESTATING = 12
 LEAD = rf"(?>(?:{OPENING}|[->] |\.\.\.|(?:@option|@ending|@qualifier|@either|@the),?){{0,30}})"
 LEADS = phrase(rf"#*{LEAD}")
 _JOINT = phrase(
-    rf"{CLOSING}{{0,8}}@option_after?(?:[,.]? ?\(?(?P<either>{OR})|,? ?@and|[,/&+;])(?! *\r?\n){LEAD}"
+    rf"{CLOSING}{{0,8}}@option_after?(?:(?:\(\d\d?%\))?[,.]? ?\(?(?P<either>{OR})|,? ?@and|[,/&+;])"
+    rf"(?! *\r?\n){LEAD}"
 )
+# The "or" of a language without a table: "Svar: B eller C".
+_FOREIGN_WORD = phrase(r" (?!@preposition|@common|@not|@up_to|@be)[^\W\d]{1,6} ")
 _PREDICATE = phrase(
     rf"{CLOSING}{{0,4}} (?:(?!{OR}|@and|@because|@are|@closing)[a-zß-öø-ÿ]|(?:@option_after ?)?@denial)"
 )
-_GOVERNED, _PLURAL = phrase(rf"(?:@is|@it_is|@choose|(?P<colon>:)){LEAD}\Z"), phrase(rf"{CLOSING}*@are")
-_AND = phrase("@and")
+_GOVERNED, _AND = phrase(rf"(?:@is|@it_is|@choose|:){LEAD}\Z"), phrase("@and")
 _PARAGRAPH, _FIRST_LINE = re.compile(r"(?s)[*\s]*(.*?)(?:\n\n|\Z)"), re.compile(r".+(?=\n(?:\s|[^\W\d]))")
 _AFTERWORD = phrase(r"\n[ #*\[]{0,8}+@afterword\*{0,2} ?[:\]]")
 
@@ -37,7 +39,7 @@ _CONCLUDED = phrase(rf"(?:@so|@overall)(?:(?P<at_once>,?(?: ?@it_is)?{LEAD})|(?:
 _CONCLUDES = phrase(r"[\s*]*+(?:@so|@overall)")
 ENDS_CLAUSE = phrase(
     rf"[*_\"'`$)}}\]]{{0,4}}(?:[.,;:!?)/<—]|\r?$|@closing"
-    rf"| (?:{OR}|@and|@because|@but|@closing|[-(—](?! ?[A-Z\d]\b)))",
+    rf"| (?:{OR}|@and|@because|@but|@closing|(?:@not|@up_to) [A-Z]\b|[-(—](?! ?[A-Z\d]\b)))",
     re.MULTILINE,
 )
 ENDORSED = phrase(
@@ -159,12 +161,11 @@ def marked(reply: Reply, kind: Kind) -> Candidate | None:
 def _stated(reply: Reply, kind: Kind, marker: Marker) -> Candidate | None:
     text = reply.text
     if found := kind.at(reply, marker):
-        later = (
-            kind.offer(reply, found.end, reply.sentence(found.end + 2)[1])
-            if found.end + 1 < len(text)
-            else []
-        )
-        found = _joined(reply, kind, [found, *later[:MAX_CANDIDATES]])[0]
+        if found.end + 1 < len(text):
+            later = kind.offer(reply, found.end, reply.sentence(found.end + 2)[1])
+            found, *others = _joined(reply, kind, [found, *later[:MAX_CANDIDATES]])
+            if marker.form == "label" and others and reply.fills(_FOREIGN_WORD, found.end, others[0].start):
+                found = kind.joined(reply, [found, others[0]], ["and"])
     elif box := marker.is_firm and enclosed(text, marker.end):
         # A box is the answer whatever it holds, so no value from the working may take its place.
         found, content = within(reply, *box, _unmarked, kind), text[slice(*box)].strip()
@@ -256,8 +257,7 @@ def _subject_begins(reply: Reply, run: Sequence[Candidate]) -> int:
     for at, gap in enumerate(gaps, 1):  # a list has no semicolon, and ends after its "and"
         if ";" in gap or (at < len(gaps) and _AND[reply.words].search(gap) and "," in gap + gaps[at]):
             return at + (";" not in gap and "," not in gap)
-    lead = reply.before(_GOVERNED, run[0].start)
-    if not lead or (lead["colon"] and reply.match(_PLURAL, run[-1].end)):
+    if not reply.before(_GOVERNED, run[0].start):
         return 0
     return next((at for at, gap in enumerate(gaps, 1) if "," in gap), len(gaps))
 
@@ -300,9 +300,8 @@ def _chosen(reply: Reply, kind: Kind, meant: list[Candidate]) -> Candidate | Non
         praise, so = reply.match(ENDORSED, found.end), _CONCLUDED[reply.words].search(reply.lead(found.start))
         # Unlike "so (C) is true", which is a step.
         is_concluded = so and not has_predicate(reply, found.end) and (so["at_once"] or found is meant[-1])
-        if not approved and (
-            is_concluded or (praise and praise["singled"]) or reply.before(_CHOSEN, found.start)
-        ):
+        is_chosen = (praise and praise["singled"]) or reply.before(_CHOSEN, found.start)
+        if not approved and (is_concluded or is_chosen):
             return found
         approved = [found, *approved] if praise else approved
     return kind.joined(reply, approved) if approved else None

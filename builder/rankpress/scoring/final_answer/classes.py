@@ -20,10 +20,8 @@ _MAX_SENTENCES = 3  # after the first, in which a question may be restated
 _MAX_QUESTION = 600
 _MAX_WORDS = 3  # of one alternative
 
-MARKUP, NOTHING_MORE = (
-    phrase(rf"(?:```\w*+\n)?(?>(?:{OPENING}|[-#] )*)"),
-    phrase(rf"(?>(?:{CLOSING}|[\s.!:])*)"),
-)
+MARKUP = phrase(rf"(?:```\w*+\n)?(?>(?:{OPENING}|[-#] )*)")
+NOTHING_MORE = phrase(rf"(?>(?:{CLOSING}|[\s.!:])*)")
 _SEPARATORS = re.compile(r"_|-(?<=\w-)(?=\w)|\*(?=\* )|\*(?<=\*\*)(?= )")
 _COMPOUND = phrase(r"(?:\b(?!@not|@no|@excluding)\w+-|@partly )\Z")
 # "free of hate", and the fields "Hate speech: no" and {"is_hate": false}
@@ -36,7 +34,7 @@ _QUALIFYING = entries_of("simply_not", "without", "degree")
 _DEGREE = phrase(r"@degree[ _-]\Z")
 _GRADED = phrase(r"(?:(?:^|:|@answer ?@is|[{>])[ *_\"']*@degree |@degree[_-])\Z", re.MULTILINE)
 
-_ANNOUNCED = phrase(r"(?:@answer ?@is|:)[ *_\"']*\Z")
+_OPENS = phrase(r"(?:\A|@answer ?@is|:)[ *_\"'#]*\Z")
 _ENDS_YES = phrase(rf"{CLOSING}{{0,6}}(?:@pronoun|@the|=)")
 _NOT, _OR, _HEDGED = phrase("@not"), phrase("@or"), phrase("@if|@refusal|@maybe|@unsure")
 _FILLER, _VERB = phrase("@so|@qualifier|@pronoun|@not"), phrase("@be|@auxiliary")
@@ -68,9 +66,8 @@ def is_graded(reply: Reply, found: Candidate) -> bool:
     """Whether "very" makes another class of this one: in a bare "very positive", or as the prompt has it."""
     if not (degree := reply.before(_DEGREE, found.start, 16)):
         return False
-    return (
-        bool(reply.before(_GRADED, found.start)) or name_key(degree[0] + found.shown) in reply.prompt.lower()
-    )
+    is_offered = name_key(degree[0] + found.shown) in reply.prompt.lower()
+    return is_offered or bool(reply.before(_GRADED, found.start))
 
 
 class Classes(Kind):
@@ -114,8 +111,9 @@ class Classes(Kind):
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
         """The class invalid, if there is one, is also named by "It is not valid"."""
         found = with_stance(reply, found)
-        is_absent = reply.before(_LACKS, found.start) or reply.match(_FIELD_IS_NO, found.end)
-        if (is_absent or found.stance in ("denied", "doubted")) and not found.members:
+        if reply.match(_FIELD_IS_NO, found.end):
+            found = found._replace(stance="denied")
+        if (reply.before(_LACKS, found.start) or found.stance in ("denied", "doubted")) and not found.members:
             keys = (
                 f"{no}{gap}{name_key(found.shown)}" for no in _NEGATIONS[reply.words] for gap in ("", " ")
             )
@@ -141,16 +139,12 @@ class YesNo(Classes):
 
     def _is_name(self, reply: Reply, found: Candidate) -> bool:
         """These words also have other uses: "a true story", "half true", and 是 for "is"."""
-        goes_on = reply.text.startswith(" ", found.end) and reply.lead(found.start).strip(' *_"#') in (
-            "",
-            ":",
-        )
-        ends = goes_on or reply.match(ENDS_CLAUSE, found.end) or reply.match(_ENDS_YES, found.end)
-        is_marked = reply.text.startswith(" ", found.end) and reply.before(_ANNOUNCED, found.start)
-        return (
-            bool(ends or is_marked)
-            and super()._is_name(reply, found)
-            and not reply.before(_DEGREE, found.start)
+        if reply.before(_DEGREE, found.start) or not super()._is_name(reply, found):
+            return False
+        if reply.match(ENDS_CLAUSE, found.end) or reply.match(_ENDS_YES, found.end):
+            return True
+        return reply.text.startswith(" ", found.end) and bool(
+            _OPENS[reply.words].search(reply.lead(found.start))
         )
 
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:

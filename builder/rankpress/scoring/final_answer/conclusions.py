@@ -199,9 +199,8 @@ def recalled(reply: Reply, kind: Kind, is_year: bool) -> tuple[list[Candidate], 
         return stressed, True
     if is_year:
         noted = _FOOTNOTED[reply.words].finditer(text)
-        return years + [
-            Candidate(int(each["year"]), *each.span("year"), each["year"]) for each in noted
-        ], False
+        years += [Candidate(int(each["year"]), *each.span("year"), each["year"]) for each in noted]
+        return years, False
     new = [each for each in stated if each.start < _MAX_OPENING and each.shown.lower() not in given]
     new = [each for each in new if reply.prompt and each not in years and not is_label(reply, each)][:2]
     # "One molecule yields six" answers with the second.

@@ -50,8 +50,7 @@ _ALTERNATIVE = phrase(
 )
 _SPAN = phrase(r"(?:(?P<change>@from)|@between) \$?\Z")
 _NEXT_LINE = re.compile(r"[^\n.]{0,12}\n[-*•$ ]{0,4}")
-_LISTED = phrase(r" (?:@or|@and) \$?\d")
-_GOES_ON = re.compile(r"\*{0,2} ?(?:[\w+×/=-]|\* ?\d)")
+_GOES_ON = phrase(r"(?! (?:@or|@and) \$?\d)\*{0,2} ?(?:[\w+×/=-]|\* ?\d)")
 _ARITHMETIC = r"(?:[-+*/×÷·^x]|\*\*|\\times|\\cdot|\\div|@operator)"
 _EQUALS = r"(?:=|,? @equals )"
 _OPERATION = phrase(rf"[ )%!]{{0,3}}{_ARITHMETIC}[ (]{{0,3}}{CURRENCY}?|:", re.IGNORECASE)
@@ -97,15 +96,12 @@ _BEFORE = phrase(
     )\Z""",
     re.VERBOSE,
 )
-_PIECE = (
-    rf"{_SYMBOL}|{_RELATION}|\\(?:[dt]?frac|times|cdot|pm|overline)|\d[.,:](?=\d)|[\d⁰¹²³⁴-⁹(){{}}^_+/×·±-]"
-    r"|(?<![^\W\d])(?<!\\)[a-z]{1,2}(?![^\W\d])|(?<=\w)\*\*?(?=\w)"
+# What is quoted of a formula: signs, digits, commands and lone letters, with spaces only around operators.
+_EXPRESSION = re.compile(
+    rf"""(?: {_SYMBOL} | \ ?(?:{_OPERATOR}|{_RELATION})\ ? | \\[dt]?frac | \d[.,:]\ ?(?=\d)
+    | [\d⁰¹²³⁴-⁹(){{}}_] | (?<![^\W\d])(?<!\\)[a-z]{{1,2}}(?![^\W\d]) )+""",
+    re.VERBOSE,
 )
-_SPACE = (
-    rf"(?<=[-+/×·±<>≤≥,])\ |\ (?={_OPERATOR}\ |{_RELATION}|{_SYMBOL})"
-    r"|(?<=\\le|\\ge|\\pm|leq|geq|log|sin|cos|tan)\ "
-)
-_EXPRESSION = re.compile(rf"(?:{_PIECE}|{_SPACE})+")
 
 
 class Numbers(Kind):
@@ -180,7 +176,7 @@ class Numbers(Kind):
         if joint["list"] and "=" in joint[0] and not self.multiple:  # when y = 3, x = 600
             return None
         # "7 and 3 are left over", "7, 3 of them red" and "May 8, 1945" do not list two answers.
-        if not self.multiple and _GOES_ON.match(text, right.end) and not reply.match(_LISTED, right.end):
+        if not self.multiple and reply.match(_GOES_ON, right.end):
             return None
         return None if is_label(reply, left) or left.shown.isalpha() != right.shown.isalpha() else "and"
 
@@ -248,7 +244,7 @@ def _quoted(text: str, start: int, end: int) -> Candidate:
     for run in _EXPRESSION.finditer(text, max(0, start - _REACH), end + _REACH):
         if run.start() <= end and run.end() >= start:
             start, end = min(start, run.start()), max(end, run.end())
-    shown = text[start:end].strip(" ,").lstrip("{")
+    shown = text[start:end].strip(" ,*").lstrip("{")
     while shown.endswith("}") and shown.count("}") > shown.count("{"):
         shown = shown[:-1]
     start = text.index(shown := shown.strip(), start)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from rankpress.scoring.final_answer.choosing import Candidate
 from rankpress.scoring.final_answer.normalising import has_unspaced
@@ -75,11 +76,7 @@ _WELL_FORMED = {
 }
 _TYPESET = str.maketrans({"{": "", "}": "", "٬": "'", "_": "'"})
 
-_NUMBERS, _WORD_SCALES, _DENOMINATORS = (
-    entries_of("numbers"),
-    entries_of("scales"),
-    entries_of("denominators"),
-)
+_NUMBERS, _DENOMINATORS = entries_of("numbers"), entries_of("denominators")
 _AND, _MINUS, _ORDINALS = entries_of("and"), entries_of("minus"), entries_of("ordinals")
 _A_SCALE = phrase(r"(?:@a )?(?=@scales|@denominators)")
 _ARTICLE = phrase("@a")
@@ -88,10 +85,9 @@ _AND_FRACTION = phrase(r"(?P<unit> [^\W\d]{1,12})?[ -]@and[ -]")
 _DENOMINATOR = phrase(r"[ -]?(?:(?P<named>@denominators)|(?P<ordinal>[^\W\d]{3,12}?)s?\b)")
 _POINT = phrase(r" @point((?: @numbers){1,12})")
 
-_ENDS = r"\*{0,2}(?:@closing|[.,;!?)\n]|\Z)"
 _COUNTS = phrase(r"\*{0,2}(?!@uncounted)(?:@counter|@units)(?!@fraction)|@parts_of")
 _FOLLOWS_LEAD = phrase(r"(?:@is|@equals|@parts_of|@minus|@approximately)\*{0,2}\Z")
-_CLAUSE_ENDS, _COUNT_ENDS = phrase(_ENDS), phrase(rf"\*{{0,2}}(?:@counter|@units){_ENDS}")
+_CLAUSE_ENDS = phrase(r"\*{0,2}(?P<counter>@counter|@units)?(?:@closing|[.,;!?)\n]|\Z)")
 _UNCOUNTED, _ONLY = phrase(r"@uncounted\Z"), phrase(r"(?:@merely|@parts_of)\*{0,2}\Z")
 # 百分之 is per cent, and 千克 a kilogram.
 _CHARACTERS = phrase(
@@ -225,7 +221,7 @@ def spelled_at(text: str, start: int, words: Vocabulary) -> Candidate | None:
 
 def _whole_at(text: str, start: int, words: Vocabulary) -> tuple[int, int] | None:
     """The value of the longest run of words that is one whole number, and where it ends."""
-    numbers, scales = _NUMBERS[words], _WORD_SCALES[words]
+    numbers, scales = _NUMBERS[words], _SCALES[words]
     parts: list[tuple[int, bool]] = []
     found, sign, after_and, end = None, 1, False, start
     for _ in range(_MAX_PARTS):
@@ -269,17 +265,14 @@ def _with_fraction(text: str, whole: int, end: int, words: Vocabulary) -> tuple[
     if not (joint and word) or (joint["unit"] and text[word[1] : word[1] + 2].strip().isalpha()):
         return whole, end
     scale = _OF_SCALE[words].search(text, joint.end(), word[1])
-    factor = int(_WORD_SCALES[words].get(scale["scale"].lower(), 1)) if scale else 1
+    factor = int(_SCALES[words].get(scale["scale"].lower(), 1)) if scale else 1
     return whole * factor + (-word[0] if whole < 0 else word[0]), word[1]
 
 
 def _with_scale(text: str, value: Number, end: int, words: Vocabulary) -> tuple[Number, int]:
-    scale = _OF_SCALE[words].match(text, end)
-    return (
-        (value * int(_WORD_SCALES[words].get(scale["scale"].lower(), 1)), scale.end())
-        if scale
-        else (value, end)
-    )
+    if scale := _OF_SCALE[words].match(text, end):
+        return value * int(_SCALES[words].get(scale["scale"].lower(), 1)), scale.end()
+    return value, end
 
 
 def _total(parts: Iterable[tuple[Number, bool]]) -> Number:
@@ -314,13 +307,10 @@ def with_characters_as_digits(reply: Reply) -> Reply:
     text, words = reply.text, reply.words
     if not (words.entries["counter"] and len(text) <= _MAX_REPLY and has_unspaced(text)):
         return reply
-    prompt = _CHARACTERS[words].sub(lambda match: _in_digits(match, words), reply.prompt)
+    pattern, in_digits = _CHARACTERS[words], partial(_in_digits, words=words)
+    prompt = pattern.sub(in_digits, reply.prompt)
     is_own = not set(DIGITS.findall(text)) <= set(DIGITS.findall(prompt))
-    new = (
-        reply.rewritten
-        if is_own
-        else reply.rewritten.sub(_CHARACTERS[words], lambda match: _in_digits(match, words))
-    )
+    new = reply.rewritten if is_own else reply.rewritten.sub(pattern, in_digits)
     return Reply(new, prompt, words, reply.is_cut)
 
 
@@ -343,8 +333,10 @@ def _is_count(match: re.Match[str], words: Vocabulary) -> bool:
     text, end, lead = match.string, match.end(), match.string[max(0, match.start() - 8) : match.start()]
     if _UNCOUNTED[words].search(lead):
         return False
-    if _FOLLOWS_LEAD[words].search(lead) and _CLAUSE_ENDS[words].match(text, end):
+    if (ends := _CLAUSE_ENDS[words].match(text, end)) and (
+        ends["counter"] or _FOLLOWS_LEAD[words].search(lead)
+    ):
         return True
     if match[0] == "一":  # mostly the article
-        return bool(_ONLY[words].search(lead) or _COUNT_ENDS[words].match(text, end))
+        return bool(_ONLY[words].search(lead))
     return bool(_COUNTS[words].match(text, end))

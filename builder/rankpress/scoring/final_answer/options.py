@@ -15,9 +15,7 @@ from rankpress.scoring.final_answer.stance import is_denied
 from rankpress.scoring.final_answer.vocabulary import phrase
 
 _MAX_PROMPT = 20_000  # the options are looked for in this many characters at its end
-_MAX_SHORT = (
-    200  # characters of a short reply, after a letter that is merely named, and after numbered options
-)
+_MAX_SHORT = 200  # characters of a short reply, after a letter that is named, and after numbered options
 
 _ITEM = r"[ *-]{0,6}(?:(?i:option) )?\(?(?P<label>[A-Za-z\d])\*{0,2}(?:[).:]| -)[* ]"
 _ITEMS, _NEXT_ITEM = phrase(_ITEM), phrase(rf"[^\n]{{0,300}}\n{_ITEM}")

@@ -85,11 +85,7 @@ def _readings(written: str, prompt: str, point: str, words: Vocabulary) -> Itera
     elif options and len(options[0]) > 1:
         return
     elif text.isascii() and text.isdigit() and not _ASKS_RANK[words].search(prompt[:_MAX_QUESTION]):
-        yield (
-            Reference("number", written, amount=amount_in(text))
-            if len(text) <= MAX_DIGITS
-            else Reference("text", written)
-        )
+        yield Reference("number" if (amount := amount_in(text)) else "text", written, amount=amount)
     elif is_literal(written, prompt):
         yield Reference("literal", written)
         if "assert " not in prompt and is_formula(written):  # (1, 2) may be a point or an interval
@@ -117,11 +113,8 @@ def _options(text: str, listed: Mapping[str, str], words: Vocabulary) -> list[fr
     key = name_key(text) if listed else None
     by_text = [frozenset({label}) for label, own in listed.items() if own and own == key]
     if "1" in listed:  # a number that is an option's text stays a number
-        return (
-            ([] if amount_in(text) else by_text)
-            if by_text
-            else [frozenset({n}) for n in listed if n == text.strip("().")]
-        )
+        by_number = [frozenset({label}) for label in listed if label == text.strip("().")]
+        return [] if by_text and amount_in(text) else by_text or by_number
     if letter := _LETTER.fullmatch(text):
         found = (letter["letter"] or letter["typeset"]).upper()
         return [frozenset(found)] if found in listed or not by_text else by_text

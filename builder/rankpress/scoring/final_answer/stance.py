@@ -61,7 +61,7 @@ _DENIED = phrase(
     rf"""{CLOSING}{{0,4}}(?:@option_after\ ?)?(?:
         [?!]{{1,2}}\ {{0,2}}@no                                               # 5? No.
         | @be\ ?(?:@qualifier\ |(?!@not)\w+,?\ (?:@but\ )?)?@wrong            # B is close but wrong
-        | @be\ @a\ (?:@usual\ )?@mistake | @wrongly[.,]
+        | @be\ (?:@a\ (?:@usual\ )?|@the\ @usual\ )@mistake | @wrongly[.,]
         | @is_not(?:\ (?:@the|@correct)|[.,!]|$)                              # B is not the best choice
         | @denial
         | (?:[^\n.,;]{{0,60}}?(?::\ |\ -\ |\ \())?@wrong[*)]{{0,3}}(?:[.,]|$) # B) Lyon - wrong
@@ -70,7 +70,10 @@ _DENIED = phrase(
 )
 # "90% sure", "12 is what many get"
 _REPORTED = phrase(rf"% @sure|{CLOSING}{{0,4}}@be @common (?:\w+ )?@others(?: \w+){{0,3}} @opine")
-_CONCEDED = phrase(rf"{CLOSING}{{0,4}}@is_not.{{1,80}}?(?:@but|@in_fact) @it_is (?P<granted>.+)")
+_CONCEDED = phrase(
+    rf"{CLOSING}{{0,4}}@is_not(.{{1,80}}?)(?:@but|@in_fact) (?>@it_is|@pronoun) (?!@preposition|@a)(.+)"
+)
+_RIGHT_ONE = phrase(r"@correct|@answer|\bone\b")
 _IS_WRONG, _IS_THE = phrase(rf"{CLOSING}{{0,4}}@be (?:@wrong|@no)"), phrase(r" @be (?:@the|@correct)")
 _BUT = phrase(r"[^\n.]{0,40}\.? ?(?:@but|@in_fact)")
 _THEN_DECLINES = phrase(r",? @refusal")
@@ -106,8 +109,9 @@ def _only_seems_denied(reply: Reply, lead: str, rest: str) -> bool:
     if _NEGATED[words].search(lead[-60:]):  # "No Oslo is the capital" lacks a comma
         return lead.strip().lower() in words.entries["no"] and bool(_IS_THE[words].match(rest))
     if conceded := _CONCEDED[words].match(rest):  # "Bern is not the largest, but it is the capital"
-        granted = phrase(r"@correct|@answer|\bone\b")[words].sub("", conceded["granted"])
-        return {*content_keys(granted, words)} <= {*content_keys(question_in(reply.prompt, words), words)}
+        asked = {*content_keys(question_in(reply.prompt, words), words)}
+        denied, granted = (content_keys(_RIGHT_ONE[words].sub("", each), words) for each in conceded.groups())
+        return asked.issuperset(granted) and not asked.issuperset(denied)
     return bool(_IS_WRONG[words].match(rest)) and reply.asks("@asking.* @be (?:@wrong|@no)")
 
 

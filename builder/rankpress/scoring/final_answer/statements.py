@@ -88,12 +88,9 @@ def closing_statement(text: str) -> tuple[str, str] | None:
 def _plain_statement(sentence: str) -> tuple[str, str] | None:
     reply = Reply(Rewritten(sentence), "", built_in_languages().english)
     marker = next(markers(sentence, reply.words), None) if sentence.isascii() else None
-    value = (
-        marker
-        and marker.is_firm
-        and not sentence[0].islower()
-        and _PLAIN_VALUE.fullmatch(sentence, marker.end)
-    )
+    if not (marker and marker.is_firm) or sentence[0].islower():
+        return None
+    value = _PLAIN_VALUE.fullmatch(sentence, marker.end)
     return (sentence, value[1]) if value and statement(reply) else None
 
 

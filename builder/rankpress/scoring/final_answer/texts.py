@@ -44,7 +44,7 @@ _SURNAME = phrase(
 )
 _NO_PERSON = entries_of("distinguishing", "title", "generic", "body")
 _TELLS_APART = re.compile(r"\b[JS]r\b"), re.compile(r"(?<=[a-z]{2} )[A-Z](?=\.? )")  # Sr., and H. W. for W.
-_SEQUEL, _ASKS_FOR_WORK = phrase(r" (?:[IV]{2,4}|[2-9])\b(?![.,]\d| times)"), phrase("@which_work")
+_SEQUEL = phrase(r" (?:[IV]{2,4}|[2-9])\b(?![.,]\d| times)")
 _DOUBLE_NAME = phrase(r"-[A-Z][a-z]{3,}[*.]{0,3}\Z")  # Guinea-Bissau
 
 _PHRASE = r"[*\"']{0,2}[^\W\d][\w'-]*+(?:\ [\w'-]++){0,2}?[*\"']{0,2}"
@@ -61,9 +61,8 @@ _NAME = r"[A-Z][\w'-]*+(?: (?:@particle )?[A-Z][\w'-]*+){0,3}"
 _ONLY_NAMES = phrase(rf"{_NAME}(?:/ ?{_NAME}|(?P<many>(?:, {_NAME}){{3,}})|(?P<pair> @and {_NAME}))\.?")
 _ASKS_FOR_ONE = phrase(r"(?!@where)(?:@asking|@who) (?!@are)@be @the")
 _DOUBT, _CANDIDATES = phrase("@either|@maybe|@could_be|@may_be|@qualifier|@refusal"), phrase("@candidates")
-_ALSO_CALLED, _ASKS_WHERE, _ASKS_WINNER = phrase("@also_called"), phrase("@where"), phrase("@won")
 _PAUSE, _BEATEN = phrase(r"[*.,! ]{1,6}(?:@hesitation,? )?"), phrase(r"@beats(?: @the)? \**\Z")
-_ANY_NAME, _OR, _NOT = phrase(f"(?!@not|@no){_NAME}"), phrase("@or"), phrase("@not")
+_ANY_NAME, _ALSO_CALLED = phrase(f"(?!@not|@no){_NAME}"), phrase("@also_called")
 _LAST_NAME = phrase(
     rf"(?:(?P<is>@is|@it_is|@may_be)|@choose|@but,? @it_is)(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
 )
@@ -112,7 +111,7 @@ def is_all(reply: Reply, start: int, end: int) -> bool:
 def _is_meant(reply: Reply, found: Candidate) -> bool:
     """Hearsay counts where it opens the reply. "It does not contain hate" does not give the word hate."""
     if found.stance == "doubted" and found.shown.islower() and len(reply.text) <= _MAX_SHORT:
-        return bool(_NOT[reply.words].search(question_in(reply.prompt, reply.words))) and "?" in reply.prompt
+        return reply.asks("@not") and "?" in reply.prompt
     return found.stance in MEANT or (found.stance == "reported" and not reply.sentence(found.start)[0])
 
 
@@ -142,14 +141,13 @@ def _is_other_name(reply: Reply, found: Candidate, form: Form) -> bool:
         return text[start].isdigit() and bool(reply.before(_OTHER_MONTH, start, 16))
     if not form.is_name:
         return False
-    if (form.is_town and reply.match(_REGION, end)) or (
-        text[start].isupper() and reply.before(_OTHER_PLACE, start, 12)
-    ):
+    is_elsewhere = form.is_town and reply.match(_REGION, end)
+    if is_elsewhere or (text[start].isupper() and reply.before(_OTHER_PLACE, start, 12)):
         return True
     if form.only_word.endswith("s") and text[end - 1] != "s" and text[end : end + 2].strip().isupper():
         return True  # the Adam of "Adam Smith" for Adams
     if not form.is_person:
-        is_sequel = reply.match(_SEQUEL, end) and _ASKS_FOR_WORK[reply.words].search(reply.prompt)
+        is_sequel = reply.match(_SEQUEL, end) and reply.asks("@which_work")
         return bool(is_sequel or reply.match(_DOUBLE_NAME, end))
     if len(name) > 1 and reply.match(_SURNAME, end) and _NO_PERSON[reply.words].keys().isdisjoint(name):
         return "nouns" not in reply.words.entries["capitals"]
@@ -166,13 +164,13 @@ def _is_hedged(reply: Reply, found: Candidate, right: Sequence[Candidate], is_ma
     if len(text) <= _MAX_SHORT and reply.search(_CANDIDATES, 0, start):
         return not _CANDIDATES[words].search(reply.prompt)
     if names := reply.fills(_ONLY_NAMES):
-        is_covered = any(not each.start for each in right) and any(
-            each.end >= len(text) - 1 for each in right
+        if not min(each.start for each in right) and max(each.end for each in right) >= len(text) - 1:
+            return False
+        return (
+            bool(_ASKS_FOR_ONE[words].match(reply.prompt))
+            if names["many"]
+            else is_marked or not names["pair"]
         )
-        is_list = (
-            not _ASKS_FOR_ONE[words].match(reply.prompt) if names["many"] else names["pair"] and not is_marked
-        )
-        return not (is_covered or is_list)
     if joint := reply.match(_RIVAL_AFTER, end):
         is_right = any(0 <= each.start - joint.end() <= len(" the **") for each in right)
     elif joint := reply.before(_RIVAL_BEFORE, start):
@@ -190,9 +188,9 @@ def _is_in_passing(reply: Reply, found: Candidate) -> bool:
     for each in retractions(text, words) if len(text) <= _MAX_SHORT and text[found.end : -4] else ():
         if reply.fills(_PAUSE, found.end, each.start()):
             return bool(each["outright"]) or text[each.end() :].lstrip(", *")[:1].isupper()
-    if _ASKS_WINNER[words].search(question) and reply.before(_BEATEN, found.start):
+    if reply.asks("@won") and reply.before(_BEATEN, found.start):
         return True
-    if len(reply.prompt) > _MAX_SHORT or _OR[words].search(question):
+    if len(reply.prompt) > _MAX_SHORT or reply.asks("@or"):
         return False
     around = [*text[: found.start].split()[-2:], found.shown, *text[found.end :].split()[:1]]
     return len(around) > 2 and " ".join(around).lower() in question.lower()
@@ -202,11 +200,8 @@ def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
     """Whether a new name, away from the reference, closes the reply, is alone in bold, or opens it."""
     text, places = reply.text, {reply.sentence(each.start)[0] for each in right}
     last = reply.before(_LAST_NAME, len(text), 80)
-    if (
-        last
-        and (not last["is"] or concludes(reply, last.start()))
-        and all(each.end <= last.start() for each in right)
-    ):
+    is_later = last and all(each.end <= last.start() for each in right)
+    if last and is_later and (not last["is"] or concludes(reply, last.start())):
         return not last["is"] or reply.sentence(last.start())[0] not in places
     stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
     new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
@@ -218,7 +213,7 @@ def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
 def _opens_with_other(reply: Reply, mention: int) -> bool:
     """As "The capital of Australia is Sydney" does: a clause with the question's words and one new name."""
     words, question = reply.words, question_in(reply.prompt, reply.words)
-    if not 4 < mention < _MAX_SHORT or not question or _ASKS_WHERE[words].search(question):
+    if not 4 < mention < _MAX_SHORT or not question or reply.asks("@where"):
         return False
     asked, clauses = {*content_keys(question, words)}, reply.clauses(reply.past(_PLEASANTRY))
     start, end = clauses[-1] if reply.match(_CONCEDES) else clauses[0]
@@ -276,9 +271,8 @@ def _scattered(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Spa
         for position, token in hits[at : at + len(form.keys) + _MAX_GAP]:
             gap = position - opening - len(seen)
             end = reply.sentence(first.end)[1]
-            if gap > max_gap or (
-                end < token.start and reply.text[end] == "." and reply.text[end - 2 : end].islower()
-            ):
+            is_apart = end < token.start and reply.text[end] == "." and reply.text[end - 2 : end].islower()
+            if gap > max_gap or is_apart:
                 break
             seen.add(token.key)
             if seen == form.needed:

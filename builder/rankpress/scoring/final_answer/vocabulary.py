@@ -97,9 +97,9 @@ class Vocabulary:
             )
         parts = []
         for (is_open, starts_word, ends_word), entries in groups.items():
-            # A look at the first letter spares trying each entry at most places.
+            # A look at the first letter spares trying each of many entries at most places.
             initials = "".join(sorted({entry[0] + entry[0].upper() for entry in entries}))
-            before = "" if is_open else f"(?=[{re.escape(initials)}])"
+            before = "" if is_open or len(entries) < 4 else f"(?=[{re.escape(initials)}])"
             before += f"(?<!{_LETTER})" if starts_word else ""
             after = f"(?!{_LETTER})" if ends_word else ""
             parts.append(f"{before}(?i:{'|'.join(map(_pattern, entries))}){after}")

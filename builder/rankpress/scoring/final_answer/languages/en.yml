@@ -52,8 +52,8 @@ aside:  # opens a closing sentence that gives no answer
   [let me know, feel free, if you'd like, if you would like, "if you want, i"]
 
 # --- Hedges: "4 OR 5", "BETWEEN 4 AND 5", "4, BUT COULD_BE 5"
-or: [or, and/or]
-maybe: [maybe, perhaps, possibly, alternatively]
+or: [or, and/or, or else]
+maybe: [maybe, perhaps, possibly, alternatively, unless it is]
 could_be: [it could be, it could also be, it might be, it might also be, it may be, it may also be,
   that could be, that might be]
 and: [and, nor]
@@ -70,7 +70,8 @@ excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude,
   no longer, far from, too * to be]
 without: ["no", without, unlikely, hardly]  # negates the rest of its clause
 not_negating: [only, just, doubt, wonder]  # "not only"
-link: [be, been, have, in, by, from, equal, equal to, "*ly", "*ed by", "*en by", quite, even, the * of]
+link: [be, been, have, in, by, from, equal, equal to, "*ly", "*ed by", "*en by", quite, even, the * of,
+  expected, usual]
 disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt,
   cannot say that, no evidence that, no way it, not the case that, impossible that, unlikely that, not true that]
 be: [is, are, was, were, seems, would be, can be]
@@ -87,14 +88,14 @@ refusal: [i cannot, i can't, i can not, i could not, i couldn't, i do not know, 
 # "A USUAL MISTAKE is 12", "It is WRONGLY taken for 12", "OTHERS OPINE that it is 12, BUT"
 usual: [common, frequent, typical, classic, popular, usual, widespread, easy, tempting, likely, natural, careless]
 mistake: [mistake, mistakes, error, errors, misconception, trap, pitfall, distractor, myth, slip, blunder,
-  misunderstanding, confusion, wrong answer, incorrect answer, wrong guess]
+  misunderstanding, confusion, wrong answer, incorrect answer, wrong guess, wrong result, incorrect result]
 wrongly: [wrongly, mistakenly, incorrectly, erroneously, falsely, by mistake, in error,
   naive answer, intuitive answer, tempting answer, worst answer, beware of, if you got, if you answered,
-  confuse * with, often mistake, Forgetting the]
+  confuse * with, often mistake, Forgetting the, by accident]
 others: [many, some, people, students, others, one might, one may, you might, you may, often, commonly, widely,
-  tempting, tempted, at first, initially]
+  tempting, tempted, at first, initially, one could, you could, easy to, a lot of]
 opine: ["think*", thought, "believe*", "suppose*", "assume*", say, says, said, "guess*", "expect*", "claim*",
-  "argue*", "imagine*", "reckon*", "suspect*", answer, pick, choose, get]
+  "argue*", "imagine*", "reckon*", "suspect*", answer, pick, choose, get, arrive at, come up with]
 in_fact: [actually, in fact, in reality, yet]
 
 # --- Joining sentences
@@ -109,7 +110,7 @@ qualifier: [definitely, clearly, probably, most likely, likely, therefore, thus,
 remark: [i checked, i verified, i have checked, i have verified, i double-checked, i have double-checked,
   confidence, let me know, hope, i hope]  # opens a sentence that is no part of the answer
 statistic: [steps, difficulty, tokens, words, probability, certainty, runner-up, alternative,
-  attempts]  # "STATISTIC: 3" is no answer, unless the prompt has the word
+  attempts, rejected]  # "STATISTIC: 3" is no answer, unless the prompt has the word
 sure: [sure, certain, confident]  # "I am 90% SURE"
 the: [the]
 a: [a, an]
@@ -156,7 +157,8 @@ ordinals: {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh
   seventeenth: 17, eighteenth: 18, nineteenth: 19, twentieth: 20}
 ordinal_suffix: [st, nd, rd, th]
 ordinal_lead: []  # before "3." where that is an ordinal
-denominators: {half: 2, halves: 2, quarter: 4, quarters: 4}  # beside the ordinals
+denominators: {half: 2, halves: 2, quarter: 4, quarters: 4,
+  hundredth: 100, hundredths: 100, thousandth: 1000, thousandths: 1000}  # beside the ordinals
 point: [point]
 fraction: [of, that, which]  # after a word that is then no count: "one FRACTION them"
 parts_of: []  # between denominator and numerator, in that order
@@ -165,7 +167,7 @@ uncounted: []  # beside such a number, it makes a name, an ordinal or a rough fi
 merely: []  # before the character for one, where that is no article
 minus: [minus, negative]
 approximately: [about, approximately, approx., around, roughly, exactly, equal to]
-up_to: [up to, over, under]  # a bound at the start or after "is"
+up_to: [up to, over, under, just over, just under]  # a bound at the start or after "is"
 bound: [at least, at most]
 extreme: [least, most, minimum, maximum, fewest, smallest, largest, greatest, "need*", "require*", must, can,
   enough]  # in a question that a bound may answer
@@ -217,7 +219,7 @@ overall: [overall, in summary, in conclusion, in short]
 compared: [compared with, compared to, unlike,
   confused with, mistaken for, in contrast to, contrary to, ahead of]
 candidates: [candidates include, candidates are, possible answers, possibilities, torn between]
-hearsay: [first instinct, first guess, first thought]  # "HEARSAY it is X, BUT"
+hearsay: [first instinct, first guess, first thought, first try]  # "HEARSAY it is X, BUT"
 conceding: [while, although, though, even though]
 followed: [followed by]  # "X is the largest, FOLLOWED Y"
 whereas: [while, whereas, versus, vs, despite]

@@ -1,7 +1,7 @@
 # Indonesian: its markers, hedges and denials. en.yml explains the keys.
 decimal: ","
 
-answer: [jawaban, jawabannya, jawab]
+answer: [jawaban, jawabannya, jawab, jawabannya]
 final: [akhir, yang benar, yang tepat, yang paling tepat]
 is: [adalah, ialah, yaitu]
 field: [hasil, hasilnya]
