@@ -85,6 +85,7 @@ def harness_log(model, mmlu, gsm8k):
 
 
 LAYOUTS = {
+    "a task in two spellings": ({"t.csv": LONG.format("dataset").replace("b,MMLU", "**b**,mmlu")}, [], BOTH),
     "opencompass": (
         {
             "t.csv": f"{COMPASS}ceval-law,123456,accuracy,gen,1.5,9.5\nceval-art,7,accuracy,gen,1.5,9.5\n"
@@ -265,6 +266,7 @@ def test_tables_of_totals(site, layout):
         ('model,elo\na,"1,250"\nb,980', ["1.250 or 1250"]),
         ("model,solved,total,errors\na,45,50,3\nb,20,50,1", ['--rank-by "solved"']),
         ("model,id,leaked\na,1,1\nb,1,0", ["--better higher", "--better lower"]),
+        ("model_a,model_b,result\na,b,1\nb,c,0.5\na,c,1", ["--column winner=", "--column preference="]),
         ("model,refusal_rate\na,70.5\nb,60.5", ["--better higher", "--better lower"]),
         ("model,FAD\na,1.5\nb,2.5\nc,3.5\nd,4.5\ne,5.5", ["--better higher", "--better lower"]),
         ("model,mode,acc\na,x,70.5\na,y,1.5\nb,x,60.5\nb,y,2.5", ['"test=mode"', '"variant=mode"']),
@@ -297,6 +299,13 @@ def test_the_next_table_in_runs_says_how_it_goes_in(site):
     assert "would delete" in init(site, later, "--update", code=1).err
     init(site, later.rename("june.csv"), "--update")
     assert figures(site) == {"b": 80.5, "a": 70.5}
+
+
+def test_files_in_two_units_are_refused(site):
+    files = [
+        site.write(f"{model}.csv", f"model,acc\n{model},{acc}") for model, acc in (("a", 0.9), ("b", 60.5))
+    ]
+    assert "different units" in init(site, *files, code=1).err
 
 
 def test_two_releases_are_not_two_tasks(site):

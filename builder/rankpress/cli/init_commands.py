@@ -174,7 +174,7 @@ def init(
             updated_board(folder, name, made.files, tables) if update else new_board(folder, name, made.files)
         )
         report = made.report
-        about = f"Its tests and answers are in {BOARDS / name}."
+        about = f"Its board is in {BOARDS / name}."
     elif more_tables:
         raise typer.BadParameter("init takes one folder. Your own files go after --from.")
     elif update or choices != Choices(""):
@@ -285,7 +285,7 @@ def schemas(
         Path, typer.Argument(metavar="[DIR]", file_okay=False, help="The folder to write them into.")
     ] = SCHEMAS,
 ) -> None:
-    """Write the JSON Schemas of board, rule and rubric files, as after an upgrade of rankpress."""
+    """Write the JSON Schemas of the YAML files in content/, as after an upgrade of rankpress."""
     from rankpress.scoring.editor_schemas import schema_files
 
     folder.mkdir(parents=True, exist_ok=True)

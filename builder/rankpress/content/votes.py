@@ -9,10 +9,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.decoding.cells import FixableError, name_text, read_number
+from rankpress.content.decoding.cells import FixableError, is_set, name_text, read_number
 from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.run_fields import MAX_MODEL_CHARS, read_count
+from rankpress.content.run_fields import MAX_MODEL_CHARS, NOTHING, read_count
 from rankpress.content.tables import MAX_PROBLEMS, Row, Shape, files_in, read_file
 from rankpress.model.board import Settings
 from rankpress.model.problems import Place, Problem, Source, closest, collecting
@@ -26,7 +26,6 @@ _SPELLINGS = {
     1.0: re.compile(rf"{_SIDE}?b|{_SIDE}2|right|second|b>>?a|a<<?b"),
     0.5: re.compile(r"(?:tie|draw)?(?:both(?:are)?(?:bad|good))?|tied|equal|same|both|neither|a=b|b=a"),
 }
-_EMPTY = {"", "none", "null", "nan", "nat", "n/a", "na", "<na>", "-"}  # an empty cell in exports
 _MOST_IN_A_ROW = 1_000_000
 _REMEMBERED = 200_000
 _SUGGESTIONS = 20  # each compares an id with that of every test
@@ -159,7 +158,7 @@ def _cells(row: Iterable[tuple[str, Any]]) -> dict[str, Any]:
             if value != "":
                 cells[name] = read(value)
         except ValueError as error:
-            if str(value).strip().lower() not in _EMPTY:
+            if str(value).strip().lower() not in NOTHING:
                 fix = str(error) if isinstance(error, FixableError) else fix
                 raise _FaultError(name, f"{name} cannot be {value!r:.60}.", fix) from None
     return cells
@@ -233,10 +232,6 @@ def _length(text: str) -> int:
     if not (0 <= length < 1e9 and length.is_integer()) or text.endswith(".000"):  # 1.000 may be a thousand
         raise ValueError
     return int(length)
-
-
-def is_set(value: Any) -> bool:
-    return as_text(value).strip().lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja")
 
 
 def _kind(text: str) -> str:

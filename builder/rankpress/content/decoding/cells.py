@@ -40,6 +40,10 @@ def name_text(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
 
 
+def is_set(value: Any) -> bool:
+    return as_text(value).strip().lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja")
+
+
 def prompt_id(prompt: Any) -> str:
     """The id of a test that has none. It is the same in every file, whatever the order of the rows."""
     return DERIVED + digest(name_text(as_text(prompt)).split())[:12]

@@ -44,7 +44,7 @@ _SIZES = (
 _WHOLES = ("total", "out_of", "attempted", "attempts", "count", *_UNITS.split())  # sizes only beside a count
 _COUNTED = {"solved", "resolved", "pass", "passed", "correct", "right", "success", "successes", "wins"}
 _STANDARD_ERROR = re.compile(r"(?:^|_)(?:stderr|std_err|std_error|standard_error|se|sem)(?:_|$)")
-_LINK = re.compile(r"\[(.+?)\]\(\S+\)|<a\s[^>]*>(.+?)</a>.*")
+_MARKED_UP = re.compile(r"\[(.+?)\]\(\S+\)|<a\s[^>]*>(.+?)</a>.*|\*\*(.+)\*\*")
 _MANY_TESTS = 100
 
 
@@ -92,13 +92,10 @@ class Totals:
 
     def _may_count(self, column: str) -> bool:
         said, values = stems(column), self.values[column]
-        is_share = (
-            said & {"rate", "accuracy", "acc", "percent", "pct"}
-            or "%" in f"{column}{self.table.cells(column)}"
-        )
-        return (
-            bool(said & _COUNTED) and not is_share and max(values) > 1 and all(map(float.is_integer, values))
-        )
+        has_signs = "%" in f"{column}{self.table.cells(column)}"
+        if has_signs or said & {"rate", "accuracy", "acc", "percent", "pct"}:
+            return False
+        return bool(said & _COUNTED) and max(values) > 1 and all(map(float.is_integer, values))
 
     @cached_property
     def figures(self) -> list[str]:
@@ -116,7 +113,7 @@ class Totals:
 
     def model_of(self, row: Mapping[str, Any]) -> str:
         name = self._stem if self.model is None else as_text(row.get(self.model, "")).strip()
-        return (link[1] or link[2]).strip() if (link := _LINK.fullmatch(name[:1000])) else name
+        return found[found.lastindex or 0].strip() if (found := _MARKED_UP.fullmatch(name[:1000])) else name
 
     def task_of(self, row: Mapping[str, Any]) -> str:
         return as_text(row.get(self.task or "\0", "")).strip()
@@ -168,15 +165,11 @@ def totals_in(table: Given, draft: Draft) -> Totals | None:
 
 def _names_of_rows(table: Given, columns: Sequence[str]) -> tuple[str | None, str | None]:
     """The column of text that tells most rows apart: as that of the models, or else as that of the tasks."""
-    texts = {
-        name: list(dict.fromkeys(map(as_text, cells)))
-        for name in columns
-        if (cells := table.cells(name)) and not numbers(cells)
-    }
-    if (
-        column := max(texts, key=lambda name: min(len(texts[name]), len(table.sample) * 0.7), default=None)
-    ) is None:
+    cells = {name: table.cells(name) for name in columns if "date" not in words(name)}
+    texts = {name: list({*map(as_text, own)}) for name, own in cells.items() if own and not numbers(own)}
+    if not texts:
         return None, None
+    column = max(texts, key=lambda name: min(len(texts[name]), len(table.sample) * 0.7))
     figures = [name for name in table.columns if numbers(table.cells(name))]
     are_tasks = (name_measurements(texts[column]) and not name_measurements(figures)) or name_models(figures)
     is_transposed = column == table.column(*METRIC_NAMES) or (are_tasks and not name_models(texts[column]))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from shlex import quote
 from statistics import fmean
+from unicodedata import normalize
 
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.new_board.draft import Draft, Given, listed, matching, path_parts, question
@@ -134,11 +135,13 @@ def _all_runs(parts: _Parts, groups: Mapping[str, str], draft: Draft) -> list[Ro
     runs = [list(_runs(totals, columns, draft)) for totals, columns in parts]
     files = Counter(model for own in runs for model in {row["model"] for row, _ in own})
     first: dict[tuple[str, str], Source] = {}
+    spelled: dict[str, str] = {}  # MMLU and mmlu are one task
+    has_several = max(files.values(), default=0) > 1
     for own, path in zip(runs, path_parts([totals.table for totals, _ in parts]), strict=True):
         for row, source in own:
             texts = (_RELEASE.sub("", each).replace(row["model"], "").strip("_- ") for each in path)
-            in_path = "/".join(filter(None, texts))
-            row["test"] = row["test"] or (max(files.values()) > 1 and in_path) or "overall"
+            task = row["test"] or (has_several and "/".join(filter(None, texts))) or "overall"
+            row["test"] = spelled.setdefault(normalize("NFKC", task).casefold().rstrip("."), task)
             row |= {"category": groups[row["test"]]} if row["test"] in groups else {}
             other = first.setdefault((row["model"], row["test"]), source)
             if other.file != source.file and "date" not in row:
@@ -253,19 +256,20 @@ def _names_apart(totals: Totals, rows: Sequence[Row], draft: Draft) -> list[str]
         if (name not in totals.values or is_fact(name))
         and len({(key, as_text(row.get(name, ""))) for key, row, _ in own}) == len(own)
     ]
-    chosen, name = draft.choices.columns.get("variant"), next(iter(telling), "COLUMN")
-    if not chosen and (not telling or (len(own) * 2 > len(rows) and len(twice) > 1)):
+    chosen, name = draft.choices.columns.get("variant"), next(iter(telling), "")
+    place, what = own[0][2].at(), f"{min(twice)} has several rows with figures."
+    if not (chosen or name):
+        fix = 'Remove all but one, or name the column that tells them apart: --column "test=NAME"'
+        raise ContentError(Problem(place, what, fix))
+    if not chosen and len(own) * 2 > len(rows) and len(twice) > 1:
         readings = {
             f"If {name} is a task": f'--column "test={name}"',
             "To take their mean": f'--column "repeat={name}"',
             "To rank each row by itself": f'--column "variant={name}"',
-            **(
-                {"If the newest row counts": f'--column "date={date}"'}
-                if (date := table.column("date"))
-                else {}
-            ),
         }
-        raise question(own[0][2].at(), f"{min(twice)} has several rows with figures.", readings)
+        if date := table.column("date"):
+            readings["If the newest row counts"] = f'--column "date={date}"'
+        raise question(place, what, readings)
     name = column_of([table], chosen, "--column") if chosen else name
     draft.report.append(
         f"Several rows have one name, and are ranked apart by {name}: {listed(sorted(twice))}."
@@ -282,18 +286,17 @@ def _declare(parts: _Parts, rows: Sequence[Row], draft: Draft) -> None:
     names = list(dict.fromkeys(column for _, columns in parts for column in columns))
     name = _figure_name(totals, names)
     key = key_of(name)
-    by_model, by_task = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for row, _ in rows:
         row[key] = row.pop(_RANKING)
-        by_model[row["model"]].append(row[key])
-        by_task[row["test"]].append(row[key])
-    spellings = {_spelling(row[key]) for row, _ in rows}
-    are_mixed = not in_one_unit(map(numbers, by_task.values())) or spellings in _TWO_UNITS
-    if are_mixed and not choices.scale:
+    by_model = _figures_by([row["model"] for row, _ in rows], rows, key)
+    by_task = _figures_by([row["test"] for row, _ in rows], rows, key)
+    tops = [max(each) for each in _figures_by([at.file for _, at in rows], rows, key).values()]
+    are_mixed = (
+        min(tops, default=2) <= 1 < 10 < max(tops) or {_spelling(row[key]) for row, _ in rows} in _TWO_UNITS
+    )
+    if (are_mixed or not in_one_unit(by_task.values())) and not choices.scale:
         what = "the figures seem to be in different units, such as 0.85 and 85, or 1.250 and 980."
-        fix = (
-            "Convert them, or make a board for each and join those in a suite. If not, add: --scale LOW HIGH"
-        )
+        fix = "Convert them, or join a board for each in a suite. If they are not, add: --scale LOW HIGH"
         raise ContentError(Problem(totals.table.place, what, fix))
     measures = draft.settings["measures"] = {
         each: measure_of(
@@ -311,10 +314,16 @@ def _declare(parts: _Parts, rows: Sequence[Row], draft: Draft) -> None:
     if key in _NAMELESS:  # its metrics may say what it is, or else its tasks
         metrics = (t.table.cells(t.table.column(*METRIC_NAMES) or "\0") for t, _ in parts)
         labels = list(dict.fromkeys(as_text(cell) for cells in metrics for cell in cells)) or list(by_task)
-    hint = choices.better or _better(
-        totals, names, labels, list(filter(None, map(numbers, by_model.values())))
-    )
+    hint = choices.better or _better(totals, names, labels, list(by_model.values()))
     rank_by(draft, key, measures[key], hint, totals.table.place)
+
+
+def _figures_by(names: Sequence[str], rows: Sequence[Row], key: str) -> dict[str, list[float]]:
+    """`names` has each row's group."""
+    cells = defaultdict(list)
+    for name, (row, _) in zip(names, rows, strict=True):
+        cells[name].append(row[key])
+    return {name: found for name, own in cells.items() if (found := numbers(own))}
 
 
 def _spelling(cell: str) -> str:

@@ -8,15 +8,16 @@ from itertools import count
 from typing import Any
 
 from rankpress.content.chats import read_chat
-from rankpress.content.decoding.cells import name_text, prompt_id
+from rankpress.content.decoding.cells import is_set, name_text, prompt_id
 from rankpress.content.decoding.json_text import as_text, json_text
 from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, listed, question
 from rankpress.content.new_board.splitting import tests_file
 from rankpress.content.runs.rows import COPIED, runs_shape
 from rankpress.content.tables import Row
+from rankpress.content.tables.headers import folded
 from rankpress.content.tables.privacy_columns import privacy_advice
 from rankpress.content.tests import NO_RULE, id_of, tests_shape
-from rankpress.content.votes import is_set, votes_in, votes_shape
+from rankpress.content.votes import votes_in, votes_shape
 from rankpress.model.board import Settings
 from rankpress.model.problems import ContentError, Problem, stop_at, suggest
 from rankpress.model.votes import RATING, WIN_RATE, Vote
@@ -168,7 +169,15 @@ def _vote_columns(table: Given, draft: Draft) -> Columns:
         and (one := draft.usual(table, "model"))
     ):
         columns["model_b"] = one
-    if "model_b" not in columns or not {"winner", "preference", "wins_a"} & {*columns}:
+    is_decided = {"winner", "preference", "wins_a"} & {*columns}
+    if "model" in folded(columns.get("model_a", "")) and not is_decided and len(draft.tables) == 1:
+        others = [name for name in table.columns if name not in columns.values()]
+        fix = (
+            "Name the one with the winner: --column winner=NAME, or the one with the share that goes to "
+            f"{columns['model_b']}: --column preference=NAME. Its other columns: {listed(others) or 'none'}."
+        )
+        raise ContentError(Problem(table.place, "no column says which of the two models won.", fix))
+    if "model_b" not in columns or not is_decided:
         return {}
     for column in table.columns:
         if column not in columns.values() and (advice := privacy_advice(column, columns, named)):

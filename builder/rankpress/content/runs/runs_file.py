@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rankpress.content.decoding.cells import DERIVED
+from rankpress.content.decoding.cells import DERIVED, is_set
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.pictures import Album, Pictures, split_pictures
 from rankpress.content.run_fields import run_fields
@@ -29,7 +29,6 @@ _ROW_CHARS = 300  # what a row takes in memory beside its texts
 _TEST = Run._fields.index("test")
 # No field of a run. It is read only so that an answer with such a mark is never published unnoticed.
 _MARK, _MARK_NAMES = "marked_private", ("private", "is_private", "private_test", "confidential")
-_TRUE = {"true", "yes", "y", "x", "1", "1.0", "wahr", "ja"}
 _SUGGESTIONS = 20  # each compares an id with that of every test
 
 # A run's fields, its file, its line, and whether the row has an answer. Plain tuples pickle much faster.
@@ -139,7 +138,7 @@ class RunsFile:
             shares[model].chars += size
             if album and run.images:
                 shares[model].pictures = album.pictures  # those of the whole file
-            if mark and str(mark).strip().lower() in _TRUE:
+            if mark and is_set(mark):
                 shares[model].marked_private.setdefault(run.test, source.at())
             line = source.at().line if source.lines else source.line
             answered = "output" in row or has_reply(run.messages)
