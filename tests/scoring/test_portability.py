@@ -1,8 +1,11 @@
-"""Before Python 3.11.5, as on Debian 12, a possessive repeat of a group matches wrongly."""
+"""Faults that show only under another Python, or with another order of imports."""
 
+import ast
 import pkgutil
 import re
+from graphlib import TopologicalSorter
 from importlib import import_module
+from pathlib import Path
 from re import _constants, _parser
 
 import rankpress
@@ -17,7 +20,18 @@ def possessive_groups(node):
     return isinstance(node, tuple | list | _parser.SubPattern) and any(map(possessive_groups, node))
 
 
+def test_modules_import_each_other_in_no_circle():
+    """One command may then fail to start, while the tests pass because they have imported the rest."""
+    package, imports = Path(rankpress.__file__).parent, {}
+    for path in package.rglob("*.py"):
+        name = ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
+        nodes = ast.parse(path.read_bytes()).body
+        imports[name] = {node.module for node in nodes if isinstance(node, ast.ImportFrom)} - {name}
+    assert "rankpress.pipeline.verification" in TopologicalSorter(imports).static_order()
+
+
 def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, as on Debian 12, such a repeat matches wrongly."""
     assert possessive_groups(_parser.parse("x(?:a|(?:bc)*+)"))
     english = built_in_languages().english
     modules = (import_module(each.name) for each in pkgutil.walk_packages(rankpress.__path__, "rankpress."))

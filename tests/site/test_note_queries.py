@@ -132,6 +132,7 @@ def test_what_a_query_must_not_do_is_refused_with_its_line(two):
         ("select age(date) from builds", "", 1, "the clock"),
         ("from results order by random()", "", 1, "chance"),
         ("from results using sample 3", "", 1, "chance"),
+        ("from (show all tables)", "", 1, "state of the database"),
         ("select version()", "", 1, "state of the database"),
         ("from results where build = 3", "", 0, "sees b up to build 2"),
         ("from range(10001)", "", 0, "limit of 10,000 rows"),

@@ -82,7 +82,7 @@ def _basis(build: Build) -> Iterator[str]:
         control = ", controlled for length" if build.snapshot.settings.control else ""
         yield f"Votes that count: {build.ranking.votes:,}{control}."
     elif build.snapshot.settings.reported:
-        yield "The figures are reported totals."
+        return  # the warnings say so
     elif parts := [f"{count} {words[basis]}" for basis, count in tests_by_basis(build).items() if count]:
         yield f"Scores: {', '.join(parts)}."
 

@@ -10,13 +10,11 @@ from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS, RUNS
 from rankpress.runtime.cache import Cache
 from rankpress.runtime.progress import tracked
-from rankpress.site.data.answer_rows import answer_lines
 from rankpress.site.data.hashed_files import Chunk, HashedFiles
 from rankpress.site.data.privacy import Privacy
-from rankpress.site.data.question_rows import detail_rows, question_rows
-from rankpress.site.data.result_rows import Explainer, result_lines
+from rankpress.site.data.result_rows import Explainer, RunFigures, figures_key, result_lines
 from rankpress.site.data.results_file import results_parquet
-from rankpress.site.data.run_figures import RunFigures, figures_key
+from rankpress.site.data.text_rows import answer_lines, detail_rows, question_rows
 from rankpress.site.i18n.wording import Wording
 
 T = TypeVar("T")

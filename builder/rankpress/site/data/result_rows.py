@@ -1,14 +1,17 @@
-"""Results as published rows, with their reasons in the reader's language."""
+"""Results as published rows, with their reasons in the reader's language, their measures and classes."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
+from rankpress.model.board import Run, Settings
 from rankpress.model.judging import Verdict
 from rankpress.model.messages import Message
 from rankpress.model.results import Step, reasons_of
+from rankpress.ranking.metrics.classes import NO_CLASS, classifier
+from rankpress.record.build import Build
 from rankpress.record.parquet_files import Values
 from rankpress.record.result_codec import quotes_rationale, steps_from
 from rankpress.site.data.hashed_files import Row
@@ -16,6 +19,7 @@ from rankpress.site.data.privacy import Privacy
 from rankpress.site.i18n.terms import status_term, terms
 from rankpress.site.i18n.wording import Wording
 
+NONE_READ = "(no class)"
 _COLUMNS = "repeat", "status", "outcome", "effective", "followed_format", "match", "extracted", "steps"
 # A verdict "correct" may score 0.9, which is not to read as "Partly passed".
 _STATES = {"correct": "passed", "wrong": "failed", "not_answered": "failed"}
@@ -154,3 +158,41 @@ def _places(start: int | None, end: int | None, quoted: str | None) -> bytes:
     """Fields of a row's JSON object. Unlike the others, they are seldom the same for two answers."""
     read = b"" if start is None or end is None else b'"read":[%d,%d],' % (start, end)
     return read + b'"quoted":%b,' % quoted.encode() if quoted else read
+
+
+def figures_key(build: Build, model: str) -> list[Any]:
+    """All that `RunFigures` reads beside the results. Empty if it adds nothing."""
+    settings = build.part("settings")
+    key = [build.manifest.snapshot["tests"], settings.classes] if settings.classes else []
+    if settings.measures or settings.reported:
+        key += [build.manifest.models[model].runs, list(settings.measures), settings.reported]
+    return key
+
+
+def values_of(run: Run, settings: Settings) -> dict[str, float | None]:
+    """By the name of their column in tables and downloads."""
+    values = {f"measures.{name}": run.value(name) for name in settings.measures}
+    return values | ({"n": run.n, "standard_error": run.standard_error} if settings.reported else {})
+
+
+class RunFigures:
+    """What some boards add to a result: its run's measures, and its right and its read class."""
+
+    def __init__(self, build: Build, model: str) -> None:
+        self._build, self._settings = build, build.part("settings")
+        runs = build.runs(model).load() if self._settings.measures or self._settings.reported else ()
+        self._values = {(run.test, run.repeat): values_of(run, self._settings) for run in runs}
+        self._classify = classifier(self._settings.classes)
+
+    def added_to(self, lines: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+        tests, names = self._build.part("tests"), (*self._settings.classes, NONE_READ)
+        for test, line in lines:
+            row = from_json(line)
+            row |= self._values.get((test, row["repeat"]), {})
+            if self._settings.reported and row["result"] in ("right", "partial", "wrong", "measured"):
+                row["result"] = "reported"
+            if self._settings.classes and "hidden" not in row:
+                right, read = self._classify(tests[test].expected, row.get("extracted"))
+                if right != NO_CLASS and tests[test].rule:
+                    row |= {"right_class": names[right], "read_class": names[read]}
+            yield test, to_json(row)

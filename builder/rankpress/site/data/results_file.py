@@ -12,7 +12,7 @@ from rankpress.record.format2 import RESULTS
 from rankpress.record.parquet_files import database, literally
 from rankpress.record.result_codec import steps_from, steps_json
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
-from rankpress.site.data.run_figures import values_of
+from rankpress.site.data.result_rows import values_of
 
 _PUBLIC = ", ".join(
     "coalesce(shown_status, status) AS status" if name == "status" else f'"{name}"'

@@ -101,18 +101,14 @@ def _nodes(root: Node) -> Iterator[Node]:
 
 
 def _fault(node: Node, tables: Collection[str]) -> tuple[str, str] | None:
-    if (
-        node.get("type") == "BASE_TABLE"
-        and (name := ".".join(node["qualified_name"]["path"])).lower() not in tables
-    ):
-        what = (
-            "a query cannot read the file" if re.search(r"[./\\]", node["table_name"]) else "there is no view"
-        )
+    kind = node.get("type")
+    if kind == "BASE_TABLE" and (name := ".".join(node["qualified_name"]["path"])).lower() not in tables:
+        is_file = re.search(r"[./\\]", node["table_name"])
+        what = "a query cannot read the file" if is_file else "there is no view"
         return f"{what} {name}.", suggest(name, tables)
-    if (
-        node.get("type") == "TABLE_FUNCTION"
-        and (name := node["function"]["function_name"]).lower() not in _ROW_MAKERS
-    ):
+    if kind == "SHOW_REF" and not node.get("query"):
+        return "SHOW depends on the state of the database.", suggest("", tables)
+    if kind == "TABLE_FUNCTION" and (name := node["function"]["function_name"]).lower() not in _ROW_MAKERS:
         return f"a query reads only the views and no file, so it cannot use {name}.", suggest("", tables)
     if node.get("sample") and not node["sample"]["repeatable"]:
         return "this sample depends on chance.", "Give it a seed, as in: USING SAMPLE 10 ROWS (reservoir, 1)"

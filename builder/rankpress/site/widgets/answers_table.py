@@ -7,7 +7,7 @@ from markupsafe import Markup
 from rankpress.changelog.stored_scores import tests_with_fewer_runs
 from rankpress.model.facets import levels_of
 from rankpress.site.context import BuildPage
-from rankpress.site.data.run_figures import NONE_READ
+from rankpress.site.data.result_rows import NONE_READ
 from rankpress.site.data.verdict_rows import with_rationales
 from rankpress.site.widgets.build_index import coverage_chunks, index_url
 from rankpress.site.widgets.long_table import Column, Kind, Source, first_page_rows, table

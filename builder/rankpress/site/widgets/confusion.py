@@ -5,7 +5,7 @@ from collections import Counter
 from markupsafe import Markup
 
 from rankpress.site.context import BuildPage
-from rankpress.site.data.run_figures import NONE_READ
+from rankpress.site.data.result_rows import NONE_READ
 from rankpress.site.widgets.build_index import coverage_chunks, tests_in
 
 _MOST_CLASSES = 100
