@@ -117,8 +117,9 @@ def test_a_test_that_asks_to_be_left_out_is_never_counted(site):
     assert figures(site) == {"a": 4}
     assert site.results()["a", "t1", 1]["outcome"] == "no_rule"
     site.board(tests=[{"id": "t0", "rule": "none"}, {"id": "t1", "rule": "none"}])
-    assert figures(site) == {"a": 5}
-    assert causes(site) == {"a": {"coverage": 1}}
+    site.board(runs=runs_of("wer", {"a": [4, 10]}))
+    assert figures(site) == {"a": 7}
+    assert causes(site) == {"a": {"coverage": 1, "answers": 2}}
     assert "same scores" in site.run("verify").out
 
 

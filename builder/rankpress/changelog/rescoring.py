@@ -41,6 +41,10 @@ class Scores(NamedTuple):
             own[positions] = values
 
 
+def eligible_in(snapshot: Snapshot, untrusted: Collection[str]) -> Mask:
+    return np.array([snapshot.can_count(t) and t.id not in untrusted for t in snapshot.in_order], dtype=bool)
+
+
 @dataclass
 class Stage:
     """The method once `cause` and the causes before it are applied, for the tests that it touches."""
@@ -103,7 +107,7 @@ class Stage:
             for name in ("rubric", "critical", "category")
         }
         if self.cause != "reference" and takes_reference(self.new.snapshot, new, old):
-            return old._replace(**judging, rule=new.rule)
+            return old._replace(**judging, rule=new.rule, left_out=new.left_out)
         return new._replace(**judging)
 
     @cached_property
@@ -112,10 +116,7 @@ class Stage:
 
     @cached_property
     def _eligible(self) -> Mask:
-        tests = self._snapshot.in_order
-        return np.array(
-            [self._snapshot.can_count(test) and test.id not in self._untrusted for test in tests], dtype=bool
-        )
+        return eligible_in(self._snapshot, self._untrusted)
 
     @cached_property
     def _without_rubric(self) -> set[str]:

@@ -9,7 +9,7 @@ from math import isclose, isnan
 import numpy as np
 
 from rankpress.changelog.method_diff import STAGES, Blame, Differences, Method
-from rankpress.changelog.rescoring import Scores, Stage
+from rankpress.changelog.rescoring import Scores, Stage, eligible_in
 from rankpress.changelog.stored_scores import answers_of
 from rankpress.evaluation.workers import Scored
 from rankpress.model.board import NUMERIC_FIELDS, Run, Settings
@@ -34,11 +34,8 @@ class Average:
         settings, tests = method.snapshot.settings, method.snapshot.in_order
         if ranked_as:
             settings = settings.model_copy(update={name: getattr(ranked_as, name) for name in _OF_FIGURE})
-        untrusted = method.calibration.untrusted_tests(method.snapshot)
         self.metric, self._settings = ranking_metric(settings), settings
-        self.eligible = np.array(
-            [method.snapshot.can_count(t) and t.id not in untrusted for t in tests], dtype=bool
-        )
+        self.eligible = eligible_in(method.snapshot, method.calibration.untrusted_tests(method.snapshot))
         counted = [test if test.id in method.quorum else None for test in tests]
         self._weighting = Weighting.of(counted, settings.average == "categories")
 
