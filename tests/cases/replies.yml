@@ -2611,3 +2611,8 @@
     - "Toronto is not the capital, but it is in Canada."
     - "Toronto is not the seat of government, but it is in Canada."
     - "Toronto is not the right answer, but it is the capital of Ontario."
+- prompt: "Who sang Wild World?"
+  expected: "Cat Stevens"
+  wrong:
+    - "Dan Stevens"
+    - "Nicht Cat Stevens"

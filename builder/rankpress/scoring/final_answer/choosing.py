@@ -327,13 +327,14 @@ def _restating(reply: Reply, meant: list[Candidate]) -> list[Candidate]:
         return []
     named = content_keys(" ".join(each.shown for each in meant), words)
     asked = [*takewhile(lambda key: len(key) < 2 or key not in named, content_keys(question, words))]
-    known, restating = {*content_keys(reply.prompt[-_MAX_PARAGRAPH:], words), *named}, []
+    restating = []
     for found in meant if asked else ():
         start, end = reply.clause(found.start)
         if (lead := reply.text[:start].rstrip("* \n")).endswith(":"):
             start = reply.clause(len(lead) - 1)[0]
         said = content_keys(_FILLER[words].sub("", reply.text[start:end]), words)
-        restating += [found] if asked[-1] in said and known.issuperset(said) else []
+        if asked[-1] in said and {*said} <= {*content_keys(reply.prompt[-_MAX_PARAGRAPH:], words), *named}:
+            restating.append(found)
     return restating
 
 

@@ -92,7 +92,7 @@ def content_keys(text: str, words: Vocabulary) -> list[str]:
 
 def tokens_near(text: str, wanted: Iterable["Form"], words: Vocabulary) -> list[Token]:
     """Only those around the words that begin like a wanted key, since a long reply has thousands."""
-    if has_unspaced(text):
+    if len(text) < _CONTEXT or has_unspaced(text):
         return tokens(text, words)
     beginnings = {key[:_PREFIX] for form in wanted for key in (*form.keys, "".join(form.keys))}
     of_chunk = _BEGINNINGS[words]

@@ -123,10 +123,8 @@ def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Sta
         return "mentioned"
     if _NEGATED[words].search(lead[-60:]) or _DENIED[words].match(following):
         return "denied"
-    if _SET_ASIDE[words].search(lead[-80:]):
-        return "mentioned"
     hearsay = _HEARSAY[words].search(lead[-70:])
-    if hearsay and _BUT[words].match(following):
+    if _SET_ASIDE[words].search(lead[-80:]) or (hearsay and _BUT[words].match(following)):
         return "mentioned"
     # "Many would say 12", unlike "The number of people who choose tea is 12".
     is_hearsay = hearsay and hearsay.start() < len(" But most ") and len(rest) < 4

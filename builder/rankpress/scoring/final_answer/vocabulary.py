@@ -27,6 +27,7 @@ _SAMPLE = 120  # characters from each end of a text
 _UNIT = rf"[^\W\d_{UNSPACED}]+|[{UNSPACED}]"
 # The same for ASCII, several times as fast: letters go to lower case, and all else to a space.
 _ASCII_LETTERS = bytes(code | 32 if chr(code).isalpha() else 32 for code in range(256))
+_NAME = re.compile(r"[A-Z]|[A-Z][a-z.]*(?: [A-Z][a-z.]*){1,8}")  # "Dan Stevens" is not Indonesian
 
 
 class TableError(Exception):
@@ -172,6 +173,9 @@ class Languages:
         ]
         self._all = [self.english, *(each.words for each in self._others)]
         self._foreign = frozenset().union(*(each.units for each in self._others)) - self._english
+        self._no_names = _units(
+            entry for each in tables.values() for key in ("not", "numbers") for entry in each.get(key, ())
+        )
         self._numbers = tuple(word for each in self._others for word in each.numbers)
         self._remembered = lru_cache(maxsize=1 << 15)(self._candidates)
 
@@ -201,6 +205,8 @@ class Languages:
             listed = sample.encode().translate(_ASCII_LETTERS).decode().split()
         else:
             listed = re.findall(_UNIT, sample.lower())
+        if _NAME.fullmatch(sample) and self._no_names.isdisjoint(listed):
+            return self._all
         if not (foreign := self._foreign.intersection(listed)):
             if len(listed) > 2:
                 return [self.english]
