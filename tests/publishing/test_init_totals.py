@@ -85,6 +85,11 @@ def harness_log(model, mmlu, gsm8k):
 
 
 LAYOUTS = {
+    "a task that begins like a fact": (
+        {"t.csv": "model,Latency Mean (s),date_understanding,navigate\na,1.5,80.5,60.5\nb,9.5,70.5,50.5"},
+        [],
+        BOTH,
+    ),
     "a task in two spellings": ({"t.csv": LONG.format("dataset").replace("b,MMLU", "**b**,mmlu")}, [], BOTH),
     "opencompass": (
         {
@@ -308,6 +313,12 @@ def test_files_in_two_units_are_refused(site):
     assert "different units" in init(site, *files, code=1).err
 
 
+def test_runs_may_bring_the_tests_that_a_file_of_tests_lacks(site):
+    init(site, shared("pictures"))
+    site.record()
+    assert (len(site.ranking()), site.json("show", "b")["tests"]["scored"]) == (4, 8)
+
+
 def test_two_releases_are_not_two_tasks(site):
     for month in ("01", "02"):
         site.write(f"in/results-2026-{month}.csv", "model,acc\na,70.5\nb,60.5")
@@ -347,6 +358,7 @@ def test_a_dirty_step_of_a_grid(site):
 
 def test_the_standard_error_is_that_of_the_column_that_ranks(site):
     table = shared("win-rates") / "weighted_alpaca_eval_gpt4_turbo_leaderboard.csv"
+    assert '--rank-by "length_controlled_winrate"' in init(site, table, code=1).err
     init(site, table, "--rank-by", "length_controlled_winrate")
     site.record()
     low, high = site.ranking()["FuseChat-Gemma-2-9B-Instruct"]["interval"]

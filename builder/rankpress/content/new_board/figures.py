@@ -48,7 +48,7 @@ _MERITS = _set(
 _MODELS = _set(
     "gpt claude gemini gemma llama qwen mistral mixtral deepseek phi grok glm kimi sonnet opus whisper"
 )
-# A column that begins or ends with one of these tells of the model or the run, and is no task.
+# These tell of the model or the run, and are no tasks.
 FACTS = _set(
     "rank position year date seed index id version shot shots votes unnamed n params parameters size context "
     "tokens length cost price latency speed throughput time seconds memory likes downloads ci std sd "
@@ -70,8 +70,12 @@ def stems(name: str) -> set[str]:
 
 
 def is_fact(column: str) -> bool:
-    said = words(column)
-    return not said or said[0] in FACTS or said[-1] in FACTS
+    """As Model size, Params (B) and seconds_per_case are, but not the task date_understanding."""
+    first, *rest = words(column) or ["n"]
+    is_unit = "per" in rest or all(len(word) < 4 or word in AVERAGES | {"window", "count"} for word in rest)
+    return (
+        [first, *rest][-1] in FACTS or first == "n" or (first in FACTS and is_unit and not SHARES & {*rest})
+    )
 
 
 def count_in(cell: Any) -> tuple[int, int] | None:

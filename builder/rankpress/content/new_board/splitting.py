@@ -88,7 +88,8 @@ def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
             cells = {column: row[column] for column in row if column not in of_runs}
             if cells.keys() - PARTS.keys():
                 gathered.rewritten.add(table.name)
-            if name in gathered.tests or not sources.tests:  # else it is a run on an unknown test
+            # A run on a test that no file of tests has is an error, unless it brings the whole test.
+            if name in gathered.tests or not sources.tests or cells.keys() >= {*COPIED}:
                 gathered.add(name, cells, source)
     place = sources.answers[0].place
     stop_at(gathered.problems)

@@ -131,7 +131,16 @@ class Totals:
             return self.table.column(named)
         after = dict(pairwise(self.table.columns)).get(figure)
         own = [name for name in self.errors if words(figure) == words(_STANDARD_ERROR.sub("_", key_of(name)))]
-        plain = [name for name in self.errors if is_only and _STANDARD_ERROR.fullmatch(key_of(name))]
+        taken = {
+            name
+            for before, name in pairwise(self.table.columns)
+            if before in self.figures and direction(before)
+        }
+        plain = [
+            name
+            for name in self.errors
+            if is_only and _STANDARD_ERROR.fullmatch(key_of(name)) and name not in taken
+        ]
         return next(iter(own or [name for name in self.errors if name == after] or plain), None)
 
     def ranked(self, figure: str) -> str | None:
@@ -245,7 +254,8 @@ def ranking_columns(totals: Totals, groups: Mapping[str, str]) -> list[str]:
     )
     readings = {f"To rank by {name}": f'--rank-by "{name}"' for name in likely[:6]}
     if len(tasks) > 1 and not totals.task:
-        readings[f"To rank by the mean of {len(tasks)} columns"] = "--tasks '*'"
+        mean = {f"To rank by the mean of {len(tasks)} columns": "--tasks '*'"}
+        readings = mean | readings if len(tasks) == len(figures) > 6 else readings | mean
         readings["For the mean of some"] = "--tasks COLUMN for each, or a pattern: --tasks '* WER'"
     if totals.model is None:
         readings["If each is a model's"] = "--models '*'"
