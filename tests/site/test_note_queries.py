@@ -3,6 +3,7 @@
 import csv
 import re
 from unittest.mock import patch
+from urllib.parse import urljoin
 
 import pytest
 from PIL import Image
@@ -320,6 +321,14 @@ def test_markdown_of_notes(two):
     } <= set(tags)
     assert title in text_of(folder, "notes")
     assert "o1 scores 50.00 on &lt;think&gt;" in (folder / "feed.xml").read_text()
+
+
+def test_zensical_finds_no_fault_in_a_reference_to_a_figure(two):
+    two.write("mkdocs.yml", {"site_name": "S", "extra": {"engine": "zensical"}})
+    note(two, '{{ ref("q") }} {{ value("q", "n") }}\n\n' + query("select 1 n", "name=q caption=One"))
+    assert "broken" not in two.run("build").err
+    links = document(two.root / "site", "notes/n").xpath("//a[@class='rp-figure']/@href")
+    assert [urljoin("/notes/n/", link) for link in links] == ["/notes/n/#figure-q"] * 2
 
 
 def test_a_ranking_takes_columns_and_a_draft_takes_names_from_models_yml(two):

@@ -163,10 +163,9 @@ class _Writer:
     def _linked(self, figure: Inline, is_in_link: bool) -> str:
         # As plain text and not as an embed, so that headings and the search have the figure too.
         shown = as_text(figure.text)
-        # From the site's root, since the engines differ on where a relative link in HTML starts.
-        address = (
-            figure.url if figure.url[0] == "#" else urljoin(f"/{quote(self._note.page.path)}", figure.url)
-        )
+        # From the site's root, since the engines differ on where a relative link in HTML starts, and
+        # Zensical would miss the anchors of figures, which are put in after it has run.
+        address = urljoin(f"/{quote(self._note.page.path)}", figure.url)
         return shown if is_in_link else f'<a class="rp-figure" href="{escape(address)}">{shown}</a>'
 
     def _plain(self, text: str, in_formula: bool = False) -> str:
