@@ -175,6 +175,17 @@ def test_what_a_query_must_not_do_is_refused_with_its_line(two):
     assert not (two.root / "out.csv").exists()
 
 
+def test_a_note_on_a_suite_must_pin_the_boards_whose_answers_it_counts(two):
+    two.board("m", TESTS, {"a": {"t0": "1"}}, rule="number")
+    two.write("content/suites/all.yml", {"title": "All", "boards": ["b", "m"]})
+    front, count = "---\ntitle: T\nboard: all\nbuild: 1\n{}---\n", query("select count(*) from results")
+    two.write("content/notes/n.md", front.format("") + count)
+    assert "Pin another board under also" in two.run("check", code=1).err
+    two.write("content/notes/n.md", front.format("also: {m: 1}\n") + count)
+    two.run("build")
+    assert tables(two) == [[["1"]]]
+
+
 def test_the_sandbox_by_itself_opens_no_file_and_stops_in_time(site):
     own = site.write("own.csv", "a\n1\n")
     with pytest.raises(queries.CallError, match="disabled by configuration"):

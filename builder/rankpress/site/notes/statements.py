@@ -14,6 +14,7 @@ Node = Mapping[str, Any]
 Wanted = dict[str, set[str]]  # for board and build: the only values that a filter lets through
 
 _LONGEST = 20_000
+_OF_SUITES = "builds", "rankings"  # the other views hold only the rows of boards
 _ROW_MAKERS = {"range", "generate_series", "unnest", "repeat", "json_each", "json_tree"}
 # By the name of a function, or of a keyword that DuckDB parses as a column: what it depends on, and the fix.
 _UNSTEADY = {
@@ -40,6 +41,8 @@ class Reading(NamedTuple):
     wanted: Wanted
 
     def covers(self, build: Build) -> bool:
+        if build.is_suite and self.view not in _OF_SUITES:
+            return False
         own = {"board": build.board, "build": str(build.number)}
         return all(own[column] in values for column, values in self.wanted.items())
 
