@@ -19,6 +19,7 @@ from rankpress.verdicts.prompt import changed_settings, prompt_of, prompt_title,
 # The causes under which old answers are scored again, in order. Only today's engine can do that, so the
 # engine comes first.
 STAGES: tuple[Cause, ...] = "engine", "coverage", "rule", "reference", "judge"
+_SETTINGS = "average", "min_coverage", "language", "classes", "rank_by", "baseline", "control", "reported"
 
 
 class Method(NamedTuple):
@@ -74,16 +75,7 @@ def differences(old: Method, new: Method, staying: Collection[str]) -> Differenc
         references={b.id: fields for a, b in edited if (fields := _changed(a, b, _references(after, b)))},
         settings={
             name: (_shown(getattr(before.settings, name)), _shown(getattr(after.settings, name)))
-            for name in (
-                "average",
-                "min_coverage",
-                "language",
-                "classes",
-                "rank_by",
-                "baseline",
-                "control",
-                "reported",
-            )
+            for name in _SETTINGS
             if getattr(before.settings, name) != getattr(after.settings, name)
         }
         | _measure_change(before.settings, after.settings),

@@ -7,24 +7,21 @@ from typing import Literal
 from rankpress.model.measures import SCORE, Figure
 from rankpress.model.messages import Message, say
 from rankpress.ranking.figures import EFFECTIVE, Entry, Interval
-from rankpress.ranking.scorecard import Scorecard
 
 # score: a value of the column's `figure`. percent: a fraction. measure: a cost or a duration.
 Kind = Literal["score", "percent", "measure", "count"]
-Shown = Literal["if_known", "if_not_zero", "never"]
 
 
 @dataclass(frozen=True)
 class Column:
-    """A field of Entry by its key, which `compute` may give. A view of other fields has `read`."""
+    """A field of Entry by its key, or with `read` a view of other fields. Pages show those with a heading."""
 
     key: str  # in CSV and JSON
     kind: Kind
-    compute: Callable[[Scorecard], float | None] | None = None
     heading: Message | None = None
     detail: Message | None = None  # the heading's second line
-    page: Shown = "never"
-    terminal: Shown = "never"
+    terminal: bool = False
+    if_not_zero: bool = False  # else it is shown if any model has a value
     read: Callable[[Entry], float | None] | None = None
     figure: Figure = SCORE  # of a score; `shown` sets the build's own
 
@@ -48,98 +45,26 @@ def _ends(field: str, kind: Kind, lower: str, upper: str) -> tuple[Column, Colum
     )
 
 
+# In the order of the CSV file.
 COLUMNS = (
-    Column(
-        EFFECTIVE,
-        "score",
-        heading=say("Effective"),
-        detail=say("all runs"),
-        page="if_known",
-        terminal="if_known",
-    ),
+    Column(EFFECTIVE, "score", say("Effective"), say("all runs"), terminal=True),
     *_ends("interval", "score", "interval_low", "interval_high"),
     *_ends("rank_range", "count", "rank_best", "rank_worst"),
-    Column(
-        "content",
-        "score",
-        lambda card: card.weighted_mean(card.tally.content),
-        heading=say("Content"),
-        detail=say("finished runs"),
-        page="if_known",
-        terminal="if_known",
-    ),
-    Column(
-        "coverage",
-        "percent",
-        lambda card: card.coverage,
-        heading=say("Coverage"),
-        detail=say("of tests"),
-        page="if_known",
-        terminal="if_known",
-    ),
-    Column("tests", "count", Scorecard.tests),
-    Column(
-        "failure_rate",
-        "percent",
-        lambda card: card.mean(card.tally.failed),
-        heading=say("Failures"),
-        detail=say("of runs"),
-        page="if_known",
-    ),
-    Column(
-        "format_rate",
-        "percent",
-        lambda card: card.mean(card.tally.followed),
-        heading=say("Format"),
-        detail=say("followed"),
-        page="if_known",
-    ),
-    Column(
-        "judged_share",
-        "percent",
-        lambda card: card.share("judge"),
-        heading=say("Judged"),
-        detail=say("of the score"),
-        page="if_not_zero",
-    ),
-    Column(
-        "cost",
-        "measure",
-        lambda card: card.mean(card.tally.cost),
-        heading=say("Cost"),
-        detail=say("per answer"),
-        page="if_known",
-    ),
-    Column(
-        "latency_s",
-        "measure",
-        lambda card: card.median(card.tally.latency),
-        heading=say("Latency"),
-        detail=say("median, s"),
-        page="if_known",
-    ),
+    Column("content", "score", say("Content"), say("finished runs"), terminal=True),
+    Column("coverage", "percent", say("Coverage"), say("of tests"), terminal=True),
+    Column("tests", "count"),
+    Column("failure_rate", "percent", say("Failures"), say("of runs")),
+    Column("format_rate", "percent", say("Format"), say("followed")),
+    Column("judged_share", "percent", say("Judged"), say("of the score"), if_not_zero=True),
+    Column("cost", "measure", say("Cost"), say("per answer")),
+    Column("latency_s", "measure", say("Latency"), say("median, s")),
     Column("score", "score"),
-    Column(
-        "recorded_share",
-        "percent",
-        lambda card: card.share("recorded"),
-        heading=say("Recorded"),
-        detail=say("of the score"),
-        page="if_not_zero",
-    ),
-    Column(
-        "missing",
-        "count",
-        lambda card: int((card.runs == 0).sum()),
-        heading=say("Missing"),
-        detail=say("tests not run"),
-        page="if_not_zero",
-        terminal="if_not_zero",
-    ),
+    Column("recorded_share", "percent", say("Recorded"), say("of the score"), if_not_zero=True),
+    Column("missing", "count", say("Missing"), say("tests not run"), terminal=True, if_not_zero=True),
     *_ends("bounds", "score", "bounds_low", "bounds_high"),
-    Column("deterministic", "score", lambda card: card.part("rule", "recorded")),
-    Column("judged", "score", lambda card: card.part("judge")),
-    Column("votes", "count", heading=say("Votes"), page="if_known", terminal="if_known"),
+    Column("deterministic", "score"),
+    Column("judged", "score"),
+    Column("votes", "count", say("Votes"), terminal=True),
 )
 
 
@@ -188,10 +113,10 @@ def _metric(figure: Figure) -> Column:
 
 def _tells(column: Column, where: Literal["page", "terminal"], entries: Sequence[Entry]) -> bool:
     """Not if it only repeats another, or is the same for all where no answer is scored here."""
-    if (when := getattr(column, where)) == "never":
+    if not (column.terminal if where == "terminal" else column.heading):
         return False
     values = {column.of(entry) for entry in entries}
-    if not (any(values) if when == "if_not_zero" else values - {None}):
+    if not (any(values) if column.if_not_zero else values - {None}):
         return False
     if column.key == "content" and where == "page":
         return any(entry.content != entry.effective for entry in entries)

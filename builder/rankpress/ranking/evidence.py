@@ -71,6 +71,12 @@ class Evidence:
         around = bootstrap_interval if self.method == "bootstrap" else interval
         return around(score, variance * count, count)
 
+    def as_shares(self) -> "Evidence":
+        """Compared as if every observation differed, which stays cautious where a few of them all agree."""
+        inverse = np.maximum.outer(self.inverse_count, self.inverse_count)
+        squares = self.squares + self.net**2 * inverse
+        return replace(self, size=np.sqrt(squares / inverse), squares=squares, method="score")
+
     def p(self, higher: Ints, lower: Ints) -> Floats:
         """For these pairs of rows, before any correction."""
         net, size, squares = (sums[higher, lower] for sums in (self.net, self.size, self.squares))
@@ -98,17 +104,9 @@ def estimated(
 ) -> Evidence:
     """From values in the figure's unit, each with its effective number of observations for Student's t."""
     scores, covariance = _merits(figure, values), covariance / figure.span**2
-    variance = covariance.diagonal()
-    return Evidence(
-        models=models,
-        scores=scores,
-        variance=variance,
-        inverse_count=1 / counts,
-        net=scores[:, None] - scores,
-        size=np.full(covariance.shape, inf),
-        squares=np.maximum(variance[:, None] + variance - 2 * covariance, 0),
-        method="student",
-    )
+    variance, net = covariance.diagonal(), scores[:, None] - scores
+    size, squares = np.full(net.shape, inf), np.maximum(variance[:, None] + variance - 2 * covariance, 0)
+    return Evidence(models, scores, variance, 1 / counts, net, size, squares, method="student")
 
 
 def gather(
@@ -169,11 +167,7 @@ def _reported(
     if_equal = np.where(inverse > 0, factor * pooled * (1 - pooled), variance[:, None])
     evidence = estimated(SCORE, models, scores, np.diag(variance), np.ones(len(models)))
     return replace(
-        evidence,
-        inverse_count=inverse_count,
-        squares=if_equal + if_equal.T,
-        by_test=[totals],
-        method="score",
+        evidence, inverse_count=inverse_count, squares=if_equal + if_equal.T, by_test=[totals], method="score"
     )
 
 
@@ -240,28 +234,15 @@ def _bootstrapped(
         strata.append(np.concatenate([metric.from_sums(np.tensordot(times, sums, 1)) for times in draws]))
     resampled = np.mean(strata, axis=0)
     resampled -= resampled.mean(axis=0)
-    covariance = resampled.T @ resampled / (RESAMPLES - 1)
-    variance = covariance.diagonal()
     shares = weighting.shares(everything)
     _, count = moments(np.zeros(len(groups)), shares, groups)
-    net = scores[:, None] - scores
-    squares = np.maximum(variance[:, None] + variance - 2 * covariance, 0) + net**2 / count
-    observations = np.full(len(models), count)
+    counts = np.full(len(models), count)
+    found = estimated(SCORE, models, scores, resampled.T @ resampled / (RESAMPLES - 1), counts).as_shares()
     if metric.efficiency:  # resamples cannot vary what a rare class has not shown
         balanced = np.maximum(metric.efficiency(shares @ rows) / (shares @ shares), 1)
-        variance = np.maximum(variance, scores * (1 - scores) / balanced)
-        observations = np.minimum(observations, balanced)
-    return Evidence(
-        models=models,
-        scores=scores,
-        variance=variance,
-        inverse_count=1 / observations,
-        net=net,
-        size=np.sqrt(squares * count),  # as if every group differed
-        squares=squares,
-        by_test=[metric.from_sums(rows)],
-        method="bootstrap",
-    )
+        variance = np.maximum(found.variance, scores * (1 - scores) / balanced)
+        found = replace(found, variance=variance, inverse_count=1 / np.minimum(counts, balanced))
+    return replace(found, by_test=[metric.from_sums(rows)], method="bootstrap")
 
 
 def _resamples(random: np.random.RandomState, groups: int) -> Iterator[Floats]:

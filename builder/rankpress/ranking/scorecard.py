@@ -1,9 +1,9 @@
 """One model on the counted tests of a board or a category, and what a missing run counts as."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -68,15 +68,15 @@ class Selection:
 
 
 class Scorecard:
-    """What the ranking's columns are computed from. Its methods take arrays of the tally."""
+    """What the ranking's columns are computed from."""
 
     def __init__(self, tests: Selection, tally: Tally, ranked_on_board: bool = False) -> None:
         """A model that is ranked on the board is ranked in every category in which it has a score."""
         self.tally, self._tests, self._ranks = tally, tests, tests.ranks
         self.runs = tally.runs[tests.positions]
         self.measured = tests.cut(tally.measured[tests.settings.rank_by])
-        self.coverage = coverage(self._ranks, tests.weighting, self.measured.rows, self.runs)
-        self.covered = ranked_on_board or suffices(self.coverage, tests.settings)
+        self._coverage = coverage(self._ranks, tests.weighting, self.measured.rows, self.runs)
+        self.covered = ranked_on_board or suffices(self._coverage, tests.settings)
         self.included: Mask = self.covered | (self.runs > 0)
 
     def metric(self, name: str) -> float | None:
@@ -85,37 +85,45 @@ class Scorecard:
             return None  # it was never measured, which is not the worst value
         return self._figure(kind, rows[self._tests.positions])
 
-    def tests(self) -> int:
-        """Those with a score or, on a board without rules, with the measure that ranks."""
-        if (self._tests.basis >= 0).any():
-            return len(self.known(self.tally.effective))
-        return int(self._ranks.covers(self.measured.rows, self.runs).sum())
+    def fields(self) -> dict[str, Any]:
+        """Those of its Entry that are no figure of the board."""
+        tally, tests = self.tally, self._tests
+        # On a board without rules, `tests` are those with the measure that ranks.
+        scored = ~np.isnan(tally.effective[tests.positions])
+        counted = scored if (tests.basis >= 0).any() else self._ranks.covers(self.measured.rows, self.runs)
+        return {
+            "content": tests.weighting.mean(tally.content[tests.positions]),
+            "coverage": self._coverage,
+            "tests": int(counted.sum()),
+            "missing": int((self.runs == 0).sum()),
+            "bounds": self._bounds(),
+            "failure_rate": self._of_known(np.mean, tally.failed),
+            "format_rate": self._of_known(np.mean, tally.followed),
+            "cost": self._of_known(np.mean, tally.cost),
+            "latency_s": self._of_known(np.median, tally.latency),
+            "judged_share": self._share("judge"),
+            "recorded_share": self._share("recorded"),
+            "deterministic": self._part("rule", "recorded"),
+            "judged": self._part("judge"),
+        }
 
-    def bounds(self) -> Interval | None:
+    def _bounds(self) -> Interval | None:
         if np.array_equal(self.measured.low, self.measured.high, equal_nan=True):
             return None
         low, high = (self._figure(self._ranks, rows) for rows in (self.measured.low, self.measured.high))
         return None if low is None or high is None else (low, high)
 
-    def known(self, values: Floats) -> Floats:
+    def _of_known(self, average: Callable[[Floats], Any], values: Floats) -> float | None:
         own = values[self._tests.positions]
-        return own[~np.isnan(own)]
+        own = own[~np.isnan(own)]
+        return float(average(own)) if len(own) else None
 
-    def weighted_mean(self, values: Floats) -> float | None:
-        return self._tests.weighting.mean(values[self._tests.positions])
-
-    def mean(self, values: Floats) -> float | None:
-        return float(own.mean()) if len(own := self.known(values)) else None
-
-    def median(self, values: Floats) -> float | None:
-        return float(np.median(own)) if len(own := self.known(values)) else None
-
-    def share(self, basis: str) -> float:
+    def _share(self, basis: str) -> float:
         """How much of the effective score's weight is on tests with this basis."""
         total = self._shares.sum()
         return float(self._shares[self._tests.basis == _BASES.index(basis)].sum() / total) if total else 0
 
-    def part(self, *bases: str) -> float | None:
+    def _part(self, *bases: str) -> float | None:
         """The effective score on such tests, weighted so that the parts add up under any averaging."""
         shares = self._shares * np.array([basis in bases for basis in _BASES])[self._tests.basis]
         return float(np.nansum(self._effective * shares) / shares.sum()) if shares.any() else None

@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from rankpress.model.snapshot import Snapshot
-from rankpress.ranking.columns import COLUMNS
 from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import Reading, gather
 from rankpress.ranking.figures import EFFECTIVE, Covered, Entry, Interval, Profile, Ranking, TestState
@@ -115,14 +114,12 @@ def _table(
 
     entries = []
     for model in (*standings.order, *sorted(cards.keys() - standings.places.keys(), key=best_first)):
-        card, place = cards[model], standings.places.get(model)
-        fields: dict[str, Any] = {column.key: column.compute(card) for column in COLUMNS if column.compute}
+        fields, place = cards[model].fields(), standings.places.get(model)
         fields |= place._asdict() if place else {"rank": None, "interval": ranks.intervals.get(model)}
         entry = Entry(
             model=model,
             score=ranks.values.get(model),
             effective=readings[EFFECTIVE].values[model],
-            bounds=card.bounds(),
             metrics={name: readings[name].values.get(model) for name in named},
             intervals={name: own.get(model) for name, own in beside.items()},
             **fields | (ballot.fields(model) if ballot else {}),

@@ -76,17 +76,8 @@ class Poll:
         evidence = estimated(metric(figure).figure, found.models, found.values, found.covariance, counts)
         if figure == RATING:
             return evidence
-        # A share is compared as a corpus score is, which stays cautious where a few votes all agree.
-        count = np.minimum.outer(counts, counts)
-        squares = evidence.squares + evidence.net**2 / count
         is_exact = np.array([model == settings.baseline for model in found.models], dtype=bool)
-        return replace(
-            evidence,
-            inverse_count=np.where(is_exact, 0, evidence.inverse_count),
-            size=np.sqrt(squares * count),
-            squares=squares,
-            method="score",
-        )
+        return replace(evidence.as_shares(), inverse_count=np.where(is_exact, 0, evidence.inverse_count))
 
     @cached_property
     def ballot(self) -> "Ballot | None":
