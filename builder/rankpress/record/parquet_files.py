@@ -89,6 +89,7 @@ class Table:
         """The named columns of one file, or all."""
         names = names or tuple(self.columns)
         wanted = next(iter(self.columns)), *names
+        found: dict[str, Any]
         if tests == ALL_TESTS:
             stored = read_parquet(path).read_all()
             found = {name: stored[name].to_pylist() for name in stored.column_names if name in wanted}
@@ -141,7 +142,7 @@ class Table:
         return store.put_part(content, ".parquet", lambda path: self._write(path, filled))
 
     def _write(self, path: Path, values: Values) -> None:
-        columns = {name: Array(column, _TYPES[self.columns[name].type]) for name, column in values.items()}
+        columns: dict[str, Any] = {n: Array(each, _TYPES[self.columns[n].type]) for n, each in values.items()}
         write_parquet(
             RecordBatch.from_pydict(columns),
             file := BytesIO(),
