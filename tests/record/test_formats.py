@@ -12,6 +12,7 @@ from rankpress.record import format1, parquet_files, store
 from rankpress.record.format2 import RUNS, read_rows, values_of
 from rankpress.record.history import open_history
 from rankpress.record.parquet_files import Column, Table
+from tests.site.reading import published_text
 
 
 @pytest.fixture
@@ -97,6 +98,31 @@ def test_a_record_of_format_2_verifies_opens_and_renders(site):
     assert "It mirrors the sea." in (site.root / "site/old/1/models/second/index.html").read_text()
     assert "marzipan" not in (site.root / "site/old/2/models/first/index.html").read_text()
     assert "67.86" in (site.root / "site/both/2/index.html").read_text()
+
+
+def test_a_record_of_scoring_revision_3_verifies_opens_and_renders(site):
+    """It has what that revision added to format 2."""
+    assert site.with_record("2-revision-3").run("verify").out.count("intact, same scores") == 5
+    boards = "answers", "classes", "totals", "votes"
+    assert [[entry["score"] for entry in site.ranking(board).values()] for board in boards] == [
+        [1, 0.25],
+        pytest.approx([11 / 15, 3 / 7]),
+        [5, 10.5],
+        pytest.approx([1073.6, 926.4], abs=0.01),
+    ]
+    assert site.json("diff", "votes", 1, 2)["models"][0]["causes"] == {
+        "votes": pytest.approx(-21.83, abs=0.01)
+    }
+    build = open_history("answers")[0]
+    results = {result.test: result for result in build.results("first")}
+    assert (results["cat"].read_start, results["sky"].quoted) == (35, "[[8,16,null,null]]")
+    assert build.snapshot.tests["primes"].expected_all == ("2", "3", "5")
+    assert build.snapshot.tests["sky"].facets == {"depth": "200"}
+    assert sum(count for vote, count in open_history("votes")[1].votes.items() if vote.judge) == 4
+    site.run("build")
+    published = " ".join(published_text(site.root / "site").values())
+    assert [text in published for text in ("It is shorter.", "almonds", "555 0142")] == [True, False, False]
+    assert len(list(site.root.glob("site/answers/**/*.png"))) == 1
 
 
 def test_a_history_goes_on_from_format_2(site):

@@ -4,7 +4,7 @@ import { nameTab, plainNotice } from "../answers/question.js";
 import { loadDocument, meanScore, openBuild } from "../common/build.js";
 import { el, figure, fill, notice, queryValue, showChoices } from "../common/dom.js";
 import { figureOf } from "../common/figure.js";
-import { _, measure, number } from "../common/words.js";
+import { _, measure, ngettext, number } from "../common/words.js";
 import { picked } from "../tables/joined.js";
 import { setRows } from "../tables/table.js";
 import { TIE } from "./between.js";
@@ -91,7 +91,7 @@ function side(build, model, entry, wins, ranks) {
       { class: "rp-facts" },
       figure(number(entry.rank), _("rank")),
       figure(ranks.value(entry.score), entry.interval ? _("{figure}, interval {interval}", args) : args.figure),
-      wins != null && figure(number(wins), _("tests won")),
+      wins != null && figure(number(wins), ngettext("test won", "tests won", wins)),
     ),
   );
 }

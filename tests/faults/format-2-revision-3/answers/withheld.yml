@@ -1,0 +1,3 @@
+- model: second
+  reason: A phone number.
+  test: cat
