@@ -314,7 +314,7 @@ def test_files_in_two_units_are_refused(site):
 
 
 def test_runs_may_bring_the_tests_that_a_file_of_tests_lacks(site):
-    init(site, shared("pictures"))
+    assert "into the prompt: options" in init(site, shared("pictures")).out
     site.record()
     assert (len(site.ranking()), site.json("show", "b")["tests"]["scored"]) == (4, 8)
 

@@ -12,6 +12,7 @@ from typing import Any
 from rankpress.content.chats import chat_text, read_chat
 from rankpress.content.decoding.cells import (
     FixableError,
+    items_of,
     listed_items,
     name_text,
     number_text,
@@ -184,8 +185,7 @@ def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) ->
             what = "a test cannot have both expected and expected_all."
             fix = "Keep expected if any one item is right, and expected_all if every item is needed."
             problems.append(Problem(source.at("expected_all"), what, fix))
-        items = listed_items(items) or [items] if isinstance(items, str) else items
-        row["expected_all"] = list(map(as_text, items if isinstance(items, list) else [items]))
+        row["expected_all"] = list(map(as_text, items_of(items)))
         row["expected"] = ", ".join(row["expected_all"])
     if isinstance(row.get("values"), str) and row.pop("values"):
         fix = "Give each value its name: in a table as a column values.NAME, else as a key under values."

@@ -100,6 +100,11 @@ def read_number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
+def items_of(cell: Any) -> list[Any]:
+    """Of a list, of a list that was saved as text, or else the cell alone."""
+    return cell if isinstance(cell, list) else (isinstance(cell, str) and listed_items(cell)) or [cell]
+
+
 def listed_items(text: str) -> list[str] | None:
     """Of a list that was saved as one text, such as ['Paris', 'Paris, France']."""
     if not _LIST.fullmatch(text := text.strip()):

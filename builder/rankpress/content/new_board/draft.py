@@ -36,6 +36,8 @@ USUAL_NAMES = {
 LAST_NAMES = {
     "test": "unique_id doc_id uid idx index",
     "expected": "answers ideal targets gold_label label solution canonical_solution",
+    "output": "raw_response raw_output full_response llm_response llm_output llm_answer generated_text "
+    "generated_answer predicted_answer extracted_answer parsed_answer final_answer",
     "score": "accuracy acc exact_match em success pass grade f1",
 }
 _MAX_NAME_WORDS = 4
@@ -110,13 +112,19 @@ class Given(Table):
     def _written(self) -> dict[str, str]:
         return {folded(name): name for name in reversed(self.columns)}
 
-    def column(self, *names: str) -> str | None:
+    def column(self, *names: str | None) -> str | None:
         """The first of these that the table has, as it is written there."""
-        return next((self._written[key] for key in map(folded, names) if key in self._written), None)
+        keys = (folded(name) for name in names if name is not None)
+        return next((self._written[key] for key in keys if key in self._written), None)
 
-    def cells(self, column: str) -> list[Any]:
-        """The filled cells of the first rows."""
-        return [row[column] for row in self.sample if row.get(column, "") != ""]
+    def cells(self, name: str | None) -> list[Any]:
+        """The filled cells of the first rows. Empty if the table has no such column."""
+        column = name if name in self.columns else self.column(name)
+        return [row[column] for row in self.sample if column is not None and row.get(column, "") != ""]
+
+    def renamed(self, names: Mapping[Any, str]) -> "Given":
+        rows = (({names.get(name, name): row[name] for name in row}, at) for row, at in self.rows())
+        return self.with_rows(rows)
 
     def rows(self, on_short: Callable[[Problem], None] | None = None) -> list[Row]:
         problems: list[Problem] = []
@@ -149,12 +157,11 @@ class Draft:
         )
         taken = {folded(theirs) for other, theirs in named.items() if other not in (ours, "id")}
         free = (name for name in (ours, *usual) if folded(name) not in taken)
-        return table.column(*filter(None, [named.get(ours)]), *(name for name in free if can_be(table, name)))
+        return table.column(named.get(ours), *(name for name in free if can_be(table, name)))
 
     def cells(self, table: Given, ours: str) -> list[str]:
         """The first filled cells of that column, as text."""
-        column = self.usual(table, ours)
-        return list(map(as_text, table.cells(column))) if column else []
+        return list(map(as_text, table.cells(self.usual(table, ours))))
 
     def stem(self, table: Given) -> str:
         """The file's name, or its folder's if that tells the files apart better."""
@@ -170,7 +177,7 @@ class Draft:
 
 def can_be(table: Given, name: str) -> bool:
     """Whether a column holds what its usual name suggests. One called system may hold a system prompt."""
-    texts = map(str, table.cells(table.column(name) or name) if name == "system" else ())
+    texts = map(str, table.cells(name) if name == "system" else ())
     return not any(
         (len(text.split()) > 1 and text.rstrip().endswith("."))
         or (len(text.split()) > _MAX_NAME_WORDS and text.startswith("You "))

@@ -240,11 +240,11 @@ def add_measures(draft: Draft) -> None:
         is_measure = choices.better or choices.unit or direction(score) in ("lower", "either")
         ranking = ranking or (is_measure and "rank_by" not in draft.settings and key_of(score)) or None
     has_texts = any(draft.usual(table, "expected") for table in tables)  # of which a metric can be computed
-    is_column = any(table.column(choices.rank_by or score or "\0") for table in tables)
+    is_column = any(table.column(choices.rank_by or score) for table in tables)
     is_own = ranking in keys or (is_column and not (has_texts and ranking in ("bleu", "chrf")))
     for key in dict.fromkeys([*keys, *([ranking] if ranking and is_own else [])]):
         column = column_of(tables, key, "--measure" if key in keys else "--rank-by")
-        cells = [cell for table in tables for cell in table.cells(table.column(column) or column)]
+        cells = [cell for table in tables for cell in table.cells(column)]
         measure = measure_of(column, cells, stated_of(draft, key, key == ranking))
         draft.settings.setdefault("measures", {})[key] = measure
         columns = {ours: theirs for ours, theirs in draft.choices.columns.items() if key_of(theirs) != key}

@@ -49,11 +49,7 @@ def name_plain_values(draft: Draft) -> None:
     plain = [table for table in draft.tables if table.columns == [KEY, VALUE]]
     ids = Counter(as_text(cell) for t in draft.tables if plain for cell in set(draft.cells(t, "test")))
     others = [table for table in draft.tables if table not in plain]
-    tasks = {
-        name
-        for t in others
-        for name in (*t.columns, *map(as_text, t.cells(t.column(*TASK_NAMES, "task") or "")))
-    }
+    tasks = {as_text(name) for t in others for name in (*t.columns, *t.cells(t.column(*TASK_NAMES, "task")))}
     for table in plain:
         if not tasks.isdisjoint(groups_in(table)) and not any(draft.usual(t, "output") for t in others):
             continue
@@ -80,14 +76,10 @@ def split_model_columns(draft: Draft) -> None:
         totals = totals_in(table, draft) if are_figures else None
         # Without its models, the column of the tasks must be known by its name.
         named = table.column("test", *USUAL_NAMES["test"].split(), "task", *TASK_NAMES, *METRIC_NAMES)
-        renamed = {totals.task: "benchmark"} if totals and not named else {}
+        whole = table.renamed({totals.task: "benchmark"}) if totals and not named else table
         rows = [
-            (
-                {renamed.get(name, name): row[name] for name in row if name not in models}
-                | {"model": model, ours: cell},
-                source,
-            )
-            for row, source in table.rows()
+            ({name: row[name] for name in row if name not in models} | {"model": model, ours: cell}, source)
+            for row, source in whole.rows()
             for model in models
             if (cell := row.get(model, "")) != "" or not are_figures
         ]
@@ -115,7 +107,7 @@ def _model_columns(table: Given, draft: Draft) -> list[str]:
     models = [name for name in totals.figures if not set(words(name)) <= FACTS | AVERAGES]
     if table.column(*METRIC_NAMES):  # the rows name the figures, as in OpenCompass's summary
         return [] if table.column(VALUE, "result") else models
-    is_wide = len(models) > 1 and len(draft.tables) == 1 and not table.column(choices.rank_by or "\0")
+    is_wide = len(models) > 1 and len(draft.tables) == 1 and not table.column(choices.rank_by)
     if totals.task == draft.usual(table, "test") != table.column("test") and not name_models(models):
         return []  # beside the ids of single tests, they may be several scores of one model
     return models if is_wide and not FIGURES & stems(" ".join(models)) else []

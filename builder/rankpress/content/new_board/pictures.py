@@ -2,9 +2,8 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
-from rankpress.content.decoding.cells import listed_items
+from rankpress.content.decoding.cells import items_of
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.new_board.draft import Draft, Given
 from rankpress.content.pictures import Album, picture_file
@@ -28,7 +27,7 @@ def add_pictures(draft: Draft) -> None:
         columns, test = _columns(table), draft.usual(table, "test")
         rows = table.rows()
         for row, source in rows:
-            given = [item for column in columns for item in _items(row.pop(column, ""))]
+            given = [as_text(item) for column in columns for item in items_of(row.pop(column, "")) if item]
             own = given or named.get(as_text(row.get(test or "", "")), [])
             if own:
                 row["images"], found = [_copied(each, album, draft, source.at()) for each in own], True
@@ -50,11 +49,6 @@ def _has_pictures(table: Given) -> bool:
 def _columns(table: Given) -> list[str]:
     numbered = ((found, name) for name in table.columns if (found := _COLUMN.fullmatch(folded(name))))
     return [name for _, name in sorted((int(found[1] or 0), name) for found, name in numbered)]
-
-
-def _items(cell: Any) -> list[str]:
-    items = listed_items(cell) or [cell] if isinstance(cell, str) else cell
-    return [as_text(item) for item in (items if isinstance(items, list | tuple) else [items]) if item]
 
 
 def _by_test(folder: Path) -> dict[str, list[str]]:

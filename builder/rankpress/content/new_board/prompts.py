@@ -6,7 +6,6 @@ from string import ascii_uppercase
 from typing import Any
 
 from rankpress.content.chats import read_chat
-from rankpress.content.decoding.cells import listed_items
 from rankpress.content.importers.logs import with_options
 from rankpress.content.new_board.references import as_data
 from rankpress.model.problems import ContentError, Place, Problem
@@ -70,9 +69,7 @@ def _add_input(test: Row, written: Any) -> bool:
 
 def _options(parts: Row) -> list[str]:
     """From a list, ARC's {"text": [...], "label": [...]}, {"A": ..., "B": ...}, or a column for each."""
-    written = parts.get(OPTIONS)
-    if isinstance(written, str):
-        written = listed_items(written) or as_data(written)
+    written = as_data(parts.get(OPTIONS))
     if isinstance(written, dict):
         is_lettered = "".join(written).upper() == ascii_uppercase[: len(written)]
         written = list(written.values()) if is_lettered else written.get("text")

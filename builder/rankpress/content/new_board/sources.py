@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -19,10 +18,6 @@ from rankpress.content.tables import is_clutter
 from rankpress.content.tables.headers import folded
 
 _EITHER = "answer"  # the reference beside an output, and the output beside a reference
-_OUTPUT = re.compile(
-    r"(?:raw|final|full|parsed|extracted|predicted|generated|llm)[ _]?(?:response|output|answer|text)",
-    re.IGNORECASE,
-)
 _BINARY = {"0", "1", "0.0", "1.0", "true", "false"}
 _NAMES_A_BIT = re.compile(r"\b(?:\d|true|false|yes|no)\b\W*\Z|\A\W*(?:\d|true|false|yes|no)\b", re.IGNORECASE)
 
@@ -81,7 +76,7 @@ def _names(tables: Iterable[Given]) -> set[str]:
 def _given(draft: Draft, tables: Sequence[Given]) -> dict[str, str]:
     """A column called correct holds a grade, such as C or I, or else the right option's letter."""
     given = dict(draft.choices.columns)
-    cells = {str(cell) for table in tables for cell in table.cells(table.column("correct") or "correct")}
+    cells = {str(cell) for table in tables for cell in table.cells("correct")}
     are_options = cells <= set(ascii_uppercase) and not cells.isdisjoint("AB")
     is_free = "expected" not in given and "correct" not in map(folded, given.values())
     return given | {"expected": "correct"} if are_options and is_free else given
@@ -130,14 +125,12 @@ def _guess(
     for ours, usual in USUAL_NAMES.items():
         if ours != "score" and not is_known(ours) and (names := fitting(ours, usual)):
             guessed[ours] = names[0] if ours == "prompt" else _only(ours, names, [*answers, *tests])
-    if not (is_known("output") or is_known("messages")):
-        names = [
-            name for name in dict.fromkeys(chain(*(t.columns for t in answers))) if _OUTPUT.fullmatch(name)
-        ]
-        if names := [
-            name for name in names if folded(name) in of_answers - set(map(folded, guessed.values()))
-        ]:
-            guessed["output"] = _only("output", names, answers)
+    if not (is_known("output") or is_known("messages")) and (
+        names := fitting("output", LAST_NAMES["output"])
+    ):
+        guessed["output"] = _only(
+            "output", names + fitting("output", _EITHER) * is_known("expected"), answers
+        )
     if _EITHER in of_tests and not is_known("expected"):
         guessed["expected"] = _EITHER
     lacking = [ours for ours in ("output", "expected") if not is_known(ours)]
@@ -164,7 +157,7 @@ def _guess(
 
 
 def _cells(tables: Iterable[Given], name: str) -> list[Any]:
-    return [cell for table in tables for cell in table.cells(table.column(name) or name)]
+    return [cell for table in tables for cell in table.cells(name)]
 
 
 def _only(ours: str, names: Sequence[str], tables: Sequence[Given]) -> str:
@@ -206,12 +199,7 @@ def _respelled(table: Given, guessed: Mapping[str, str]) -> Given:
         if not table.column(ours, theirs) and (own := table.column(*USUAL_NAMES[ours].split()))
         if can_be(table, own) and theirs in (ours, *USUAL_NAMES[ours].split())
     }
-    rows = (
-        (({renamed.get(name, name): row[name] for name in row}, source) for row, source in table.rows())
-        if renamed
-        else ()
-    )
-    return table.with_rows(rows) if renamed else table
+    return table.renamed(renamed) if renamed else table
 
 
 def _with_board_names(tables: Sequence[Given]) -> list[Given]:

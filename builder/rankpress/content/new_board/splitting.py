@@ -7,7 +7,7 @@ from rankpress.content.decoding.cells import listed_items, name_text
 from rankpress.content.decoding.json_text import Unquoted, json_text
 from rankpress.content.decoding.yaml_files import MAX_BYTES
 from rankpress.content.new_board.draft import as_yaml
-from rankpress.content.new_board.prompts import INPUT, PARTS, complete_tests
+from rankpress.content.new_board.prompts import INPUT, OPTIONS, PARTS, complete_tests
 from rankpress.content.new_board.references import Evidence
 from rankpress.content.new_board.sources import Sources
 from rankpress.content.run_fields import COLUMNS
@@ -45,7 +45,8 @@ class Gathered:
         test = self.tests.setdefault(name, {"id": name})
         for column, value in ({"id": name} | cells).items():
             if column in PARTS:
-                if self.parts.setdefault(name, {}).setdefault(column, value) != value:
+                part = (column == OPTIONS and isinstance(value, str) and listed_items(value)) or value
+                if self.parts.setdefault(name, {}).setdefault(column, part) != part:
                     self.varying.add(column)
                 continue
             first = self.sources.setdefault((name, column), source)

@@ -155,7 +155,7 @@ def _all_runs(parts: _Parts, groups: Mapping[str, str], draft: Draft) -> list[Ro
 def _runs(totals: Totals, columns: list[str], draft: Draft) -> Iterator[Row]:
     choices, table, report = draft.choices, totals.table, draft.report
     are_tasks = len(columns) > 1
-    named = {ours: table.column(choices.columns.get(ours, "\0")) for ours in ("date", "repeat", "weight")}
+    named = {ours: table.column(choices.columns.get(ours)) for ours in ("date", "repeat", "weight")}
     category = table.column(choices.columns.get("category", "category"))
     named["category"] = category if totals.task not in (None, category) else None
     measures = {key: table.column(key, key.removesuffix("_value")) for key in choices.measures}
@@ -312,7 +312,7 @@ def _declare(parts: _Parts, rows: Sequence[Row], draft: Draft) -> None:
         draft.report.append("n gives intervals only to a share on a scale. If it is one, add: --scale 0 100")
     labels = [name]
     if key in _NAMELESS:  # its metrics may say what it is, or else its tasks
-        metrics = (t.table.cells(t.table.column(*METRIC_NAMES) or "\0") for t, _ in parts)
+        metrics = (t.table.cells(t.table.column(*METRIC_NAMES)) for t, _ in parts)
         labels = list(dict.fromkeys(as_text(cell) for cells in metrics for cell in cells)) or list(by_task)
     hint = choices.better or _better(totals, names, labels, list(by_model.values()))
     rank_by(draft, key, measures[key], hint, totals.table.place)

@@ -152,7 +152,7 @@ def _vote_columns(table: Given, draft: Draft) -> Columns:
             [named.get(f"{kind}_{side}", "") for side in "ab"],
             *(each.split("/") for each in usual.split()),
         ]
-        sides = ([table.column(name) if name else None for name in pair] for pair in pairs)
+        sides = ([table.column(name or None) for name in pair] for pair in pairs)
         if pair := next(filter(all, sides), None):
             columns |= {f"{kind}_a": str(pair[0]), f"{kind}_b": str(pair[1])}
     for ours, usual in _SINGLE.items():
