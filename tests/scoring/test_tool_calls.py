@@ -222,3 +222,10 @@ def test_agreement_with_the_berkeley_function_calling_leaderboard():
             differences[run.get("error_type") or run["test"]] += 1
     # It refuses 1 for 1.0 inside an array, and one of its references has only a part of the tool's name.
     assert differences == {"type_error:nested": 12, "simple_363": 3}
+
+
+@pytest.mark.parametrize("code", ['new Path("/a")', "ByteBuffer.allocate(1024)", "new EventListener(f(1))"])
+def test_code_that_makes_an_object_is_compared_as_it_is_written(code):
+    score = scorer({"A.f": {"x": [code.replace('"', "'")], "y": [2]}})
+    assert score(f"[A.f(x={code}, y=2)]").content == 1
+    assert score(f"[A.f(x={code.replace('(', '(0, ')}, y=2)]").content == 0

@@ -49,6 +49,7 @@ class Reader:
 
     def __init__(self, text: str, position: int = 0) -> None:
         self._text, self.position = text, position
+        self._in_call = False  # outside one, [f(), g()] is a list of calls and not of values
 
     def takes(self, mark: str) -> bool:
         token = _TOKEN.match(self._text, self.position)
@@ -57,7 +58,7 @@ class Reader:
         return found
 
     def value(self, depth: int = 0) -> Any:
-        """A name without quotes is a string."""
+        """A name without quotes is a string. So is code that makes an object, such as new Path("/a")."""
         if depth > MAX_DEPTH:
             raise too_deep()
         start, token = self.position, self._next()
@@ -69,10 +70,10 @@ class Reader:
             case "number", text:
                 return int(text) if text.lstrip("-+").isdecimal() else float(text)
             case "new", text:
-                return self._constructed(text, depth)
+                return self._or_code(self._constructed(text, depth), token)
             case "word", text if self.takes("("):
                 self.position = start
-                return _collection(self.invocation(depth + 1))
+                return self._or_code(_collection(self.invocation(depth + 1)), token)
             case "word", text:
                 return _WORDS.get(text, text)
             case "mark", "[" | "(" as opening:
@@ -83,6 +84,7 @@ class Reader:
 
     def invocation(self, depth: int = 0) -> Invocation:
         call = Invocation(self._next()["word"], [], {})
+        self._in_call |= not depth
         if not (call.name and self.takes("(")):
             raise ValueError
         while not self._ends(")", after_item=bool(call.positional or call.named)):
@@ -93,6 +95,13 @@ class Reader:
                 self.position = start
                 call.positional.append(self.value(depth + 1))
         return call
+
+    def _or_code(self, collection: Any, first: re.Match[str]) -> Any:
+        if collection is not ...:
+            return collection
+        if not (self._in_call or first["new"]):
+            raise ValueError
+        return self._text[first.start(first.lastgroup or 0) : self.position]
 
     def _next(self) -> re.Match[str]:
         if not (token := _TOKEN.match(self._text, self.position)):
@@ -126,9 +135,12 @@ class Reader:
         """new int[]{1}, new ArrayList<>(List.of(1)) or new HashMap<>() {{ put("a", 1); }}"""
         if new.endswith("]") and self.takes("{"):
             return self._items("}", depth)
-        if not (("List" in new or "Map" in new) and self.takes("(")):
+        if not self.takes("("):
             raise ValueError
-        if given := self._items(")", depth):
+        given = self._items(")", depth)
+        if not re.search(r"(?:List|Map)\b", new.partition("<")[0]):
+            return ...
+        if given:
             return given[0]
         items: list[Any] = []
         if self.takes("{") and self.takes("{"):
@@ -144,7 +156,7 @@ def _collection(call: Invocation) -> Any:
         return call.positional
     if call.name == "Map.of":
         return dict(zip(map(str, call.positional[::2]), call.positional[1::2], strict=True))
-    raise ValueError
+    return ...
 
 
 def _string(literal: str) -> str:
