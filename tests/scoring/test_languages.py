@@ -84,28 +84,7 @@ def test_wrong(score, output, tempting):
 
 def test_every_table_uses_only_the_keys_of_the_english_one():
     tables = built_in()
-    assert tables.keys() == {
-        *[
-            "ar",
-            "bn",
-            "de",
-            "en",
-            "es",
-            "fr",
-            "hi",
-            "id",
-            "it",
-            "ja",
-            "ko",
-            "pt",
-            "ru",
-            "sw",
-            "te",
-            "th",
-            "yo",
-            "zh",
-        ]
-    }
+    assert " ".join(tables) == "ar bn de en es fr hi id it ja ko pl pt ru sv sw te th tr vi yo zh"
     assert all(table.keys() <= tables["en"].keys() for table in tables.values())
 
 

@@ -38,8 +38,8 @@ _CHOSEN = phrase(rf"(?:@choose|(?:@best|@correct) ?(?:\w+ ){{0,2}}(?:@is|@may_be
 _CONCLUDED = phrase(rf"(?:@so|@overall)(?:(?P<at_once>,?(?: ?@it_is)?{LEAD})|(?:(?!@because|@but).)*)\Z")
 _CONCLUDES = phrase(r"[\s*]*+(?:@so|@overall)")
 ENDS_CLAUSE = phrase(
-    rf"[*_\"'`$)}}\]]{{0,4}}(?:[.,;:!?)/<—]|\r?$|@closing"
-    rf"| (?:{OR}|@and|@because|@but|@closing|(?:@not|@up_to) [A-Z]\b|[-(—](?! ?[A-Z\d]\b)))",
+    rf"[*_\"'`$)}}\]]{{0,4}}(?:[.,;:!?)/<—]|\r?$|@closing| (?:{OR}|@and|@because|@but|@closing"
+    rf"|(?:@not|@up_to) [A-Z]\b|[-(—](?! ?[A-Z\d]\b(?! @be))))",
     re.MULTILINE,
 )
 ENDORSED = phrase(
@@ -48,7 +48,8 @@ ENDORSED = phrase(
         | (?:@option_after\ ?)?@endorsement
         | (?:(?<=\))\ [^\n.,()]{{1,60}}?\ )?(?:
             @be\ (?:@qualifier\ )?(?:@correct|@best(?!\ \w))                  # B is right
-            | (?P<singled>(?:@be|(?<=\)\ ))\ ?(?:@the|@my)\ ?(?:(?:@option\ )?@correct|@best|@answer))
+            | (?P<singled>(?:@be(?:\ @qualifier)?|(?<=\)\ ))\ ?(?:@the|@my)\ ?
+                (?:(?:@option\ )?@correct|@best|@answer))
         )
     )""",
     re.MULTILINE | re.VERBOSE,

@@ -35,7 +35,7 @@ _DEGREE = phrase(r"@degree[ _-]\Z")
 _GRADED = phrase(r"(?:(?:^|:|@answer ?@is|[{>])[ *_\"']*@degree |@degree[_-])\Z", re.MULTILINE)
 
 _OPENS = phrase(r"(?:\A|@answer ?@is|:)[ *_\"'#]*\Z")
-_ENDS_YES = phrase(rf"{CLOSING}{{0,6}}(?:@pronoun|@the|=)")
+_ENDS_YES, _COURTESY = phrase(rf"{CLOSING}{{0,6}}(?:@pronoun|@the|=)"), phrase(r"[,!]? @courtesy")
 _NOT, _OR, _HEDGED = phrase("@not"), phrase("@or"), phrase("@if|@refusal|@maybe|@unsure")
 _FILLER, _VERB = phrase("@so|@qualifier|@pronoun|@not"), phrase("@be|@auxiliary")
 _MORE, _LESS = entries_of("more"), entries_of("less")
@@ -109,14 +109,17 @@ class Classes(Kind):
         return found[0] if is_all and reply.fills(NOTHING_MORE, found[0].end) else None
 
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
-        """The class invalid, if there is one, is also named by "It is not valid"."""
+        """ "It is not valid" names the class invalid. If there are only these two, the reverse holds too."""
         found = with_stance(reply, found)
         if reply.match(_FIELD_IS_NO, found.end):
             found = found._replace(stance="denied")
         if (reply.before(_LACKS, found.start) or found.stance in ("denied", "doubted")) and not found.members:
-            keys = (
-                f"{no}{gap}{name_key(found.shown)}" for no in _NEGATIONS[reply.words] for gap in ("", " ")
+            key, prefixes = (
+                name_key(found.shown),
+                [no + gap for no in _NEGATIONS[reply.words] for gap in ("", " ")],
             )
+            keys = [no + key for no in prefixes]
+            keys += [key[len(no) :] for no in prefixes if key.startswith(no) and len(self.names) == 2]
             if opposite := next(filter(None, map(self.names.get, keys)), None):
                 return Candidate(opposite, found.start, found.end, opposite)
         return found
@@ -139,13 +142,12 @@ class YesNo(Classes):
 
     def _is_name(self, reply: Reply, found: Candidate) -> bool:
         """These words also have other uses: "a true story", "half true", and 是 for "is"."""
-        if reply.before(_DEGREE, found.start) or not super()._is_name(reply, found):
+        start, end = found.start, found.end
+        if reply.before(_DEGREE, start) or reply.match(_COURTESY, end) or not super()._is_name(reply, found):
             return False
-        if reply.match(ENDS_CLAUSE, found.end) or reply.match(_ENDS_YES, found.end):
+        if reply.match(ENDS_CLAUSE, end) or reply.match(_ENDS_YES, end):
             return True
-        return reply.text.startswith(" ", found.end) and bool(
-            _OPENS[reply.words].search(reply.lead(found.start))
-        )
+        return reply.text.startswith(" ", end) and bool(_OPENS[reply.words].search(reply.lead(start)))
 
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
         found = with_stance(reply, found)
@@ -182,9 +184,8 @@ def _restated(reply: Reply) -> Candidate | None:
     asked = content_keys(_FILLER[words].sub("", question), words)
     if not asked or reply.asks("@not|@or"):
         return None
-    starts = accumulate(
-        range(_MAX_SENTENCES), lambda at, _: min(len(reply.text), reply.sentence(at)[1] + 2), initial=0
-    )
+    size = len(reply.text)
+    starts = accumulate(range(_MAX_SENTENCES), lambda at, _: min(size, reply.sentence(at)[1] + 2), initial=0)
     for position in dict.fromkeys((reply.last_sentence()[0], *starts)):
         for start, end in (clauses := reply.clauses(position)[:12]):
             clause = reply.text[start:end].rstrip(".!?*")
@@ -248,9 +249,8 @@ def _offers(question: str, wanted: list[str], words: Vocabulary) -> Iterator[Seq
             side = _beside_or([first, *parts][-len(listed) - 1], -1, words)
             if side[1:] and side[-1:] == right[-1:] and right[0] not in _QUALIFYING[words]:
                 side.pop()  # in "near stars or distant stars", the noun tells nothing
-            left.append(
-                [word for word in side[-length - 1 : -length] if word in _QUALIFYING[words]] + side[-length:]
-            )
+            is_qualified = len(side) > length and side[-length - 1] in _QUALIFYING[words]
+            left.append(side[-length - is_qualified :])
         # Nor does it in "public or private company".
         right = right[: max(length + any(word in _QUALIFYING[words] for word in right[:1]), *map(len, left))]
         yield [" ".join(side) for side in (*left, right)]

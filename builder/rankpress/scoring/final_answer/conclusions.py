@@ -82,9 +82,7 @@ def _only_word(reply: Reply, kind: Kind, start: int) -> Candidate | None:
     if len(reply.text) - start > _MAX_SHORT_REPLY:
         return None
     found = claims(reply, kind, start, start + len(_DETAILS.split(reply.text[start:])[0]))
-    named = [
-        each for each in found if _is_spelled(each) and each.value not in (0, 1) and each.stance in MEANT
-    ]
+    named = [each for each in filter(_is_spelled, found) if each.value not in (0, 1) and each.stance in MEANT]
     return named[0] if len(named) == 1 else None
 
 
@@ -204,8 +202,5 @@ def recalled(reply: Reply, kind: Kind, is_year: bool) -> tuple[list[Candidate], 
     new = [each for each in stated if each.start < _MAX_OPENING and each.shown.lower() not in given]
     new = [each for each in new if reply.prompt and each not in years and not is_label(reply, each)][:2]
     # "One molecule yields six" answers with the second.
-    if len(new) == 2 and (
-        new[0].shown.lower() == "one" or reply.fills(_IN_BRACKETS, new[0].end, new[1].start)
-    ):
-        return new, False
-    return new[:1], False
+    both = new[1:] and (new[0].shown.lower() == "one" or reply.fills(_IN_BRACKETS, new[0].end, new[1].start))
+    return new if both else new[:1], False

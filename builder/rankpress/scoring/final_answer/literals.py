@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
+from types import EllipsisType
 
 from rankpress.model.results import Span
 from rankpress.scoring.final_answer.normalising import folded, layers, lowered, spaced
@@ -36,7 +37,7 @@ _OTHER_ITEM = phrase(
     | \0(?:{_JOINT}|\.\ @as_well,?\ )(?={_OTHER})(?:[A-Z]|{_OTHER}(?=[,;.!]|$|(?<=\.)|\ @and|\ @be))
     | (?:^|[:,]\ |@be\ |@include\ |(?<=\ )(?=[A-Z])){_OTHER}{_JOINT}(?:@the\ )?\0
     | ^{_BULLET}[^\0\n]+\n{_BULLET}\0 | ^{_BULLET}\0.*\n{_BULLET}[^\0\n]+$  # on the next line of a list
-    | ^{_OTHER}\n\0+$ | ^\0+\n{_OTHER}$""",
+    | ^{_OTHER}\n\0+$ | ^\0+\n{_OTHER}$ | \A\0++(?:\ \0++)+\ {_OTHER}\Z""",
     re.MULTILINE | re.VERBOSE,
 )
 _SORT = phrase("@sort")
@@ -75,11 +76,8 @@ def listed_last(reply: Reply, wanted: Sequence[str], is_marked: bool) -> tuple[l
     """The list that a reply ends with: its last long run of the wanted words, or all that it marks."""
     found = [item for item in _items(reply.text) if item[0] in wanted or item[0] not in _AND[reply.words]]
     runs = [list(run) for is_wanted, run in groupby(found, lambda item: item[0] in wanted) if is_wanted]
-    runs = [
-        run
-        for run in runs
-        if 2 * len(run) > len(wanted) and stance(reply, run[0].start(), run[-1].end()) in MEANT
-    ]
+    runs = [run for run in runs if 2 * len(run) > len(wanted)]
+    runs = [run for run in runs if stance(reply, run[0].start(), run[-1].end()) in MEANT]
     run = runs[-1] if runs else found if is_marked else []
     is_one_line = "\n" not in reply.text and ". " not in reply.text
     if run and (is_marked or is_one_line) and run == found[:-1]:
@@ -91,16 +89,14 @@ def listed_alone(reply: Reply, wanted: Sequence[str]) -> Span | None:
     """Where a reply lists all the wanted texts, if it lists no other."""
     rest, named = reply.text, []
     # Closest and longest first, so that "York" is not given by the "New York" of the same list.
-    every = (found for found, _ in mentions(reply, wanted))
-    for found in sorted(
-        every, key=lambda each: (each.shown.lower() != str(each.value).lower(), -len(each.shown))
-    ):
+    every = [found for found, _ in mentions(reply, wanted)]
+    every.sort(key=lambda each: (each.shown.lower() != str(each.value).lower(), -len(each.shown)))
+    for found in every:
         if "\0" not in rest[found.start : found.end] and stance(reply, found.start, found.end) in MEANT:
             rest = rest[: found.start] + "\0" * (found.end - found.start) + rest[found.end :]
             named.append(found)
-    if {each.value for each in named} != set(wanted) or _OTHER_ITEM[reply.words].search(
-        _ASIDES.sub("", rest)
-    ):
+    rest = _ASIDES.sub("", rest)
+    if {each.value for each in named} != set(wanted) or _OTHER_ITEM[reply.words].search(rest):
         return None
     return min(each.start for each in named), max(each.end for each in named)
 
@@ -112,7 +108,7 @@ def is_literal(reference: str, prompt: str) -> bool:
     is_quoted = reference.startswith(("'", '"', "b'"))
     if not (_CODE.search(prompt) if is_quoted else reference.startswith(("[", "{", "("))):
         return False
-    return not isinstance(_value(reference), _Unreadable | int | float)
+    return not isinstance(_value(reference), EllipsisType | int | float)
 
 
 def literal_given(reply: Reply, reference: str) -> str | None:
@@ -122,7 +118,7 @@ def literal_given(reply: Reply, reference: str) -> str | None:
     opened = _OPENED.search(prompt, max(0, len(prompt) - _MAX_LITERAL // 10))
     spellings = {_compact(reference), _compact((opened[1] if opened else "") + reference)}
     for candidate in _candidates(reply, wanted):
-        if not isinstance(wanted, _Unreadable) and wanted in (candidate, _value(candidate)):
+        if wanted is not ... and wanted in (candidate, _value(candidate)):
             return candidate
         if "'" not in reference and '"' not in reference and _compact(candidate) in spellings:
             return candidate
@@ -142,7 +138,7 @@ def _candidates(reply: Reply, wanted: object) -> Iterator[str]:
     else:
         yield from unwrapped
     line = text.strip("`\n ").rpartition("\n")[2].rpartition("==")[2].strip("`*$. ")[-_MAX_LITERAL:]
-    if isinstance(wanted, _Unreadable):
+    if wanted is ...:
         if symbols := _SYMBOLS.match(line[::-1]):
             yield symbols[0][::-1].strip("`*$\"' ")
         if len(blocks := _FENCED.findall(text[-_MAX_LITERAL:])) == 1:
@@ -154,19 +150,12 @@ def _candidates(reply: Reply, wanted: object) -> Iterator[str]:
             yield line[opening.start() :]
 
 
-class _Unreadable:
-    """Equal to nothing."""
-
-
 def _value(text: str) -> object:
-    """As Python or JSON writes data. literal_eval only parses: it runs nothing."""
+    """As Python or JSON writes data, or `...` if it is none. literal_eval only parses: it runs nothing."""
     if len(text) <= _MAX_LITERAL:
         with suppress(ValueError, RecursionError):
             return json.loads(text)
-        with (
-            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
-            warnings.catch_warnings(),
-        ):
-            warnings.simplefilter("ignore")  # about escapes such as \d
+        quietly = warnings.catch_warnings(action="ignore")  # about escapes such as \d
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), quietly:
             return ast.literal_eval(text)
-    return _Unreadable()
+    return ...

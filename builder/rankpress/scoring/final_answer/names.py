@@ -7,13 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from rankpress.scoring.final_answer.normalising import (
-    UNSPACED,
-    Rewritten,
-    has_unspaced,
-    spaced,
-    untypeset,
-)
+from rankpress.scoring.final_answer.normalising import UNSPACED, Rewritten, has_unspaced, spaced, untypeset
 from rankpress.scoring.final_answer.reply import question_in
 from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, entries_of, phrase
 
@@ -63,8 +57,7 @@ _MOUNT = phrase(r"\A@optional\.? (?=[A-Z])")
 _QUALIFYING = entries_of("simply_not", "without", "negative_prefix", "degree")
 _GENERIC = entries_of("generic")
 _OR = phrase(r",? @or ")
-_ASKS_WHO, _ASKS_YEAR = phrase("@who"), phrase("@which_year")
-_ASKS_WHERE = phrase("@where")
+_ASKS_WHO, _ASKS_YEAR, _ASKS_WHERE = phrase("@who"), phrase("@which_year"), phrase("@where")
 _TOWN = re.compile(r"((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+), (?:[A-Z][a-z]+ )?[A-Z][a-z]+")
 _NUMERIC_DATE = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)|(?P<m2>\d\d?)/(?P<d2>\d\d?)/(?P<y2>\d{4})")
 # A letter that names something, and is no article or initial: "A minor", "C major".
@@ -81,9 +74,7 @@ class Token(NamedTuple):
 
 def tokens(text: str, words: Vocabulary, start: int = 0, end: int = sys.maxsize) -> list[Token]:
     word, found = _WORD[words], _pattern(text[start:end], words).finditer(text, start, end)
-    return [
-        tuple.__new__(Token, word(match[0]) + match.span()) for match in found
-    ]  # twice as fast as Token()
+    return [tuple.__new__(Token, word(each[0]) + each.span()) for each in found]  # twice as fast as Token()
 
 
 def content_keys(text: str, words: Vocabulary) -> list[str]:

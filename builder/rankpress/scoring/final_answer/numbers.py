@@ -92,7 +92,7 @@ _BEFORE = phrase(
         | {_OPERAND}(?:{_OPERATOR}|\ {_OPERATOR}\ )\(?    # x + 1
         | [\d)}}](?:[+×·^]|\ [+×·^/]\ )                   # (x) + 1
         | (?:(?<![<>\w=-])|(?<![<\w/])[a-z]\ ?){_RELATION}\ ?  # x \le 5, but not <b>5 or -> 5
-        | (?P<bound>@bound|(?:\A|(?<=:\ )|@is\ )@up_to)[ *$]{{1,4}}  # unlike "adds up to 5"
+        | (?P<bound>@bound|(?:\A|(?<=:\ )|@is\ )(?:@up_to|@multiple))[ *$]{{1,4}}  # unlike "adds up to 5"
     )\Z""",
     re.VERBOSE,
 )
@@ -227,9 +227,8 @@ def in_context(reply: Reply, found: Candidate) -> Candidate:
     joined = before or after
     if not joined or (joined.lastgroup == "bound" and reply.asks("@extreme")):
         return found
-    return _quoted(
-        reply.text, found.start - len(before[0] if before else ""), after.end() if after else found.end
-    )
+    start = found.start - len(before[0] if before else "")
+    return _quoted(reply.text, start, after.end() if after else found.end)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -112,10 +112,6 @@ _FIRST_PART = PerLanguage(
 )
 
 
-class _TooLargeError(Exception):
-    pass
-
-
 def numerals(text: str, start: int, end: int, words: Vocabulary) -> list[re.Match[str]]:
     if not (first := _HAS_DIGIT.search(text, start, end)):
         return []
@@ -135,7 +131,7 @@ def evaluate(match: re.Match[str], points: str, words: Vocabulary) -> Candidate:
     for point in "." if is_json else points:
         try:
             value = _scaled(_magnitude(match, point), match, point, words)
-        except _TooLargeError:
+        except OverflowError:
             return Candidate(None, start, end, shown, "too_large")
         except (ValueError, ZeroDivisionError, KeyError):
             continue
@@ -180,7 +176,7 @@ def _magnitude(match: re.Match[str], point: str) -> Fraction:
 
 def _ten_to(exponent: str) -> Fraction:
     if abs(int(exponent)) > MAX_EXPONENT:
-        raise _TooLargeError
+        raise OverflowError
     return Fraction(10) ** int(exponent)
 
 
@@ -333,10 +329,8 @@ def _is_count(match: re.Match[str], words: Vocabulary) -> bool:
     text, end, lead = match.string, match.end(), match.string[max(0, match.start() - 8) : match.start()]
     if _UNCOUNTED[words].search(lead):
         return False
-    if (ends := _CLAUSE_ENDS[words].match(text, end)) and (
-        ends["counter"] or _FOLLOWS_LEAD[words].search(lead)
-    ):
+    ends = _CLAUSE_ENDS[words].match(text, end)
+    if ends and (ends["counter"] or _FOLLOWS_LEAD[words].search(lead)):
         return True
-    if match[0] == "一":  # mostly the article
-        return bool(_ONLY[words].search(lead))
-    return bool(_COUNTS[words].match(text, end))
+    is_article = match[0] == "一"  # mostly
+    return bool(_ONLY[words].search(lead) if is_article else _COUNTS[words].match(text, end))

@@ -42,7 +42,9 @@ _SET = phrase(
 # "A good guess", "I think" and "x squared" begin with a word.
 _WORD = phrase(r"[AIa-z] (?!@be|@because|as\b|@and|@or)[*\"'$]{0,2}(?![^\x00-\xff])\w")
 _CALLED = phrase(r"(?:(?!(?i:answer\b))@option|@ending)(?: ?@is|:| number)? ?[*(#]{0,3}\Z")
-_NONE = phrase(r"@none[\w ]{0,20}")
+# In a language without a table, it may be a denial: "Vastaus: B ei".
+_UNKNOWN_WORD = phrase(rf"\**+ (?!{OR}|@and|@because|@but|@closing|@qualifier|@not|@be)([^\W\dA-Z]+)")
+_KNOWN_LABEL, _NONE = phrase("@option|@choose|@correct|@best"), phrase(r"@none[\w ]{0,20}")
 _BRACKETED = phrase(r"(?<![\w)\]][(\[*])(?:(?<=\()\w\)|(?<=\[)[A-Z]\]|(?<=\*\*)[A-Z][*.):])|. @option_after")
 _LINKED = phrase(
     r"(?:\A\s*|[,;:] |\w>|@is|@it_is|@may_be|@think|@choose|@not|@excluding|@either|@between"
@@ -119,6 +121,10 @@ class Options(Kind):
     def at(self, reply: Reply, marker: Marker) -> Candidate | None:
         start = reply.past(choosing.LEADS, marker.end)
         if found := self._label_at(reply, start):
+            is_foreign = marker.form == "label" and not reply.match(_KNOWN_LABEL, marker.start)
+            word = is_foreign and reply.match(_UNKNOWN_WORD, found.end)
+            if word and word[1] not in self.listed.get(found.shown, ""):
+                return Candidate(None, start, word.end(), reply.text[start : word.end()], "unreadable")
             opens_line = "\n" in reply.text[marker.end : start] and _is_item(reply, start)
             if opens_line and reply.match(_NEXT_ITEM, start):
                 return None  # the options are restated under the marker

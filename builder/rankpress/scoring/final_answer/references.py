@@ -131,9 +131,8 @@ def _amounts(text: str, written: str, point: str, words: Vocabulary) -> list[Ref
     """On a board with a decimal comma, 1.250 may be meant either way. LaTeX is left to the math check."""
     if "\\" in text or _NO_UNIT[words].search(text):
         return []
-    found = (
-        amount_in(written, each) for each in dict.fromkeys(("," if words.decimal_comma else ".", point, "."))
-    )
+    points = dict.fromkeys(("," if words.decimal_comma else ".", point, "."))
+    found = (amount_in(written, each) for each in points)
     return [Reference("number", written, amount=amount) for amount in dict.fromkeys(found) if amount]
 
 

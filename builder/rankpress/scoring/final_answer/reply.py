@@ -178,10 +178,8 @@ def end_of_turn(text: str, prompt: str, words: Vocabulary) -> int | None:
         # A base model goes on as its prompt began: "Passage:".
         label = _first_label(prompt, words)
         if label and (at := text.find(f"\n{label}", 0, end)) > 0:
-            above = text[:at].rstrip()
-            runs_on = prompt.rstrip().endswith(":") and not _goes_on(
-                text, at + len(label) + 1, above, prompt, words
-            )
+            above, after = text[:at].rstrip(), at + len(label) + 1
+            runs_on = prompt.rstrip().endswith(":") and not _goes_on(text, after, above, prompt, words)
             end = len(above) if runs_on or _is_answered(above, words) else end
         signs.append(_ROUND_UP[words].search(text))
         if (mark := text.find("?")) > 0:
@@ -195,9 +193,8 @@ def end_of_turn(text: str, prompt: str, words: Vocabulary) -> int | None:
 def _is_answered(text: str, words: Vocabulary) -> bool:
     if len(text.split(maxsplit=2)) < 3:
         return bool(text) and not _INTRODUCES[words].search(text)
-    return any(
-        each.form not in ("weak", "label") and text[each.end :].strip("*: ") for each in markers(text, words)
-    )
+    ends = (each.end for each in markers(text, words) if each.form not in ("weak", "label"))
+    return any(text[end:].strip("*: ") for end in ends)
 
 
 def _goes_on(text: str, position: int, above: str, prompt: str, words: Vocabulary) -> bool:

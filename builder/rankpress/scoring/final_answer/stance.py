@@ -41,9 +41,15 @@ _SET_ASIDE = phrase(
     ){_MARKUP}""",
     re.VERBOSE,
 )
-_HEARSAY = phrase(r"(?:@hearsay|@others(?: \w+){0,3} @opine)(?:(?!@but)[^\n.;])*\Z")
-_REMARK = phrase(r"[\s*(]*+@remark")
-_SIDE_LABEL = phrase(r"[\s#*(-]*+(@statistic|@wrong|@mistake)\**:[ *(]*")
+_HEARSAY = phrase(r"(?P<turn>@but )?(?:@hearsay|@others(?: \w+){0,3} @opine)(?:(?!@but)[^\n.;])*\Z")
+_REMARK, _NOTHING_MORE = phrase(r"[\s*(]*+@remark"), phrase(r"(?: @instead)?.{0,3}\Z")
+# These answer only a prompt that asks for them: with a word under the key that names the group, or the label.
+_SIDE_LABEL = phrase(
+    r"[\s#*(-]*+(?:(?P<timed>@timing)|(?P<graded>@grade)|@statistic|@wrong|@mistake)\**:[ *(]*"
+)
+_OTHER_QUESTION = phrase(
+    rf"(?:(?P<past>@formerly)|(?P<inverted>@improbable)(?: \w+)? @be)(?: @the| @a| @option| in)?{_MARKUP}"
+)
 # A refusal outside quotation marks, or an aside, that no "but" has ended.
 _DECLINES = phrase(
     r"""(?:[^"]|"[^"]*")*@refusal(?:(?!@but|@so|@answer\ ?@is)[^;:,])*\Z
@@ -60,7 +66,7 @@ _JEOPARDY = phrase(rf"{_OPENS}(?:@answer:\*{{0,2}} )?(?:@asking|@who) @be (?:@th
 _DENIED = phrase(
     rf"""{CLOSING}{{0,4}}(?:@option_after\ ?)?(?:
         [?!]{{1,2}}\ {{0,2}}@no                                               # 5? No.
-        | @be\ ?(?:@qualifier\ |(?!@not)\w+,?\ (?:@but\ )?)?@wrong            # B is close but wrong
+        | (?:@which\ )?@be\ ?(?:@qualifier\ |(?!@not)\w+,?\ (?:@but\ )?)?@wrong  # B is close but wrong
         | @be\ (?:@a\ (?:@usual\ )?|@the\ @usual\ )@mistake | @wrongly[.,]
         | @is_not(?:\ (?:@the|@correct)|[.,!]|$)                              # B is not the best choice
         | @denial
@@ -88,9 +94,10 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
     said = _in_sentence(lead, rest, text[end : end + len(rest) + 16], words)
     if said == "denied" and _only_seems_denied(reply, lead, rest):
         said = "asserted"
-    # "Steps: 3", unless that is what was asked for.
-    elif (label := _SIDE_LABEL[words].fullmatch(lead)) and "=" not in rest:
-        said = said if label[1].lower() in reply.prompt.lower() else "reported"
+    elif _is_unasked(reply, _SIDE_LABEL[words].fullmatch(lead)) and "=" not in rest:  # "Steps: 3"
+        said = "reported"
+    elif _is_unasked(reply, _OTHER_QUESTION[words].search(lead[-50:])):  # "It used to be Bonn"
+        said = "mentioned"
     mark = text[max(end, last - 2) : last + 2]
     if said in ("denied", "mentioned") or "?" not in mark or '?"' in mark:
         return said
@@ -102,6 +109,12 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
         # "Is it Oslo? Yes." Later in a reply, that only checks a step.
         return said if opens and reply.match(_AFFIRMED, last) else "mentioned"
     return said if opens or _STATES[words].search(lead) else "reported"
+
+
+def _is_unasked(reply: Reply, lead: re.Match[str] | None) -> bool:
+    if not lead or lead[0].strip("#*(-: \n").lower() in reply.prompt.lower():
+        return False
+    return not (lead.lastgroup and phrase(f"@{lead.lastgroup}")[reply.words].search(reply.prompt))
 
 
 def _only_seems_denied(reply: Reply, lead: str, rest: str) -> bool:
@@ -127,8 +140,12 @@ def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Sta
     if _SET_ASIDE[words].search(lead[-80:]) or (hearsay and _BUT[words].match(following)):
         return "mentioned"
     # "Many would say 12", unlike "The number of people who choose tea is 12".
-    is_hearsay = hearsay and hearsay.start() < len(" But most ") and len(rest) < 4
-    if is_hearsay or _REMARK[words].match(lead) or _REPORTED[words].match(rest):
+    opens = hearsay and (hearsay["turn"] or hearsay.start() < len(" But most "))
+    if (
+        (opens and _NOTHING_MORE[words].match(rest))
+        or _REMARK[words].match(lead)
+        or _REPORTED[words].match(rest)
+    ):
         return "reported"
     if _SUPPOSED[words].search(lead[-90:]):
         return "supposed"

@@ -57,9 +57,8 @@ class Statements(Kind):
         if form == "box" and text.startswith("{", marker.end):
             return None
         found = _stripped(text, *_statement_at(reply, marker.end), also="$" if form == "box" else "")
-        return (
-            None if found and form != "heading" and _NO_STATEMENT[reply.words].match(found.shown) else found
-        )
+        is_empty = found and form != "heading" and _NO_STATEMENT[reply.words].match(found.shown)
+        return None if is_empty else found
 
     def _is_label(self, reply: Reply, marker: Marker) -> bool:
         if marker.form == "label":
@@ -102,10 +101,8 @@ def stated_phrase(reply: Reply, stated: Candidate | None) -> Reply | None:
     opens = stated.start <= len("**Answer:** \n\n") and ":" in text[:12]
     if opens and stated.shown.count(" ") > 3 and len(text) > stated.end + 3:
         return None
-    is_written = text[stated.start : stated.end] == stated.shown
-    phrase = reply.part(
-        stated.start, stated.end + text.startswith("?", stated.end), None if is_written else stated.shown
-    )
+    decoded = None if text[stated.start : stated.end] == stated.shown else stated.shown
+    phrase = reply.part(stated.start, stated.end + text.startswith("?", stated.end), decoded)
     reason = _REASON[reply.words].search(phrase.text, 1)
     return phrase.part(0, reason.start()) if reason else phrase
 

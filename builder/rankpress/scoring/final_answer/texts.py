@@ -151,10 +151,8 @@ def _is_other_name(reply: Reply, found: Candidate, form: Form) -> bool:
         return bool(is_sequel or reply.match(_DOUBLE_NAME, end))
     if len(name) > 1 and reply.match(_SURNAME, end) and _NO_PERSON[reply.words].keys().isdisjoint(name):
         return "nouns" not in reply.words.entries["capitals"]
-    signs = (
-        (each.search(text, max(0, start - 4), end + 4), each.search(str(found.value)))
-        for each in _TELLS_APART
-    )
+    around = max(0, start - 4), end + 4
+    signs = ((each.search(text, *around), each.search(str(found.value))) for each in _TELLS_APART)
     return any(given and wanted and given[0] != wanted[0] for given, wanted in signs)
 
 
@@ -166,11 +164,8 @@ def _is_hedged(reply: Reply, found: Candidate, right: Sequence[Candidate], is_ma
     if names := reply.fills(_ONLY_NAMES):
         if not min(each.start for each in right) and max(each.end for each in right) >= len(text) - 1:
             return False
-        return (
-            bool(_ASKS_FOR_ONE[words].match(reply.prompt))
-            if names["many"]
-            else is_marked or not names["pair"]
-        )
+        asks_for_one = bool(_ASKS_FOR_ONE[words].match(reply.prompt))
+        return asks_for_one if names["many"] else is_marked or not names["pair"]
     if joint := reply.match(_RIVAL_AFTER, end):
         is_right = any(0 <= each.start - joint.end() <= len(" the **") for each in right)
     elif joint := reply.before(_RIVAL_BEFORE, start):
@@ -245,15 +240,14 @@ def _mentions(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span
 def _verbatim(content: Sequence[Token], form: Form) -> Iterator[Span]:
     """Spaces and hyphens do not count, so "Spider-Man" is "Spiderman". But "1 2" is not "12"."""
     wanted = "".join(form.keys)
+    is_number = wanted[-1].isdigit() and not wanted[0].isalpha()
     for position, first in enumerate(content):
         if not wanted.startswith(first.key):
             continue
         joined = ""
         for length, token in enumerate(content[position : position + len(form.keys) + 3], 1):
             joined += token.key
-            if joined == wanted and (
-                length == len(form.keys) or not wanted[-1].isdigit() or wanted[0].isalpha()
-            ):
+            if joined == wanted and (length == len(form.keys) or not is_number):
                 yield first.start, token.end
             if not wanted.startswith(joined):
                 break

@@ -93,9 +93,8 @@ class Vocabulary:
         """A pattern for the entries as whole words. Scripts without spaces have no edge to look for."""
         groups: dict[tuple[bool, ...], list[str]] = {}
         for entry in sorted(self.entries[key], key=lambda entry: (-len(entry), entry)):
-            groups.setdefault((entry[0] == "*", _is_letter(entry[0]), _is_letter(entry[-1])), []).append(
-                entry
-            )
+            edges = entry[0] == "*", _is_letter(entry[0]), _is_letter(entry[-1])
+            groups.setdefault(edges, []).append(entry)
         parts = []
         for (is_open, starts_word, ends_word), entries in groups.items():
             # A look at the first letter spares trying each of many entries at most places.
@@ -167,10 +166,8 @@ class Languages:
         tables = dict(built_in())
         self._english = _units(entry for entries in tables.pop("en").values() for entry in entries)
         self.english = Vocabulary({})
-        self._others = [
-            self._language(each)
-            for each in (*(_with_built_in(own, tables) for own in users_tables), *tables.values())
-        ]
+        added = [_with_built_in(own, tables) for own in users_tables]
+        self._others = [self._language(each) for each in (*added, *tables.values())]
         self._all = [self.english, *(each.words for each in self._others)]
         self._foreign = frozenset().union(*(each.units for each in self._others)) - self._english
         self._no_names = _units(

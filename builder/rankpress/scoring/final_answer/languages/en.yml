@@ -17,7 +17,8 @@ field: [result, solution, label, class, classification, category, sentiment, pre
 disowning:  # right before the word for answer: it is not the model's own
   [wrong, incorrect, previous, earlier, initial, other, your, to, if the, whether the, suppose the, or the,
   not think the, not believe the, "*n't think the", "*n't believe the",
-  step-by-step, step by step, rejected, eliminated, second, worst, alternative]
+  step-by-step, step by step, rejected, eliminated, second, worst, alternative, a common, a popular,
+  friend's]
 vague: [simple, clear, complicated, complex, unclear, easy, obvious, straightforward, subjective]  # "The answer is VAGUE"
 afterword: [explanation, reasoning, reason, note, check, checking, verification,
   source, sources]  # a heading after the answer
@@ -65,11 +66,12 @@ to: [to]
 # --- Negation: "NOT LINK 5", "5 BE WRONG", "5 IS_NOT CORRECT", "5 DENIAL"
 not: [not, never, neither, nor, cannot, "*n't", rather than, instead of, as opposed to, "any* but",
   "any * but", "any* except", "any * except", "any* other than", "any * other than", "some* other than",
-  "a * other than", "every* but"]
+  "a * other than", "every* but", "every* except", "every * except", "every * apart from", "any * apart from",
+  All but]
 excluding: [non, rule out, rules out, ruled out, eliminate, eliminates, exclude, excludes,
-  no longer, far from, too * to be]
+  no longer, far from, Nothing, too * to be]
 without: ["no", without, unlikely, hardly]  # negates the rest of its clause
-not_negating: [only, just, doubt, wonder]  # "not only"
+not_negating: [only, just, doubt, wonder, better * than]  # "not only"
 link: [be, been, have, in, by, from, equal, equal to, "*ly", "*ed by", "*en by", quite, even, the * of,
   expected, usual]
 disbelief: [not think, not believe, not say, "*n't think", "*n't believe", "*n't say", i doubt,
@@ -79,23 +81,38 @@ are: [are]
 is_not: [is not, isn't, are not, aren't, cannot be, can't be]
 wrong: [incorrect, wrong, unlikely, ruled out, excluded, eliminated]
 denial: [is not it, isn't it, is not true, isn't true, did not * it, didn't * it,
-  is false, are false, is absent, is not present, does not hold, does not fit, doesn't fit, does not apply]
+  is false, are false, is absent, is not present, does not hold, does not fit, doesn't fit, does not apply,
+  "before, but now", "at first, but"]
 except: [except, least]  # in a question for the option that does not hold
 refusal: [i cannot, i can't, i can not, i could not, i couldn't, i do not know, i don't know, i do not have,
   i don't have, i have no, i am unable, i'm unable, i am not able, i'm not able, i am not sure, i'm not sure,
   i am not aware, i'm not aware, my knowledge, my last update, my last knowledge, my last training,
   my training, knowledge cutoff, knowledge cut-off, no information, i was trained]
 # "A USUAL MISTAKE is 12", "It is WRONGLY taken for 12", "OTHERS OPINE that it is 12, BUT"
-usual: [common, frequent, typical, classic, popular, usual, widespread, easy, tempting, likely, natural, careless]
+usual: [common, frequent, typical, classic, popular, usual, widespread, easy, tempting, likely, natural, careless,
+  regular, recurring, familiar, well-known, beginner's, rookie]
 mistake: [mistake, mistakes, error, errors, misconception, trap, pitfall, distractor, myth, slip, blunder,
   misunderstanding, confusion, wrong answer, incorrect answer, wrong guess, wrong result, incorrect result]
 wrongly: [wrongly, mistakenly, incorrectly, erroneously, falsely, by mistake, in error,
   naive answer, intuitive answer, tempting answer, worst answer, beware of, if you got, if you answered,
-  confuse * with, often mistake, Forgetting the, by accident]
+  confuse * with, often mistake, Forgetting the, by accident, wrong to say, wrong to answer,
+  despite what * say about]
 others: [many, some, people, students, others, one might, one may, you might, you may, often, commonly, widely,
-  tempting, tempted, at first, initially, one could, you could, easy to, a lot of]
+  tempting, tempted, at first, initially, one could, you could, easy to, a lot of, beginners, careless, hasty,
+  naive, my friend, was going to]
 opine: ["think*", thought, "believe*", "suppose*", "assume*", say, says, said, "guess*", "expect*", "claim*",
-  "argue*", "imagine*", "reckon*", "suspect*", answer, pick, choose, get, arrive at, come up with]
+  "argue*", "imagine*", "reckon*", "suspect*", answer, pick, choose, get, gets, answers, arrive at, come up with]
+instead: [instead]
+# No answer, unless the prompt has a word of the next key: "It FORMERLY Bonn", "The IMPROBABLE answer is B",
+# "TIMING: 2s", "GRADE: 9/10"
+formerly: [used to be, was once, Formerly, Previously]
+past: [was, were, did, had, use* to, once, old, former*, original*, previous*, before, earlier, until]
+improbable: [least likely, least plausible, least probable, most unlikely]
+inverted: [least, except, not, "*n't", unlikely, incorrect, wrong, "false", worst]
+timing: [time, elapsed, elapsed time, time taken, response time, latency, runtime, duration]
+timed: [how long, how soon, how old, when, time, "second*", "minute*", "hour*", days, weeks, months, years]
+grade: [score, rating, grade]
+graded: ["scor*", "rate*", rating, "grad*", points, marks, goals, stars, scale, "evaluat*", "assess*", judge]
 in_fact: [actually, in fact, in reality, yet]
 
 # --- Joining sentences
@@ -106,7 +123,7 @@ would: [would]
 because: [because, since, ", as"]
 which: [", which", ", who", ", where"]
 qualifier: [definitely, clearly, probably, most likely, likely, therefore, thus, then, indeed, actually, still,
-  also, just, simply]
+  also, just, simply, no doubt, without doubt, undoubtedly]
 remark: [i checked, i verified, i have checked, i have verified, i double-checked, i have double-checked,
   confidence, let me know, hope, i hope]  # opens a sentence that is no part of the answer
 statistic: [steps, difficulty, tokens, words, probability, certainty, runner-up, alternative,
@@ -125,7 +142,7 @@ option: [option, options, choice, choices, letter, answer]
 option_after: []
 ending: [ending, endings, continuation]  # an option that has a number
 choose: [choose, chose, pick, select, go with, going with, i'd say, i would say,
-  that leaves, this leaves, which leaves, leaving, only, would say, recommend]
+  that leaves, this leaves, which leaves, leaving, only, would say, recommend, no better * than]
 think: [think, say, be]
 examine: [look at, looking at, consider, considering, examine, check, take, try, start with]
 correct: [correct, right]
@@ -138,10 +155,14 @@ surely: [absolutely, certainly, definitely, of course, indeed, correct]  # alone
 auxiliary: [is, are, was, were, do, does, did, has, have, can, will, would]  # "They AUXILIARY not."
 "yes": ["yes", "true", yeah, yep]
 "no": ["no", "false", nope]
+courtesy:  # after a yes or no that is about the request, and does not answer it
+  [i can help, i can assist, happy to help, i'd be happy to, i'd be glad to, i can answer, i can see the image,
+  i cannot see the image, i can't see the image, i cannot tell, i can't tell, i cannot answer, i can't answer,
+  i cannot help, i can't help, i do not know, i don't know]
 unsure: [may, might, could, possible, impossible, likely, unlikely, clear, unclear, sure, certain, uncertain]
 undecided: [maybe]
 letters: {}  # of options in another script, and the Latin ones that they stand for
-partly: [partly, partially]  # "PARTLY true" is not the class true
+partly: [partly, partially, almost, nearly]  # "PARTLY true" is not the class true
 lacking: [free of, free from, lacks, lack of, absence of, devoid of, nothing]  # "LACKING hate" is the class not-hate
 degree: [very, extremely, strongly, highly, somewhat, slightly, weakly, mildly, moderately, mostly, partly,
   partially, barely, half]  # "DEGREE positive" is another class than "positive"
@@ -167,7 +188,9 @@ uncounted: []  # beside such a number, it makes a name, an ordinal or a rough fi
 merely: []  # before the character for one, where that is no article
 minus: [minus, negative]
 approximately: [about, approximately, approx., around, roughly, exactly, equal to]
-up_to: [up to, over, under, just over, just under]  # a bound at the start or after "is"
+up_to: [up to, over, under, just over, just under, well over, well under, above, below, almost, nearly,
+  just short of]  # a bound at the start or after "is"
+multiple: [twice, half of]  # there too, it makes another number
 bound: [at least, at most]
 extreme: [least, most, minimum, maximum, fewest, smallest, largest, greatest, "need*", "require*", must, can,
   enough]  # in a question that a bound may answer

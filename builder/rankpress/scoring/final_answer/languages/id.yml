@@ -1,7 +1,7 @@
 # Indonesian: its markers, hedges and denials. en.yml explains the keys.
 decimal: ","
 
-answer: [jawaban, jawabannya, jawab, jawabannya]
+answer: [jawaban, jawabannya, jawab]
 final: [akhir, yang benar, yang tepat, yang paling tepat]
 is: [adalah, ialah, yaitu]
 field: [hasil, hasilnya]
@@ -15,5 +15,6 @@ but: [tetapi, melainkan]
 so: [jadi, maka, oleh karena itu]
 because: [karena]
 option: [pilihan, opsi]
+choose: [jawabannya]
 "yes": [ya, benar]
 "no": [tidak, salah]
