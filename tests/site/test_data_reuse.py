@@ -1,10 +1,13 @@
 """Data files are written once, and the cache gives the same bytes as writing them again."""
 
+import pytest
+
 from rankpress.record.history import open_history
 from rankpress.runtime.cache import Cache
 from rankpress.site.data import chunks
 from rankpress.site.data.hashed_files import HashedFiles
-from rankpress.site.data.privacy import privacy_of
+from rankpress.site.data.inputs import Input
+from rankpress.site.data.privacy import Privacy, privacy_of
 from rankpress.site.i18n.wording import Wording
 from tests.support import read_table
 
@@ -49,3 +52,19 @@ def test_models_with_the_same_results_each_have_their_rows_in_the_download(site)
     download = site.root / "site/b/1/results.parquet"
     rows = read_table(download, "model", "test", "effective", "basis")
     assert rows == [(model, *row, "rule") for model in "ab" for row in (("t", 1), ("u", 0))]
+
+
+def _kept(data, *inputs):
+    return object()
+
+
+def test_a_call_is_its_own_key_and_nothing_can_get_past_it(tmp_path):
+    data = chunks.DataFolder(tmp_path, tmp_path, Privacy(), Wording("en"), Cache())
+    first = data.cached(_kept, Input("hash", list), frozenset("ab"))
+    assert data.cached(_kept, Input("hash", dict), frozenset("ba")) is first
+    assert data.cached(_kept, Input("other", list), frozenset("ab")) is not first
+    assert data.cached(_kept, Input("hash", list), frozenset("a")) is not first
+    with pytest.raises(TypeError, match="top of its module"):
+        data.cached(lambda data: first)
+    with pytest.raises(TypeError, match="no key for object"):
+        data.cached(_kept, first)

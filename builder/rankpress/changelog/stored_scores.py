@@ -1,10 +1,14 @@
 """What a recorded build says about each test, worked out from its stored results without scoring again."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from rankpress.model.board import Run
+from rankpress.model.results import Result
+from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.evidence import Evidence, gather
 from rankpress.ranking.graders.rule_fit import opinions_of
 from rankpress.ranking.metrics.metric_types import UNSETTLED, Answers
@@ -61,9 +65,15 @@ def disagreements(build: Build, model: str) -> list[Disagreement]:
     """As many as the model's profile counts."""
     if not build.ranking.profiles[model].disagreements:
         return []
-    runs = build.runs(model).load()
-    opinions = opinions_of(build.snapshot, runs, build.results(model))
-    differ = opinions.disagree(build.ranking.opinion_scale)
+    runs, results = build.runs(model).load(), build.results(model)
+    return differing_runs(build.snapshot, runs, results, build.ranking.opinion_scale)
+
+
+def differing_runs(
+    snapshot: Snapshot, runs: Sequence[Run], results: Sequence[Result], scale: tuple[float, float]
+) -> list[Disagreement]:
+    opinions = opinions_of(snapshot, runs, results)
+    differ = opinions.disagree(scale)
     columns = (column[differ].tolist() for column in (opinions.runs, opinions.theirs, opinions.ours))
     return [
         Disagreement(runs[at].test, runs[at].repeat, theirs, ours)

@@ -15,6 +15,8 @@ from rankpress.record.build import Build, manifest_digest
 from rankpress.runtime.cache import tree_digest
 from rankpress.runtime.progress import tracked
 from rankpress.site.context import Board, BuildPage, Page, Site
+from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.inputs import Input
 from rankpress.site.notes.errata import read_errata
 from rankpress.site.notes.writing import notes
 from rankpress.site.theme.shell import Article, File
@@ -46,9 +48,9 @@ class _Inputs(NamedTuple):
 
 def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> None:
     outputs: dict[Build, Outputs] = {}
-    for page, key in tracked(list(_keyed_pages(site, board)), f"Rendering {board.name}"):
-        if wanted(page.build):
-            outputs[page.build] = board.data.cached(key, partial(_build_outputs, page))
+    for given in tracked(list(_keyed_pages(site, board)), f"Rendering {board.name}"):
+        if wanted(build := given.load().build):
+            outputs[build] = board.data.cached(_build_outputs, given)
     paths = {output.path for held in outputs.values() for output in held}
     labels = {
         build: _build_page(site, board, build).part("parts.html", "build_label") for build in board.builds
@@ -62,14 +64,14 @@ def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> No
 def folder_key(site: Site, board: Board) -> object:
     """All that decides the bytes in a board's folder, once the Markdown pages have put their data there."""
     shell, so_far = site.shells[board.name], tree_digest([site.target / board.name])
-    return [[key for _, key in _keyed_pages(site, board)], shell.parts, so_far]
+    return [[each.key for each in _keyed_pages(site, board)], shell.parts, so_far]
 
 
 def _build_page(site: Site, board: Board, build: Build) -> BuildPage:
     return Page(site, f"{board.name}/{build.number}/").of(board, build)
 
 
-def _keyed_pages(site: Site, board: Board) -> Iterator[tuple[BuildPage, object]]:
+def _keyed_pages(site: Site, board: Board) -> Iterator[Input[BuildPage]]:
     shared = site.once("inputs of pages", lambda: _site_inputs(site))
     shown = [(name, manifest_digest(each.latest)) for name, each in site.boards.items() if board.is_suite]
     for build in board.builds:
@@ -85,7 +87,7 @@ def _keyed_pages(site: Site, board: Board) -> Iterator[tuple[BuildPage, object]]
             rows=first_page_rows(page),
             notes=[(note.path, note.title, note.date) for note in notes(site) if note.page.build is build],
         )
-        yield page, inputs._asdict()
+        yield Input(inputs._asdict(), partial(_build_page, site, board, build))
 
 
 def _site_inputs(site: Site) -> str:
@@ -93,7 +95,8 @@ def _site_inputs(site: Site) -> str:
     return digest([yaml.dump(site.config.written), facts, site.models_folder, repr(read_errata(site)[0])])
 
 
-def _build_outputs(page: BuildPage) -> Outputs:
+def _build_outputs(data: DataFolder, given: Input[BuildPage]) -> Outputs:
+    page = given.load()
     held = _held(page, [each.build for each in page.site.sections_of(page.board)])
     if not is_archived(page):
         return held

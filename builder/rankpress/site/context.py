@@ -19,10 +19,11 @@ from rankpress.model.measures import Figure
 from rankpress.model.messages import Message
 from rankpress.model.suites import Suite
 from rankpress.ranking.figures import Entry
-from rankpress.record.build import Build, suite_of
+from rankpress.record.build import Build, manifest_digest, suite_of
 from rankpress.record.export import given_name
 from rankpress.site.caveats import Caveats, caveats_of
 from rankpress.site.data.chunks import DATA, DataFolder
+from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Privacy, Published
 from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.i18n.terms import terms
@@ -264,9 +265,10 @@ class BuildPage(Page):
     def published(self) -> Published:
         return self.board.privacy.of(self.build)
 
-    def cached(self, key: Any, make: Callable[[], T]) -> T:
-        """For what builds and later commands share. `key` names stored objects; this adds what is hidden."""
-        return self.board.data.cached([key, self.published.key], make)
+    @property
+    def as_input(self) -> Input["BuildPage"]:
+        """For a kept function that takes from the page only its build, what is published of it, and words."""
+        return Input([self.board.name, manifest_digest(self.build), self.published.key], lambda: self)
 
     @property
     def file_stem(self) -> str:

@@ -11,7 +11,7 @@ from deflate import gzip_compress
 from pydantic_core import from_json, to_json
 from xxhash import xxh32_intdigest
 
-from rankpress.model.digests import digest, digest_bytes
+from rankpress.model.digests import digest_bytes
 from rankpress.runtime.cache import Cache
 
 T = TypeVar("T")
@@ -83,7 +83,7 @@ class HashedFiles:
 
     def put_sorted(self, rows: Iterable[Any], kind: str, key: str | int = 0) -> list[Chunk]:
         """Redacted rows that are sorted by `row[key]`, a test's id, for a look-up by test."""
-        return self._chunks(((row[key], to_json(row)) for row in rows), kind, _LOOKUP_BYTES)
+        return self.put_lines(((row[key], to_json(row)) for row in rows), kind, _LOOKUP_BYTES)
 
     def all_rows(self, chunks: Iterable[Chunk]) -> Iterator[Row]:
         """As they were published, so that a table's first page is what its script would draw."""
@@ -100,7 +100,7 @@ class HashedFiles:
         rows = ((row[key], row) for row in self.all_rows(wanted) if row[key] in tests)
         return self.once(("rows", *wanted, tests), lambda: dict(islice(rows, len(tests))))
 
-    def _cached(self, key: Any, make: Callable[[], T]) -> T:
+    def _cached(self, key: str, make: Callable[[], T]) -> T:
         """`key` names all that decides the bytes, except for the language and the code."""
         whole = ["site data", self._language, key]
 
@@ -118,7 +118,7 @@ class HashedFiles:
                 self._cache.put(whole, (value, files))
             return value
 
-        return self.once(digest(key), reuse)
+        return self.once(key, reuse)
 
     def _path(self, name: str) -> Path:
         return Path(normpath(self._folder / name)) if "/" in name else self._folder / name
@@ -134,7 +134,7 @@ class HashedFiles:
         self._written.add(name)
         return True
 
-    def _chunks(self, lines: Iterable[tuple[str, bytes]], kind: str, size: int) -> list[Chunk]:
+    def put_lines(self, lines: Iterable[tuple[str, bytes]], kind: str, size: int) -> list[Chunk]:
         return [
             Chunk(first, last, self._put(b"\n".join([*batch, b""]), kind, 1))
             for first, last, batch in _batches(lines, size)

@@ -1,6 +1,7 @@
 """The views of `rankpress query` as notes get them: of one build, and with only what the site publishes."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pydantic_core import to_json
 
@@ -8,11 +9,13 @@ from rankpress.model.board import Run, Test
 from rankpress.model.judging import Label, Verdict
 from rankpress.model.results import Result
 from rankpress.model.votes import Vote
+from rankpress.record.build import Build
 from rankpress.record.format2 import by_name
 from rankpress.record.result_codec import steps_from, steps_json, verdicts_in
 from rankpress.record.sql_views import BuildViews
 from rankpress.site.context import BuildPage
-from rankpress.site.data.privacy import PUBLIC_FIELDS
+from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 
 _PUBLIC = {"board", "build", "model", *PUBLIC_FIELDS[Run], *PUBLIC_FIELDS[Result]}
 _EXPLANATION = {"steps": "VARCHAR", "verdicts": "VARCHAR", "reason": "VARCHAR"}
@@ -32,13 +35,13 @@ _RESULTS = """
 
 def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> None:
     """Writes it as Parquet. Its rows have a fixed order, so that a query always gives the same."""
+    path.write_bytes(page.board.data.cached(_view, page.build, view, view == "builds" and is_latest))
 
-    def make() -> bytes:
-        _PublishedViews(page, is_latest).write(view, path)
+
+def _view(data: DataFolder, build: Build, view: str, is_latest: bool) -> bytes:
+    with TemporaryDirectory(prefix="rankpress-") as folder:
+        _PublishedViews(build, data.privacy, is_latest).write(view, path := Path(folder, "view.parquet"))
         return path.read_bytes()
-
-    build = page.board.name, page.build.manifest.model_dump_json()
-    path.write_bytes(page.cached(["view", view, build, view == "builds" and is_latest], make))
 
 
 def _distinct(column: str) -> str:
@@ -48,10 +51,9 @@ def _distinct(column: str) -> str:
 
 
 class _PublishedViews(BuildViews):
-    def __init__(self, page: BuildPage, is_latest: bool) -> None:
-        super().__init__([page.build], [page.build] if is_latest else [])
-        self._published = page.published
-        self._privacy = page.board.privacy
+    def __init__(self, build: Build, privacy: Privacy, is_latest: bool) -> None:
+        super().__init__([build], [build] if is_latest else [])
+        self._published, self._privacy = privacy.of(build), privacy
 
     def _test(self, test: Test) -> Test:
         return self._published.test(test.id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
@@ -14,7 +14,9 @@ from rankpress.ranking.metrics.classes import NO_CLASS, classifier
 from rankpress.record.build import Build
 from rankpress.record.parquet_files import Values
 from rankpress.record.result_codec import quotes_rationale, steps_from
+from rankpress.site.data import inputs
 from rankpress.site.data.hashed_files import Row
+from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Privacy
 from rankpress.site.i18n.terms import status_term, terms
 from rankpress.site.i18n.wording import Wording
@@ -160,16 +162,24 @@ def _places(start: int | None, end: int | None, quoted: str | None) -> bytes:
     return read + b'"quoted":%b,' % quoted.encode() if quoted else read
 
 
-def figures_key(build: Build, model: str) -> list[Any]:
-    """All that `RunFigures` reads beside the results. Empty if it adds nothing."""
+class FigureInputs(NamedTuple):
+    classes: tuple[str, ...]
+    tests: Input[Any] | None  # with classes
+    measures: Sequence[str]
+    reported: bool
+    runs: Input[Sequence[Run]] | None  # with measures or reported scores
+
+
+def figure_inputs(build: Build, model: str) -> FigureInputs | None:
+    """None if the board adds nothing to its results."""
     settings = build.part("settings")
-    key = [build.manifest.snapshot["tests"], settings.classes] if settings.classes else []
-    if settings.measures or settings.reported:
-        key += [build.manifest.models[model].runs, list(settings.measures), settings.reported]
-    return key
+    tests = inputs.part(build, "tests") if settings.classes else None
+    runs = inputs.runs(build, model) if settings.measures or settings.reported else None
+    given = FigureInputs(settings.classes, tests, list(settings.measures), settings.reported, runs)
+    return given if tests or runs else None
 
 
-def values_of(run: Run, settings: Settings) -> dict[str, float | None]:
+def values_of(run: Run, settings: Settings | FigureInputs) -> dict[str, float | None]:
     """By the name of their column in tables and downloads."""
     values = {f"measures.{name}": run.value(name) for name in settings.measures}
     return values | ({"n": run.n, "standard_error": run.standard_error} if settings.reported else {})
@@ -178,20 +188,20 @@ def values_of(run: Run, settings: Settings) -> dict[str, float | None]:
 class RunFigures:
     """What some boards add to a result: its run's measures, and its right and its read class."""
 
-    def __init__(self, build: Build, model: str) -> None:
-        self._build, self._settings = build, build.part("settings")
-        runs = build.runs(model).load() if self._settings.measures or self._settings.reported else ()
-        self._values = {(run.test, run.repeat): values_of(run, self._settings) for run in runs}
-        self._classify = classifier(self._settings.classes)
+    def __init__(self, given: FigureInputs) -> None:
+        self._given, self._tests = given, given.tests.load() if given.tests else {}
+        runs = given.runs.load() if given.runs else ()
+        self._values = {(run.test, run.repeat): values_of(run, given) for run in runs}
+        self._classify = classifier(given.classes)
 
     def added_to(self, lines: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
-        tests, names = self._build.part("tests"), (*self._settings.classes, NONE_READ)
+        tests, names = self._tests, (*self._given.classes, NONE_READ)
         for test, line in lines:
             row = from_json(line)
             row |= self._values.get((test, row["repeat"]), {})
-            if self._settings.reported and row["result"] in ("right", "partial", "wrong", "measured"):
+            if self._given.reported and row["result"] in ("right", "partial", "wrong", "measured"):
                 row["result"] = "reported"
-            if self._settings.classes and "hidden" not in row:
+            if self._given.classes and "hidden" not in row:
                 right, read = self._classify(tests[test].expected, row.get("extracted"))
                 if right != NO_CLASS and tests[test].rule:
                     row |= {"right_class": names[right], "read_class": names[read]}

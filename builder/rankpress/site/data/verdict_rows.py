@@ -5,14 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rankpress.model.digests import digest
 from rankpress.model.judging import Verdict
 from rankpress.model.messages import because
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
-from rankpress.record.result_codec import by_run
+from rankpress.record.result_codec import VerdictRow, by_run
 from rankpress.site.context import BuildPage
+from rankpress.site.data import inputs
+from rankpress.site.data.chunks import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
+from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Hidden
 from rankpress.site.widgets.long_table import PAGE_ROWS
 
@@ -20,11 +22,6 @@ Counts = Counter[tuple[str, object]]
 
 _COUNTED_BY_VALUE = "status", "fault", "label", "judge"
 _COUNTED_IF_FILLED = "split", "imported", "turn", "quote", "found", "missing", "raw"
-
-
-class _Asked(NamedTuple):
-    outcome: str
-    has_score: bool
 
 
 class Part(NamedTuple):
@@ -49,14 +46,21 @@ def model_verdicts(page: BuildPage, model: str) -> ModelVerdicts | None:
         return None
 
     def make() -> ModelVerdicts:
-        # A change to another rule gives the model new results, but leaves this part of them as it was.
-        rows = RESULTS.read(build.results_paths(model), "test", "repeat", "outcome", "effective")
-        asked = {(test, repeat): _Asked(outcome, score is not None) for test, repeat, outcome, score in rows}
-        unusual = [each for each in asked.items() if each[1].outcome != "scored"]
-        key = ["verdicts", model, build.files(model).verdicts, digest(unusual), _repeats(build)]
-        return page.cached(key, lambda: _publish(page, model, asked))
+        uncounted = build.once(("uncounted", files.results), lambda: _uncounted(build, model))
+        hidden = inputs.hidden_of(page.published, model)
+        return data.cached(_publish, inputs.verdicts(build, model), uncounted, _repeats(build), hidden)
 
-    return data.once(("verdicts", model, files.verdicts, files.results, page.published.key), make)
+    return data.once(("verdicts", build.number, model), make)
+
+
+def _uncounted(build: Build, model: str) -> list[tuple[str, int, str]]:
+    """The runs whose verdicts do not count, with their status. A change to another rule leaves them alone."""
+    rows = RESULTS.read(build.results_paths(model), "test", "repeat", "outcome", "effective")
+    return [
+        (test, repeat, outcome if outcome == "untrusted" else "unscored" if score is None else "refused")
+        for test, repeat, outcome, score in rows
+        if outcome != "scored"
+    ]
 
 
 def fresh_marks(page: BuildPage) -> dict[str, str]:
@@ -91,14 +95,14 @@ def with_rationales(page: BuildPage, model: str, results: Sequence[Row]) -> list
     ]
 
 
-def verdict_row(page: BuildPage, verdict: Verdict, hidden: Hidden | None) -> Row:
+def verdict_row(data: DataFolder, verdict: Verdict, hidden: Hidden | None) -> Row:
     """Of a redacted verdict, without its empty fields."""
     # An anomaly can have any number as its score, such as 95. Its reason then gives that number.
     is_share = verdict.score is not None and 0 <= verdict.score <= 1
     fields = {
         "fault": verdict.fault,
         "label": None if verdict.fault == "judge_error" else verdict.label,
-        "reason": page.site.terms["hidden"][hidden] if hidden else _reason(page, verdict),
+        "reason": data.explainer.terms["hidden"][hidden] if hidden else _reason(data, verdict),
         "quote": verdict.quote,
         "found": verdict.found,
         "missing": verdict.missing,
@@ -111,15 +115,15 @@ def verdict_row(page: BuildPage, verdict: Verdict, hidden: Hidden | None) -> Row
     return row | {"score": verdict.score} if is_share else row
 
 
-def _reason(page: BuildPage, verdict: Verdict) -> str:
+def _reason(data: DataFolder, verdict: Verdict) -> str:
     """Why the verdict is unusable, if it is, and then the judge's own words."""
     error = verdict.error
     if verdict.fault == "anomaly" and not error:
-        label = page.site.terms["label"].get(verdict.label, verdict.label)
+        label = data.explainer.terms["label"].get(verdict.label, verdict.label)
         error = because("judge.anomaly", label=label, score=f"{verdict.score:g}")
     elif error and error.id == "verdict.unfinished":
         error = because(error.id, reason=error.args["reason"].replace("_", " "))
-    return f"{page.words.worded(error)} {verdict.reason}".strip() if error else verdict.reason
+    return f"{data.words.worded(error)} {verdict.reason}".strip() if error else verdict.reason
 
 
 def _identity(verdict: Verdict) -> str:
@@ -138,19 +142,27 @@ def _repeats(build: Build) -> dict[str, int]:
     return build.once(("critical", parts["tests"], parts["settings"]), make)
 
 
-def _publish(page: BuildPage, model: str, asked: Mapping[tuple[str, int], _Asked]) -> ModelVerdicts:
+def _publish(
+    data: DataFolder,
+    stored: Input[list[VerdictRow]],
+    uncounted: list[tuple[str, int, str]],
+    repeats: Mapping[str, int],
+    hiding: Input[tuple[frozenset[str], dict[str, str]]],
+) -> ModelVerdicts:
     rows: list[Row] = []
     identities: list[str] = []
-    repeats = _repeats(page.build)
-    for run, verdicts in by_run(page.build.verdict_rows(model)).items():
+    statuses = {(test, repeat): status for test, repeat, status in uncounted}
+    private, withheld = hiding.load()
+    for (test, repeat), verdicts in by_run(stored.load()).items():
+        hidden: Hidden | None = "private" if test in private else "withheld" if test in withheld else None
         # A rule may have several judge checks, and on a critical test each has several verdicts.
-        size = repeats.get(run[0], 1)
+        size = repeats.get(test, 1)
         identities += map(_identity, verdicts)
         for at in range(0, len(verdicts), size):
-            rows += _rows(page, model, *run, asked[run], verdicts[at : at + size])
+            rows += _rows(data, verdicts[at : at + size], repeat, statuses.get((test, repeat)), hidden)
     usable = [(at, row) for at, row in enumerate(rows) if "fault" not in row]
     faulty = [(at, row) for at, row in enumerate(rows) if "fault" in row]
-    chunks = page.board.data.put_sorted(rows, "verdicts", "test")
+    chunks = data.put_sorted(rows, "verdicts", "test")
     rationales: dict[tuple[str, int], str] = {}
     for _, row in usable:
         if len(rationales) < PAGE_ROWS:
@@ -169,22 +181,18 @@ def _part(numbered: Sequence[tuple[int, Row]]) -> Part:
 
 
 def _rows(
-    page: BuildPage, model: str, test: str, repeat: int, result: _Asked, verdicts: Sequence[Verdict]
+    data: DataFolder, verdicts: Sequence[Verdict], repeat: int, uncounted: str | None, hidden: Hidden | None
 ) -> Iterator[Row]:
     """`status` is a key of "verdict" in terms.py."""
-    privacy = page.published
     labels = {verdict.label for verdict in verdicts if not verdict.fault}
-    hidden = privacy.hidden(test, model)
     for turn, verdict in enumerate(verdicts, 1):
-        if result.outcome == "untrusted":
-            status = "untrusted"
-        elif result.outcome != "scored":
-            status = "refused" if result.has_score else "unscored"
+        if uncounted:
+            status = uncounted
         elif verdict.fault:
             status = "replaced" if labels else "settled"
         else:
             status = "counted"
-        row = verdict_row(page, privacy.redact(verdict, model), hidden)
+        row = verdict_row(data, data.privacy.verdict(verdict, hidden), hidden)
         row |= {"repeat": repeat, "status": status}
         if len(verdicts) > 1:
             row["turn"] = f"{turn}/{len(verdicts)}"

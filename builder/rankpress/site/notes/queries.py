@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from rankpress.content.contained_process import ContainedProcess, ProcessEndedError
-from rankpress.model.digests import digest
 from rankpress.record.sql_views import VIEWS
 from rankpress.site.context import BuildPage
+from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.inputs import Input
 from rankpress.site.data.published_views import published_view
 from rankpress.site.notes import sandbox
 from rankpress.site.notes.scanning import CallError
@@ -44,11 +45,12 @@ class Rows(NamedTuple):
 def run_query(sql: str, pinned: Sequence[BuildPage]) -> Rows:
     """`pinned`: the note's build, then one of each other board. Only a new query is run."""
     pages = [page.at(build) for page in pinned for build in page.board.builds[: page.build.number]]
-    seen = [(page.board.name, page.build.manifest.model_dump_json(), page.published.key) for page in pages]
-    return pinned[0].cached(["query", sql, digest(seen)], lambda: _run(sql, pages, pinned))
+    inputs = [page.as_input for page in pages], [page.as_input for page in pinned]
+    return pinned[0].board.data.cached(_run, sql, *inputs)
 
 
-def _run(sql: str, pages: Sequence[BuildPage], pinned: Sequence[BuildPage]) -> Rows:
+def _run(data: DataFolder, sql: str, seen: list[Input[BuildPage]], pins: list[Input[BuildPage]]) -> Rows:
+    pages, pinned = [each.load() for each in seen], [each.load() for each in pins]
     statement = read_statement(sql, VIEWS)
     read = {
         (reading.view, at)

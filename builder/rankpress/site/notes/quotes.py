@@ -16,6 +16,8 @@ from rankpress.record.packs import VERDICT_PACKS
 from rankpress.record.result_codec import by_run, read_results, steps_json
 from rankpress.scoring.cleaning import clean
 from rankpress.site.context import BuildPage
+from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.inputs import Input
 from rankpress.site.notes.scanning import CallError
 
 _QUOTED_CHARS = 1_500
@@ -51,23 +53,26 @@ def _test(page: BuildPage, name: str) -> Test:
 
 def _pictures(page: BuildPage, test: Test) -> list[str]:
     """Their addresses. One that lies elsewhere is never fetched."""
-    names = (page.board.data.picture(page.build, name) for name in test.images if not is_address(name))
+    names = (
+        page.board.data.picture(page.build.store.path, name) for name in test.images if not is_address(name)
+    )
     return [page.data_url(name) for name in names if name]
 
 
 def _answers(page: BuildPage, model: str, test: str) -> list[dict[str, Any]]:
-    build, only = page.build, TestRange(test, f"{test}\0")
+    if model not in page.build.manifest.models:
+        return []
+    return page.board.data.cached(_read, page.as_input, model, test)
 
-    def read() -> list[dict[str, Any]]:
-        verdicts = by_run(VERDICT_PACKS.load(*build.verdict_packs(model), only))
-        runs = {run.repeat: run for run in build.runs(model).load(only)}
-        return [
-            _answer(page, model, runs[result.repeat], result, verdicts.get((test, result.repeat), ()))
-            for result in read_results(build.results_paths(model), verdicts, only)
-        ]
 
-    key = ["quote", page.board.name, build.manifest.model_dump_json(), model, test]
-    return page.cached(key, read) if model in build.manifest.models else []
+def _read(data: DataFolder, given: Input[BuildPage], model: str, test: str) -> list[dict[str, Any]]:
+    page, only = given.load(), TestRange(test, f"{test}\0")
+    verdicts = by_run(VERDICT_PACKS.load(*page.build.verdict_packs(model), only))
+    runs = {run.repeat: run for run in page.build.runs(model).load(only)}
+    return [
+        _answer(page, model, runs[result.repeat], result, verdicts.get((test, result.repeat), ()))
+        for result in read_results(page.build.results_paths(model), verdicts, only)
+    ]
 
 
 def _answer(

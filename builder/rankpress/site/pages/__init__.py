@@ -13,11 +13,11 @@
 - A template in templates/ extends base.html and fills the block `content`. It has `page`, `board`, `build`,
   `site`, `terms`, `_("A {name}.", name=...)`, `ngettext(one, several, count)`, and the methods of `Wording`
   as filters. Python words a sentence with `page.words.gettext`, `ngettext` or `say`.
-- Whatever may hold a test's or an answer's text comes from `page.published`, and is kept with `page.cached`.
+- Whatever may hold a test's or an answer's text comes from `page.published`.
 - `page.caveats` is all that a reader must know before relying on a build. No page works that out itself.
 - A section applies to boards unless it says `for_suites`.
 - long_table.py and charts.py give Markup for a long table and a chart. `page.board.data` publishes other
-  data, and its `once` keeps work on stored objects from being done again for each build.
+  data. Its `cached(function, *inputs)` keeps work for other builds and commands: see data/inputs.py.
 - An element with `data-module="a/b"` goes to the default export of static/a/b.js, with the JSON in its
   `data-args`. Scripts build on words.js, dom.js, build.js (tests, results, answers), table.js and chart.js.
 - Every styles/*.css is part of the one style sheet; base.css has the colours and the common classes.

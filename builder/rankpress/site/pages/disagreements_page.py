@@ -1,12 +1,18 @@
 """Where a rule and the score that a run came with disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from rankpress.changelog.stored_scores import disagreements
+from rankpress.changelog.stored_scores import differing_runs
+from rankpress.model.board import Run
 from rankpress.model.messages import say
+from rankpress.model.results import Result
+from rankpress.model.snapshot import Snapshot
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab
+from rankpress.site.data import inputs
+from rankpress.site.data.chunks import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
+from rankpress.site.data.inputs import Input
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
 
 
@@ -53,13 +59,27 @@ def _write(page: BuildPage) -> None:
 
 def _published(page: BuildPage, model: str) -> list[Chunk]:
     build, data = page.build, page.board.data
-    files, (low, high) = build.manifest.models[model], build.ranking.opinion_scale
+    stored = inputs.snapshot(build), inputs.runs(build, model), inputs.results(build, model)
+    return data.cached(_publish, model, *stored, data.results(build, model), build.ranking.opinion_scale)
+
+
+def _publish(
+    data: DataFolder,
+    model: str,
+    snapshot: Input[Snapshot],
+    runs: Input[Sequence[Run]],
+    results: Input[list[Result]],
+    chunks: list[Chunk],
+    scale: tuple[float, float],
+) -> list[Chunk]:
+    (low, high), tests = scale, snapshot.load().tests
+    found = differing_runs(snapshot.load(), runs.load(), results.load(), scale)
+    differing = {(each.test, each.repeat): each.recorded for each in found}
 
     def rows() -> Iterator[Row]:
-        differing = {(each.test, each.repeat): each.recorded for each in disagreements(build, model)}
-        for result in data.all_rows(data.results(build, model)):
+        for result in data.all_rows(chunks):
             if (recorded := differing.get((result["test"], result["repeat"]))) is not None:
-                test = page.published.test(result["test"])
+                test = data.privacy.redact(tests[result["test"]])
                 theirs = (recorded - low) / (high - low)
                 yield {name: result.get(name) for name in ("test", "repeat", "score", "extracted")} | {
                     "reason": result["reason"].removesuffix(":"),  # a judge's own words would follow
@@ -69,9 +89,7 @@ def _published(page: BuildPage, model: str) -> list[Chunk]:
                     "expected": " | ".join(test.expected),
                 }
 
-    parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
-    key = ["opinions", model, files.runs, files.results, parts, low, high]
-    return page.cached(key, lambda: data.put_sorted(rows(), "tables", "test"))
+    return data.put_sorted(rows(), "tables", "test")
 
 
 SECTION = Section(tab=Tab("second-opinion/", say("Second opinion"), _has_opinions), build=_write)

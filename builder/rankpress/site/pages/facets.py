@@ -15,6 +15,7 @@ from rankpress.ranking.metrics import ranking_metric
 from rankpress.ranking.scorecard import Selection, figure
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, slug
+from rankpress.site.data.chunks import DataFolder
 from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.widgets.series_charts import Axis, Point, series_chart
 
@@ -44,14 +45,9 @@ _Place = tuple[_Split, tuple[str, ...], Selection]  # of a cell, with its tests
 _Filled = tuple[_Split, tuple[str, ...], str, _Cell]  # with a model
 
 
-def _splits(page: BuildPage) -> list[_Split]:
-    key = ["facets", page.board.name, page.build.manifest.model_dump_json()]
-    return page.cached(key, lambda: _split_scores(page))
-
-
-def _split_scores(page: BuildPage) -> list[_Split]:
-    build, snapshot = page.build, page.build.snapshot
-    tests = list(map(page.board.privacy.of(build).test, snapshot.tests))
+def _split_scores(data: DataFolder, build: Build) -> list[_Split]:
+    snapshot = build.snapshot
+    tests = list(map(data.privacy.of(build).test, snapshot.tests))
     counted = [position for position, row in enumerate(build.coverage()) if row.state == "scored"]
     levels, splits = levels_of(test.facets for test in tests), []
     facets = [facet for facet in dict.fromkeys(snapshot.settings.facets) if facet in levels]
@@ -171,7 +167,7 @@ def _grid(
 
 def _section(page: BuildPage, entries: Sequence[Entry], is_ranking: bool) -> Markup:
     worded, parts = page.figure, []
-    for split in _splits(page):
+    for split in page.board.data.cached(_split_scores, page.build):
         if len(split.facets) == 1:
             rows = [(page.marked_name(entry), entry.model, ()) for entry in entries]
             grids, elsewhere = {"": _grid(page, split, rows, worded)}, []

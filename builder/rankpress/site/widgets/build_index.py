@@ -1,12 +1,15 @@
 """Tells the browser where a build's tests, results and answers are. static/common/build.js reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from rankpress.model.digests import file_digest
-from rankpress.ranking.figures import EFFECTIVE, TestState
+from rankpress.ranking.figures import EFFECTIVE, Covered, TestState
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, slug
+from rankpress.site.data import inputs
+from rankpress.site.data.chunks import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
+from rankpress.site.data.inputs import Input
 from rankpress.site.data.verdict_rows import model_verdicts
 
 
@@ -25,32 +28,31 @@ def coverage_chunks(page: BuildPage) -> list[Chunk]:
     """For each test: whether it counts, and what its scores rest on."""
     build, data = page.build, page.board.data
 
+    def make() -> list[Chunk]:
+        tests, rules = inputs.part(build, "tests"), inputs.part(build, "rules")
+        return data.cached(_coverage, inputs.coverage(build), tests, rules, build.snapshot.is_measured)
+
+    return data.once(("coverage", build.number), make)
+
+
+def _coverage(
+    data: DataFolder, coverage: Input[Sequence[Covered]], tests: Input[Any], rules: Input[Any], measured: bool
+) -> list[Chunk]:
+    bases = {
+        name: {"rule": name, "version": rule.version, "_anchor": slug(name), "basis": rule.basis}
+        for name, rule in rules.load().items()
+    }
+
     def rows() -> Iterator[Row]:
-        rules = {
-            name: {"rule": name, "version": rule.version, "_anchor": slug(name), "basis": rule.basis}
-            for name, rule in build.snapshot.rules.items()
-        }
-        for test, covered in zip(build.snapshot.in_order, build.coverage(), strict=True):
+        for test, covered in zip(tests.load().values(), coverage.load(), strict=True):
             row = {"test": test.id, "state": covered.state, "models": covered.models, "mean": covered.mean}
             if covered.doubt:
                 row["doubt"] = covered.doubt
             if covered.state == "not_counted":
                 row["_counted"] = covered.state
-            yield row | rules.get(
-                test.rule or "", {"basis": "recorded"} if build.snapshot.is_measured else {}
-            )
+            yield row | bases.get(test.rule or "", {"basis": "recorded"} if measured else {})
 
-    def key() -> list[str]:
-        return [
-            "coverage",
-            file_digest(build.folder / "coverage.parquet"),
-            *(build.manifest.snapshot[part] for part in ("tests", "rules")),
-        ]
-
-    return data.once(
-        ("coverage", build.number),
-        lambda: data.cached(key(), lambda: data.put_sorted(rows(), "tables", "test")),
-    )
+    return data.put_sorted(rows(), "tables", "test")
 
 
 def _publish(page: BuildPage) -> str:

@@ -8,11 +8,11 @@ from operator import attrgetter
 from markupsafe import Markup
 
 from rankpress.model.changes import CAUSES
-from rankpress.model.digests import file_digest
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
 from rankpress.record.result_codec import by_run
 from rankpress.site.context import BuildPage
+from rankpress.site.data.chunks import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
 
@@ -53,33 +53,20 @@ def flip_columns(page: BuildPage, names: Mapping[str, str], causes: Iterable[str
 
 def published_flips(page: BuildPage) -> tuple[int, Sequence[Chunk]]:
     """How many the page's build has recorded, and their rows, by model and test."""
-    build, data = page.build, page.board.data
-    if build.number == 1:
+    if page.build.number == 1:
         return 0, ()
-    earlier = page.board.builds[build.number - 2]
-
-    def make() -> tuple[int, Sequence[Chunk]]:
-        rows = list(_rows(page, earlier))
-        return len(rows), data.put_sorted(rows, "tables", "test")
-
-    ends = [
-        [
-            end.number,
-            page.board.privacy.of(end).key,
-            end.manifest.snapshot["tests"],
-            {m: (files.results, files.verdicts) for m, files in end.manifest.models.items()},
-        ]
-        for end in (earlier, build)
-    ]
-    return data.cached(["flips", file_digest(build.folder / "flips.parquet"), ends], make)
+    return page.board.data.cached(_publish, page.board.builds[page.build.number - 2], page.build)
 
 
-def _rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
-    for model, grouped in groupby(page.build.flips(), attrgetter("model")):
+def _publish(data: DataFolder, earlier: Build, build: Build) -> tuple[int, Sequence[Chunk]]:
+    rows = list(_rows(data, earlier, build))
+    return len(rows), data.put_sorted(rows, "tables", "test")
+
+
+def _rows(data: DataFolder, earlier: Build, build: Build) -> Iterator[Row]:
+    for model, grouped in groupby(build.flips(), attrgetter("model")):
         flips = list(grouped)
-        old, new = (
-            _reasons(page, end, model, {flip.test for flip in flips}) for end in (earlier, page.build)
-        )
+        old, new = (_reasons(data, end, model, {flip.test for flip in flips}) for end in (earlier, build))
         for flip in flips:
             yield {
                 "model": model,
@@ -91,14 +78,14 @@ def _rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
                 "cause": list(dict.fromkeys(filter(None, flip.causes.split(",")))),
                 "direction": "up" if flip.after > flip.before else "down",
                 "from": earlier.number,
-                "to": page.build.number,
+                "to": build.number,
             }
 
 
-def _reasons(page: BuildPage, build: Build, model: str, tests: set[str]) -> dict[str, str]:
+def _reasons(data: DataFolder, build: Build, model: str, tests: set[str]) -> dict[str, str]:
     """The different reasons of an answer's repeats, one after the other."""
-    terms, explainer = page.site.terms, page.board.data.explainer
-    hidden = page.board.privacy.of(build).hidden_of(model)
+    terms, explainer = data.explainer.terms, data.explainer
+    hidden = data.privacy.of(build).hidden_of(model)
     found: dict[str, dict[str, None]] = defaultdict(dict)
     verdicts = by_run(row for row in build.verdict_rows(model) if row.test in tests)
     rows = RESULTS.read(build.results_paths(model), "test", "repeat", "steps", "effective")

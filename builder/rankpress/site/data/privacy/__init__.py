@@ -2,7 +2,7 @@
 
 Whatever a page takes from a build and may hold such text comes from `page.board.privacy.of(build)`.
 questions.py says which tests are private, survey.py which texts are secret, and secrets.py cuts them out.
-pipeline/leaks.py searches the finished site, and shares nothing with this package.
+pipeline/leaks/ searches the finished site, and shares nothing with this package.
 """
 
 from collections import defaultdict
@@ -196,6 +196,15 @@ class Privacy:
                 raise TypeError(f"there is no redaction for {type(value).__name__}")
         return cast(T, shown)
 
+    def verdict(self, verdict: Verdict, hidden: Hidden | None = None) -> Verdict:
+        """`hidden`: why the answer that it is about is not shown."""
+        if hidden:
+            return public_part(verdict)
+        if not self:
+            return verdict
+        said = {name: getattr(verdict, name) for name in ("reason", "quote", "raw", "found", "missing")}
+        return verdict._replace(error=self.reason(verdict.error), **self.secrets.inside(said))
+
     def steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         """Of an answer that is not hidden."""
         return tuple(step._replace(reason=self.reason(step.reason)) for step in steps) if self else steps
@@ -298,22 +307,16 @@ class Published:
                     steps=privacy.steps(value.steps), extracted=extracted and text(extracted)
                 )
             case Verdict():
-                return self._verdict(value)
+                return privacy.verdict(value)
             case Label(messages=messages):
                 turns = messages and privacy.secrets.conversation(messages)
                 return value.model_copy(update={"note": text(value.note), "messages": turns})
         shown = {
             "label": self._redacted(value.label, models),
-            "verdict": value.verdict and self._verdict(value.verdict),
+            "verdict": value.verdict and privacy.verdict(value.verdict),
             "reasons": tuple(map(privacy.reason, value.reasons)),
         }
         return value.model_copy(update=shown)
-
-    def _verdict(self, verdict: Verdict) -> Verdict:
-        said = {name: getattr(verdict, name) for name in ("reason", "quote", "raw", "found", "missing")}
-        return verdict._replace(
-            error=self._privacy.reason(verdict.error), **self._privacy.secrets.inside(said)
-        )
 
 
 def _identity(test: Test) -> tuple[object, ...]:

@@ -1,16 +1,20 @@
 """On the calibration page: labelled answers that a judge or a rule got wrong, or could not grade."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from rankpress.model.digests import digest
+from rankpress.model.judging import Verdict
 from rankpress.ranking.graders.calibration import Disagreement
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.judged_answers import run_of, shown
 from rankpress.site.context import BuildPage
+from rankpress.site.data import inputs
+from rankpress.site.data.chunks import DataFolder
 from rankpress.site.data.hashed_files import Row
+from rankpress.site.data.inputs import Input
 from rankpress.site.data.verdict_rows import verdict_row
 from rankpress.site.widgets.build_index import index_url
 from rankpress.site.widgets.long_table import Column, table
@@ -24,19 +28,14 @@ class Disagreements(NamedTuple):
 
 def disagreements(page: BuildPage) -> Disagreements:
     _, calibration, data = page.words.gettext, page.build.calibration, page.board.data
-
-    def make() -> tuple[list[Row], str | None]:
-        graders = [(judge.name, judge.disagreements) for judge in calibration.judges]
-        graders += [(rule.rule, rule.disagreements) for rule in calibration.rules]
-        rows = [
-            _case(page, grader, each)
-            for grader, found in graders
-            for each in sorted(found, key=lambda each: each.label.test)
-        ]
-        return rows, data.put(rows) if rows else None
-
-    parts = page.build.manifest.snapshot
-    cases, name = page.cached(["disagreements", parts["calibration"], parts["tests"]], make)
+    graders = [(judge.name, judge.disagreements) for judge in calibration.judges]
+    graders += [(rule.rule, rule.disagreements) for rule in calibration.rules]
+    cases = [
+        _case(page, grader, each)
+        for grader, found in graders
+        for each in sorted(found, key=lambda each: each.label.test)
+    ]
+    name = data.put(cases) if cases else None
     of_judges, of_rules = (
         [case for case in cases if ("verdict" in case) == judged] for judged in (True, False)
     )
@@ -49,17 +48,8 @@ def disagreements(page: BuildPage) -> Disagreements:
 
 def unusable_verdicts(page: BuildPage) -> Markup | None:
     """Verdicts on labelled answers and on pairs belong to no run, so the page of verdicts lacks them."""
-    _, outcomes, privacy = page.words.gettext, page.site.terms["outcome"], page.published
-
-    def make() -> list[Row]:
-        faulty = (each for each in page.build.verdicts(None).values() if each.fault)
-        return [
-            verdict_row(page, privacy.redact(each), privacy.hidden(each.test))
-            | {"on": _("Pair") if each.pair else _("Labelled answer")}
-            for each in sorted(faulty, key=lambda each: (each.test, each.judge))
-        ]
-
-    rows = page.cached(["unusable", page.build.manifest.snapshot["verdicts"]], make)
+    _, outcomes = page.words.gettext, page.site.terms["outcome"]
+    rows = page.board.data.cached(_unusable, inputs.other_verdicts(page.build), inputs.hidden(page.published))
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
         Column("judge", _("Judge"), "text" if len({row["judge"] for row in rows}) > 1 else "hidden"),
@@ -69,6 +59,18 @@ def unusable_verdicts(page: BuildPage) -> Markup | None:
         Column("raw", _("Raw reply"), "code"),
     ]
     return table(page, "unusable", _("Unusable verdicts"), columns, _cells(columns, rows)) if rows else None
+
+
+def _unusable(
+    data: DataFolder, verdicts: Input[dict[str, Verdict]], hiding: Input[Callable[..., Any]]
+) -> list[Row]:
+    _, hidden = data.words.gettext, hiding.load()
+    faulty = (each for each in verdicts.load().values() if each.fault)
+    return [
+        verdict_row(data, data.privacy.verdict(each, hidden(each.test)), hidden(each.test))
+        | {"on": _("Pair") if each.pair else _("Labelled answer")}
+        for each in sorted(faulty, key=lambda each: (each.test, each.judge))
+    ]
 
 
 def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
@@ -97,7 +99,7 @@ def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
         "by": f"{by}: {label.note}" if label.note else by,
     }
     if found.verdict:
-        verdict = verdict_row(page, found.verdict, hidden)
+        verdict = verdict_row(page.board.data, found.verdict, hidden)
         case |= {"verdict": verdict, "label": verdict.get("label"), "reason": verdict.get("reason")}
     return case
 

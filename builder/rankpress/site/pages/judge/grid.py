@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import groupby, takewhile
 from operator import itemgetter
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -13,12 +14,16 @@ from markupsafe import Markup
 from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import say
 from rankpress.model.results import Step
+from rankpress.model.rules import Rule
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
 from rankpress.record.result_codec import steps_from
 from rankpress.scoring.combining import part_score
 from rankpress.scoring.compiled import checks_of
 from rankpress.site.context import BuildPage, Section, Tab
+from rankpress.site.data import inputs
+from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.inputs import Input
 from rankpress.site.pages.judge.rationales import has_judge
 from rankpress.site.widgets.build_index import index_url, tests_in
 from rankpress.site.widgets.long_table import Column, Kind, Source, first_page_rows, table
@@ -45,8 +50,7 @@ def _table(page: BuildPage) -> Markup:
     _, build, data = page.words.gettext, page.build, page.board.data
     snapshot, models = build.snapshot, [entry.model for entry in build.ranking.entries]
     special = _special_tests(page)
-    score_of = _part_scorer(build)
-    by_part = {model: _part_scores(page, model, special, score_of) for model in models}
+    by_part = {model: _part_scores(page, model, special) for model in models}
     key, figure = "score", page.figure_of(EFFECTIVE) if build.ranking.recorded_scale else None
     if snapshot.is_measured:
         key, figure = f"measures.{build.ranking.rank_by}", page.figure
@@ -143,33 +147,34 @@ def _special_tests(page: BuildPage) -> Parts:
     return special
 
 
-def _part_scores(page: BuildPage, model: str, special: Parts, score_of: _Scorer) -> tuple[Scores, str | None]:
+def _part_scores(page: BuildPage, model: str, special: Parts) -> tuple[Scores, str | None]:
     """Also gives the file that holds them."""
-    build, data = page.build, page.board.data
     if not special:
         return {}, None
-
-    def make() -> tuple[Scores, str]:
-        found: dict[tuple[str, str], list[float | None]] = defaultdict(list)
-        for test, effective, stored in RESULTS.read(build.results_paths(model), "test", "effective", "steps"):
-            for part in special.get(test, ()):
-                if part == "both":  # the steps of a private test are not published
-                    score = effective
-                else:
-                    score = score_of(build.snapshot.tests[test].rule, stored)[part]
-                found[test, part].append(score)
-        scores: Scores = {}
-        for (test, part), repeats in found.items():
-            scores.setdefault(test, {})[part] = _mean(repeats)
-        return scores, data.put(list(scores.items()))
-
-    parts = [build.manifest.snapshot[part] for part in ("tests", "rules")]
-    return data.cached(["grid", build.manifest.models[model].results, parts], make)
+    tests, rules = inputs.part(page.build, "tests"), inputs.part(page.build, "rules")
+    return page.board.data.cached(_publish, inputs.result_files(page.build, model), tests, rules, special)
 
 
-def _part_scorer(build: Build) -> _Scorer:
+def _publish(
+    data: DataFolder, files: Input[list[Path]], tests: Input[Any], rules: Input[Any], special: Parts
+) -> tuple[Scores, str]:
+    score_of, by_id = data.once(("part scorer", rules.key), lambda: _part_scorer(rules.load())), tests.load()
+    found: dict[tuple[str, str], list[float | None]] = defaultdict(list)
+    for test, effective, stored in RESULTS.read(files.load(), "test", "effective", "steps"):
+        for part in special.get(test, ()):
+            # The steps of a private test are not published.
+            found[test, part].append(
+                effective if part == "both" else score_of(by_id[test].rule, stored)[part]
+            )
+    scores: Scores = {}
+    for (test, part), repeats in found.items():
+        scores.setdefault(test, {})[part] = _mean(repeats)
+    return scores, data.put(list(scores.items()))
+
+
+def _part_scorer(rules: Mapping[str, Rule]) -> _Scorer:
     """Most results share their steps with others."""
-    checks = cache(lambda rule: checks_of(build.snapshot.rules[rule]))
+    checks = cache(lambda rule: checks_of(rules[rule]))
 
     @cache
     def of_scores(rule: str | None, scores: tuple[tuple[Any, ...], ...]) -> Mapping[str, float | None]:
