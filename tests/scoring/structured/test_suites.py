@@ -165,7 +165,7 @@ def test_feeds():
 
 
 def test_crux_replies_are_read():
-    """Compared as the publisher does. docs/structured.md explains where the counts differ from theirs."""
+    """Compared as the publisher does. docs/measurements.md says why the counts differ from theirs."""
     gold = {test["id"]: test["expected"] for test in jsonl(shared("crux/tests/tests.jsonl"))}
     published = json.loads(text_of(shared("crux/derived/not_correct_ids.json")))
     score = scorer_for({"extract": {"json": "answer"}, "checks": [{"type": "patterns", "all": "^"}]})
