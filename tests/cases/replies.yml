@@ -2867,3 +2867,46 @@
   expected: "kind"
   wrong:
     - "It is not unkind."
+- prompt: "Which is a mammal?\nA. Shark\nB. Whale\nC. Trout\nD. Eel"
+  expected: B
+  right:
+    - "The answer is no doubt B."
+    - "Nothing but B fits. Answer: B"
+    - "Svar: B"
+    - "Answer: B\nElapsed time: 4s"
+    - "Choice: B fits best"
+    - "Selected: B only"
+    - "Conclusion: B is correct"
+    - "Guess: B probably"
+    - "Conclusion: B fits"
+    - "Decision: B seems right"
+  wrong:
+    - "B is the least likely."
+    - "B is the least likely answer."
+    - "The unlikeliest answer is B."
+    - "I used to think B, but it is A."
+- prompt: What is 12 times 3?
+  expected: "36"
+  right:
+    - "It is twice 18, so 36."
+    - "The answer is below:\n36"
+    - "The answer is below.\n\n36"
+    - "The answer is above: 36"
+    - "36\nTime: 2s"
+    - "The product is 36.\nExecution time: 0.2s"
+    - "It is half of 72, which is 36."
+  wrong:
+    - "It's almost 36."
+    - "It's over 36."
+    - "The answer is close to but not 36."
+    - "That would be nearly 36."
+- prompt: What is the capital of Germany?
+  expected: Berlin
+  right:
+    - "Formerly divided, Berlin is the capital."
+    - "It used to be Bonn; today it is Berlin."
+    - "Nothing beats Berlin."
+  wrong:
+    - "It used to be in Berlin."
+    - "Berlin used to be the capital, but now it is Bonn."
+    - "Berlin was once the capital; now it is Bonn."

@@ -25,7 +25,7 @@ _JOINT = phrase(
     rf"{CLOSING}{{0,8}}@option_after?(?:(?:\(\d\d?%\))?[,.]? ?\(?(?P<either>{OR})|,? ?@and|[,/&+;])"
     rf"(?! *\r?\n){LEAD}"
 )
-# The "or" of a language without a table: "Svar: B eller C".
+# The "or" of a language without a table: "Vastaus: B tai C".
 _FOREIGN_WORD = phrase(r" (?!@preposition|@common|@not|@up_to|@be)[^\W\d]{1,6} ")
 _PREDICATE = phrase(
     rf"{CLOSING}{{0,4}} (?:(?!{OR}|@and|@because|@are|@closing)[a-zß-öø-ÿ]|(?:@option_after ?)?@denial)"

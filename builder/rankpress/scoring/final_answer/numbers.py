@@ -92,7 +92,8 @@ _BEFORE = phrase(
         | {_OPERAND}(?:{_OPERATOR}|\ {_OPERATOR}\ )\(?    # x + 1
         | [\d)}}](?:[+×·^]|\ [+×·^/]\ )                   # (x) + 1
         | (?:(?<![<>\w=-])|(?<![<\w/])[a-z]\ ?){_RELATION}\ ?  # x \le 5, but not <b>5 or -> 5
-        | (?P<bound>@bound|(?:\A|(?<=:\ )|@is\ )(?:@up_to|@multiple))[ *$]{{1,4}}  # unlike "adds up to 5"
+        | (?P<bound>@bound|(?:\A|(?<=:\ )|(?:@is|@it_is|@may_be)\ )(?:@up_to|@multiple)
+        )[ *$]{{1,4}}                                     # unlike "adds up to 5"
     )\Z""",
     re.VERBOSE,
 )
@@ -234,7 +235,7 @@ def in_context(reply: Reply, found: Candidate) -> Candidate:
 @lru_cache(maxsize=1 << 12)
 def _joined_before(lead: str, words: Vocabulary) -> re.Match[str] | None:
     """In "4 is less than 5" there is no bound."""
-    joined = _BEFORE[words].search(lead, max(0, len(lead) - 16))
+    joined = _BEFORE[words].search(lead, max(0, len(lead) - 24))
     return joined or (None if any(map(str.isdigit, lead)) else THAN[words].search(lead))
 
 

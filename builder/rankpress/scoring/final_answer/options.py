@@ -12,7 +12,7 @@ from rankpress.scoring.final_answer.markers import OR, Marker, enclosed
 from rankpress.scoring.final_answer.normalising import spaced
 from rankpress.scoring.final_answer.reply import BOLD, CLOSING, Reply
 from rankpress.scoring.final_answer.stance import is_denied
-from rankpress.scoring.final_answer.vocabulary import phrase
+from rankpress.scoring.final_answer.vocabulary import PerLanguage, phrase
 
 _MAX_PROMPT = 20_000  # the options are looked for in this many characters at its end
 _MAX_SHORT = 200  # characters of a short reply, after a letter that is named, and after numbered options
@@ -42,9 +42,8 @@ _SET = phrase(
 # "A good guess", "I think" and "x squared" begin with a word.
 _WORD = phrase(r"[AIa-z] (?!@be|@because|as\b|@and|@or)[*\"'$]{0,2}(?![^\x00-\xff])\w")
 _CALLED = phrase(r"(?:(?!(?i:answer\b))@option|@ending)(?: ?@is|:| number)? ?[*(#]{0,3}\Z")
-# In a language without a table, it may be a denial: "Vastaus: B ei".
-_UNKNOWN_WORD = phrase(rf"\**+ (?!{OR}|@and|@because|@but|@closing|@qualifier|@not|@be)([^\W\dA-Z]+)")
-_KNOWN_LABEL, _NONE = phrase("@option|@choose|@correct|@best"), phrase(r"@none[\w ]{0,20}")
+_NEXT_WORD, _NONE = phrase(r"\**+ ([^\W\dA-Z]+)"), phrase(r"@none[\w ]{0,20}")
+_KNOWN = PerLanguage(lambda words: {*" ".join(words.lowered(*words.entries)).split()})
 _BRACKETED = phrase(r"(?<![\w)\]][(\[*])(?:(?<=\()\w\)|(?<=\[)[A-Z]\]|(?<=\*\*)[A-Z][*.):])|. @option_after")
 _LINKED = phrase(
     r"(?:\A\s*|[,;:] |\w>|@is|@it_is|@may_be|@think|@choose|@not|@excluding|@either|@between"
@@ -121,10 +120,11 @@ class Options(Kind):
     def at(self, reply: Reply, marker: Marker) -> Candidate | None:
         start = reply.past(choosing.LEADS, marker.end)
         if found := self._label_at(reply, start):
-            is_foreign = marker.form == "label" and not reply.match(_KNOWN_LABEL, marker.start)
-            word = is_foreign and reply.match(_UNKNOWN_WORD, found.end)
-            if word and word[1] not in self.listed.get(found.shown, ""):
-                return Candidate(None, start, word.end(), reply.text[start : word.end()], "unreadable")
+            # In a language without a table, the next word may be a denial: "Vastaus: B ei".
+            if marker.form == "label" and (word := reply.match(_NEXT_WORD, found.end)):
+                both = word[1], reply.text[marker.start : marker.end].strip('*": ').lower()
+                if _KNOWN[reply.words].isdisjoint(both) and word[1] not in self.listed.get(found.shown, ""):
+                    return Candidate(None, start, word.end(), reply.text[start : word.end()], "unreadable")
             opens_line = "\n" in reply.text[marker.end : start] and _is_item(reply, start)
             if opens_line and reply.match(_NEXT_ITEM, start):
                 return None  # the options are restated under the marker

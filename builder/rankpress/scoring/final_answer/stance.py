@@ -79,6 +79,7 @@ _REPORTED = phrase(rf"% @sure|{CLOSING}{{0,4}}@be @common (?:\w+ )?@others(?: \w
 _CONCEDED = phrase(
     rf"{CLOSING}{{0,4}}@is_not(.{{1,80}}?)(?:@but|@in_fact) (?>@it_is|@pronoun) (?!@preposition|@a)(.+)"
 )
+_REPLACED = phrase(rf"{CLOSING}{{0,4}}(?P<past>@formerly) @the .*@now @it_is")
 _RIGHT_ONE = phrase(r"@correct|@answer|\bone\b")
 _IS_WRONG, _IS_THE = phrase(rf"{CLOSING}{{0,4}}@be (?:@wrong|@no)"), phrase(r" @be (?:@the|@correct)")
 _BUT = phrase(r"[^\n.]{0,40}\.? ?(?:@but|@in_fact)")
@@ -96,8 +97,8 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
         said = "asserted"
     elif _is_unasked(reply, _SIDE_LABEL[words].fullmatch(lead)) and "=" not in rest:  # "Steps: 3"
         said = "reported"
-    elif _is_unasked(reply, _OTHER_QUESTION[words].search(lead[-50:])):  # "It used to be Bonn"
-        said = "mentioned"
+    elif _is_unasked(reply, _OTHER_QUESTION[words].search(lead[-50:]) or _REPLACED[words].match(rest)):
+        said = "mentioned"  # "It used to be Bonn"
     mark = text[max(end, last - 2) : last + 2]
     if said in ("denied", "mentioned") or "?" not in mark or '?"' in mark:
         return said
@@ -112,9 +113,9 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
 
 
 def _is_unasked(reply: Reply, lead: re.Match[str] | None) -> bool:
-    if not lead or lead[0].strip("#*(-: \n").lower() in reply.prompt.lower():
-        return False
-    return not (lead.lastgroup and phrase(f"@{lead.lastgroup}")[reply.words].search(reply.prompt))
+    if lead and lead.lastgroup:
+        return not phrase(f"@{lead.lastgroup}")[reply.words].search(reply.prompt)
+    return bool(lead and lead[0].strip("#*(-: \n").lower() not in reply.prompt.lower())
 
 
 def _only_seems_denied(reply: Reply, lead: str, rest: str) -> bool:

@@ -106,11 +106,14 @@ instead: [instead]
 # No answer, unless the prompt has a word of the next key: "It FORMERLY Bonn", "The IMPROBABLE answer is B",
 # "TIMING: 2s", "GRADE: 9/10"
 formerly: [used to be, was once, Formerly, Previously]
+now: [now, today]
 past: [was, were, did, had, use* to, once, old, former*, original*, previous*, before, earlier, until]
-improbable: [least likely, least plausible, least probable, most unlikely]
+improbable: [least likely, least plausible, least probable, most unlikely, unlikeliest]
 inverted: [least, except, not, "*n't", unlikely, incorrect, wrong, "false", worst]
-timing: [time, elapsed, elapsed time, time taken, response time, latency, runtime, duration]
-timed: [how long, how soon, how old, when, time, "second*", "minute*", "hour*", days, weeks, months, years]
+timing: [time, elapsed, time taken, elapsed time, response time, execution time, processing time,
+  latency, runtime, duration]
+timed: [how long, how soon, how old, when, time, "second*", "minute*", "hour*", days, weeks, months, years,
+  elapsed, latency, runtime, duration]
 grade: [score, rating, grade]
 graded: ["scor*", "rate*", rating, "grad*", points, marks, goals, stars, scale, "evaluat*", "assess*", judge]
 in_fact: [actually, in fact, in reality, yet]
