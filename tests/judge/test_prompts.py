@@ -7,7 +7,7 @@ import pytest
 from rankpress.content.definitions import builtin_prompt
 from rankpress.model.digests import digest
 from rankpress.record.history import open_history
-from rankpress.verdicts.quotes import locate
+from rankpress.verdicts.replies import locate
 from tests.judge.server import answers_in, verdict
 from tests.judge.test_judging import board, outcomes
 

@@ -11,8 +11,7 @@ from rankpress.scoring import compiled, regexes
 from rankpress.scoring.checks.base import Finding
 from rankpress.scoring.checks.judged import JudgeCheck
 from rankpress.scoring.checks.number import NumberCheck
-from rankpress.scoring.combining import part_score
-from rankpress.scoring.compiled import BrokenRuleError
+from rankpress.scoring.compiled import BrokenRuleError, part_score
 from tests.support import ROOT, a_test, scorer_for
 
 NUMBER = {"type": "number"}

@@ -4,7 +4,7 @@ import pytest
 
 from rankpress.record.history import open_history
 from rankpress.runtime.cache import Cache
-from rankpress.site.data import chunks
+from rankpress.site.data import data_folder
 from rankpress.site.data.hashed_files import HashedFiles
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Privacy, privacy_of
@@ -14,13 +14,13 @@ from tests.support import read_table
 
 def test_one_more_model_reads_only_its_own_answers_and_a_damaged_cache_changes_nothing(site, monkeypatch):
     read, cache = [], Cache(site.root / "cache")
-    result_lines = chunks.result_lines
-    monkeypatch.setattr(chunks, "result_lines", lambda *args: read.append(args) or result_lines(*args))
+    result_lines = data_folder.result_lines
+    monkeypatch.setattr(data_folder, "result_lines", lambda *args: read.append(args) or result_lines(*args))
 
     def publish(folder, cache):
         read.clear()
         builds = open_history("b")
-        data = chunks.DataFolder(
+        data = data_folder.DataFolder(
             site.root / folder, site.root, privacy_of({"b": builds})["b"], Wording("en"), cache
         )
         data.prepare(builds)
@@ -59,7 +59,7 @@ def _kept(data, *inputs):
 
 
 def test_a_call_is_its_own_key_and_nothing_can_get_past_it(tmp_path):
-    data = chunks.DataFolder(tmp_path, tmp_path, Privacy(), Wording("en"), Cache())
+    data = data_folder.DataFolder(tmp_path, tmp_path, Privacy(), Wording("en"), Cache())
     first = data.cached(_kept, Input("hash", list), frozenset("ab"))
     assert data.cached(_kept, Input("hash", dict), frozenset("ba")) is first
     assert data.cached(_kept, Input("other", list), frozenset("ab")) is not first

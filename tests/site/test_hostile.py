@@ -51,7 +51,7 @@ def folder(tmp_path_factory):
     site.root.mkdir()
     with chdir(site.root), pytest.MonkeyPatch.context() as patch:
         # One row to a chunk, so that the browser has to pick the right one.
-        patch.setattr("rankpress.site.data.chunks._ANSWER_BYTES", 1)
+        patch.setattr("rankpress.site.data.data_folder._ANSWER_BYTES", 1)
         site.write("mkdocs.yml", {"site_name": "Site", "site_url": "https://example.org/x"})
         site.board(BOARD, tests, runs, {"r": rule}, title=HTML, description=HTML, rule="r")
         site.run("build")

@@ -114,7 +114,7 @@ def test_the_same_content_gives_the_same_bytes(site):
 @pytest.mark.parametrize(("limit", "value"), [("MOST_BYTES", 1_000_000), ("MOST_FILES", 10)])
 def test_a_site_near_the_limits_of_pages_gets_a_warning(site, monkeypatch, limit, value):
     site.board(tests=sums(1), runs={"m": {"t0": os.urandom(400_000).hex()}})
-    monkeypatch.setattr(f"rankpress.site.published.{limit}", value)
+    monkeypatch.setattr(f"rankpress.site.site_folder.{limit}", value)
     said = site.run("build").err
     assert "nears the limits of GitHub Pages" in said
     assert "answers of b 0.4 MB" in said

@@ -11,9 +11,6 @@ from rankpress.cli import (
     import_command,
     init_commands,
     judge_commands,
-    note_command,
-    query_command,
-    serve_command,
     show_commands,
 )
 from rankpress.cli.output import print_problems
@@ -28,15 +25,15 @@ app = typer.Typer(
 app.command("init")(init_commands.init)
 app.command("build")(build_commands.build)
 app.command("check")(build_commands.check)
-app.command("serve")(serve_command.serve)
+app.command("serve")(build_commands.serve)
 app.command("show")(show_commands.show)
 app.command("diff")(show_commands.diff)
-app.command("query")(query_command.query)
+app.command("query")(show_commands.query)
 app.command("verify")(build_commands.verify)
 app.command("import")(import_command.import_command)
 app.command("judge")(judge_commands.judge)
 app.command("review")(judge_commands.review)
-app.command("note")(note_command.note)
+app.command("note")(build_commands.note)
 app.command("schemas")(init_commands.schemas)
 
 

@@ -1,15 +1,25 @@
-"""`build`, `check` and `verify`."""
+"""`build`, `check`, `verify`, `serve` and `note`: making and checking the site."""
 
+import signal
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from threading import Thread
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from rankpress.cli.output import NOTE, echo, one_line, percent, print_problems, table, tell
-from rankpress.cli.show_commands import AsMarkdown
+from rankpress.cli.show_commands import AsMarkdown, Board
 from rankpress.model.layout import SITE
-from rankpress.model.problems import stop_at
+from rankpress.model.problems import ContentError, Place, Problem, stop_at
+
+if TYPE_CHECKING:
+    from rankpress.pipeline.preview import Preview
+
+_LOOK_EVERY_S = 0.1
 
 
 def build(
@@ -71,7 +81,7 @@ def check(
 
 def _check_site(scratch: Path, board: str | None, markdown: bool, public: bool) -> None:
     from rankpress.cli.draft_report import draft_text
-    from rankpress.cli.suite_reports import landings_text
+    from rankpress.cli.reports import landings_text
     from rankpress.pipeline.publishing import check_content, missing_verdicts
     from rankpress.pipeline.suite_drafts import model_notes
 
@@ -132,3 +142,54 @@ def verify(
 
     for verified in verify_site(hashes_only):
         echo(str(verified))
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+) -> None:
+    """Preview the site while you edit. Unrecorded changes show as a draft, and nothing is written."""
+    from rankpress.pipeline.preview import HOST, Preview
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the scratch folder goes too
+    with suppress(KeyboardInterrupt), TemporaryDirectory(prefix="rankpress-") as scratch:
+        try:
+            preview = Preview(port, Path(scratch))
+        except OSError as error:
+            fix = "Choose another port with --port, or any free one with --port 0."
+            raise ContentError(Problem(Place(f"{HOST}:{port}"), f"{error.strerror}.", fix)) from None
+        with preview:
+            _follow(preview)
+
+
+def _follow(preview: "Preview") -> NoReturn:
+    """Builds in the main thread, where the time limits of rules work."""
+    from rankpress.pipeline.preview import fingerprint
+
+    server, seen = Thread(target=preview.serve_forever, daemon=True), None
+    while True:
+        if (now := fingerprint()) != seen:
+            seen, state = now, preview.rebuild()
+            print_problems(state.notes, NOTE)
+            print_problems(state.problems)
+            if state.problems:
+                tell("The preview updates as soon as these problems are fixed.")
+            if server.is_alive():
+                echo(
+                    f"{time.strftime('%X')} {'Still serving' if state.problems else 'Updated'} {preview.url}"
+                )
+            else:
+                server.start()
+                echo(f"Serving {preview.url} (stop with Ctrl+C)")
+            sys.stdout.flush()
+        time.sleep(_LOOK_EVERY_S)
+
+
+def note(board: Board) -> None:
+    """Draft a research note in content/notes/ from the latest build's changelog."""
+    from rankpress.record.history import open_build, open_history
+    from rankpress.site.notes.first_version import draft_note
+
+    builds = open_history(board)
+    latest = open_build(board, builds, None)
+    echo(f"Drafted {draft_note(builds).as_posix()}, pinned to build {latest.number}.")
+    echo("Edit it, and look at it with: rankpress serve")

@@ -1,4 +1,4 @@
-"""`show` and `diff`: reading the record."""
+"""`show`, `diff` and `query`: reading the record."""
 
 import json
 from typing import TYPE_CHECKING, Annotated
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rankpress.cli.output import NOTE, echo, heading, number, table, tell
+from rankpress.model.problems import ContentError, Place, Problem
 
 if TYPE_CHECKING:
     from rankpress.api import sites
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Board = Annotated[str, typer.Argument(help="A board's folder name, or a suite's name.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions from 0 to 1.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
+_NUMBERS = ("int", "double", "float", "decimal")
 
 
 def show(
@@ -24,8 +26,7 @@ def show(
 ) -> None:
     """Print a build's ranking, or every run with its result."""
     from rankpress.api.sites import Site
-    from rankpress.cli.reports import ranking_text
-    from rankpress.cli.suite_reports import boards_text
+    from rankpress.cli.reports import boards_text, ranking_text
 
     chosen = Site().board(board).build(build)
     record = chosen.record
@@ -88,8 +89,7 @@ def diff(
     markdown: AsMarkdown = False,
 ) -> None:
     """Explain why two builds differ: each model's change in points, by cause."""
-    from rankpress.cli.reports import comparison_json, comparison_text
-    from rankpress.cli.suite_reports import contributions_json, contributions_text
+    from rankpress.cli.reports import comparison_json, comparison_text, contributions_json, contributions_text
     from rankpress.record.history import open_build, open_history
     from rankpress.site.caveats import caveats_of
 
@@ -108,3 +108,63 @@ def diff(
         echo(comparison_text(builds, *ends, markdown))
         if builds[-1].is_suite and (by_board := contributions_text(builds, *ends, markdown)):
             echo(f"\n{by_board}")
+
+
+def query(
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="A query in DuckDB's SQL.", show_default=False)],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a JSON list with an object for each row.")
+    ] = False,
+) -> None:
+    """Query the record: builds, rankings, tests, results, verdicts, labels, votes. Shows private tests."""
+    import duckdb
+
+    from rankpress.api.sites import Site
+
+    try:
+        if (relation := Site().sql(sql)) is None:  # a statement without rows, such as COPY
+            return
+        names, rows = _unique(relation.columns), relation.fetchall()
+    except duckdb.Error as error:
+        fix = "To list the columns of a view, run: rankpress query 'describe results'"
+        raise ContentError(Problem(Place("query"), str(error), fix)) from None
+    if as_json:
+        lines = (json.dumps(dict(zip(names, map(_plain, row), strict=True))) for row in rows)
+        print("[" + ",\n ".join(lines) + "]")
+    else:
+        numeric = [any(word in str(kind).lower() for word in _NUMBERS) for kind in relation.types]
+        head = [f"{name}>" if right else f"{name} " for name, right in zip(names, numeric, strict=True)]
+        echo(table(head, ([_shown(value) for value in row] for row in rows)))
+
+
+def _unique(names: list[str]) -> list[str]:
+    """A join can give two columns one name, and a JSON object would keep only the last."""
+    return [
+        f"{name}_{names[:at].count(name)}" if name in names[:at] else name for at, name in enumerate(names)
+    ]
+
+
+def _plain(value: object) -> object:
+    from decimal import Decimal
+    from math import isfinite
+
+    match value:
+        case dict():
+            return {str(key): _plain(each) for key, each in value.items()}
+        case list() | tuple():
+            return list(map(_plain, value))
+        case float() | Decimal():
+            return float(value) if isfinite(value) else None
+        case str() | int() | None:
+            return value
+    return str(value)
+
+
+def _shown(value: object) -> str:
+    return (
+        ""
+        if value is None
+        else f"{value:.6g}"
+        if isinstance(value, float) and abs(value) < 1e5
+        else str(value)
+    )

@@ -18,8 +18,8 @@ from rankpress.record.build import private_tests
 from rankpress.record.history import lost_builds, open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
 from rankpress.runtime.cache import Cache
-from rankpress.site.published import Published
 from rankpress.site.render import Boards, check_site, render_site
+from rankpress.site.site_folder import SiteFolder
 
 
 def publish(
@@ -30,7 +30,7 @@ def publish(
     `finished` is called under the lock, with what the same build would report if it ran again.
     """
     _all_boards()  # before the lock leaves its folder in a place that is no site
-    published = Published(cache)
+    existing = SiteFolder(cache)
     with locked("build", waiting) as scratch:
         discard_unfinished()
         # Only the rendering keeps nothing but what is published.
@@ -39,14 +39,14 @@ def publish(
         (scratch / "render").mkdir()
         warnings = tuple(
             render_site(
-                boards_of(drafts), scratch / "site", scratch / "render", cache=cache, published=published
+                boards_of(drafts), scratch / "site", scratch / "render", cache=cache, existing=existing
             )
         )
         refuse_leaks(boards_of(drafts), scratch / "site")
         built = tuple(map(_built, drafts))
         record([draft.build for draft in drafts if draft.build])
         keep_withheld()
-        published.replace_by(scratch / "site", scratch / "old site")
+        existing.replace_by(scratch / "site", scratch / "old site")
         notes = (*(note for draft in drafts for note in draft.notes), *model_notes(drafts))
         finished(BuildReport(tuple(Built(each.board, each.number, False) for each in built), notes, warnings))
         return BuildReport(built, (*notes, *(note for draft in drafts for note in draft.news)), warnings)

@@ -28,9 +28,8 @@ from rankpress.ranking.votes.poll import Poll
 from rankpress.ranking.votes.report import VoteReport, report_on
 from rankpress.record import format2, result_codec
 from rankpress.record.format2 import MANIFEST, Manifest, ModelFiles
-from rankpress.record.packs import VERDICT_PACKS, StoredRuns
+from rankpress.record.packs import VERDICT_PACKS, StoredRuns, from_preferences, load_votes
 from rankpress.record.store import NOWHERE, Store
-from rankpress.record.votes import from_preferences, load_votes
 
 T = TypeVar("T")
 

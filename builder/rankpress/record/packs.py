@@ -1,19 +1,33 @@
-"""A model's runs and verdicts in the store. Each pack holds only what differs from the packs before it."""
+"""Runs, verdicts and votes in the store. Each pack holds only what differs from the packs before it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from operator import attrgetter
+from sys import intern
 from typing import Any, Generic, Protocol, TypeVar
 
+from pydantic_core import to_json
+
 from rankpress.model.board import ALL_TESTS, Run, TestRange
+from rankpress.model.votes import Vote, Votes, surplus
 from rankpress.record.format2 import RUNS, VERDICTS, read_rows, values_of
-from rankpress.record.parquet_files import Table
+from rankpress.record.parquet_files import Column, Table
 from rankpress.record.result_codec import VerdictRow
 from rankpress.record.store import Store
 
 R = TypeVar("R", Run, VerdictRow)
 
 _KEY = attrgetter("test", "repeat")
+_BATCH = 50_000
+_NAMES = "model_a", "model_b", "test"  # recur, and so are held once
+_TEXT = Column("VARCHAR", "")
+VOTES = Table(
+    dict.fromkeys(Vote._fields, _TEXT)
+    | {"preference": Column("DOUBLE"), "length_a": Column("BIGINT"), "length_b": Column("BIGINT")}
+    | {"by_kind": Column("VARCHAR", "person"), "count": Column("BIGINT", 1)}
+)
 
 
 class RunSource(Protocol):
@@ -78,3 +92,62 @@ class Packs(Generic[R]):
 
 RUN_PACKS = Packs(RUNS, Run, ("status", ""))
 VERDICT_PACKS = Packs(VERDICTS, VerdictRow, ("verdicts", "[]"))
+
+
+def pack_rows(store: Store, pack: str) -> Iterator[tuple[Vote, int]]:
+    """Sorted by the two models. A count under 0 takes votes away."""
+    for values in map(VOTES.read_values, store.paths(pack)):
+        columns = (map(intern, values[name]) if name in _NAMES else values[name] for name in Vote._fields)
+        votes = map(partial(tuple.__new__, Vote), zip(*columns, strict=True))
+        yield from zip(votes, values["count"], strict=True)
+
+
+def load_votes(store: Store, packs: Sequence[str]) -> Votes:
+    votes: Votes = Counter(dict(pack_rows(store, packs[0])) if packs else {})
+    for pack in packs[1:]:
+        for vote, count in pack_rows(store, pack):
+            if count := count + votes.pop(vote, 0):
+                votes[vote] = count
+    return votes
+
+
+def put_votes(store: Store, votes: Votes, earlier: Votes, packs: Sequence[str]) -> tuple[str, ...]:
+    """The packs that hold `votes`, where `packs` hold the `earlier` ones."""
+    changes = surplus(votes, earlier) | {vote: -count for vote, count in surplus(earlier, votes).items()}
+    if len(changes) > len(votes):
+        changes, packs = dict(votes), ()
+    rest = lru_cache(_BATCH)(lambda *fields: repr([each for each in enumerate(fields) if each[1] != ""]))
+
+    def as_text(vote: Vote) -> str:
+        """None and a number cannot be compared."""
+        return f"{vote.model_a}\0{vote.model_b}\0{vote.test}\0{vote.preference}{rest(*vote[4:])}"
+
+    rows, parts = sorted(changes, key=as_text), []
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        counts = list(map(changes.__getitem__, batch))
+        parts += VOTES.put_parts(store, {**values_of(Vote, batch), "count": counts})
+    return (*packs, store.joined(parts)) if parts else tuple(packs)
+
+
+def from_preferences(document: Iterable[dict[str, Any]]) -> Votes:
+    """The judge's votes in builds before scoring revision 3, which kept them as a list for each pair."""
+    votes: Votes = Counter()
+    for pair in document:
+        for duel in pair["duels"]:
+            reason, reason_b = duel["reasons"] or ("", "")
+            remarks = {
+                "gate": duel.get("gated"),
+                "error": duel["winner"] == "error",
+                "flip": duel["order_flip"],
+                "same": not duel["reasons"],
+            }
+            errors = [[e["id"], e["args"]] if isinstance(e, dict) else e for e in duel.get("errors", ())]
+            remark: Any = next(filter(remarks.get, remarks), "")
+            share = {"first": 0.0, "tie": 0.5, "second": 1.0}.get(duel["winner"])
+            vote = Vote(
+                pair["first"], pair["second"], share, duel["test"], judge=pair["judge"], remark=remark
+            )
+            written = to_json(errors).decode() if errors else ""
+            votes[vote._replace(reason=reason, reason_b=reason_b, errors=written)] = 1
+    return votes

@@ -28,8 +28,8 @@ from rankpress.record.format2 import (
     ModelFiles,
     seal_of,
 )
+from rankpress.record.packs import put_votes
 from rankpress.record.store import Store
-from rankpress.record.votes import put_votes
 from rankpress.scoring.revision import REVISION
 
 

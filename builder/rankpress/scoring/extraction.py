@@ -6,7 +6,7 @@ from functools import partial
 from rankpress.model.messages import because
 from rankpress.model.rules import Extract
 from rankpress.scoring.checks.base import Finding
-from rankpress.scoring.documents.framing import before_invented_task, requested_fence_body
+from rankpress.scoring.documents.payload import before_invented_task, requested_fence_body
 from rankpress.scoring.final_answer.statements import marked_answer
 from rankpress.scoring.limits import PastLimitError
 from rankpress.scoring.regexes import Pattern

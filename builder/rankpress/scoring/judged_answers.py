@@ -8,7 +8,7 @@ from rankpress.model.conversations import ChatMessage, messages_of
 from rankpress.model.judging import Label, Shown
 from rankpress.model.results import Quoted, Span
 from rankpress.scoring.cleaning import clean, recorded_span
-from rankpress.verdicts.quotes import locate, locate_part
+from rankpress.verdicts.replies import locate, locate_part
 
 
 def shown(run: Run) -> Shown:

@@ -15,7 +15,7 @@ from rankpress.record.build import Build, manifest_digest
 from rankpress.runtime.cache import tree_digest
 from rankpress.runtime.progress import tracked
 from rankpress.site.context import Board, BuildPage, Page, Site
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.inputs import Input
 from rankpress.site.notes.errata import read_errata
 from rankpress.site.notes.writing import notes

@@ -22,7 +22,7 @@ from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build, manifest_digest, suite_of
 from rankpress.record.export import given_name
 from rankpress.site.caveats import Caveats, caveats_of
-from rankpress.site.data.chunks import DATA, DataFolder
+from rankpress.site.data.data_folder import DATA, DataFolder
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Privacy, Published
 from rankpress.site.i18n.figures import WordedFigure

@@ -12,13 +12,13 @@ from rankpress.runtime.processes import side_by_side
 from rankpress.runtime.progress import tracked
 from rankpress.site.build_frames import folder_key, write_board
 from rankpress.site.context import Board, Site
-from rankpress.site.data.chunks import DATA, DataFolder
+from rankpress.site.data.data_folder import DATA, DataFolder
 from rankpress.site.data.privacy import Privacy, privacy_of
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.notes.errata import erratum_links
 from rankpress.site.notes.links import Link, build_of, dead_links, page_links
 from rankpress.site.pages import sections
-from rankpress.site.published import Folder, Published, pages_cache, size_warnings, written_folder
+from rankpress.site.site_folder import Folder, SiteFolder, pages_cache, size_warnings, written_folder
 from rankpress.site.theme import engine
 from rankpress.site.theme.assets import write_assets
 from rankpress.site.theme.config import Config, read_config
@@ -60,11 +60,11 @@ def render_site(
     scratch: Path,
     drafts: Collection[str] = (),
     cache: Cache = _NO_CACHE,
-    published: Published | None = None,
+    existing: SiteFolder | None = None,
 ) -> list[Problem]:
     """Write the site into the new folder `target`, and return warnings.
 
-    `drafts` names the boards whose last build is an unrecorded preview. With `published`, the folders of
+    `drafts` names the boards whose last build is an unrecorded preview. With `existing`, the folders of
     unchanged boards are left out, and its `replace_by` brings them in.
     """
     site, problems = _open_site(boards, target, scratch, drafts, False, cache)
@@ -72,11 +72,11 @@ def render_site(
         _check_theme(site, problems, scratch, cache)
     warnings = [*_first_warnings(site), *_write_markdown(site, scratch, cache)]
     write_assets(site.words, target)
-    folders = _board_folders(site, published)
+    folders = _board_folders(site, existing)
     _write_site_pages(site)
     return [
         *warnings,
-        *_link_warnings(site, page_links(site), published.kept if published else ()),
+        *_link_warnings(site, page_links(site), existing.kept if existing else ()),
         *size_warnings(site, folders),
     ]
 
@@ -127,7 +127,7 @@ def _write_markdown(site: Site, scratch: Path, cache: Cache) -> list[Problem]:
     return built.warnings
 
 
-def _board_folders(site: Site, published: Published | None) -> dict[str, Folder]:
+def _board_folders(site: Site, existing: SiteFolder | None) -> dict[str, Folder]:
     def write(board: Board) -> Folder:
         site.sitemap = []
         if not board.is_suite:
@@ -137,17 +137,15 @@ def _board_folders(site: Site, published: Published | None) -> dict[str, Folder]
 
     # The last check for secrets reads the whole new site, so a site that has some keeps no folder.
     keys = {
-        name: folder_key(site, board)
-        for name, board in site.boards.items()
-        if published and not board.privacy
+        name: folder_key(site, board) for name, board in site.boards.items() if existing and not board.privacy
     }
-    folders = {name: kept for name, key in keys.items() if published and (kept := published.keep(name, key))}
+    folders = {name: kept for name, key in keys.items() if existing and (kept := existing.keep(name, key))}
     changed, listed = [board for name, board in site.boards.items() if name not in folders], site.sitemap
     written = side_by_side(write, changed, _many_small(changed))
     for board, folder in zip(changed, tracked(written, "Rendering boards", len(changed)), strict=True):
         folders[board.name] = folder
-        if published and board.name in keys:
-            published.written[board.name] = keys[board.name], folder
+        if existing and board.name in keys:
+            existing.written[board.name] = keys[board.name], folder
     site.sitemap = [*listed, *(path for folder in folders.values() for path in folder.sitemap)]
     return {name: folders[name] for name in site.boards}
 

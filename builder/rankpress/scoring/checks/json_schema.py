@@ -11,8 +11,7 @@ from pydantic import BeforeValidator
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, because
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
-from rankpress.scoring.documents.document import Document, contained
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import Document, SchemaCheck, contained
 from rankpress.scoring.documents.payload import storable
 from rankpress.scoring.json.json_answers import depth_of
 from rankpress.scoring.json.json_parsing import json_file, json_reader

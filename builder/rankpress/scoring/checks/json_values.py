@@ -9,8 +9,7 @@ from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.model.schema import Texts
 from rankpress.scoring.checks.base import Checker, Context, Finding, RuleError
-from rankpress.scoring.documents.document import Document, MalformedError
-from rankpress.scoring.documents.option_types import Validator
+from rankpress.scoring.documents.document import Document, MalformedError, Validator
 from rankpress.scoring.documents.requirements import (
     Miss,
     admit_values,
@@ -19,9 +18,8 @@ from rankpress.scoring.documents.requirements import (
     shortfall,
     wanted,
 )
-from rankpress.scoring.json.json_answers import as_text, spelled
+from rankpress.scoring.json.json_answers import MISSING, JsonPath, as_text, json_path, spelled
 from rankpress.scoring.json.json_parsing import json_reader, parse_json
-from rankpress.scoring.json.json_paths import MISSING, JsonPath, json_path
 
 
 class JsonCheck(Validator):

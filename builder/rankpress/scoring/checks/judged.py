@@ -6,7 +6,7 @@ from rankpress.model.messages import because
 from rankpress.model.schema import Text
 from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, Stage
 from rankpress.scoring.cleaning import technical_status
-from rankpress.verdicts.quotes import locate_part
+from rankpress.verdicts.replies import locate_part
 
 
 class JudgeCheck(Check):

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Checker, Context, Finding, Stage
-from rankpress.scoring.documents.document import MalformedError, contained, require_extra
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import MalformedError, SchemaCheck, contained, require_extra
 from rankpress.scoring.limits import MAX_DEPTH
 from rankpress.scoring.rdf.rdf_parsing import (
     Format,

@@ -1,21 +1,66 @@
-"""What the checks of structured answers share: one parse, its failure, and where the work is done."""
+"""What the checks of structured answers share: their options, one parse, and where the work is done."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NoReturn, TypeVar
+
+from pydantic import Field, model_validator
 
 from rankpress.model.board import Test
 from rankpress.model.messages import Message
 from rankpress.model.results import Span
-from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError, last_span
+from rankpress.scoring.checks.base import (
+    Answer,
+    Check,
+    Checker,
+    Context,
+    Finding,
+    RuleError,
+    Stage,
+    last_span,
+)
 from rankpress.scoring.documents.containment import Contained
-from rankpress.scoring.documents.framing import before_invented_task, requested_fence_body
-from rankpress.scoring.documents.option_types import Validator
-from rankpress.scoring.documents.payload import Syntax, find_payload, refuse_oversize
+from rankpress.scoring.documents.payload import (
+    Syntax,
+    before_invented_task,
+    find_payload,
+    refuse_oversize,
+    requested_fence_body,
+)
 
 T = TypeVar("T")
+
+
+class Validator(Check):
+    """A gate by default, unless it has an option that gives a share."""
+
+    stage = Stage.SYNTAX
+    graded_by: ClassVar[tuple[str, ...]] = ()
+
+    gate: bool = True
+    """A failed gate makes the rule score 0. Off by default where the check gives partial credit."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _share_is_no_gate(cls, data: Any) -> Any:
+        graded = isinstance(data, dict) and any(data.get(option) for option in cls.graded_by)
+        return {"gate": False, **data} if graded else data
+
+    @property
+    def grades(self) -> bool:
+        return any(getattr(self, option) for option in self.graded_by)
+
+    def written(self) -> dict[str, Any]:
+        return {**super().written(), "gate": self.gate} if self.grades else super().written()
+
+
+class SchemaCheck(Validator):
+    stage = Stage.SCHEMA
+
+    file: Annotated[str, Field(alias="schema", min_length=1)]
+    """The schema's file in the rules folder. What it includes is frozen with it."""
 
 
 class MalformedError(Exception):

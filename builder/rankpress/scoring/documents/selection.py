@@ -5,9 +5,8 @@ from functools import partial
 
 from rankpress.scoring.checks.base import Answer, Context, RuleError
 from rankpress.scoring.documents.document import Document, contained
-from rankpress.scoring.json.json_answers import as_text, spelled
+from rankpress.scoring.json.json_answers import MISSING, JsonPath, as_text, spelled
 from rankpress.scoring.json.json_parsing import json_reader
-from rankpress.scoring.json.json_paths import MISSING, JsonPath
 
 Selector = Callable[[Answer], str | None]  # None: the part is not there, or is blank
 

@@ -1,19 +1,22 @@
-"""JSON in an answer: strict for the checks, and lenient for reading one field of a reply."""
+"""JSON in an answer, strict for the checks and lenient for one field of a reply, and paths into it."""
 
 import json
 import re
 from array import array
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, islice
 from typing import Any, NoReturn
 
 from rankpress.model.messages import because
-from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.checks.base import Finding, RuleError
 from rankpress.scoring.documents.payload import Span, Syntax, answering, refuse_oversize, storable, too_deep
-from rankpress.scoring.json.json_paths import MISSING, JsonPath, json_path
 from rankpress.scoring.limits import MAX_DEPTH
 
+MISSING: Any = object()
+
+_STEP = re.compile(r"""\[(?:(-?\d{1,9})|(\*)|("(?:[^"\\]|\\["\\])*")|'([^']*)')\]|(?:^|\.)([^.\[\]]+)""")
+_Step = str | int | None  # None: every item
 _SCALAR = r"(?:-?\d[\d.eE+-]*+|true|false|null)\s*+"
 # A bracket that opens data, valid or not, unlike the ones in "[0, 1)" or "{name}".
 _OPENER = re.compile(
@@ -45,6 +48,50 @@ _MEMBER_ENDS = re.compile(r'\s*+(?:,\s*+"|,?\s*+\})')
 _PYTHON_WORD = re.compile(r"(True|False|None)\s*+[,}]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'{}[]"'))
 _UP_OR_DOWN = bytes.maketrans(b"{[}]", b"\x01\x01\xff\xff")
+
+
+class JsonPath:
+    def __init__(self, source: str, option: str) -> None:
+        self.source = source
+        self._steps: list[_Step] = []
+        position = 1 if source == "$" or source.startswith(("$.", "$[")) else 0
+        while position < len(source) or not source:
+            step = _STEP.match(source, position)
+            if not step:
+                raise RuleError(
+                    f"“{source}” is not a path into JSON.",
+                    'Write it like author.name, items[0].id, items[*].id or ["a.b"].',
+                    option,
+                )
+            index, every, quoted, plain, key = step.groups()
+            if index or every:
+                self._steps.append(int(index) if index else None)
+            else:
+                self._steps.append(json.loads(quoted, strict=False) if quoted else key or plain)
+            position = step.end()
+
+    def find(self, value: Any) -> Any:
+        """The value, or MISSING. A key that is spelled like the whole path comes first."""
+        if type(value) is dict and self._steps and self.source in value:
+            return value[self.source]
+        return _follow(value, self._steps)
+
+
+json_path = lru_cache(maxsize=4096)(JsonPath)
+
+
+def _follow(value: Any, steps: list[_Step]) -> Any:
+    for position, step in enumerate(steps):
+        if type(value) is dict and isinstance(step, str):
+            value = value.get(step, MISSING)
+        elif type(value) is not list or isinstance(step, str):
+            return MISSING
+        elif step is None:
+            found = [_follow(item, steps[position + 1 :]) for item in value]
+            return found if found and not any(item is MISSING for item in found) else MISSING
+        else:
+            value = value[step] if -len(value) <= step < len(value) else MISSING
+    return value
 
 
 class _Spelled(str):

@@ -10,8 +10,13 @@ from lxml import etree
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, because
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding
-from rankpress.scoring.documents.document import Document, MalformedError, Reader, parsing_is_a_gate
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import (
+    Document,
+    MalformedError,
+    Reader,
+    SchemaCheck,
+    parsing_is_a_gate,
+)
 from rankpress.scoring.documents.payload import too_deep
 from rankpress.scoring.limits import MAX_DEPTH, PastLimitError
 from rankpress.scoring.xml.includes import address

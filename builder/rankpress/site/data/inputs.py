@@ -20,8 +20,8 @@ from rankpress.model.votes import Vote
 from rankpress.ranking.figures import Covered
 from rankpress.record.build import Build, manifest_digest
 from rankpress.record.format2 import SNAPSHOT_PARTS
+from rankpress.record.packs import pack_rows
 from rankpress.record.result_codec import VerdictRow
-from rankpress.record.votes import pack_rows
 from rankpress.site.data.privacy import Privacy, Published
 
 T = TypeVar("T", covariant=True)

@@ -14,7 +14,7 @@ from rankpress.record.format2 import by_name
 from rankpress.record.result_codec import steps_from, steps_json, verdicts_in
 from rankpress.record.sql_views import BuildViews
 from rankpress.site.context import BuildPage
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 
 _PUBLIC = {"board", "build", "model", *PUBLIC_FIELDS[Run], *PUBLIC_FIELDS[Result]}

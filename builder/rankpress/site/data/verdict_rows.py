@@ -12,7 +12,7 @@ from rankpress.record.format2 import RESULTS
 from rankpress.record.result_codec import VerdictRow, by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data import inputs
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Hidden

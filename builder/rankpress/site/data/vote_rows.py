@@ -11,7 +11,7 @@ from rankpress.model.messages import Message
 from rankpress.model.votes import Vote
 from rankpress.site.context import BuildPage
 from rankpress.site.data import inputs
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk
 from rankpress.site.data.inputs import Input
 

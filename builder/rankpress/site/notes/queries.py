@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rankpress.content.contained_process import ContainedProcess, ProcessEndedError
 from rankpress.record.sql_views import VIEWS
 from rankpress.site.context import BuildPage
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.published_views import published_view
 from rankpress.site.notes import sandbox

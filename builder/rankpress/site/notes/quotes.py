@@ -16,7 +16,7 @@ from rankpress.record.packs import VERDICT_PACKS
 from rankpress.record.result_codec import by_run, read_results, steps_json
 from rankpress.scoring.cleaning import clean
 from rankpress.site.context import BuildPage
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.inputs import Input
 from rankpress.site.notes.scanning import CallError
 

@@ -34,7 +34,7 @@ _MODULES = (
     "rankings.suite_changelog",
     "votes",
     "coverage",
-    "disagreements_page",
+    "second_opinions",
     "rules_page",
     "versions.changelog_page",
     "versions.compare",

@@ -15,7 +15,7 @@ from rankpress.ranking.metrics import ranking_metric
 from rankpress.ranking.scorecard import Selection, figure
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, slug
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.i18n.figures import WordedFigure
 from rankpress.site.widgets.series_charts import Axis, Point, series_chart
 

@@ -7,7 +7,7 @@ from rankpress.ranking.figures import EFFECTIVE, Covered, TestState
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, slug
 from rankpress.site.data import inputs
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.verdict_rows import model_verdicts

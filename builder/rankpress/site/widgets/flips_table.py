@@ -12,7 +12,7 @@ from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
 from rankpress.record.result_codec import by_run
 from rankpress.site.context import BuildPage
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
 

@@ -8,8 +8,7 @@ from lxml import etree
 
 from rankpress.model.board import Test
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding
-from rankpress.scoring.documents.document import Document, contained
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import Document, SchemaCheck, contained
 from rankpress.scoring.xml.xml_parsing import is_large, libxml2_checker, xml_reader
 from rankpress.scoring.xml.xml_schemas import compiled_by_libxml2, dtd_modules
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from rankpress.scoring.checks.base import Checker, Context
-from rankpress.scoring.documents.document import contained
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import SchemaCheck, contained
 from rankpress.scoring.xml.includes import Files
 from rankpress.scoring.xml.xml_parsing import libxml2_checker
 from rankpress.scoring.xml.xml_schemas import compiled_by_libxml2, included_trees

@@ -12,8 +12,7 @@ from lxml import etree
 from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Checker, Context, Finding
-from rankpress.scoring.documents.document import contained, require_extra
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import SchemaCheck, contained, require_extra
 from rankpress.scoring.xml.includes import Files
 from rankpress.scoring.xml.schematron_schema import Schema
 from rankpress.scoring.xml.schematron_xslt import stylesheet

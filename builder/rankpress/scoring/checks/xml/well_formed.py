@@ -7,7 +7,7 @@ from pydantic import StringConstraints
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, because
 from rankpress.scoring.checks.base import Checker, Context, Finding
-from rankpress.scoring.documents.option_types import Validator
+from rankpress.scoring.documents.document import Validator
 from rankpress.scoring.xml.xml_parsing import XmlDocument, xml_reader
 
 

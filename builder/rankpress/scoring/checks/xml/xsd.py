@@ -11,8 +11,7 @@ from pydantic import BeforeValidator
 from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Checker, Context, Finding
-from rankpress.scoring.documents.document import contained
-from rankpress.scoring.documents.option_types import SchemaCheck
+from rankpress.scoring.documents.document import SchemaCheck, contained
 from rankpress.scoring.xml.includes import Files
 from rankpress.scoring.xml.xml_parsing import (
     XmlDocument,

@@ -12,7 +12,7 @@ from rankpress.scoring.cleaning import clean
 from rankpress.scoring.judged_answers import run_of, shown
 from rankpress.site.context import BuildPage
 from rankpress.site.data import inputs
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Row
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.verdict_rows import verdict_row

@@ -18,11 +18,10 @@ from rankpress.model.rules import Rule
 from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
 from rankpress.record.result_codec import steps_from
-from rankpress.scoring.combining import part_score
-from rankpress.scoring.compiled import checks_of
+from rankpress.scoring.compiled import checks_of, part_score
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.data import inputs
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.inputs import Input
 from rankpress.site.pages.judge.rationales import has_judge
 from rankpress.site.widgets.build_index import index_url, tests_in

@@ -23,7 +23,7 @@ class Folder(NamedTuple):
     sizes: dict[str, int]  # bytes, by kind
 
 
-class Published:
+class SiteFolder:
     def __init__(self, cache: Cache) -> None:
         """Refuses a foreign site/. Every version writes its scripts to assets/rankpress-HASH/."""
         ours = SITE.is_dir() and (any(SITE.glob("assets/rankpress-*/main.js")) or not any(SITE.iterdir()))

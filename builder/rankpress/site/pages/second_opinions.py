@@ -10,7 +10,7 @@ from rankpress.model.snapshot import Snapshot
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.data import inputs
-from rankpress.site.data.chunks import DataFolder
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.data.inputs import Input
 from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
