@@ -22,7 +22,7 @@ from rankpress.site.site_folder import Folder, SiteFolder, pages_cache, size_war
 from rankpress.site.theme import engine
 from rankpress.site.theme.assets import write_assets
 from rankpress.site.theme.config import Config, read_config
-from rankpress.site.theme.markdown_pages import write_built
+from rankpress.site.theme.engine import write_built
 from rankpress.site.theme.staging import stage
 
 Boards = Mapping[str, Sequence[Build]]  # boards and suites by name, build 1 first

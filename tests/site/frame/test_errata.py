@@ -3,7 +3,7 @@
 import feedparser
 import pytest
 
-from rankpress.site.notes.tags import with_tags_as_text
+from rankpress.site.notes.scanning import with_tags_as_text
 from rankpress.site.theme.config import Config
 from tests.site.reading import dead_links, document, text_of
 

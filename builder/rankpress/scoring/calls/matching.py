@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.messages import Message, because, clip
 from rankpress.scoring.calls.expectations import Expected, Members, OneOf
 from rankpress.scoring.calls.literals import read_data
 from rankpress.scoring.calls.syntaxes import Call, Untyped, plain_name
-from rankpress.scoring.documents.payload import storable
 
 # Spaces and punctuation, but neither a decimal point nor a number's sign.
 _SLIGHT = re.compile(r"[ ,/_*^]|(?<!\d)\.|\.(?!\d)|(?<=[^\s,(\[])-|-(?!\d)")
@@ -45,7 +45,7 @@ def written(call: Call) -> str:
     arguments = (
         "…" if call.arguments is None else ", ".join(f"{k}={_shown(v)}" for k, v in call.arguments.items())
     )
-    return storable(f"{call.name}({arguments})")
+    return well_formed(f"{call.name}({arguments})")
 
 
 def _partners(fitting: list[list[int]]) -> dict[int, int]:
@@ -71,7 +71,7 @@ def _same_name(call: Call, expected: Expected) -> bool:
 
 
 def _fault(call: Call, expected: Expected, loose: bool) -> Message | None:
-    name, given, wanted = storable(call.name), call.arguments or {}, expected.arguments
+    name, given, wanted = well_formed(call.name), call.arguments or {}, expected.arguments
     if not _same_name(call, expected):
         return because("calls.wrong_name", found=name, expected=expected.name)
     if (key := _differing(given, wanted, loose)) is None:
@@ -79,7 +79,7 @@ def _fault(call: Call, expected: Expected, loose: bool) -> Message | None:
     if key not in given:
         return because("calls.missing_argument", name=name, argument=key)
     if key not in wanted.values:
-        return because("calls.extra_argument", name=name, argument=storable(key))
+        return because("calls.extra_argument", name=name, argument=well_formed(key))
     found, right = clip(_shown(given[key]), 120), clip(_shown(wanted.values[key]), 120)
     return because("calls.wrong_value", name=name, argument=key, found=found, expected=right)
 
@@ -126,4 +126,4 @@ def _shown(value: Any) -> str:
         return "{" + ", ".join([f"{_shown(key)}: {_shown(each)}" for key, each in members.items()]) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_shown, value)) + "]"
-    return storable(json.dumps(value, ensure_ascii=False))
+    return well_formed(json.dumps(value, ensure_ascii=False))

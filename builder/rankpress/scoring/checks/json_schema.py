@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
+from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, because
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.documents.document import Document, SchemaCheck, contained
-from rankpress.scoring.documents.payload import storable
 from rankpress.scoring.json.json_answers import depth_of
 from rankpress.scoring.json.json_parsing import json_file, json_reader
 from rankpress.scoring.limits import PastLimitError
@@ -118,7 +118,7 @@ def _first_fault(validator: Any, value: Any) -> Message:
             raise PastLimitError(reason) from None
         # The message starts with the whole value, however long, and ends with what is wrong.
         fault = error.message if len(error.message) < 280 else f"{error.message[:80]}…{error.message[-190:]}"
-        return because("json_schema.invalid", path=_path(error.instance_path), fault=storable(fault))
+        return because("json_schema.invalid", path=_path(error.instance_path), fault=well_formed(fault))
     raise AssertionError("the validator contradicts itself")
 
 

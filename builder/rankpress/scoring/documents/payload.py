@@ -41,7 +41,7 @@ _ILLUSTRATION = re.compile(
 )
 _DOCUMENT_MAY_BEGIN = re.compile(r"(?:\A|[\n:])[ \t]*+\Z")
 _LEAD_IN = 200
-_SURROGATE = re.compile("[\ud800-\udfff]")
+
 _ONE_FENCE = re.compile(r"(`{3,}+|~{3,}+)[\w+./-]*+(?P<body>.*?)\1", re.DOTALL)
 _FENCE_WORDS = r"```|code[ -]?(?:block|fence|blöcke)|fenced|backticks|bloc de code|bloque de código|代码块"
 _FENCE_NAMED = re.compile(_FENCE_WORDS, re.IGNORECASE)
@@ -179,11 +179,6 @@ def refuse_oversize(text: str) -> None:
 
 def too_deep() -> PastLimitError:
     return PastLimitError(because("limit.document_depth", limit=MAX_DEPTH))
-
-
-def storable(text: str) -> str:
-    """Without halves of surrogate pairs, which a JSON escape can spell and UTF-8 cannot."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def requested_fence_body(text: str, prompt: str) -> str | None:

@@ -8,9 +8,10 @@ from functools import cache, lru_cache
 from itertools import accumulate, islice
 from typing import Any, NoReturn
 
+from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Finding, RuleError
-from rankpress.scoring.documents.payload import Span, Syntax, answering, refuse_oversize, storable, too_deep
+from rankpress.scoring.documents.payload import Span, Syntax, answering, refuse_oversize, too_deep
 from rankpress.scoring.limits import MAX_DEPTH
 
 MISSING: Any = object()
@@ -138,7 +139,7 @@ def spelled(text: str) -> Any:
 
 def as_text(value: Any) -> str:
     """A string as it is, and anything else as JSON with a space after each comma and colon."""
-    return storable(str(value) if isinstance(value, str) else _written(value))
+    return well_formed(str(value) if isinstance(value, str) else _written(value))
 
 
 def _written(value: Any) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.messages import Message, because
 from rankpress.scoring.checks.base import Answer, Context, RuleError
 from rankpress.scoring.documents.document import (
@@ -19,7 +20,7 @@ from rankpress.scoring.documents.document import (
     Validator,
     parsing_is_a_gate,
 )
-from rankpress.scoring.documents.payload import Span, Syntax, storable
+from rankpress.scoring.documents.payload import Span, Syntax
 from rankpress.scoring.json.json_answers import JSON
 from rankpress.scoring.json.json_parsing import json_file, parse_json
 from rankpress.scoring.limits import MAX_TRIPLES, PastLimitError
@@ -169,7 +170,7 @@ class RdfParser:
         try:
             quads = list(islice(self._parse(self._prepared(text)), MAX_TRIPLES + 1))
         except SyntaxError as error:
-            fault = storable(" ".join(_POSITION.sub("", error.msg, count=1).split()))
+            fault = well_formed(" ".join(_POSITION.sub("", error.msg, count=1).split()))
             line = error.lineno if self.format in ("turtle", "n-triples") else None
             raise MalformedError(partial(_not_rdf, _NAMES[self.format], line, fault)) from None
         if len(quads) > MAX_TRIPLES:
@@ -192,7 +193,7 @@ class RdfParser:
 
     def _context_at(self, url: str) -> Any:
         if url.rstrip("/") not in self._contexts:
-            reason = because("rdf.remote_context", url=storable(url))
+            reason = because("rdf.remote_context", url=well_formed(url))
             raise MalformedError(lambda _: reason)
         return self._contexts[url.rstrip("/")]
 

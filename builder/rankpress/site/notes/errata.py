@@ -15,7 +15,7 @@ from rankpress.site.caveats import ErratumFront
 from rankpress.site.context import BuildPage, Page, Site
 from rankpress.site.notes.front_matter import split_front_matter
 from rankpress.site.notes.links import ADDRESS, Link, addresses_in, site_path
-from rankpress.site.notes.tags import with_tags_as_text
+from rankpress.site.notes.scanning import with_tags_as_text
 from rankpress.site.theme.staging import owner_pages, url_of
 
 

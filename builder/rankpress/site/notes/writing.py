@@ -16,8 +16,16 @@ from rankpress.site.context import Site, slug
 from rankpress.site.notes.calls import Block, Inline, Pin, evaluate
 from rankpress.site.notes.note_files import HEADING, Note, read_notes
 from rankpress.site.notes.query_blocks import Query, read_options
-from rankpress.site.notes.scanning import CALL, CallError, Part, Value, as_text, find_parts, parse_call
-from rankpress.site.notes.tags import with_tags_as_text
+from rankpress.site.notes.scanning import (
+    CALL,
+    CallError,
+    Part,
+    Value,
+    as_text,
+    find_parts,
+    parse_call,
+    with_tags_as_text,
+)
 
 _TABLE_END = re.compile(r"(?:\|.*|</table>)[\s>]*\Z")
 

@@ -13,7 +13,7 @@ from rankpress.site.data import inputs
 from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
 from rankpress.site.data.inputs import Input
-from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
+from rankpress.site.widgets.long_table import Column, published_table
 
 
 def _has_opinions(build: Build) -> bool:
@@ -40,12 +40,9 @@ def _write(page: BuildPage) -> None:
         Column("extracted", _("Extracted"), "code"),
         Column("reason", _("Reason"), "prose"),
     ]
-    keys, total = [column.key for column in columns], sum(own.disagreements for own in profiles.values())
+    total = sum(own.disagreements for own in profiles.values())
     chunks = [chunk for model in names for chunk in _published(page, model)]
-    rows = [list(map(row.get, keys)) for row in page.board.data.first_rows(chunks, first_page_rows(page))]
-    source = Source(
-        "tables/joined", {"urls": [page.data_url(chunk.name) for chunk in chunks], "keys": keys}, total
-    )
+    caption = _("Answers on which they disagree")
     page.write(
         "second_opinions.html",
         _("Second opinion"),
@@ -53,7 +50,7 @@ def _write(page: BuildPage) -> None:
         profiles=profiles,
         total=total,
         compared=sum(own.second_opinions for own in profiles.values()),
-        table=total and table(page, "opinions", _("Answers on which they disagree"), columns, rows, source),
+        table=total and published_table(page, "opinions", caption, columns, chunks, total),
     )
 
 

@@ -14,7 +14,7 @@ from rankpress.record.result_codec import by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.hashed_files import Chunk, Row
-from rankpress.site.widgets.long_table import Column, Source, first_page_rows, table
+from rankpress.site.widgets.long_table import Column, published_table
 
 
 def flips_table(page: BuildPage) -> Markup | None:
@@ -25,12 +25,8 @@ def flips_table(page: BuildPage) -> Markup | None:
         return None
     names = {entry.model: page.name_of(entry.model) for entry in build.ranking.entries}
     columns = flip_columns(page, names, build.changes.effects)
-    keys = [column.key for column in columns]
-    rows = [[row[key] for key in keys] for row in page.board.data.first_rows(chunks, first_page_rows(page))]
-    source = Source(
-        "tables/joined", {"urls": [page.data_url(chunk.name) for chunk in chunks], "keys": keys}, total
-    )
-    return table(page, "flips", page.words.gettext("Answers whose score changed"), columns, rows, source)
+    caption = page.words.gettext("Answers whose score changed")
+    return published_table(page, "flips", caption, columns, chunks, total)
 
 
 def flip_columns(page: BuildPage, names: Mapping[str, str], causes: Iterable[str]) -> list[Column]:

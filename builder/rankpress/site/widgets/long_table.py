@@ -10,6 +10,7 @@ from markupsafe import Markup
 from rankpress.model.measures import EFFECTIVE
 from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage
+from rankpress.site.data.hashed_files import Chunk
 from rankpress.site.i18n.figures import WordedFigure
 
 PAGE_ROWS = 25
@@ -133,3 +134,13 @@ def _link(column: Column, row: Mapping[str, Any]) -> str | None:
     if column.link is None or row[column.key] is None:
         return None
     return re.sub(r"\{(\w+)\}", lambda match: quote(str(row[match[1]]), safe=""), column.link)
+
+
+def published_table(
+    page: BuildPage, name: str, caption: str, columns: Sequence[Column], chunks: Sequence[Chunk], total: int
+) -> Markup:
+    """Of rows that are in data files already."""
+    keys, urls = [column.key for column in columns], [page.data_url(chunk.name) for chunk in chunks]
+    rows = [list(map(row.get, keys)) for row in page.board.data.first_rows(chunks, first_page_rows(page))]
+    source = Source("tables/joined", {"urls": urls, "keys": keys}, total)
+    return table(page, name, caption, columns, rows, source)

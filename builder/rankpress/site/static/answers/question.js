@@ -11,7 +11,7 @@ export function showMissing(element, build, text) {
   fill(element, element.querySelector("h1"), notice(text, " ", coverage));
 }
 
-export const judgeNotice = (build, text, page = "judge/calibration/") =>
+const judgeNotice = (build, text, page = "judge/calibration/") =>
   notice(text, " ", el("a", { href: build.url(page) }, _("See the evidence")));
 
 export function nameTab(name) {

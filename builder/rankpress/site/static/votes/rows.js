@@ -53,7 +53,7 @@ class Votes {
   }
 }
 
-export const outcomeOf = ({ share }) =>
+const outcomeOf = ({ share }) =>
   share == null ? "judge_error" : share > 0.5 ? "ahead" : share < 0.5 ? "behind" : "tie";
 
 /** Why the judge's vote is not simply what it said in both orders. */
