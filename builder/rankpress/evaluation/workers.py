@@ -21,7 +21,7 @@ from rankpress.runtime.processes import call_shared, can_fork, cores, workers
 from rankpress.scoring.compiled import BrokenRuleError, checks_of
 from rankpress.scoring.scorer import Scorer
 
-_WORTH_A_FORK = 2.0  # seconds of work; each worker first warms up its own rules and tables
+_WORTH_A_FORK = 3.5  # seconds of work; each worker first warms up its own rules and tables
 _BYTES_FOR_WORKERS = 1_400_000_000
 _MOST_SHARED_TESTS = 100_000
 
@@ -170,4 +170,4 @@ def _cost(rule: Rule) -> int:
     """As a multiple of comparing one extracted value."""
     if any(check.heavy for check in checks_of(rule)):
         return 40
-    return 1 if rule.definition.extracts else 5
+    return 1 if rule.definition.extracts else 2

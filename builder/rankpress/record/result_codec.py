@@ -30,7 +30,8 @@ class VerdictRow(NamedTuple):
 
 def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
     values = values_of(Result, results)
-    steps = [steps_json(each.steps, [verdicts[key] for key in each.verdicts]) for each in results]
+    own = ([verdicts[key] for key in keys] if keys else () for keys in values["verdicts"])
+    steps = list(map(steps_json, values["steps"], own))
     return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
 
 
@@ -85,15 +86,16 @@ def steps_json(steps: Sequence[Step], verdicts: Sequence[Verdict] = ()) -> str:
     said = _rationales(verdicts) if verdicts and sum(map(quotes_rationale, steps)) == 1 else []
     stored = []
     for step in steps:
-        fields: dict[str, Any] = {"check": step.check, "state": step.state}
-        if step.score is not None:
-            fields["score"] = float(step.score)
-        if step.gate:
+        check, state, score, gate, reason = step
+        fields: dict[str, Any] = {"check": check, "state": state}
+        if score is not None:
+            fields["score"] = float(score)
+        if gate:
             fields["gate"] = True
-        if step.reason:
-            fields["reason"] = step.reason.id
-            if step.reason.args:
-                fields["args"] = args = step.reason.args
+        if reason:
+            fields["reason"], args = reason
+            if args:
+                fields["args"] = args
                 if said and quotes_rationale(step) and args["reason"] in said:
                     fields["args"] = {name: text for name, text in args.items() if name != "reason"}
                     fields["verdict"] = said.index(args["reason"])

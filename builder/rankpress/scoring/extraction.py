@@ -59,11 +59,11 @@ def _marked(text: str, prompt: str) -> Finding:
 
 
 def _by_pattern(pattern: Pattern, text: str, _prompt: str) -> Finding:
-    match = pattern.last(text)
-    # With alternatives such as "A: (\d+)|Answer (\d+)", the first group that took part.
-    groups = (match.groups("") or (match[0],)) if match else ()
-    written = next(filter(None, groups), "")
-    if not match or not (part := written.strip()):
-        return Finding(0, because("pattern.no_match", pattern=pattern.source), bare=False)
-    start = match.start(match.re.groups and groups.index(written) + 1) + written.index(part)
-    return Finding(1, _FOUND, part, len(match[0]) == len(text), span=(start, start + len(part)))
+    if match := pattern.last(text):
+        # With alternatives such as "A: (\d+)|Answer (\d+)", the first group that took part.
+        whole, *groups = match.regs
+        for start, end in groups or (whole,):
+            if part := text[start:end].strip():
+                start = text.index(part, start)
+                return Finding(1, _FOUND, part, whole == (0, len(text)), span=(start, start + len(part)))
+    return Finding(0, because("pattern.no_match", pattern=pattern.source), bare=False)

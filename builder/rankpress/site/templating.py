@@ -42,7 +42,7 @@ class _Templates(Environment):
         return {**self.globals, **(d or {})}
 
 
-def _compiled_templates() -> BytecodeCache | None:
+def compiled_templates() -> BytecodeCache | None:
     """Spares each process the compiling. The code also depends on Jinja, and on the options in this file."""
     made_by = digest_bytes(jinja2.__version__.encode() + Path(__file__).read_bytes())
     try:
@@ -74,7 +74,7 @@ def environment(words: Wording, terms: Mapping[str, Mapping[str, str]]) -> Envir
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_compiled_templates(),
+        bytecode_cache=compiled_templates(),
     )
     templates.globals = {"_": gettext, "ngettext": ngettext, "terms": terms, "range": range}
     templates.filters.update({name: getattr(words, name) for name in _FILTERS})

@@ -81,8 +81,9 @@ class NumberCheck(WordedCheck):
 
         def check(answer: Answer, test: Test) -> Finding:
             targets = _targets(test.expected_all or test.expected)
+            prompt = "" if answer.text.isdecimal() else test.prompt  # digits are the same in every language
             reply, kind = self.prepared(
-                reply_in(answer.text, test.prompt, languages), answer, test, point, targets
+                reply_in(answer.text, prompt, languages), answer, test, point, targets
             )
             return self.compare(reply, kind, targets)
 

@@ -9,10 +9,11 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jinja2 import TemplateNotFound
+from jinja2 import Environment, TemplateNotFound
 
 from rankpress.model.layout import CONFIG, CONTENT
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.site.templating import compiled_templates
 from rankpress.site.theme.config import Config
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def build(config: Config, stage: Path) -> list[Problem]:
     loaded, warnings = load(config, stage)
     from mkdocs.commands.build import build
 
+    loaded.plugins.events["env"].append(_keep_compiled)
     loaded.markdown_extensions += config.missing_extensions
     with _logged() as records:
         loaded.plugins.on_startup(command="build", dirty=False)
@@ -66,6 +68,11 @@ def build(config: Config, stage: Path) -> list[Problem]:
         finally:
             loaded.plugins.on_shutdown()
     return [*warnings, *(_problem(config, record.getMessage()) for record in records)]
+
+
+def _keep_compiled(templates: Environment, **_: object) -> None:
+    """Compiling the theme's templates anew would take a tenth of a small build."""
+    templates.bytecode_cache = compiled_templates()
 
 
 def _problem(config: Config, said: str) -> Problem:
