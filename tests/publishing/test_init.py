@@ -118,7 +118,7 @@ def test_a_table_may_have_its_own_column_names(site):
         ("model,test,expected,output,date\nm,1,a,a,1/2/2027\n", [], 1, "t.csv:2:"),
         (TABLE, ["--column", "category=topic"], 1, "Correct --column category=topic"),
         ("model,test,expected,Private test,output\nm,1,a,true,a\n", [], 1, '--column "private=Private test"'),
-        ("model,test,score\nm,1,7\n", [], 1, "--scale 0 100"),
+        ("model,test,score\nm,1,7\n", [], 1, "--scale 0 10"),
         ("model,test,expected,score\nm,1,a,1\n", ["--rule", "text"], 1, "--column output=answer"),
         (TABLE, ["--rule", "maths"], 2, "Did you mean math?"),
         (TABLE, ["--metric", "pass"], 2, "no metric pass"),
