@@ -37,6 +37,7 @@ _RANGE = """
     SELECT COLUMNS('^({columns})$') FROM read_parquet($path, hive_partitioning = false)
     WHERE test >= $start AND (test < $end OR $end IS NULL)
 """
+_WORTH_PACKING = 4096  # bytes. For less, setting zstd up for each column takes most of the time
 _TYPES = {
     "VARCHAR": DataType.string(),
     "BIGINT": DataType.int64(),
@@ -143,10 +144,11 @@ class Table:
 
     def _write(self, path: Path, values: Values) -> None:
         columns: dict[str, Any] = {n: Array(each, _TYPES[self.columns[n].type]) for n, each in values.items()}
+        rows = RecordBatch.from_pydict(columns)
         write_parquet(
-            RecordBatch.from_pydict(columns),
+            rows,
             file := BytesIO(),
-            compression="zstd(2)",
+            compression="zstd(2)" if rows.nbytes > _WORTH_PACKING else "uncompressed",
             dictionary_enabled=False,
             skip_arrow_metadata=True,
         )
