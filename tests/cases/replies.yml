@@ -2910,3 +2910,15 @@
     - "It used to be in Berlin."
     - "Berlin used to be the capital, but now it is Bonn."
     - "Berlin was once the capital; now it is Bonn."
+- prompt: "What is the capital of France?"
+  expected: Paris
+  right: ["Paris: the capital of France.", "**Paris**: it has been since 987.", "No city there is larger than Paris."]
+  wrong: ["Lyon: it is larger than Paris.", "Paris: a fine city.\nAnswer: Lyon"]
+- prompt: "Call the tool that adds 17 and 25."
+  expected: '{"name": "add", "arguments": {"a": 17, "b": 25}}'
+  right: ['{"name": "add", "arguments": {"a": 17, "b": 25}}']
+  wrong: ['{"name": "add", "arguments": {"a": 17, "b": 26}}', add]
+- prompt: "Say in Turtle, with the prefix ex: for example.org, that Rome is the capital of Italy."
+  expected: "@prefix ex: <http://example.org/> .\nex:Rome ex:capitalOf ex:Italy ."
+  right: ["@prefix ex: <http://example.org/> .\nex:Rome ex:capitalOf ex:Italy ."]
+  wrong: ["@prefix ex: <http://example.org/> .\nex:Milan ex:capitalOf ex:Italy ."]

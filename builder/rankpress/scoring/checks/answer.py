@@ -88,7 +88,10 @@ class _Grader:
             by_kind = self._references[key] = read(
                 test.expected_all or test.expected, test.prompt, self.point, words
             )
-        return self._by_closing(answer.text, test, by_kind) or self._read(answer, test, by_kind)
+        found = self._by_closing(answer.text, test, by_kind) or self._read(answer, test, by_kind)
+        if found.score < 1 and answer.text in map(str.strip, test.expected):  # whatever it seems to say
+            return _right(answer.text, True, (0, len(answer.text)))
+        return found
 
     def _read(self, answer: Answer, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding:
         return _best(_Case(self, answer, test, reply_in(answer.text, test.prompt, self.languages)), by_kind)
@@ -237,7 +240,12 @@ def _all(case: _Case, references: Sequence[Reference]) -> Finding:
 
 def _text(case: _Case, references: Sequence[Reference]) -> Finding:
     reply, names = case.reply, [reference.written for reference in references]
-    phrase = stated_phrase(reply, stated := statement(reply))
+    stated = statement(reply)
+    # A marker that the reference has too, as a document in JSON or Turtle may, marks nothing.
+    documents = (reply_in(name, reply.prompt, case.grader.languages) for name in names if ":" in name)
+    if stated and any(map(statement, documents)):
+        stated = None
+    phrase = stated_phrase(reply, stated)
     part = phrase or _ending(reply)
     part = part.rewritten_as(untypeset(part.rewritten))
     found = verdict(part, names, is_marked=bool(phrase))

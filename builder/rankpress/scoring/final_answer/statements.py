@@ -62,7 +62,7 @@ class Statements(Kind):
 
     def _is_label(self, reply: Reply, marker: Marker) -> bool:
         if marker.form == "label":
-            return self.labels or not marker.start or reply.text[marker.start : marker.end] in reply.prompt
+            return self.labels or reply.text[marker.start : marker.end] in reply.prompt
         is_last = reply.sentence(marker.end)[1] >= len(reply.text) - 3
         return is_last or reply.text[marker.start] == '"' or not reply.lead(marker.start).strip("#*-> ")
 

@@ -62,6 +62,8 @@ _ONLY_NAMES = phrase(rf"{_NAME}(?:/ ?{_NAME}|(?P<many>(?:, {_NAME}){{3,}})|(?P<p
 _ASKS_FOR_ONE = phrase(r"(?!@where)(?:@asking|@who) (?!@are)@be @the")
 _DOUBT, _CANDIDATES = phrase("@either|@maybe|@could_be|@may_be|@qualifier|@refusal"), phrase("@candidates")
 _PAUSE, _BEATEN = phrase(r"[*.,! ]{1,6}(?:@hesitation,? )?"), phrase(r"@beats(?: @the)? \**\Z")
+# "Lyon is larger than Paris", unlike "no city is larger than Paris" and "none other than Paris"
+_COMPARED = phrase(r"(?!.*(?:@not|@no|\bother\b)).*(?:(?:@more|@less) \w+|\wer) than(?: the)? \**")
 _ANY_NAME, _ALSO_CALLED = phrase(f"(?!@not|@no){_NAME}"), phrase("@also_called")
 _LAST_NAME = phrase(
     rf"(?:(?P<is>@is|@it_is|@may_be)|@choose|@but,? @it_is)(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
@@ -178,12 +180,14 @@ def _is_hedged(reply: Reply, found: Candidate, right: Sequence[Candidate], is_ma
 
 
 def _is_in_passing(reply: Reply, found: Candidate) -> bool:
-    """Whether it is taken back, is the loser of a match, or only repeats the words of the question."""
+    """Whether it is taken back, loses a match or a comparison, or only repeats the words of the question."""
     text, words, question = reply.text, reply.words, question_in(reply.prompt, reply.words)
     for each in retractions(text, words) if len(text) <= _MAX_SHORT and text[found.end : -4] else ():
         if reply.fills(_PAUSE, found.end, each.start()):
             return bool(each["outright"]) or text[each.end() :].lstrip(", *")[:1].isupper()
     if reply.asks("@won") and reply.before(_BEATEN, found.start):
+        return True
+    if _COMPARED[words].fullmatch(reply.lead(found.start)) and not found.shown[0].isdigit():
         return True
     if len(reply.prompt) > _MAX_SHORT or reply.asks("@or"):
         return False
