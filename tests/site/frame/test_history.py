@@ -1,6 +1,7 @@
 """A board with many builds: what is reused, and the pages of archived builds."""
 
 import shutil
+from functools import wraps
 from unittest.mock import patch
 
 import pytest
@@ -33,12 +34,19 @@ def site(site, monkeypatch):
 
 def test_a_new_build_renders_only_itself_and_the_one_that_it_archives(site):
     answer(site, 12)
+    numbers, outputs = [], build_frames._build_outputs
+
+    @wraps(outputs)  # its name is part of the cache's key
+    def counted(data, page):
+        numbers.append(page.load().build.number)
+        return outputs(data, page)
+
     with (
-        patch.object(build_frames, "_build_outputs", wraps=build_frames._build_outputs) as rendered,
+        patch.object(build_frames, "_build_outputs", counted),
         patch.object(mkdocs_engine, "build") as engine,
     ):
         site.run("build")
-    assert ([call.args[0].build.number for call in rendered.call_args_list], engine.called) == ([2, 4], False)
+    assert (numbers, engine.called) == ([2, 4], False)
     assert "Go to the latest, build 4." in text_of(site.root / "site", "b/3/models/m")
     assert document(site.root / "site", "b/1/models/m").xpath("//li/a[@href='../../../4/models/m/']")
 
