@@ -24,6 +24,7 @@ def test_one_more_model_reads_only_its_own_answers_and_a_damaged_cache_changes_n
             site.root / folder, site.root, privacy_of({"b": builds})["b"], Wording("en"), cache
         )
         data.prepare(builds)
+        data.save()
         return {path.name: path.read_bytes() for path in (site.root / folder).iterdir()}
 
     for models in ("ab", "abc"):

@@ -120,6 +120,7 @@ def _score_models(
         done[job.model].append(outcome)
         if len(done[job.model]) == job.slices:
             models[job.model] = worker.whole(job, done.pop(job.model))
-            kept.put(job, models[job.model])
     stop_at([*problems, *crashed.values()])
+    if work:
+        kept.put(jobs.values(), models)
     return {model: models[model] for model in jobs}

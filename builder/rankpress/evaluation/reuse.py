@@ -1,6 +1,6 @@
 """What need not be done again: results from the record, and whole models from the cache."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -66,33 +66,31 @@ class ModelCache:
 
     def __init__(self, cache: Cache, worker: Worker) -> None:
         self._cache, self._worker = cache, worker
-        self._method = _method(worker) if cache.folder else ""
+        self._key = ["scored", _method(worker) if cache.folder else ""]
+        self._known: dict[str, tuple[object, Scored]] = cache.get(self._key) or {}
 
     def get(self, job: Job) -> Scored | None:
         """Only for a model that the previous build holds as it is, so that its objects are in the store."""
-        if not (job.in_previous and job.runs.identity and (found := self._cache.get(self._key(job)))):
+        if not (job.in_previous and job.runs.identity and job.model in self._known):
             return None
-        scored: Scored = found["scored"]
-        last, verdicts = job.earlier[-1], self._worker.verdicts
+        (inputs, scored), last = self._known[job.model], job.earlier[-1]
         same = (
-            all(
-                getattr(last, name) == getattr(scored.files, name) for name in ("runs", "results", "verdicts")
-            )
-            and verdicts.keys().isdisjoint(scored.missing)
-            and found["verdicts"] == _digest_of(scored, verdicts)
+            inputs == self._inputs(job, scored)
+            and all(getattr(last, n) == getattr(scored.files, n) for n in ("runs", "results", "verdicts"))
+            and self._worker.verdicts.keys().isdisjoint(scored.missing)
         )
         files = last.model_copy(update={"superseded": scored.files.superseded})
-        return replace(scored, files=files) if same else None
+        return replace(scored, files=files, rerun=frozenset(), changed=frozenset()) if same else None
 
-    def put(self, job: Job, scored: Scored) -> None:
-        if self._cache.folder and job.runs.identity:
-            settled = replace(scored, rerun=frozenset(), changed=frozenset())
-            entry = {"scored": settled, "verdicts": _digest_of(scored, self._worker.verdicts)}
-            self._cache.put(self._key(job), entry)
+    def put(self, jobs: Iterable[Job], models: Mapping[str, Scored]) -> None:
+        if self._cache.keeps:
+            known = {job.model: (self._inputs(job, models[job.model]), models[job.model]) for job in jobs}
+            self._cache.put(self._key, known)
 
-    def _key(self, job: Job) -> list[object]:
-        info = self._worker.snapshot.settings.info(job.model).written()
-        return ["scored", self._method, job.model, info, job.runs.identity]
+    def _inputs(self, job: Job, scored: Scored) -> object:
+        """Of one model, beside the method."""
+        verdicts = to_json([self._worker.verdicts.get(key) for key in sorted(scored.verdicts)])
+        return self._worker.snapshot.settings.info(job.model), job.runs.identity, digest_bytes(verdicts)
 
 
 def _method(worker: Worker) -> str:
@@ -101,7 +99,3 @@ def _method(worker: Worker) -> str:
     documents["settings"].pop("models", None)
     del documents["carried"]
     return digest_bytes(to_json([documents, sorted(worker.untrusted), put_tests(NOWHERE, worker.snapshot)]))
-
-
-def _digest_of(scored: Scored, verdicts: Mapping[str, object]) -> str:
-    return digest_bytes(to_json([verdicts.get(key) for key in sorted(scored.verdicts)]))

@@ -1,7 +1,7 @@
 """A board's settings, its tests and its runs."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from operator import ne
 from typing import Annotated, Any, Literal, NamedTuple
@@ -25,6 +25,9 @@ class ModelInfo(Frozen):
     """A retired model no longer has a say in which tests count."""
     price: Price | None = None
     """Gives a cost to runs that have token counts and no cost of their own."""
+
+
+_no_info = cache(ModelInfo)
 
 
 class Columns(Frozen):
@@ -111,7 +114,7 @@ class Settings(Frozen):
         return self.rank_by in self.vote_figures
 
     def info(self, model: str) -> ModelInfo:
-        return self.models.get(model) or ModelInfo()
+        return self.models.get(model) or _no_info()
 
     def name_of(self, model: str) -> str:
         return self.info(model).name or model

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import floor, inf, log10
 from statistics import median
 from typing import Annotated, Literal
@@ -42,16 +43,16 @@ class Figure:
     digits: int = 2  # the ends of an interval have one less
     relative: bool = False  # only differences mean anything. It is written like a year: 1172.1
 
-    @property
+    @cached_property
     def sign(self) -> int:
         """Times this, more is better."""
         return 1 if self.better == "higher" else -1
 
-    @property
+    @cached_property
     def span(self) -> float:
         return self.scale[1] - self.scale[0] if self.scale else 1
 
-    @property
+    @cached_property
     def factor(self) -> float:
         """From a difference of stored values to the one that readers see."""
         return (self.shown_scale[1] - self.shown_scale[0]) / self.span if self.shown_scale else 1

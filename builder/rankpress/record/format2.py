@@ -199,7 +199,7 @@ def _put_picture(store: Store, name: str, picture: Path | bytes) -> str:
     if store is NOWHERE or store.path(name).exists():
         return name
     data = picture if isinstance(picture, bytes) else picture.read_bytes()
-    return store.put_part(data, Path(name).suffix, lambda path: path.write_bytes(data))
+    return store.put_part(data, Path(name).suffix, lambda: data)
 
 
 def put_tests(store: Store, snapshot: Snapshot) -> str:

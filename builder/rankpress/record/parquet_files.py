@@ -102,7 +102,7 @@ class Table:
         return {n: found[n] if n in found else [self.columns[n].default] * count for n in names}
 
     def write(self, path: Path, values: Values) -> None:
-        self._write(path, self._filled(values))
+        path.write_bytes(self._encoded(self._filled(values)))
 
     def put(self, store: Store, values: Values) -> str:
         """The name of the object."""
@@ -140,9 +140,9 @@ class Table:
         """Named by its rows, since a file's bytes differ between versions of the writer."""
         filled = self._filled(values)
         content = to_json(list(filled)) + to_json(list(zip(*filled.values(), strict=True)))
-        return store.put_part(content, ".parquet", lambda path: self._write(path, filled))
+        return store.put_part(content, ".parquet", lambda: self._encoded(filled))
 
-    def _write(self, path: Path, values: Values) -> None:
+    def _encoded(self, values: Values) -> bytes:
         columns: dict[str, Any] = {n: Array(each, _TYPES[self.columns[n].type]) for n, each in values.items()}
         rows = RecordBatch.from_pydict(columns)
         write_parquet(
@@ -152,4 +152,4 @@ class Table:
             dictionary_enabled=False,
             skip_arrow_metadata=True,
         )
-        path.write_bytes(file.getbuffer())
+        return file.getvalue()

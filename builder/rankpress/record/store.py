@@ -25,8 +25,9 @@ class Store:
     staged: Path | None = None  # where new objects wait
 
     def path(self, name: str) -> Path:
-        recorded = self.recorded / name
-        return recorded if self.staged is None or recorded.exists() else self.staged / name
+        if self.staged is None or os.path.exists(f"{self.recorded}/{name}"):  # noqa: PTH110 (many files)
+            return self.recorded / name
+        return self.staged / name
 
     def paths(self, *names: str) -> list[Path]:
         """The files that hold the content of these objects, in order."""
@@ -50,26 +51,26 @@ class Store:
         if len(parts) == 1:
             return parts[0]
         listing = "".join(f"{part}\n" for part in parts).encode()
-        return self.put_part(listing, _PARTS, lambda path: path.write_bytes(listing))
+        return self.put_part(listing, _PARTS, lambda: listing)
 
-    def put_part(self, content: bytes, suffix: str, write: Callable[[Path], object]) -> str:
-        """`content` gives the name. `write` makes the file, unless it is there already."""
+    def put_part(self, content: bytes, suffix: str, encode: Callable[[], bytes]) -> str:
+        """`content` gives the name. `encode` gives the file's bytes, unless it is there already."""
         name = _name(content, suffix)
         if not (path := self.path(name)).exists():
-            # Two workers may come with the same object.
-            write(partial := path.with_name(f"{name}.{os.getpid()}"))
-            if partial.stat().st_size > MAX_FILE_BYTES:
+            if len(data := encode()) > MAX_FILE_BYTES:
                 what = "one answer is larger than 50 MB even when compressed, so it cannot be recorded."
                 raise ContentError(Problem(Place("rankpress"), what, "Shorten or remove that answer."))
+            # Two workers may come with the same object.
+            (partial := path.with_name(f"{name}.{os.getpid()}")).write_bytes(data)
             partial.replace(path)
         return name
 
     def _put_gzipped(self, data: bytes, suffix: str) -> str:
-        return self.put_part(data, f"{suffix}.gz", lambda path: path.write_bytes(gzip_compress(data, 6)))
+        return self.put_part(data, f"{suffix}.gz", lambda: bytes(gzip_compress(data, 6)))
 
 
 class _Nowhere(Store):
-    def put_part(self, content: bytes, suffix: str, write: Callable[[Path], object]) -> str:
+    def put_part(self, content: bytes, suffix: str, encode: Callable[[], bytes]) -> str:
         return _name(content, suffix)
 
 

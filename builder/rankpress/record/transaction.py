@@ -82,19 +82,21 @@ def _move_in(draft: Build) -> None:
     (folder / OBJECTS).mkdir(exist_ok=True)
     if not (ATTRIBUTES.exists() and ATTRIBUTES.read_bytes() == NO_CONVERSION):
         ATTRIBUTES.write_bytes(NO_CONVERSION)
+    staged = draft.store.staged.iterdir() if draft.store.staged else ()
     written = [
-        Path(shutil.move(draft.store.path(Path(name).name), folder / name))
-        for name in draft.manifest.files
-        if name.startswith(f"{OBJECTS}/") and not (folder / name).exists()
+        shutil.move(path, f"{folder}/{name}")
+        for path in staged
+        if (name := f"{OBJECTS}/{path.name}") in draft.manifest.files
     ]
     written += [
         shutil.copyfile(path, folder / UNFINISHED / path.name) for path in sorted(draft.folder.iterdir())
     ]
     # Side by side, the disk commits many files at a time.
     with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
-        list(pool.map(_sync, written))
+        list(pool.map(_sync, (written[at::_SYNCS_AT_ONCE] for at in range(_SYNCS_AT_ONCE))))
 
 
-def _sync(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
+def _sync(paths: Sequence[Path | str]) -> None:
+    for path in paths:
+        with open(path, "rb+", buffering=0) as file:  # noqa: PTH123 (many files)
+            os.fsync(file.fileno())

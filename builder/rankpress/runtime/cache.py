@@ -24,6 +24,7 @@ T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
 _SEAL_BYTES = 8
 _SPARED = "spared"
+_WORTH_A_FILE = 4096  # bytes
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Cache:
     folder: Path | None = None  # None: nothing is kept or found
     writable: bool = True
     must_keep: bool = False  # raise if an entry cannot be written
+
+    @property
+    def keeps(self) -> bool:
+        return self.folder is not None and self.writable
 
     def part(self, name: str) -> "Cache":
         """For the entries of one board, which a command may skip as a whole."""
@@ -75,23 +80,29 @@ class Cache:
             with path.open("wb") as file:
                 file.writelines((_seal(path.name, data), data))
 
-    def put_file(self, path: Path) -> str:
-        """Gives the checksum by which `get_file` finds it."""
-        checksum = file_checksum(path)
-        if self.folder and self.writable:
-            with suppress(OSError):
-                _link(path, self.folder / checksum)
+    def put_file(self, path: Path, data: bytes) -> bytes | str:
+        """Gives what `get_file` needs, for an entry to hold: a small file's bytes, or else its checksum."""
+        if not (self.folder and self.writable):
+            return ""
+        if len(data) < _WORTH_A_FILE:
+            return data
+        checksum = xxh3_128_hexdigest(data)
+        with suppress(OSError):
+            _link(path, self.folder / checksum)
         return checksum
 
-    def get_file(self, checksum: str, path: Path) -> bool:
+    def get_file(self, kept: bytes | str, path: Path) -> bool:
         """Puts the file at `path`. False if there is no intact one."""
+        if isinstance(kept, bytes):
+            path.write_bytes(kept)
+            return True
         if self.folder is None:
             return False
         with suppress(OSError):
-            _link(self.folder / checksum, path)
+            _link(self.folder / kept, path)
             if self.writable:
-                os.utime(self.folder / checksum)
-            if file_checksum(path) == checksum:
+                os.utime(self.folder / kept)
+            if file_checksum(path) == kept:
                 return True
         path.unlink(missing_ok=True)
         return False

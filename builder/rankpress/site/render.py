@@ -133,6 +133,7 @@ def _board_folders(site: Site, existing: SiteFolder | None) -> dict[str, Folder]
         if not board.is_suite:
             board.data.prepare(board.builds)
         write_board(site, board, lambda build: True)
+        board.data.save()
         return written_folder(site, board, site.sitemap)
 
     # The last check for secrets reads the whole new site, so a site that has some keeps no folder.
@@ -140,6 +141,8 @@ def _board_folders(site: Site, existing: SiteFolder | None) -> dict[str, Folder]
         name: folder_key(site, board) for name, board in site.boards.items() if existing and not board.privacy
     }
     folders = {name: kept for name, key in keys.items() if existing and (kept := existing.keep(name, key))}
+    for name in folders:
+        site.boards[name].data.save(complete=False)  # what the Markdown pages have asked of it
     changed, listed = [board for name, board in site.boards.items() if name not in folders], site.sitemap
     written = side_by_side(write, changed, _many_small(changed))
     for board, folder in zip(changed, tracked(written, "Rendering boards", len(changed)), strict=True):

@@ -25,6 +25,7 @@ from rankpress.model.problems import ContentError, Place, Problem, Source, close
 from rankpress.runtime.cache import Cache, tree_digest
 
 _BUFFER_CHARS = 20_000_000
+_WORTH_A_BATCH = 15_000  # characters
 _ROW_CHARS = 300  # what a row takes in memory beside its texts
 _TEST = Run._fields.index("test")
 # No field of a run. It is read only so that an answer with such a mark is never published unnoticed.
@@ -44,6 +45,7 @@ class Share:
     marked_private: dict[str, Place] = field(default_factory=dict)  # by test
     pictures: Pictures = field(default_factory=dict)
     batches: list[tuple[str, str]] = field(default_factory=list)  # the lowest and highest test of each
+    few: list[StoredRow] = field(default_factory=list)  # rows that are not worth a batch
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,14 @@ class RunsFile:
             shares, self.columns = kept
         else:
             known_problems = len(problems)
-            shares = self._read(tests, problems, self.reader.cache if self._can_keep else self.reader.scratch)
+            store = self.reader.cache if self.reader.cache.keeps else self.reader.scratch
+            shares = self._read(tests, problems, store)
             if len(problems) == known_problems:
                 self.reader.cache.put(["runs file", self.key], (shares, self.columns))
         return shares
 
     def rows(self, model: str, share: Share, tests: TestRange) -> Iterator[StoredRow]:
+        yield from (row for row in share.few if tests.holds(_test_of(row)))
         for number, (first, last) in enumerate(share.batches):
             if not (tests.holds(first) or first <= tests.start <= last):
                 continue
@@ -97,10 +101,6 @@ class RunsFile:
                 batch = self.reader.scratch.get(key)
             yield from batch if tests == ALL_TESTS else (row for row in batch if tests.holds(_test_of(row)))
 
-    @property
-    def _can_keep(self) -> bool:
-        return self.reader.cache.folder is not None and self.reader.cache.writable
-
     def _read(self, tests: Collection[str] | None, problems: list[Problem], store: Cache) -> dict[str, Share]:
         """Without `tests` for a file that has been checked before."""
         shares: dict[str, Share] = defaultdict(Share)
@@ -110,10 +110,13 @@ class RunsFile:
 
         def flush() -> None:
             for (model, _), batch in buffers.items():
-                ids = [fields[_TEST] for fields, _, _, _ in batch]
-                store.put(["runs", self.key, model, len(shares[model].batches)], batch)
-                shares[model].batches.append((min(ids), max(ids)))
-                shares[model].count += len(batch)
+                share, ids = shares[model], [fields[_TEST] for fields, _, _, _ in batch]
+                share.count += len(batch)
+                if share.chars + share.count * _ROW_CHARS < _WORTH_A_BATCH:
+                    share.few += batch
+                else:
+                    store.put(["runs", self.key, model, len(share.batches)], batch)
+                    share.batches.append((min(ids), max(ids)))
             buffers.clear()
 
         bounds, settings = self.reader.bounds, self.reader.settings

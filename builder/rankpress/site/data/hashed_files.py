@@ -1,7 +1,10 @@
 """A folder of files that are named by their hash, so that builds share them and commands reuse them."""
 
 import gzip
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from os.path import normpath
 from pathlib import Path
@@ -30,35 +33,71 @@ class Chunk(NamedTuple):
     name: str
 
 
+class _File(NamedTuple):
+    kind: str
+    size: int
+    kept: bytes | str  # for `Cache.get_file`
+
+
+@dataclass
+class _Work:
+    """A value, with the files that it names and the cached calls that went into it."""
+
+    value: Any = None
+    files: dict[str, _File] = field(default_factory=dict)
+    calls: dict[str, "_Work"] = field(default_factory=dict)
+
+
 class HashedFiles:
     def __init__(self, folder: Path, cache: Cache, language: str) -> None:
-        self._folder, self._cache, self._language = folder, cache, language
-        self._known: dict[Hashable, tuple[Any, set[str]]] = {}  # a value, and the files that it names
-        self._files: dict[str, tuple[str, int]] = {}  # by name: kind and bytes
-        self._kept: dict[str, str] = {}  # the checksums of those that the cache holds too
-        self._written: set[str] = set()  # the files of the value that is being made
+        self._folder, self._cache, self._key = folder, cache, ["site data", language]
+        self._known: dict[Hashable, _Work] = {}
+        self._files: dict[str, _File] = {}
+        self._work = _Work()  # the value that is being made or, outside of any, the whole folder
 
     @property
     def sizes(self) -> dict[str, int]:
         """Bytes written, by kind."""
-        sizes: dict[str, int] = {}
-        for kind, size in self._files.values():
-            sizes[kind] = sizes.get(kind, 0) + size
+        sizes = Counter[str]()
+        for file in self._files.values():
+            sizes[file.kind] += file.size
         return sizes
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """For work that depends only on stored objects, which many builds share: put their names in `key`."""
-        outer = self._written
+        outer = self._work
         if key not in self._known:
-            self._written = set()
+            self._work = work = _Work()
             try:
-                self._known[key] = make(), self._written
+                work.value = make()
             finally:
-                self._written = outer
-        made: T
-        made, names = self._known[key]
-        outer.update(names)
+                self._work = outer
+            self._known[key] = work
+        work = self._known[key]
+        outer.files |= work.files
+        outer.calls |= work.calls
+        made: T = work.value
         return made
+
+    def _cached(self, key: str, make: Callable[[], T]) -> T:
+        """As `once`, for later commands too. `key` names all that decides the bytes, but the language."""
+        stored = None if key in self._known else self._stored.get(key)
+        if stored and all(self._restore(*each) for each in stored.files.items()):
+            self._known[key] = stored
+        made = self.once(key, make)
+        self._work.calls[key] = self._known[key]
+        return made
+
+    @cached_property
+    def _stored(self) -> dict[str, _Work]:
+        """One entry for all calls: a board has several for each model, and most are small."""
+        return self._cache.get(self._key) or {}
+
+    def save(self, complete: bool = True) -> None:
+        """Keeps the calls for later commands. Unless the folder is `complete`, the earlier ones stay too."""
+        calls = self._work.calls
+        if any(work is not self._stored.get(key) for key, work in calls.items()):
+            self._cache.put(self._key, calls if complete else self._stored | calls)
 
     def put_file(self, data: bytes, suffix: str, kind: str) -> str:
         return self.put_named(digest_bytes(data)[:_NAME_LENGTH] + suffix, data, kind)
@@ -66,13 +105,25 @@ class HashedFiles:
     def put_named(self, name: str, data: bytes, kind: str) -> str:
         """`name` is a path from this folder."""
         if name not in self._files:
-            path = self._path(name)
-            if not self._files or "/" in name:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                path.parent.mkdir(exist_ok=True)
-            self._files[name] = kind, path.write_bytes(data)
-        self._written.add(name)
+            path = self._new_path(name)
+            self._files[name] = _File(kind, path.write_bytes(data), self._cache.put_file(path, data))
+        self._work.files[name] = self._files[name]
         return name
+
+    def _restore(self, name: str, file: _File) -> bool:
+        """False if the cache has lost it."""
+        if name not in self._files and self._cache.get_file(file.kept, self._new_path(name)):
+            self._files[name] = file
+        return name in self._files
+
+    def _new_path(self, name: str) -> Path:
+        if not self._files:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        if "/" not in name:
+            return self._folder / name
+        path = Path(normpath(self._folder / name))
+        path.parent.mkdir(exist_ok=True)
+        return path
 
     def put(self, document: Any, kind: str = "tables") -> str:
         """One JSON value, already redacted. Returns its file's name."""
@@ -99,40 +150,6 @@ class HashedFiles:
         wanted = [chunk for chunk in chunks if any(chunk.first <= test <= chunk.last for test in tests)]
         rows = ((row[key], row) for row in self.all_rows(wanted) if row[key] in tests)
         return self.once(("rows", *wanted, tests), lambda: dict(islice(rows, len(tests))))
-
-    def _cached(self, key: str, make: Callable[[], T]) -> T:
-        """`key` names all that decides the bytes, except for the language and the code."""
-        whole = ["site data", self._language, key]
-
-        def reuse() -> T:
-            value: T
-            if stored := self._cache.get(whole):
-                value, files = stored
-                if all(self._restore(*file) for file in files):
-                    return value
-            value = make()
-            if self._cache.folder and self._cache.writable:
-                for name in self._written - self._kept.keys():
-                    self._kept[name] = self._cache.put_file(self._path(name))
-                files = [(name, *self._files[name], self._kept[name]) for name in self._written]
-                self._cache.put(whole, (value, files))
-            return value
-
-        return self.once(key, reuse)
-
-    def _path(self, name: str) -> Path:
-        return Path(normpath(self._folder / name)) if "/" in name else self._folder / name
-
-    def _restore(self, name: str, kind: str, size: int, checksum: str) -> bool:
-        """False if the cache has lost the file."""
-        if name not in self._files:
-            if not self._cache.get_file(checksum, self._path(name)):
-                return False
-            self._files[name], self._kept[name] = (kind, size), checksum
-        elif name not in self._kept:
-            self._kept[name] = self._cache.put_file(self._path(name))
-        self._written.add(name)
-        return True
 
     def put_lines(self, lines: Iterable[tuple[str, bytes]], kind: str, size: int) -> list[Chunk]:
         return [

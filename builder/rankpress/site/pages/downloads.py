@@ -26,12 +26,19 @@ _OUTSCORED = {
 
 def _write(page: BuildPage) -> None:
     """Below each build, and for the latest at the board's root too."""
+    for name, text in page.site.once(("downloads", page.build), lambda: _files(page)).items():
+        page.site.write(page.path + name, text)
+
+
+def _files(page: BuildPage) -> dict[str, str]:
     data = page.caveats.added_to(described_ranking(page.build, page.site.catalog))
     for row in data["ranking"]:
         row["name"] = page.name_of(row["model"])
-    page.site.write(f"{page.path}ranking.json", json.dumps(data, separators=(",", ":")))
-    page.site.write(f"{page.path}ranking.csv", _csv(page, None))
-    page.site.write(f"{page.path}badge.svg", _badge(page))
+    return {
+        "ranking.json": json.dumps(data, separators=(",", ":")),
+        "ranking.csv": _csv(page, None),
+        "badge.svg": _badge(page),
+    }
 
 
 def _write_with_categories(page: BuildPage) -> None:
