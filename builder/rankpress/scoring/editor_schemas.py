@@ -7,6 +7,7 @@ They keep to draft 7, which every YAML editor knows.
 import ast
 import json
 import re
+from collections import Counter
 from inspect import cleandoc, getdoc, getmodule, getsource
 from itertools import pairwise
 from typing import Any, cast
@@ -108,12 +109,16 @@ def _rule() -> JsonSchemaValue:
     label_alone = definitions["AssumedVerdict"]["properties"]["label"]
     definitions["Example"]["properties"]["verdict"]["anyOf"].append(label_alone)
     definitions["Extract"] = {"anyOf": [{"const": "final"}, definitions["Extract"]]}
+    modules = Counter(check_class(kind).__module__ for kind in KINDS)
+    summaries = []
     for kind in KINDS:
-        options = _schema(check_class(kind))
+        options = _schema(check := check_class(kind))
         definitions |= options.pop("definitions", {})
         options["properties"]["type"] = {"const": kind}
         definitions[f"check-{kind}"] = options
-    summaries = [(getdoc(getmodule(check_class(kind))) or kind).partition("\n\n")[0] for kind in KINDS]
+        # A check that has a module to itself is described by that, and any other by its class.
+        text = getdoc(getmodule(check)) if modules[check.__module__] == 1 else options.pop("description")
+        summaries.append((text or kind).partition("\n\n")[0])
     # With oneOf, an editor would answer one misspelt option with the complaints of every other type.
     schema["properties"]["checks"]["items"] = {
         "type": "object",

@@ -6,10 +6,10 @@ from functools import partial
 from rankpress.model.messages import because
 from rankpress.model.rules import Extract
 from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.checks.patterns import Pattern
 from rankpress.scoring.documents.payload import before_invented_task, requested_fence_body
 from rankpress.scoring.final_answer.statements import marked_answer
 from rankpress.scoring.limits import PastLimitError
-from rankpress.scoring.regexes import Pattern
 
 # Takes the answer and the prompt. Scores 1 with the part in `extracted`, or 0 with the reason for none.
 Extractor = Callable[[str, str], Finding]
@@ -43,11 +43,11 @@ def _way(extract: Extract) -> Extractor:
     if extract.pattern is not None:
         return partial(_by_pattern, Pattern(extract.pattern, "pattern"))
     if extract.json_field is not None:
-        from rankpress.scoring.json.json_answers import extract_field
+        from rankpress.scoring.documents.json_answers import extract_field
 
         field = extract.json_field
         return lambda text, prompt: extract_field(field, before_invented_task(text, prompt))
-    from rankpress.scoring.xml.xml_answers import extract_root
+    from rankpress.scoring.documents.xml_answers import extract_root
 
     return lambda text, prompt: extract_root(extract.xml or "", before_invented_task(text, prompt))
 

@@ -4,7 +4,7 @@ import pytest
 
 from rankpress.model.board import Test
 from rankpress.scoring.checks.base import RuleError
-from rankpress.scoring.checks.json_values import JsonCheck
+from rankpress.scoring.checks.json_documents import JsonCheck
 
 ORDER = """{"id": 417, "version": 1.10, "paid": true, "note": null, "a.b": "x",
 "to": {"city": " Köln "}, "items": [{"n": 1, "sku": "a"}, {"n": 2}], "none": []}"""

@@ -3,11 +3,11 @@ from contextlib import suppress
 
 import pytest
 
+from rankpress.scoring.documents.json_answers import JSON, extract_field
 from rankpress.scoring.documents.payload import find_payload
-from rankpress.scoring.json.json_answers import JSON, extract_field
+from rankpress.scoring.documents.rdf_parsing import TURTLE
+from rankpress.scoring.documents.xml_answers import XML, extract_root
 from rankpress.scoring.limits import PastLimitError
-from rankpress.scoring.rdf.rdf_parsing import TURTLE
-from rankpress.scoring.xml.xml_answers import XML, extract_root
 from tests.support import ROOT, jsonl, scorer_for
 
 PREFIX = "@prefix ex: <http://example.org/> .\n"

@@ -6,7 +6,7 @@ import pytest
 from rankpress.model.board import Test
 from rankpress.scoring.checks.base import RuleError
 from rankpress.scoring.checks.rdf_graph import RdfCheck
-from rankpress.scoring.rdf.graph_matching import exact_matcher, matched
+from rankpress.scoring.documents.graph_matching import exact_matcher, matched
 
 EX = "@prefix : <http://example.org/> .\n"
 TRIPLES = {"type": "rdf", "triples": "expected"}

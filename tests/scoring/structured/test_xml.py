@@ -3,8 +3,8 @@ import pytest
 from rankpress.model.problems import Source
 from rankpress.model.rules import Definition
 from rankpress.scoring.checks.base import Answer, Context, RuleError
+from rankpress.scoring.checks.judged import selector
 from rankpress.scoring.compiled import checks_of
-from rankpress.scoring.documents.selection import selector
 from rankpress.scoring.rule_files import freeze_rule
 
 BOOK = """<book id="" xmlns:d="urn:d">

@@ -7,8 +7,8 @@ import warnings
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from rankpress.scoring.documents.json_values import decode
 from rankpress.scoring.documents.payload import too_deep
-from rankpress.scoring.json.json_answers import decode
 from rankpress.scoring.limits import MAX_DEPTH
 
 NAME = r"[^\W\d][\w.$-]{0,200}+"

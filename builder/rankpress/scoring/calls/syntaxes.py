@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rankpress.model.messages import because
 from rankpress.scoring.calls.literals import NAME, STRING, Reader, read_data
-from rankpress.scoring.json.json_answers import bracketed
+from rankpress.scoring.documents.json_answers import bracketed
 from rankpress.scoring.limits import MAX_CALL_CHARS, PastLimitError
 
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "function_name", "action", "recipient_name")

@@ -1,4 +1,4 @@
-"""One module for each kind of check. A module is imported only when a rule uses it."""
+"""Every kind of check. A module is imported only when a rule uses it."""
 
 from importlib import import_module
 
@@ -13,16 +13,16 @@ KINDS = {
     "overlap": "overlap.OverlapCheck",
     "tool_calls": "tool_calls.ToolCallsCheck",
     "patterns": "patterns.PatternsCheck",
-    "structures": "structures.StructuresCheck",
+    "structures": "patterns.StructuresCheck",
     "python": "python.PythonCheck",
-    "xml": "xml.well_formed.XmlCheck",
-    "xpath": "xml.xpath.XPathCheck",
-    "xsd": "xml.xsd.XsdCheck",
-    "relaxng": "xml.relaxng.RelaxNgCheck",
-    "dtd": "xml.dtd.DtdCheck",
-    "schematron": "xml.schematron.SchematronCheck",
-    "json": "json_values.JsonCheck",
-    "json_schema": "json_schema.JsonSchemaCheck",
+    "xml": "xml_structure.XmlCheck",
+    "xpath": "xml_structure.XPathCheck",
+    "xsd": "xml_validity.XsdCheck",
+    "relaxng": "xml_validity.RelaxNgCheck",
+    "dtd": "xml_validity.DtdCheck",
+    "schematron": "schematron.SchematronCheck",
+    "json": "json_documents.JsonCheck",
+    "json_schema": "json_documents.JsonSchemaCheck",
     "rdf": "rdf_graph.RdfCheck",
     "shacl": "shacl.ShaclCheck",
     "recorded": "recorded.RecordedCheck",

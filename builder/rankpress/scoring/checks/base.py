@@ -86,6 +86,7 @@ class Check(Frozen):
     heavy: ClassVar[bool] = False  # slow enough for worker processes to pay on a small board
     reads_text_only: ClassVar[bool] = False  # and the test: not the whole answer, the run or a verdict
     basis: ClassVar[Basis] = "rule"
+    uses: ClassVar[tuple[str, ...]] = ()  # the libraries that it needs whatever its options
 
     type: str
     gate: bool = False
@@ -108,7 +109,7 @@ class Check(Frozen):
 
     def libraries(self) -> Iterable[str]:
         """The distributions whose versions a build records."""
-        return ()
+        return self.uses
 
     def reads_language(self) -> bool:
         """Whether the board's language can change what this check finds."""

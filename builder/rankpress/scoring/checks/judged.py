@@ -1,10 +1,12 @@
 """The verdict of the board's judge. It runs last, so it sees only answers that passed the gates."""
 
+from collections.abc import Callable
+
 from rankpress.model.board import Run, Test
 from rankpress.model.conversations import final_tool_calls
 from rankpress.model.messages import because
 from rankpress.model.schema import Text
-from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, Stage
+from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, RuleError, Stage
 from rankpress.scoring.cleaning import technical_status
 from rankpress.verdicts.replies import locate_part
 
@@ -28,8 +30,6 @@ class JudgeCheck(Check):
         if self.select is None:
             return lambda answer, test: context.ask_judge(test, self.rubric, answer.text, answer.run)
 
-        from rankpress.scoring.documents.selection import selector
-
         select = selector(self.select, context)
 
         def check(answer: Answer, test: Test) -> Finding:
@@ -40,3 +40,18 @@ class JudgeCheck(Check):
             return found._replace(extracted=part, span=locate_part(part, answer.text))
 
         return check
+
+
+def selector(source: str, context: Context) -> Callable[[Answer], str | None]:
+    """The part of a structured answer that the judge is shown. None if it is not there, or is blank."""
+    kinds = {check.type for check in context.checks}
+    if kinds & {"xml", "xpath", "xsd", "relaxng", "dtd", "schematron"}:
+        from rankpress.scoring.checks.xml_structure import xml_selector
+
+        return xml_selector(source, context)
+    if kinds & {"json", "json_schema"}:
+        from rankpress.scoring.checks.json_documents import json_selector
+
+        return json_selector(source, context)
+    what = "select needs to know whether the answer is XML or JSON."
+    raise RuleError(what, "Add a check of type xml or json to the rule, or remove select.", "select")

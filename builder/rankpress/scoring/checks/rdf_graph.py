@@ -1,9 +1,7 @@
 """An RDF graph that parses, satisfies SPARQL ASK queries, and has the test's triples."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -12,27 +10,22 @@ from rankpress.model.board import Test
 from rankpress.model.messages import Message, because
 from rankpress.model.schema import Texts
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
-from rankpress.scoring.documents.containment import Contained
-from rankpress.scoring.documents.document import Document, MalformedError, contained
-from rankpress.scoring.documents.requirements import admit_values, wanted
-from rankpress.scoring.rdf.graph_matching import Matcher, Triple, exact_matcher, matched, shape
-from rankpress.scoring.rdf.rdf_parsing import (
-    Graph,
-    RdfDocument,
-    RdfOptions,
-    RdfParser,
-    could_swell,
-    rdf_parser,
-    rdf_reader,
-)
+from rankpress.scoring.documents.containment import Contained, contained
+from rankpress.scoring.documents.document import Document
+from rankpress.scoring.documents.graph_matching import Matcher, Triple, exact_matcher, matched, shape
+from rankpress.scoring.documents.payload import MalformedError
+from rankpress.scoring.documents.rdf_parsing import Graph, RdfDocument, RdfOptions, RdfParser, could_swell
+from rankpress.scoring.documents.requirements import wanted
 
 _NOT_CODE = r"""\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|<[^<>\s]*>|\#.*"""
 _PLACEHOLDER = re.compile(rf"{_NOT_CODE}|\$(\w+)")
 _QUICK_SOLUTIONS = 1_000_000
+_ANY_BASE = "http://example.org/"
 
 
 class RdfCheck(RdfOptions):
     graded_by = ("ask", "triples")
+    uses = ("pyoxigraph",)
 
     min_triples: Annotated[int, Field(ge=0)] = 1
     ask: Texts = ()
@@ -44,14 +37,9 @@ class RdfCheck(RdfOptions):
     exact: bool = False
     """Triples that were not expected lower the share too."""
 
-    def files(self, folder: Path) -> Iterable[str]:
-        return self.local_contexts(folder)[1].used
-
-    def libraries(self) -> tuple[str, ...]:
-        return ("pyoxigraph",)
-
     def admit(self, test: Test, language: str) -> None:
-        admit_values(test, self.values)
+        for name in self.values:
+            wanted(test, name)
         placeholders = {name for query in self.ask for name in _PLACEHOLDER.findall(query)}
         offered = {*test.values, *(["expected"] if test.expected else [])}
         if unlisted := sorted(placeholders & offered - {*self.values}):
@@ -64,15 +52,7 @@ class RdfCheck(RdfOptions):
             _expected_graph(text, test.id, self.base or _ANY_BASE)
 
     def prepare(self, context: Context) -> Checker:
-        read = rdf_reader(self, context)
-        # A query has at most one solution for each way to bind its variables and the steps of its paths.
-        freedom = max(
-            (
-                len(set(re.findall(r"[?$]\w+|_:\w+", code))) + len(re.findall(r"[\[/*+]", code))
-                for code in map(_code_of, self.ask)
-            ),
-            default=0,
-        )
+        read, freedom = self.reader(context), max(map(_freedom, self.ask), default=0)
 
         def risky(answer: Answer) -> bool:
             if could_swell(answer):
@@ -85,7 +65,7 @@ class RdfCheck(RdfOptions):
     def _compile(self, context: Context) -> Checker:
         from pyoxigraph import Store
 
-        base = rdf_parser(self, context).base
+        base = self.base_in(context)
         for query in self.ask:
             _try_query(self._filled(query, Test(id="none", values=dict.fromkeys(self.values, ""))), base)
         slowly = Contained(exact_matcher)
@@ -95,11 +75,7 @@ class RdfCheck(RdfOptions):
             graph = document.value
             size = len(set(graph)) if self.min_triples > 1 else len(graph)  # repeats do not count
             if size < self.min_triples:
-                reason = because(
-                    "rdf.too_few_triples",
-                    count=size,
-                    least=self.min_triples,
-                )
+                reason = because("rdf.too_few_triples", count=size, least=self.min_triples)
                 return document.found(0, reason)._replace(final=self.grades)
             shares: list[tuple[float, Message]] = []
             if self.ask:
@@ -114,7 +90,7 @@ class RdfCheck(RdfOptions):
                 return document.found(1, valid)
             return document.found(sum(s[0] for s in shares) / len(shares), min(shares, key=lambda s: s[0])[1])
 
-        return rdf_reader(self, context).checker(assess)
+        return self.reader(context).checker(assess)
 
     def _filled(self, query: str, test: Test) -> str:
         if not self.values:
@@ -135,12 +111,7 @@ class RdfCheck(RdfOptions):
             return 1, because("rdf.true_queries")
         shown = " ".join(re.sub(r"(?i)PREFIX\s+\S*\s*<[^>]*>", "", false[0]).split())
         total = len(self.ask)
-        reason = because(
-            "rdf.false_queries",
-            count=len(false),
-            total=total,
-            query=shown,
-        )
+        reason = because("rdf.false_queries", count=len(false), total=total, query=shown)
         return (total - len(false)) / total, reason
 
     def _share(
@@ -150,28 +121,23 @@ class RdfCheck(RdfOptions):
         extra = len(actual) - len(found) if self.exact else 0
         share = len(found) / (len(expected) + extra)
         if missing := next((triple for triple in expected if triple not in found), None):
-            return share, because(
-                "rdf.missing_triples",
-                found=len(found),
-                total=len(expected),
-                triple=" ".join(shape(missing)),
-            )
+            first = " ".join(shape(missing))
+            return share, because("rdf.missing_triples", found=len(found), total=len(expected), triple=first)
         if extra:
             return share, because("rdf.extra_triples", count=extra)
         return 1, because("rdf.all_triples")
 
 
-_ANY_BASE = "http://example.org/"
-
-
-def _code_of(query: str) -> str:
-    return re.sub(_NOT_CODE, " ", query)
+def _freedom(query: str) -> int:
+    """A query has at most one solution for each way to bind its variables and the steps of its paths."""
+    code = re.sub(_NOT_CODE, " ", query)
+    return len(set(re.findall(r"[?$]\w+|_:\w+", code))) + len(re.findall(r"[\[/*+]", code))
 
 
 def _try_query(query: str, base: str | None) -> None:
     from pyoxigraph import QueryBoolean, Store
 
-    if re.search(r"(?i)(?<![\w?$:-])SERVICE(?:\s|[?$<])", _code_of(query)):
+    if re.search(r"(?i)(?<![\w?$:-])SERVICE(?:\s|[?$<])", re.sub(_NOT_CODE, " ", query)):
         raise RuleError("a query uses SERVICE.", "Remove it: a query sees only the answer.", "ask")
     try:
         result = Store().query(query, base_iri=base)
@@ -197,7 +163,7 @@ def _expected_graph(text: str, test: str, base: str | None) -> tuple[Triple, ...
     try:
         triples = _triples(RdfParser("turtle", base, {})(text))
     except MalformedError as error:
-        what = f"the graph of the test {test} is broken. {error.explain(0).worded()}"
+        what = f"the graph of the test {test} is broken. {error.reason.worded()}"
         raise RuleError(what, "Write it as Turtle, with its prefixes.", "triples") from None
     if not triples:
         raise RuleError(f"the graph of the test {test} is empty.", "Give it a triple.", "triples")

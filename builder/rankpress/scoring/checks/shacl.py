@@ -7,17 +7,12 @@ from typing import Any, Literal
 from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Checker, Context, Finding, Stage
-from rankpress.scoring.documents.document import MalformedError, SchemaCheck, contained, require_extra
+from rankpress.scoring.documents.containment import contained
+from rankpress.scoring.documents.document import SchemaCheck, require_extra
+from rankpress.scoring.documents.includes import Files, address
+from rankpress.scoring.documents.payload import MalformedError
+from rankpress.scoring.documents.rdf_parsing import Format, Graph, RdfDocument, RdfOptions, RdfParser
 from rankpress.scoring.limits import MAX_DEPTH
-from rankpress.scoring.rdf.rdf_parsing import (
-    Format,
-    Graph,
-    RdfDocument,
-    RdfOptions,
-    RdfParser,
-    rdf_reader,
-)
-from rankpress.scoring.xml.includes import Files, address
 
 _SH = "http://www.w3.org/ns/shacl#"
 _IMPORTS = "http://www.w3.org/2002/07/owl#imports"
@@ -27,17 +22,14 @@ _FORMATS: dict[str, Format] = {".rdf": "rdf/xml", ".xml": "rdf/xml", ".jsonld": 
 class ShaclCheck(SchemaCheck, RdfOptions):
     stage = Stage.SCHEMA
     heavy = True
+    uses = ("pyoxigraph", "pyshacl", "rdflib")
 
     warnings: Literal["ignore", "fail"] = "ignore"
     """Whether a result with the severity sh:Warning or sh:Info fails the check."""
 
-    def files(self, folder: Path) -> Iterable[str]:
-        files = Files(folder)
-        _shapes(files, self.file)
-        return [*files.used, *self.local_contexts(folder)[1].used]
-
-    def libraries(self) -> tuple[str, ...]:
-        return ("pyoxigraph", "pyshacl", "rdflib")
+    def files(self, folder: Path) -> dict[str, bytes]:
+        _shapes(files := Files(folder), self.file)
+        return files.used | RdfOptions.files(self, folder)
 
     def prepare(self, context: Context) -> Checker:
         require_extra("pyshacl", "shacl", "the shacl check")
@@ -90,25 +82,18 @@ class ShaclCheck(SchemaCheck, RdfOptions):
                     return document.found(0, because("shacl.no_target"))
                 return document.found(1, because("shacl.conforms"))
             node, path, fault = found[0]
-            reason = because(
-                "shacl.violations",
-                count=len(found),
-                place=f"{node} {path}".strip(),
-                fault=fault,
-            )
-            return document.found(0, reason)
+            place = f"{node} {path}".strip()
+            return document.found(0, because("shacl.violations", count=len(found), place=place, fault=fault))
 
-        return rdf_reader(self, context).checker(assess)
+        return self.reader(context).checker(assess)
 
     def _results(self, report: Any) -> Iterable[tuple[str, str, str]]:
         from rdflib import BNode, Namespace
 
         sh = Namespace(_SH)
+        ignored = () if self.warnings == "fail" else (sh.Warning, sh.Info)
         for result in report.objects(None, sh.result):
-            if self.warnings == "fail" or report.value(result, sh.resultSeverity) not in (
-                sh.Warning,
-                sh.Info,
-            ):
+            if report.value(result, sh.resultSeverity) not in ignored:
                 node, path = report.value(result, sh.focusNode), report.value(result, sh.resultPath)
                 kind = str(report.value(result, sh.sourceConstraintComponent)).removeprefix(_SH)
                 yield (
@@ -128,7 +113,7 @@ def _shapes(files: Files, schema: str) -> list[Any]:
         try:
             graph = parser(files.read(name).decode("utf-8-sig", errors="surrogateescape"))
         except MalformedError as error:
-            raise files.broken(name, "RDF", error.explain(0).worded()) from None
+            raise files.broken(name, "RDF", error.reason.worded()) from None
         for quad in graph:
             ends: Any = [
                 BlankNode(f"f{number}x{end.value}") if isinstance(end, BlankNode) else end

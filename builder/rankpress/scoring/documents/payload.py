@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from rankpress.model.messages import because
+from rankpress.model.messages import Message, because
 from rankpress.scoring.limits import MAX_DEPTH, MAX_DOCUMENT_CHARS, PastLimitError
 
 # Here and beside this file, groups repeat as (?>(...)*): before Python 3.11.5, (...)*+ matches wrongly.
@@ -71,6 +71,11 @@ class _Fence(NamedTuple):
     end: int
     label: str
     body: str
+
+
+class MalformedError(ValueError):
+    def __init__(self, reason: Message) -> None:
+        self.reason = reason
 
 
 def find_payload(text: str, syntax: Syntax, wanted: Callable[[str], bool] = bool) -> str | None:
@@ -183,15 +188,11 @@ def too_deep() -> PastLimitError:
 
 def requested_fence_body(text: str, prompt: str) -> str | None:
     """What is in the fence, if the answer is one code fence and the prompt shows or asks for one."""
-    if (
-        not text.startswith(("```", "~~~"))
-        or not (fence := _ONE_FENCE.match(text))
-        or fence.end() < len(text)
-    ):
+    fence = _ONE_FENCE.match(text)
+    if not fence or fence.end() < len(text):
         return None
-    return (
-        fence["body"].strip() if _FENCE_NAMED.search(prompt) and not _FENCE_REFUSED.search(prompt) else None
-    )
+    is_requested = _FENCE_NAMED.search(prompt) and not _FENCE_REFUSED.search(prompt)
+    return fence["body"].strip() if is_requested else None
 
 
 def before_invented_task(text: str, prompt: str) -> str:

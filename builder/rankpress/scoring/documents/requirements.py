@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rankpress.model.board import Test
 from rankpress.model.messages import Message, because, clip
 from rankpress.model.problems import closest
-from rankpress.scoring.checks.base import RuleError
+from rankpress.scoring.checks.base import Finding, RuleError
+from rankpress.scoring.documents.document import Document
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,4})?")
 
@@ -25,23 +26,17 @@ def wanted(test: Test, name: str, option: str = "values") -> tuple[str, ...]:
     """The acceptable texts: one of the test's values or, by the name `expected`, its expected texts."""
     if name in test.values:
         return (test.values[name],)
-    if name == "expected" and test.expected_all:
+    if name != "expected":
+        near = closest(name, test.values)
+        fix = f"Did you mean {near}?" if near else f"Add {name} under values in the test."
+        raise RuleError(f"the test {test.id} has no value {name}.", fix, option)
+    if test.expected_all:
         fix = "Write the whole value under expected, or use the rule answer."
         raise RuleError("this check cannot score expected_all.", fix, option)
-    if name == "expected" and test.expected:
-        return test.expected
-    if name == "expected":
-        raise RuleError(
-            f"the test {test.id} has nothing under expected.", "Add expected to the test.", option
-        )
-    near = closest(name, test.values)
-    fix = f"Did you mean {near}?" if near else f"Add {name} under values in the test."
-    raise RuleError(f"the test {test.id} has no value {name}.", fix, option)
-
-
-def admit_values(test: Test, names: Iterable[str], option: str = "values") -> None:
-    for name in names:
-        wanted(test, name, option)
+    if not test.expected:
+        what = f"the test {test.id} has nothing under expected."
+        raise RuleError(what, "Add expected to the test.", option)
+    return test.expected
 
 
 def same_text(actual: str, expected: str, ignore_case: bool) -> bool:
@@ -57,21 +52,18 @@ def same_number(actual: float | Decimal, expected: str) -> bool:
     return bool(_NUMBER.fullmatch(expected)) and Decimal(str(actual)) == Decimal(expected)
 
 
-def shortfall(misses: Sequence[Miss], total: int) -> Message:
-    """Describes the first unmet requirement, and names all of them."""
+def share_met(document: Document[Any], misses: Sequence[Miss], total: int, passed: Message) -> Finding:
+    """The reason describes the first unmet requirement, and names all of them."""
+    if not misses:
+        return document.found(1, passed)
     first = misses[0]
     tally = {"name": first.name, "count": len(misses), "total": total}
     tally["all"] = ", ".join(miss.name for miss in misses)
     if first.line:
         tally["line"] = first.line
     if first.actual is None:
-        if first.line:
-            return because("values.missing_at_line", **tally)
-        return because("values.missing", **tally)
-    tally |= {"actual": clip(" ".join(first.actual.split()), 120), "expected": clip(first.expected, 120)}
-    if first.line:
-        return because(
-            "values.wrong_at_line",
-            **tally,
-        )
-    return because("values.wrong", **tally)
+        reason = "values.missing_at_line" if first.line else "values.missing"
+    else:
+        reason = "values.wrong_at_line" if first.line else "values.wrong"
+        tally |= {"actual": clip(" ".join(first.actual.split()), 120), "expected": clip(first.expected, 120)}
+    return document.found((total - len(misses)) / total, because(reason, **tally))

@@ -11,21 +11,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from rankpress.content.decoding.text_files import well_formed
-from rankpress.model.messages import Message, because
+from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Answer, Context, RuleError
-from rankpress.scoring.documents.document import (
-    Document,
-    MalformedError,
-    Reader,
-    Validator,
-    parsing_is_a_gate,
-)
-from rankpress.scoring.documents.payload import Span, Syntax
-from rankpress.scoring.json.json_answers import JSON
-from rankpress.scoring.json.json_parsing import json_file, parse_json
+from rankpress.scoring.documents.document import Document, Reader, Validator
+from rankpress.scoring.documents.includes import Files
+from rankpress.scoring.documents.json_answers import JSON
+from rankpress.scoring.documents.json_values import parse_json
+from rankpress.scoring.documents.payload import MalformedError, Span, Syntax
+from rankpress.scoring.documents.xml_answers import XML
 from rankpress.scoring.limits import MAX_TRIPLES, PastLimitError
-from rankpress.scoring.xml.includes import Files
-from rankpress.scoring.xml.xml_answers import XML
+
+if TYPE_CHECKING:
+    from pyoxigraph import Quad
 
 _LINE = re.compile(r"[^\n]++")
 _DIRECTIVE = re.compile(r"@(?:prefix|base)\s|\b(?:(?:PREFIX|prefix(?= \S*+ <))\s++[\w.-]*+:|BASE\s++<)")
@@ -37,27 +34,15 @@ _ENDS_LIKE_TURTLE = re.compile(r"""(?:\s[.;,]|;|(?:>|\"\"\"|''')\.)\Z""")
 _QUOTED = re.compile(r""""(?>(?:[^"\\]++|\\.)*)"?|'(?>(?:[^'\\]++|\\.)*)'|<[^<>]*+>|\#.*""")
 _THREE_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_]++,? ++){2}[^\W\d_]++(?![\w:])")
 _NAME_AT_THE_END = re.compile(r"(?:\A\s*+[a-z][\w-]*+:|\s[\w-]*+:\w++\.?)\s*+\Z")
-if TYPE_CHECKING:
-    from pyoxigraph import Quad
 
 Graph = list["Quad"]
 RdfDocument = Document[Graph]
 Format = Literal["turtle", "n-triples", "rdf/xml", "json-ld"]
 
-_NAMES: dict[Format, str] = {
-    "turtle": "Turtle",
-    "n-triples": "N-Triples",
-    "rdf/xml": "RDF/XML",
-    "json-ld": "JSON-LD",
-}
-_ALSO_KNOWN_AS = {
-    "ttl": "turtle",
-    "nt": "n-triples",
-    "ntriples": "n-triples",
-    "xml": "rdf/xml",
-    "rdfxml": "rdf/xml",
-    "jsonld": "json-ld",
-}
+_NAMES = {"turtle": "Turtle", "n-triples": "N-Triples", "rdf/xml": "RDF/XML", "json-ld": "JSON-LD"}
+_BY_LETTERS = {re.sub("[-/]", "", name): name for name in _NAMES}
+_ALSO_KNOWN_AS = _BY_LETTERS | {"ttl": "turtle", "nt": "n-triples", "xml": "rdf/xml"}
+_REMOTE_CONTEXT = re.compile(r'"@context"\s*+:\s*+["\[]|"@import"')
 _POSITION = re.compile(r"Parser error [^:]*: ")
 
 
@@ -114,19 +99,37 @@ class RdfOptions(Validator):
     contexts: dict[str, str] = Field(default_factory=dict)
     """For JSON-LD: the URL of a context, then the file in the rules folder that is its copy."""
 
-    def local_contexts(self, folder: Path) -> tuple[dict[str, Any], Files]:
+    def files(self, folder: Path) -> dict[str, bytes]:
+        self._local_contexts(files := Files(folder, "contexts"))
+        return files.used
+
+    def base_in(self, context: Context) -> str | None:
+        return self._stating("base", context).base
+
+    def reader(self, context: Context) -> Reader[Graph]:
+        format_, base = self._stating("format", context).format or "turtle", self.base_in(context)
+        lister = self._stating("contexts", context)
+        parser = RdfParser(format_, base, lister._local_contexts(Files(context.folder, "contexts")))
+        syntax = {"rdf/xml": XML, "json-ld": JSON}.get(format_, TURTLE)
+        absent = because("rdf.none", format=_NAMES[format_])
+        return Reader(context, syntax, parser, absent, (format_, base, *lister.contexts.items()))
+
+    def _stating(self, option: str, context: Context) -> "RdfOptions":
+        checks = (check for check in (self, *context.checks) if isinstance(check, RdfOptions))
+        return next((check for check in checks if getattr(check, option)), self)
+
+    def _local_contexts(self, files: Files) -> dict[str, Any]:
         """Each with the contexts that it refers to in turn written out."""
-        files = Files(folder, "contexts")
 
         def load(reference: str, source: str, loading: tuple[str, ...]) -> Any:
             listed = self.contexts.get(reference)
             name = files.locate(listed) if listed else files.locate(reference, source)
-            content = json_file(files, name)
+            content = files.read_json(name)
             if name in loading or not isinstance(content, dict) or "@context" not in content:
                 raise files.broken(name, "a JSON-LD context", "it has no @context, or refers to itself")
             return _inlined(content, lambda inner: load(inner, name, (*loading, name)))["@context"]
 
-        return {url.rstrip("/"): load(url, "", ()) for url in self.contexts}, files
+        return {url.rstrip("/"): load(url, "", ()) for url in self.contexts}
 
 
 def _inlined(value: Any, context_at: Any) -> Any:
@@ -149,78 +152,53 @@ class RdfParser:
     def __init__(self, format_: Format, base: str | None, contexts: Mapping[str, Any]) -> None:
         import pyoxigraph
 
-        self.format, self.base, self._contexts = format_, base, contexts
-        self._parse = partial(
-            pyoxigraph.parse,
-            format=getattr(pyoxigraph.RdfFormat, re.sub("[-/]", "_", format_).upper()),
-            base_iri=base,
-        )
+        self._format, self._contexts = format_, contexts
+        known = getattr(pyoxigraph.RdfFormat, re.sub("[-/]", "_", format_).upper())
+        self._parse = partial(pyoxigraph.parse, format=known, base_iri=base)
         if format_ == "rdf/xml":
-            from rankpress.scoring.xml.xml_parsing import XmlParser
+            from rankpress.scoring.documents.xml_parsing import XmlParser
 
             self._xml = XmlParser()
         try:
             pyoxigraph.NamedNode(base or "urn:none")
         except ValueError as error:
-            raise RuleError(
-                f"{base} is not an absolute IRI: {error}.", "Give an absolute URL.", "base"
-            ) from None
+            what = f"{base} is not an absolute IRI: {error}."
+            raise RuleError(what, "Give an absolute URL.", "base") from None
 
-    def __call__(self, text: str) -> Graph:
+    def __call__(self, text: str, lines_before: int = 0) -> Graph:
         try:
-            quads = list(islice(self._parse(self._prepared(text)), MAX_TRIPLES + 1))
+            quads = list(islice(self._parse(self._prepared(text, lines_before)), MAX_TRIPLES + 1))
         except SyntaxError as error:
+            name = _NAMES[self._format]
             fault = well_formed(" ".join(_POSITION.sub("", error.msg, count=1).split()))
-            line = error.lineno if self.format in ("turtle", "n-triples") else None
-            raise MalformedError(partial(_not_rdf, _NAMES[self.format], line, fault)) from None
+            if error.lineno is None or self._format not in ("turtle", "n-triples"):
+                raise MalformedError(because("rdf.invalid", format=name, fault=fault)) from None
+            line = lines_before + error.lineno
+            raise MalformedError(
+                because("rdf.invalid_at_line", line=line, format=name, fault=fault)
+            ) from None
         if len(quads) > MAX_TRIPLES:
             raise PastLimitError(because("limit.triples", limit=MAX_TRIPLES))
         return quads
 
-    def _prepared(self, text: str) -> bytes:
+    def _prepared(self, text: str, lines_before: int) -> bytes:
         """XML and JSON meet their own parsers first, which have the limits that the RDF parser lacks."""
-        if self.format == "rdf/xml":
+        if self._format == "rdf/xml":
             from lxml import etree
 
-            root = self._xml(text)
+            root = self._xml(text, lines_before)
             if text.startswith(("<?", "<!")):  # with entities expanded, and without a declared encoding
                 return etree.tostring(root, encoding="utf-8")
-        elif self.format == "json-ld":
-            value = parse_json(text)
+        elif self._format == "json-ld":
+            value = parse_json(text, lines_before)
             if self._contexts or _REMOTE_CONTEXT.search(text):
                 text = json.dumps(_inlined(value, self._context_at))
         return text.encode(errors="surrogatepass")
 
     def _context_at(self, url: str) -> Any:
         if url.rstrip("/") not in self._contexts:
-            reason = because("rdf.remote_context", url=well_formed(url))
-            raise MalformedError(lambda _: reason)
+            raise MalformedError(because("rdf.remote_context", url=well_formed(url)))
         return self._contexts[url.rstrip("/")]
-
-
-_REMOTE_CONTEXT = re.compile(r'"@context"\s*+:\s*+["\[]|"@import"')
-
-
-def _not_rdf(name: str, line: int | None, fault: str, before: int) -> Message:
-    if line is None:
-        return because("rdf.invalid", format=name, fault=fault)
-    return because("rdf.invalid_at_line", line=line + before, format=name, fault=fault)
-
-
-def rdf_parser(check: RdfOptions, context: Context) -> RdfParser:
-    checks = [check, *(other for other in context.checks if isinstance(other, RdfOptions))]
-    format_: Format = next((each.format for each in checks if each.format), "turtle")
-    base = next((each.base for each in checks if each.base), None)
-    lister = next((each for each in checks if each.contexts), check)
-    return RdfParser(format_, base, lister.local_contexts(context.folder)[0])
-
-
-def rdf_reader(check: RdfOptions, context: Context) -> Reader[Graph]:
-    parser, final = rdf_parser(check, context), parsing_is_a_gate(context)
-    syntax = {"rdf/xml": XML, "json-ld": JSON}.get(parser.format, TURTLE)
-    key = (parser.format, parser.base, str(context.folder), tuple(check.contexts.items()), final)
-    absent = because("rdf.none", format=_NAMES[parser.format])
-    return Reader(key, syntax, parser, absent, final)
 
 
 def could_swell(answer: Answer) -> bool:

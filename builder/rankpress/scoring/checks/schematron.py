@@ -1,10 +1,9 @@
 """Validity by ISO Schematron: XSLT 1 and EXSLT on libxslt, and XSLT 2 or 3 on Saxon."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, Literal
 
 from lxml import etree
@@ -12,12 +11,20 @@ from lxml import etree
 from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.scoring.checks.base import Checker, Context, Finding
-from rankpress.scoring.documents.document import SchemaCheck, contained, require_extra
-from rankpress.scoring.xml.includes import Files
-from rankpress.scoring.xml.schematron_schema import Schema
-from rankpress.scoring.xml.schematron_xslt import stylesheet
-from rankpress.scoring.xml.xml_parsing import XmlDocument, dtd_of, xml_reader
-from rankpress.scoring.xml.xml_schemas import DtdResolver, id_declarations, invalid, schema_tree
+from rankpress.scoring.checks.xml_validity import DtdCheck
+from rankpress.scoring.documents.containment import contained
+from rankpress.scoring.documents.document import SchemaCheck, require_extra
+from rankpress.scoring.documents.includes import Files
+from rankpress.scoring.documents.schematron_schema import Schema
+from rankpress.scoring.documents.schematron_xslt import stylesheet
+from rankpress.scoring.documents.xml_parsing import (
+    VALID,
+    DtdResolver,
+    XmlDocument,
+    invalid,
+    schema_tree,
+    xml_reader,
+)
 
 _VERSIONS = {
     **dict.fromkeys(("xslt", "xslt1", "exslt", "xpath"), "1.0"),
@@ -38,8 +45,8 @@ class SchematronCheck(SchemaCheck):
     warnings: Literal["ignore", "fail"] = "ignore"
     """Whether an assertion with the role warning or info fails the check."""
 
-    def files(self, folder: Path) -> Iterable[str]:
-        return Schema(Files(folder), self.file).files.used
+    def load(self, files: Files) -> Schema:
+        return Schema(files, self.file)
 
     def libraries(self) -> tuple[str, ...]:
         return ("lxml", "saxonche") if find_spec("saxonche") else ("lxml",)
@@ -56,10 +63,11 @@ class SchematronCheck(SchemaCheck):
         schema = Schema(Files(context.folder), self.file)
         version = _VERSIONS[schema.binding]
         sheet = stylesheet(schema, self.phase, self.warnings == "fail", version)
-        dtd = dtd_of(context) if re.search(rb"\bid(?:ref)?\s*\(", sheet) else None
-        doctype = id_declarations(context.folder, dtd) if dtd else ""
+        dtd = next((check for check in context.checks if isinstance(check, DtdCheck)), None)
+        doctype = (
+            dtd.id_declarations(context.folder) if dtd and re.search(rb"\bid(?:ref)?\s*\(", sheet) else ""
+        )
         transform = (_on_libxslt if version == "1.0" else _on_saxon)(sheet, schema, doctype)
-        valid = because("xml.valid")
 
         def assess(document: XmlDocument, test: Test) -> Finding:
             try:
@@ -67,14 +75,12 @@ class SchematronCheck(SchemaCheck):
             except _UnusableValueError as error:
                 return document.found(0, because("xml.schema_failed", fault=error))
             if not len(failures):
-                return document.found(1, valid)
+                return document.found(1, VALID)
             first = min(failures, key=_way_down)
             element = document.value
             for position in _way_down(first)[1:]:
                 element = list(element.iterchildren(etree.Element))[position]
-            return document.found(
-                0, invalid(document.line(element.sourceline), first.text or "", len(failures))
-            )
+            return invalid(document, element.sourceline, first.text or "", len(failures))
 
         return xml_reader(context).checker(assess)
 
@@ -96,9 +102,8 @@ def _on_libxslt(sheet: bytes, schema: Schema, doctype: str) -> _Transform:
     access = etree.XSLTAccessControl(read_file=False, write_file=False, create_dir=False, write_network=False)
 
     def fault(error: etree.XSLTError) -> Exception:
-        return schema.broken(
-            " ".join(dict.fromkeys(entry.message for entry in error.error_log)) or str(error)
-        )
+        messages = dict.fromkeys(entry.message for entry in error.error_log)
+        return schema.broken(" ".join(messages) or str(error))
 
     try:
         compiled = etree.XSLT(etree.fromstring(sheet, parser), access_control=access)

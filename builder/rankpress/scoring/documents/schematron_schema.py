@@ -5,9 +5,9 @@ from copy import deepcopy
 
 from lxml import etree
 
-from rankpress.scoring.xml.includes import Files
-from rankpress.scoring.xml.xml_schemas import schema_tree
-from rankpress.scoring.xml.xpath_engines import IMPURE, LITERAL, code_of
+from rankpress.scoring.documents.includes import Files
+from rankpress.scoring.documents.xml_parsing import schema_tree
+from rankpress.scoring.documents.xpath_engines import IMPURE, LITERAL, code_of
 
 SCH = "{http://purl.oclc.org/dsdl/schematron}"
 XSL = "{http://www.w3.org/1999/XSL/Transform}"

@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 from lxml import etree
 
-from rankpress.scoring.checks.base import Answer, RuleError
-from rankpress.scoring.xml.xml_parsing import is_large
+from rankpress.scoring.checks.base import RuleError
+from rankpress.scoring.documents.containment import Risk
+from rankpress.scoring.documents.xml_parsing import is_large
 
 Version = Literal["1.0", "3.1"]
 
@@ -53,9 +54,8 @@ def version_of(sources: list[str], stated: Version | None) -> Version:
     return stated or ("1.0" if all(map(_is_version_1, sources)) else "3.1")
 
 
-def could_run_away(sources: list[str], version: Version) -> Callable[[Answer], bool] | None:
-    """Which answers must run in the second process. None means all."""
-    if version != "1.0":
+def risk_of(sources: list[str], stated: Version | None) -> Risk:
+    if version_of(sources, stated) != "1.0":
         return None
     searches = max(
         (len(re.findall(r"//|::|\.\.", s)) for s in sources if _NESTED_SEARCH.search(s)), default=0
@@ -79,14 +79,16 @@ def mend_string_values() -> None:
 class XPath:
     """Evaluated on the document, so `rss/channel` and `/rss/channel` are the same."""
 
-    def __init__(self, source: str, namespaces: Mapping[str, str], version: Version, option: str) -> None:
+    def __init__(
+        self, source: str, namespaces: Mapping[str, str], stated: Version | None, option: str
+    ) -> None:
         self.source, self._namespaces, self._option = source, dict(namespaces), option
-        self._version: Version = version
+        self._version = version_of([source], stated)
         if impure := IMPURE.search(code_of(source)):
             raise self._fault(f"calls {impure[1]}()", "Remove the call: an XPath sees only the answer.")
         if re.search(r"(?<![\w.$@-])(?:id|idref|element-with-id)\s*\(", code_of(source)):
             raise self._fault("needs a DTD's attribute types", "Compare instead, as in //*[@id = 'x'].")
-        self._evaluate = self._by_libxml2() if version == "1.0" else self._by_elementpath()
+        self._evaluate = self._by_libxml2() if self._version == "1.0" else self._by_elementpath()
 
     def _fault(self, what: str, fix: str) -> RuleError:
         return RuleError(f"the XPath {self.source} {what}.", fix, self._option)
@@ -117,9 +119,8 @@ class XPath:
         try:
             token = parser.parse(self.source)
         except ElementPathError as error:
-            raise self._fault(
-                f"is broken: {error}", "Fix it, and list its prefixes under namespaces."
-            ) from None
+            fix = "Fix it, and list its prefixes under namespaces."
+            raise self._fault(f"is broken: {error}", fix) from None
 
         def evaluate(root: etree._Element) -> Any:
             tree: Any = root.getroottree()

@@ -13,9 +13,9 @@ from lxml import etree
 
 from rankpress.model.problems import suggest
 from rankpress.scoring.checks.base import RuleError
-from rankpress.scoring.xml.includes import address
-from rankpress.scoring.xml.schematron_schema import QUERIES, SCH, XSL, Schema
-from rankpress.scoring.xml.xpath_engines import LITERAL, PREFIX, code_of
+from rankpress.scoring.documents.includes import address
+from rankpress.scoring.documents.schematron_schema import QUERIES, SCH, XSL, Schema
+from rankpress.scoring.documents.xpath_engines import LITERAL, PREFIX, code_of
 
 _XS = "http://www.w3.org/2001/XMLSchema"
 _WARNINGS = ("warn", "warning", "info", "information", "informational", "caution", "hint")

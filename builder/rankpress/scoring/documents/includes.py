@@ -1,8 +1,10 @@
 """Reading a schema and what it includes, from the rules folder and nowhere else."""
 
+import json
 import posixpath
 import re
 from pathlib import Path
+from typing import Any, NoReturn
 from urllib.parse import quote, unquote
 
 from rankpress.scoring.checks.base import RuleError
@@ -42,22 +44,28 @@ class Files:
     def read(self, name: str) -> bytes:
         if name not in self.used:
             if not (self._folder / name).is_file():
-                raise self.fault(
-                    f"{name} does not exist.", "Put it into the rules folder, or correct the name."
-                )
+                fix = "Put it into the rules folder, or correct the name."
+                raise self.fault(f"{name} does not exist.", fix)
             self.used[name] = (self._folder / name).read_bytes()
         return self.used[name]
 
+    def read_json(self, name: str) -> Any:
+        def refuse(constant: str) -> NoReturn:
+            raise ValueError(constant)  # NaN or Infinity
+
+        try:
+            return json.loads(self.read(name), parse_constant=refuse)
+        except (ValueError, RecursionError) as error:
+            raise self.broken(name, "valid JSON", error) from None
+
     def fault(self, what: str, fix: str) -> RuleError:
-        return RuleError(self.without_paths(what), fix, self._option)
+        folder = self._folder.resolve()
+        what = what.replace(f"{folder.as_uri()}/", "").replace(f"{folder}/", "").replace(_ROOT, "")
+        return RuleError(what, fix, self._option)
 
     def broken(self, name: str, kind: str, detail: object) -> RuleError:
         said = " ".join(str(detail).split()).rstrip(".")
         return self.fault(f"{name} is not {kind}: {said[:600]}.", "Fix the file.")
-
-    def without_paths(self, text: str) -> str:
-        folder = self._folder.resolve()
-        return text.replace(f"{folder.as_uri()}/", "").replace(f"{folder}/", "").replace(_ROOT, "")
 
 
 def address(name: str) -> str:

@@ -1,1 +1,0 @@
-"""Finding, parsing and querying the JSON in an answer."""

@@ -1,1 +1,0 @@
-"""Parsing and matching the RDF in an answer."""

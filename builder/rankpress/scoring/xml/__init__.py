@@ -1,1 +1,0 @@
-"""Finding, parsing and querying the XML in an answer."""
