@@ -147,6 +147,15 @@ def test_the_deepest_that_is_allowed(rule):
     assert rule({"type": "json"})("[" * MAX_DEPTH + '"[[\\"["' + "]" * MAX_DEPTH).content == 1
 
 
+def test_a_payload_is_placed_in_a_long_and_repetitive_answer(rule):
+    """Searching for it from the end would take minutes."""
+    payload = "<r>" + "<r/>" * 300_000
+    output = f"Here:\n```xml\n{payload}\n```\n```text\nx{'<r/>' * 600_000}\n```"
+    result = rule({"type": "xml"})(output)
+    assert output[result.read_start : result.read_end] == payload
+    assert result.reason().startswith("Line 3 is not well-formed")
+
+
 def tangle(seed):
     dice = random.Random(seed)
     return EX + "".join(f"_:n{dice.randrange(40)} :p _:n{dice.randrange(40)} .\n" for _ in range(120))

@@ -45,7 +45,10 @@ class Finding(NamedTuple):
 
 def last_span(part: str, text: str) -> Span | None:
     """For a part that was cut out of the text as it stands."""
-    start = text.rfind(part)
+    if len(part) * (len(text) - len(part)) < 10**8:
+        start = text.rfind(part)
+    else:  # on a repetitive text rfind takes that many steps, but find does not
+        start = len(text) - len(part) - after if (after := text[::-1].find(part[::-1])) >= 0 else -1
     return (start, start + len(part)) if start >= 0 else None
 
 

@@ -121,8 +121,9 @@ class Reader(Generic[T]):
 
     def _parsed(self, part: str, answer: Answer) -> Document[T] | Finding:
         text, whole = answer.text, answer.whole
-        before = 0 if part is whole else whole.count("\n", 0, max(0, whole.rfind(part)))
         span = None if part is text else last_span(part, text)
+        in_whole = span if text is whole else last_span(part, whole)
+        before = whole.count("\n", 0, in_whole[0]) if in_whole else 0
         try:
             value = self._parse(part, before)
         except payload.MalformedError as error:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from rankpress.model.messages import because
-from rankpress.scoring.checks.base import Finding
+from rankpress.scoring.checks.base import Finding, last_span
 from rankpress.scoring.documents import json_values
 from rankpress.scoring.documents.json_values import MISSING, JsonPath, Spelled, as_json, as_text
 from rankpress.scoring.documents.payload import Span, Syntax, answering, refuse_oversize, too_deep
@@ -123,11 +123,11 @@ def extract_field(field: str, text: str) -> Finding:
 
 def _value_span(field: str, value: str, holder: str, text: str) -> tuple[int, int]:
     """Where the value is written after its key. If it has none, as in a list, the whole object."""
-    start = text.rfind(holder)
-    members = list(_member(field).finditer(text, start, start + len(holder)))
+    whole = last_span(holder, text) or (0, len(text))
+    members = list(_member(field).finditer(text, *whole))
     same = [member for member in members if member["value"] in (value, f'"{value}"')]
     if not (member := next(reversed(same or members), None)):
-        return start, start + len(holder)
+        return whole
     first, last = member.span("value")
     if member["value"] in "[{":
         return first, _end_of(text, first) or last
