@@ -9,9 +9,14 @@ from rankpress.model.board import Test
 from rankpress.ranking.statistics import Floats, Ints, Mask
 
 
-def numbered(keys: Iterable[Hashable]) -> Ints:
+def _numbered(keys: Iterable[Hashable]) -> Ints:
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def groups_of(tests: Iterable[Test]) -> Ints:
+    """Tests with the same number are one observation."""
+    return _numbered((test.group,) if test.group else test.id for test in tests)
 
 
 def means_by(index: Ints, values: Floats, length: int) -> Floats:
@@ -21,6 +26,10 @@ def means_by(index: Ints, values: Floats, length: int) -> Floats:
     sums = np.bincount(index[known], values[known], length)
     means: Floats = np.divide(sums, counts, out=np.full(length, np.nan), where=counts > 0)
     return means
+
+
+def mean_of(values: Floats) -> float | None:
+    return float(values.sum() / len(values)) if len(values) else None
 
 
 def _sums_by(index: Ints, values: Floats) -> Floats:
@@ -41,7 +50,7 @@ class Weighting:
         weights = np.array([test.weight if test else 0 for test in tests], dtype=float)
         if not by_category:
             return cls(weights, np.zeros(len(tests), dtype=np.intp))
-        return cls(weights, numbered(test.category[:1] if test else () for test in tests))
+        return cls(weights, _numbered(test.category[:1] if test else () for test in tests))
 
     def only(self, tests: Mask) -> "Weighting":
         return Weighting(self.weights * tests, self.strata)
@@ -60,11 +69,8 @@ class Weighting:
         weights, strata = self.weights, self.strata
         if not (known := ~np.isnan(scores)).all():
             weights, strata, scores = weights[known], strata[known], scores[known]
-        totals = _sums_by(strata, weights)
-        if not totals.any():
-            return None
-        sums = _sums_by(strata, weights * scores)
-        return float((sums[totals > 0] / totals[totals > 0]).mean())
+        totals, sums = _sums_by(strata, weights), _sums_by(strata, weights * scores)
+        return mean_of(sums[totals > 0] / totals[totals > 0])
 
     def shares(self, known: Mask) -> Floats:
         """How much of the mean each test makes up."""

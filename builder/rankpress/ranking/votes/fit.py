@@ -1,5 +1,6 @@
 """Ratings and win rates, with their covariance. docs/votes.md gives the method and its limits."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 
 from rankpress.model.board import Test
 from rankpress.model.votes import Unplaced, Votes
+from rankpress.ranking.averaging import groups_of
 from rankpress.ranking.statistics import Floats, Ints, Mask
 
 FIRST_MEAN = 1000
@@ -38,24 +40,23 @@ class VoteArrays:
     def of(cls, votes: Votes, tests: Mapping[str, Test]) -> "VoteArrays":
         """Every vote must have a preference."""
         a, b, share, on, length_a, length_b = (list(map(itemgetter(at), votes)) for at in range(6))
-        models, names = sorted({*a, *b}), sorted({*on} - {""})
+        (models, sides), (names, test) = _by_name(a + b), _by_name(["", *on])
+        names, test = names[1:], test[1:] - 1  # a vote without a test has -1
         known = [tests.get(name) or Test(name) for name in names]
-        keys = [(test.group,) if test.group else test.id for test in known]
-        test = _positions(on, [*names, ""])
         count, lead = np.array(list(votes.values()), dtype=float), np.zeros(len(a))
-        if any(length_a + length_b):
+        if any(length_a) or any(length_b):
             lead = np.nan_to_num(np.array(length_b, dtype=float) - np.array(length_a, dtype=float))
         usual_lead = np.abs(lead) @ count / count[lead != 0].sum() if lead.any() else 1
         found = cls(
             models=models,
-            a=_positions(a, models),
-            b=_positions(b, models),
+            a=sides[: len(a)],
+            b=sides[len(a) :],
             share=np.array(share, dtype=float).round(10),  # a smaller one would make the fit singular
             count=count,
             weight=np.array([*(each.weight for each in known), 1.0])[test],
             longer=np.tanh(lead / usual_lead),
-            test=np.where(test == len(names), -1, test),
-            group=np.append(_positions(keys, list(dict.fromkeys(keys))), -1)[test],
+            test=test,
+            group=np.append(groups_of(known), -1)[test],
             tests=names,
         )
         # In one order, so that the order of the files decides no digit of a sum.
@@ -76,9 +77,9 @@ class VoteArrays:
 
     def tests_by_model(self) -> Ints:
         """On how many tests each model has a vote."""
-        tested, size = self.only(self.test >= 0), len(self.models)
-        cells = np.unique(np.tile(tested.test, 2) * size + np.append(tested.a, tested.b))
-        return np.bincount(cells % max(size, 1), minlength=size)
+        tested, size = self.test >= 0, len(self.models)
+        cells = np.sort([self.test[tested] * size + side[tested] for side in (self.a, self.b)], axis=None)
+        return np.bincount(cells[np.diff(cells, prepend=-1) > 0] % max(size, 1), minlength=size)
 
     def by_model(self, of_a: Floats, of_b: Floats) -> Floats:
         size = len(self.models)
@@ -114,9 +115,11 @@ class VoteArrays:
         )
 
 
-def _positions(values: Sequence[Any], names: Sequence[Any]) -> Ints:
-    place = {name: at for at, name in enumerate(names)}
-    return np.fromiter(map(place.__getitem__, values), np.intp, len(values))
+def _by_name(values: Sequence[str]) -> tuple[list[str], Ints]:
+    """The different values in order, and the position of each value among them."""
+    seen: dict[str, int] = defaultdict(lambda: len(seen))
+    numbers, names = np.fromiter(map(seen.__getitem__, values), np.intp, len(values)), sorted(seen)
+    return names, np.argsort([seen[name] for name in names])[numbers]
 
 
 @dataclass(frozen=True)
@@ -198,15 +201,14 @@ def win_rates(votes: VoteArrays, control: bool, baseline: str) -> Estimates:
 
 def _largest_linked_group(votes: VoteArrays) -> Mask:
     """Ratings are finite only where a chain of wins leads from every model to every other (Ford 1957)."""
-    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     if not len(votes.a):
         return np.zeros(len(votes.models), dtype=bool)
-    a_gains, b_gains = votes.share < 1, votes.share > 0
-    edges = np.append(votes.a[a_gains], votes.b[b_gains]), np.append(votes.b[a_gains], votes.a[b_gains])
-    graph = coo_array((np.ones(len(edges[0])), edges), shape=(len(votes.models),) * 2)
-    group = connected_components(graph, connection="strong")[1]
+    beats = np.zeros((len(votes.models),) * 2, dtype=bool)
+    for own, other, gains in ((votes.a, votes.b, votes.share < 1), (votes.b, votes.a, votes.share > 0)):
+        beats[own[gains], other[gains]] = True
+    group = connected_components(beats, connection="strong")[1]
     size, cast = np.bincount(group), np.bincount(group, votes.by_model(votes.count, votes.count))
     largest = max(group.tolist(), key=lambda each: (size[each], cast[each]))
     members: Mask = (group == largest) & (size[largest] > 1)
@@ -224,31 +226,32 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
     from scipy.sparse import csr_array
     from scipy.special import expit, log_expit
 
-    size, rows = len(members), np.arange(len(votes.a))
-    if not size:
+    if not (size := len(members)):
         return _Fit(np.zeros(0), np.zeros((0, 0)), None)
-    columns = np.searchsorted(members, votes.a), np.searchsorted(members, votes.b), np.full(len(rows), size)
-    cells = np.full(len(rows), -1.0), np.ones(len(rows)), votes.longer
-    width = 3 if control else 2
-    layout = (
-        np.column_stack(columns[:width]).astype(np.int32).ravel(),
-        np.arange(0, width * len(rows) + 1, width, dtype=np.int32),
-    )
-    design: Any = csr_array((np.column_stack(cells[:width]).ravel(), *layout), shape=(len(rows), size + 1))
+    # The design has a row for each kind of vote: without control, for each two models that have met.
+    kinds = np.arange(len(votes.a)) if control else votes.a * len(votes.models) + votes.b
+    kind = np.unique(kinds, return_inverse=True)[1]
+    example = np.empty(kind.max() + 1, dtype=np.intp)
+    example[kind] = np.arange(len(kind))
+    a, b = (np.searchsorted(members, side[example]) for side in (votes.a, votes.b))
+    columns = np.column_stack(np.broadcast_arrays(a, b, size)).ravel()
+    cells = np.column_stack(np.broadcast_arrays(-1, 1, control * votes.longer[example])).ravel()
+    design: Any = csr_array((cells, columns, np.arange(0, len(cells) + 1, 3)))
     weight = votes.count * votes.weight / votes.weight.mean()
+    played, won = np.bincount(kind, weight), np.bincount(kind, weight * votes.share)
     # The first block holds the mean strength at 0, which no vote decides.
     penalty = np.pad(np.full((size, size), 1 / size), (0, 1))
     penalty[size, size] = _RIDGE
 
     def loss(at: Floats) -> float:
         lead = design @ at
-        return float(at @ penalty @ at / 2 - weight @ (log_expit(lead) - (1 - votes.share) * lead))
+        return float(at @ penalty @ at / 2 - played @ log_expit(lead) + (played - won) @ lead)
 
     found = np.zeros(size + 1)
     for _ in range(_MOST_STEPS):
         chance = expit(lead := design @ found)
-        information = (design.T @ (design * (weight * chance * expit(-lead))[:, None])).toarray() + penalty
-        step = np.linalg.solve(information, design.T @ (weight * (votes.share - chance)) - penalty @ found)
+        information = (design.T @ (design * (played * chance * expit(-lead))[:, None])).toarray() + penalty
+        step = np.linalg.solve(information, design.T @ (won - played * chance) - penalty @ found)
         while np.abs(step).max() > 0.1 and loss(found + step) > loss(found):
             step /= 2
         found += step
@@ -259,8 +262,8 @@ def _fit(votes: VoteArrays, members: Ints, control: bool) -> _Fit:
     # model's votes the fit leans toward it, so its residuals are enlarged, as Bell and McCaffrey (2002) do.
     observation, copies = votes.observed()
     own_share = np.maximum(*votes.shares_of_observation)
-    residuals = weight * (votes.share - chance) / np.sqrt(copies * np.maximum(1 - own_share, 0.01))
-    scores = csr_array((residuals, (observation, rows))) @ design
+    residuals = weight * (votes.share - chance[kind]) / np.sqrt(copies * np.maximum(1 - own_share, 0.01))
+    scores = csr_array((residuals, (observation, kind))) @ design
     inverse = np.linalg.inv(information)
     covariance = (inverse @ (scores.T @ scores).toarray() @ inverse)[:size, :size]
     # With fewer digits, since the last ones differ between processors.

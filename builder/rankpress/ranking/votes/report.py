@@ -1,13 +1,14 @@
 """How far a board's votes can be believed: their biases, and the judge against the votes of people."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from rankpress.model.judging import JudgeSettings, Verdict
 from rankpress.model.schema import Frozen
 from rankpress.model.snapshot import Snapshot
-from rankpress.model.votes import Vote, Votes
+from rankpress.model.votes import Votes
 from rankpress.ranking.graders.agreement import Agreement, JudgeState, agreement, judge_state
 from rankpress.verdicts.prompt import is_judge
 
@@ -55,40 +56,30 @@ def report_on(snapshot: Snapshot, recorded: Votes, judged: Votes, verdicts: Iter
     """`verdicts` are those that `judged` rests on."""
     settings = snapshot.settings.judge
     return VoteReport(
-        recorded=_biases(recorded, _first_wins(recorded)) if recorded else None,
+        recorded=_biases(recorded) if recorded else None,
         judge=_pair_judge(snapshot, settings, recorded, judged, verdicts) if settings and judged else None,
     )
 
 
-def _first_wins(votes: Votes) -> Part | None:
-    orders = {vote[:2] for vote in votes}
-    if not any((b, a) in orders for a, b in orders):
-        return None
-    return _part((vote.share_of(vote.model_a) > 0.5, n) for vote, n in _decisive(votes))
+def _part(outcomes: Sequence[bool]) -> Part:
+    return Part(sum(outcomes), len(outcomes))
 
 
-def _decisive(votes: Votes) -> Iterator[tuple[Vote, int]]:
-    return ((vote, count) for vote, count in votes.items() if vote.preference not in (None, 0.5))
-
-
-def _part(outcomes: Iterable[tuple[bool, int]]) -> Part:
-    counts = [0, 0]
-    for hit, count in outcomes:
-        counts[hit] += count
-    return Part(counts[True], sum(counts))
-
-
-def _biases(votes: Votes, first_wins: Part | None) -> Biases:
-    return Biases(
-        votes=sum(count for vote, count in votes.items() if vote.preference is not None),
-        ties=sum(count for vote, count in votes.items() if vote.preference == 0.5),
-        first_wins=first_wins,
-        longer_wins=_part(
-            ((vote.length_b > vote.length_a) == (vote.share_of(vote.model_b) > 0.5), count)
-            for vote, count in _decisive(votes)
-            if vote.length_a is not None and vote.length_b is not None and vote.length_a != vote.length_b
-        ),
-    )
+def _biases(votes: Votes, first_wins: Part | None = None) -> Biases:
+    """`first_wins` is given where the votes do not tell which answer was shown first."""
+    ties, first, longer = 0, [0, 0], [0, 0]  # how often that answer has lost, and how often it has won
+    for vote, count in votes.items():
+        if vote.preference == 0.5:
+            ties += count
+        elif vote.preference is not None:
+            first[vote.preference < 0.5] += count
+            if vote.length_a is not None and vote.length_b is not None and vote.length_a != vote.length_b:
+                longer[(vote.length_a > vote.length_b) == (vote.preference < 0.5)] += count
+    orders = set(map(attrgetter("model_a", "model_b"), votes))
+    if not first_wins and any((b, a) in orders for a, b in orders):
+        first_wins = Part(first[True], sum(first))
+    longer_wins = Part(longer[True], sum(longer))
+    return Biases(votes=ties + sum(first), ties=ties, first_wins=first_wins, longer_wins=longer_wins)
 
 
 def _pair_judge(
@@ -119,7 +110,7 @@ def _pair_judge(
         trusted=state == "checked" or (state == "unchecked" and not snapshot.carried.failed_on_pairs),
         agreement=found,
         checked_by=dict(sorted(kinds.items())),
-        flips=_part((vote.remark == "flip", 1) for vote in asked.values()),
+        flips=_part([vote.remark == "flip" for vote in asked.values()]),
         errors=sum(vote.remark == "error" for vote in judged),
-        biases=_biases(judged, _part((label == "first", 1) for label in labels if label != "tie")),
+        biases=_biases(judged, _part([label == "first" for label in labels if label != "tie"])),
     )
