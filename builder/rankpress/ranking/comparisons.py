@@ -1,14 +1,14 @@
 """From the evidence on some models to their ranks, intervals and rank ranges."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from rankpress.model.measures import SCORE, Figure, Interval
 from rankpress.ranking.evidence import Evidence
-from rankpress.ranking.figures import Pair, Ties, is_kept, runs_of
+from rankpress.ranking.figures import Pair, Ties, is_kept
 from rankpress.ranking.statistics import ALPHA, TIE, Floats, holm
 
 
@@ -58,34 +58,26 @@ class Standings:
             for model, row, span in zip(self.order, self._rows, zip(best, worst, strict=True), strict=True)
         }
 
-    def _value(self, row: int) -> float:
-        return self._figure.from_merit(float(self._evidence.scores[row]))
-
     @cached_property
     def tied(self) -> Ties:
-        """For `Ranking.tied`."""
-        rows = np.triu(~self._apart, 1) if self._compared else ()
-        return tuple(runs_of(np.flatnonzero(row).tolist()) for row in rows)
+        """For `Ranking.tied`. In each row, a run of ties lies between two edges."""
+        edges = np.diff(np.triu(~self._apart, 1), prepend=False, append=False)
+        runs = (np.flatnonzero(row).reshape(-1, 2) - (0, 1) for row in edges if self._compared)
+        return tuple(tuple(map(tuple, own.tolist())) for own in runs)
 
     @cached_property
     def pairs(self) -> tuple[Pair, ...]:
         """For `Ranking.pairs`, which counts wins and losses by test."""
-        positions = range(len(self.order)) if self._compared and self._evidence.by_test else ()
-        return tuple(pair for position in positions for pair in self._pairs_below(position))
-
-    def _pairs_below(self, position: int) -> Iterator[Pair]:
-        evidence, own = self._evidence, self._rows[position]
-        below = [lower for lower in range(position + 1, len(self.order)) if is_kept(position, lower)]
-        gaps = np.hstack([board[own] - board[self._rows[below]] for board in evidence.by_test])
-        for lower, by_test in zip(below, gaps, strict=True):
-            yield Pair(
-                first=self.order[position],
-                second=self.order[lower],
-                tests=int((~np.isnan(by_test)).sum()),
-                difference=round(self._value(own) - self._value(self._rows[lower]), 12),
-                wins=int((by_test > self._tie).sum()),
-                losses=int((by_test < -self._tie).sum()),
-                # Six digits, since the last ones of a special function differ between processors.
-                p=float(f"{self._p[position, lower]:.6g}"),
-                separable=bool(self._apart[position, lower]),
-            )
+        if not (self._compared and self._evidence.by_test):
+            return ()
+        by_test, pairs = np.hstack(self._evidence.by_test)[self._rows], []
+        values = list(map(self._figure.from_merit, self._evidence.scores[self._rows].tolist()))
+        for higher, model in enumerate(self.order):
+            below = list(takewhile(partial(is_kept, higher), range(higher + 1, len(values))))
+            gaps = by_test[higher] - by_test[below]
+            counts = np.sum([~np.isnan(gaps), gaps > self._tie, gaps < -self._tie], axis=2).T.tolist()
+            for lower, (tests, wins, losses) in zip(below, counts, strict=True):
+                lead, p = round(values[higher] - values[lower], 12), float(self._p[higher, lower])
+                kept_p = float(f"{p:.6g}")  # the last digits of a special function differ between processors
+                pairs.append(Pair(model, self.order[lower], tests, lead, wins, losses, kept_p, p < ALPHA))
+        return tuple(pairs)

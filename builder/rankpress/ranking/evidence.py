@@ -119,12 +119,12 @@ def gather(
     scores = _merits(figure, np.array([metric.average(weighting, own.rows) for own in each], dtype=float))
     if isinstance(metric, Corpus):
         return _bootstrapped(metric, weighting, groups, models, scores, np.stack([own.rows for own in each]))
-    by_test = _merits(figure, np.stack([own.rows[:, 0] for own in each]))
-    shares = weighting.shares(np.ones(len(groups), dtype=bool))
-    low, high = (
-        np.stack([np.bincount(groups, shares * _merits(figure, rows[:, 0])) for rows in end], dtype=float)
-        for end in ([own.low for own in each], [own.high for own in each])
+    by_test, low, high = (
+        _merits(figure, np.stack([rows[:, 0] for rows in part]))
+        for part in zip(*((own.rows, own.low, own.high) for own in each), strict=True)
     )
+    shares = weighting.shares(np.ones(len(groups), dtype=bool))
+    low, high = (np.array([np.bincount(groups, shares * own) for own in end], float) for end in (low, high))
     net = low.sum(axis=1)[:, None] - high.sum(axis=1)
     if each[0].precision.size:
         precision = np.stack([own.precision for own in each])

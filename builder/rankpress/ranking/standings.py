@@ -33,11 +33,8 @@ def rank(
     counted = [position for position, state in enumerate(states) if state == "scored"]
     board = _table(Selection(snapshot, counted, settings.average == "categories"), tallies, ballot, ())
 
-    voted = (
-        sorted(snapshot.positions[test] for test in ballot.votes.tests if test in snapshot.tests)
-        if ballot
-        else []
-    )
+    with_votes = set(ballot.votes.tests if ballot else ())
+    voted = [position for position, test in enumerate(snapshot.tests) if test in with_votes]
     by_category, voted_in = _by_category(snapshot, counted), _by_category(snapshot, voted)
     categories = {
         name: _table(
@@ -130,8 +127,8 @@ def _table(
 
 def _reading(name: str, tests: Selection, cards: Mapping[str, Scorecard]) -> Reading:
     """The figure that ranks gets the intervals of its ranked models from their evidence."""
-    settings, values = tests.settings, {model: card.metric(name) for model, card in cards.items()}
-    kind, ranks = metric(name, settings), name == settings.rank_by
+    settings, kind = tests.settings, metric(name, tests.settings)
+    values, ranks = {model: card.value(kind) for model, card in cards.items()}, name == settings.rank_by
     # The n and the standard error of a reported total are those of the column that ranks.
     known = {
         m: card for m, card in cards.items() if values[m] is not None and (ranks or not settings.reported)
@@ -161,24 +158,19 @@ def quorum_of(snapshot: Snapshot, tallies: Mapping[str, Tally]) -> list[bool]:
 
 def runs_by_test(snapshot: Snapshot, tallies: Iterable[Tally]) -> list[int]:
     """How many of these models have run each test."""
-    counts: list[int] = sum(
-        (tally.runs > 0 for tally in tallies), np.zeros(len(snapshot.tests), int)
-    ).tolist()
-    return counts
+    counts = sum((tally.runs > 0 for tally in tallies), np.zeros(len(snapshot.tests), int))
+    return list(counts.tolist())
 
 
 def voters_of(snapshot: Snapshot, tallies: Mapping[str, Tally]) -> list[str]:
-    return _voters(snapshot, {model: int((tally.runs > 0).sum()) for model, tally in tallies.items()})
-
-
-def _voters(snapshot: Snapshot, tests_run: Mapping[str, int]) -> list[str]:
     """The models that are not retired and have run at least half as many tests as the fullest model."""
+    tests_run = {model: np.count_nonzero(tally.runs) for model, tally in tallies.items()}
     fullest = max(tests_run.values(), default=0)
     full = [model for model, count in tests_run.items() if 2 * count >= fullest]
-    active = {model: count for model, count in tests_run.items() if not snapshot.settings.info(model).retired}
+    active = {model: tally for model, tally in tallies.items() if not snapshot.settings.info(model).retired}
     voters = [model for model in full if model in active]
     # If only retired models are full enough, the others are measured against each other.
-    return voters or (_voters(snapshot, active) if active else full)
+    return voters or (voters_of(snapshot, active) if active else full)
 
 
 def states_of(snapshot: Snapshot, quorum: Sequence[bool], untrusted: Collection[str]) -> list[TestState]:
@@ -196,24 +188,12 @@ def states_of(snapshot: Snapshot, quorum: Sequence[bool], untrusted: Collection[
 def coverage_of(
     snapshot: Snapshot, best_first: Sequence[Tally], states: Sequence[TestState], quorum: Sequence[bool]
 ) -> list[Covered]:
-    shape = len(best_first), len(states)
-    scores = np.array([tally.effective for tally in best_first]).reshape(shape)
-    ran = np.array([tally.runs > 0 for tally in best_first], dtype=int).reshape(shape).sum(axis=0).tolist()
-    scored, totals = (~np.isnan(scores)).sum(axis=0).tolist(), np.nansum(scores, axis=0).tolist()
+    scores = np.array([tally.effective for tally in best_first]).reshape(len(best_first), len(states))
+    scored, totals = (~np.isnan(scores)).sum(axis=0), np.nansum(scores, axis=0)
     strong, weak = np.split(scores, [(len(scores) + 1) // 2])
     weak_only = ((strong == 0).sum(axis=0) >= 2) & ~(strong > 0).any(axis=0) & (weak == 1).any(axis=0)
-    return [
-        Covered(
-            test=test,
-            state=states[at],
-            quorum=quorum[at],
-            models=ran[at],
-            mean=totals[at] / scored[at] if scored[at] else None,
-            doubt="all_fail"
-            if scored[at] >= 3 and not totals[at]
-            else "weak_only"
-            if weak_only[at]
-            else None,
-        )
-        for at, test in enumerate(snapshot.tests)
-    ]
+    doubts = np.full(len(states), None)
+    doubts[weak_only], doubts[(scored >= 3) & (totals == 0)] = "weak_only", "all_fail"
+    means = [total / n if n else None for total, n in zip(totals.tolist(), scored.tolist(), strict=True)]
+    ran = runs_by_test(snapshot, best_first)
+    return list(map(Covered, snapshot.tests, states, quorum, ran, means, doubts))

@@ -68,7 +68,7 @@ def bootstrap_interval(score: float, variance: float, count: float) -> Interval:
 
 def moments(scores: Floats, shares: Floats, groups: Ints) -> tuple[float, float]:
     """The variance between groups of tests, and their effective number (Kish 1965). NaN has no share."""
-    weights, sums = np.bincount(groups, shares), np.bincount(groups, shares * np.nan_to_num(scores))
+    weights, sums = np.bincount(groups, shares), np.bincount(groups, np.where(shares > 0, shares * scores, 0))
     weights, sums = weights[weights > 0], sums[weights > 0]
     return float(weights @ (sums / weights - sums.sum()) ** 2), float(1 / (weights @ weights))
 
@@ -110,7 +110,7 @@ def student_p(lead: Floats, variance: Floats, count: Floats) -> Floats:
 
 def holm(p: Floats) -> Floats:
     """Holm's (1979) correction of each row: the chance of any false difference in it stays under ALPHA."""
-    order = np.argsort(p, kind="stable")
+    order = np.argsort(p)
     raised = np.take_along_axis(p, order, -1) * np.arange(p.shape[-1], 0, -1)
     corrected = np.empty(p.shape)
     np.put_along_axis(corrected, order, np.minimum(1, np.maximum.accumulate(raised, -1)), -1)

@@ -1,9 +1,9 @@
 """One model's results reduced to a few numbers for each test, which is all that a ranking needs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from rankpress.ranking.metrics.metric_types import Answers, Measured
 from rankpress.ranking.statistics import Floats, Ints
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     """Each array has one value for each test of the snapshot: the mean over the repeats, or NaN."""
 
     runs: Ints
@@ -63,31 +62,22 @@ def joined(parts: Sequence[Tally]) -> Tally:
     """From the tallies of consecutive ranges of tests."""
     if len(parts) == 1:
         return parts[0]
+    whole: Tally = merged(parts)
     earlier_runs = accumulate((int(part.runs.sum()) for part in parts), initial=0)
-    opinions = [
-        p.opinions._replace(runs=p.opinions.runs + n) for p, n in zip(parts, earlier_runs, strict=False)
-    ]
-    rejections = defaultdict(list)
-    for rule, counts in (each for part in parts for each in part.rejections.items()):
-        rejections[rule].append(counts)
-    arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
-    return Tally(
-        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays},
-        measured={
-            name: Measured(*map(np.concatenate, zip(*(part.measured[name] for part in parts), strict=True)))
-            for name in parts[0].measured
-        },
-        opinions=Opinions(*map(np.concatenate, zip(*opinions, strict=True))),
-        rejections={
-            rule: Rejections(*map(sum, zip(*each, strict=True))) for rule, each in rejections.items()
-        },
-        outcomes=_added(part.outcomes for part in parts),
-        statuses=_added(part.statuses for part in parts),
-    )
+    runs = [part.opinions.runs + count for part, count in zip(parts, earlier_runs, strict=False)]
+    return whole._replace(opinions=whole.opinions._replace(runs=np.concatenate(runs)))
 
 
-def _added(counts: Iterable[dict[str, int]]) -> dict[str, int]:
-    return dict(sorted(sum(map(Counter, counts), Counter[str]()).items()))
+def merged(parts: Sequence[Any]) -> Any:
+    """Arrays go end to end and counts add up, in whichever tuples and dicts they are."""
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    if isinstance(parts[0], tuple):
+        return type(parts[0])(*map(merged, zip(*parts, strict=True)))
+    if isinstance(parts[0], dict):
+        keys = sorted({key for part in parts for key in part})
+        return {key: merged([part[key] for part in parts if key in part]) for key in keys}
+    return sum(parts)
 
 
 def cost_of(run: Run, price: Price | None) -> float | None:
