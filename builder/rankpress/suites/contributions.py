@@ -28,18 +28,12 @@ def explain(
     earlier = _earlier_pins(old.pins, suite.pins, histories)
     spans = [_Span(earlier[p.board], p, histories[p.board]) for p in suite.pins if p.board in earlier]
     renamed = {pin.board: board for board, pin in earlier.items() if pin.board != board}
-    contributions = {}
-    for model in suite.scores:
-        if (
-            old.ranks(model)
-            and suite.ranks(model)
-            and (parts := _summed(_contributions(model, old, suite, spans)))
-        ):
-            contributions[model] = tuple(parts)
+    contributions: dict[str, tuple[Contribution, ...]] = {}
     causes: dict[str, dict[Cause, float]] = defaultdict(lambda: defaultdict(float))
     effects: dict[Cause, dict[str, float]] = defaultdict(dict)
-    for model, own in contributions.items():
-        for each in own:
+    for model in filter(old.ranks, filter(suite.ranks, suite.scores)):
+        for each in _summed(_contributions(model, old, suite, spans)):
+            contributions[model] = (*contributions.get(model, ()), each)
             causes[model][each.cause] += each.amount
             effects[each.cause][model] = causes[model][each.cause]
     if suite.shares != {renamed.get(board, board): share for board, share in old.shares.items()}:
@@ -50,7 +44,8 @@ def explain(
         models_added=tuple(model for model in suite.scores if model not in old.scores),
         models_removed=tuple(model for model in old.scores if model not in suite.scores),
     )
-    realiased = tuple(model for model in suite.scores if _realiased(model, old, suite, spans))
+    aliased = (model for model in suite.scores if model in old.aliases or model in suite.aliases)
+    realiased = tuple(model for model in aliased if _realiased(model, old, suite, spans))
     update = {"contributions": contributions, "earlier": old.pins, "realiased": realiased, "renamed": renamed}
     return suite.model_copy(update=update), changes
 
@@ -104,9 +99,9 @@ class _Span:
     def __init__(self, old: Pin, new: Pin, history: Sequence[Build]) -> None:
         self.old_name, self.board = old.board, new.board
         self.start = pinned_build(old, history)  # None if the board's history has been started anew
-        self._steps = history[old.build : new.build] if self.start else []
-        self._moves = [{move.model: move for move in step.changes.models} for step in self._steps]
-        causes = {cause for step in self._steps for cause in step.changes.effects}
+        self.steps = history[old.build : new.build] if self.start else []
+        self._moves = [{move.model: move for move in step.changes.models} for step in self.steps]
+        causes = {cause for step in self.steps for cause in step.changes.effects}
         self._same_method = causes.isdisjoint(METHOD_CAUSES) if self.start else old.method == new.method != ""
         scales = [(each.figure.sign, each.figure.scale) for each in history[old.build - 1 : new.build]]
         self._rescaled = bool(self.start) and ("method" in causes or len(set(scales)) > 1)
@@ -115,7 +110,7 @@ class _Span:
         """Unweighted. `own_id` is the model's earlier id on the board, and the amounts add up to `change`."""
         moves = [moves.get(own_id) for moves in self._moves]
         throughout = all(move and None not in (move.before, move.after) for move in moves)
-        steps = zip(self._steps, filter(None, moves), strict=True) if throughout else ()
+        steps = zip(self.steps, filter(None, moves), strict=True) if throughout else ()
         parts = _summed(part for step, move in steps if step.figure.scale for part in self._parts(step, move))
         if sum(bool(part.rule) for part in parts) > _MOST_RULES:
             parts = [part.model_copy(update={"rule": "", "version": 0}) for part in parts]
@@ -149,8 +144,8 @@ def _contributions(model: str, old: Suite, new: Suite, spans: Sequence[_Span]) -
     earlier = sum(share * before[board] for board, share in old.shares.items())
     yield Contribution(board=None, cause="tests", amount=reweighted - earlier)
     for span in spans:
-        was, change = old.id_on(span.old_name, model), after[span.board] - start[span.board]
-        yield from _summed(span.causes(was, change), shares[span.board])
+        if (change := after[span.board] - start[span.board]) or span.steps:
+            yield from _summed(span.causes(old.id_on(span.old_name, model), change), shares[span.board])
 
 
 def _realiased(model: str, old: Suite, new: Suite, spans: Sequence[_Span]) -> bool:

@@ -1,9 +1,9 @@
 """A suite's models and their ranking: the weighted mean of its boards, with statistics from their tests."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from operator import mul
 from typing import Any, get_args
 
 import numpy as np
@@ -16,8 +16,12 @@ from rankpress.model.suites import Pin, Suite, SuiteSettings
 from rankpress.ranking.comparisons import Place, Standings
 from rankpress.ranking.evidence import Evidence, combined
 from rankpress.ranking.figures import Entry, Profile, Ranking, TestState
+from rankpress.ranking.tally import merged
 from rankpress.record.build import Build, manifest_digest
 from rankpress.runtime.cache import Cache
+
+Aliases = dict[str, dict[str, str]]  # as `Suite.aliases`
+Boards = Mapping[str, Build]  # the build of each that the suite rests on
 
 _WORDS = {"title", "description", "models"}  # among a board's settings
 # Of an Entry. Each is the weighted mean of the boards' figures, if every board has one.
@@ -27,44 +31,40 @@ _MEANS = (
 )
 
 
-def pin_suite(
-    settings: SuiteSettings, source: Source, boards: Mapping[str, Build], catalog: Catalog
-) -> Suite:
+def pin_suite(settings: SuiteSettings, source: Source, boards: Boards, catalog: Catalog) -> Suite:
     """The suite on these builds of its boards, as yet without its changes."""
-    stop_at(problem for board in settings.boards for problem in _doubles(boards[board], catalog))
-    stop_at(problem for board in settings.boards for problem in _without_scale(boards[board], source))
+    stop_at(problem for build in boards.values() for problem in _doubles(build, catalog))
+    stop_at(problem for build in boards.values() for problem in _without_scale(build, source))
     pins = []
-    aliases: dict[str, dict[str, str]] = defaultdict(dict)
+    aliases: Aliases = defaultdict(dict)
     for board, weight in settings.boards.items():
         build = boards[board]
-        pin = {
-            "title": build.part("settings").title,
-            "digest": manifest_digest(build),
-            "method": _method(build),
-        }
-        pins.append(Pin(board=board, weight=weight, build=build.number, **pin))
+        marks = {"title": build.part("settings").title, "digest": manifest_digest(build)}
+        pins.append(Pin(board=board, weight=weight, build=build.number, method=_method(build), **marks))
         for model in sorted(build.manifest.models):
             if (main_id := catalog.main_id(model)) != model:
                 aliases[main_id][board] = model
     return with_scores(tuple(pins), dict(aliases), boards)
 
 
-def with_scores(
-    pins: tuple[Pin, ...], aliases: dict[str, dict[str, str]], boards: Mapping[str, Build]
-) -> Suite:
+def with_scores(pins: tuple[Pin, ...], aliases: Aliases, boards: Boards) -> Suite:
     """Needs no content, so that `verify` can do the same with what a build has stored."""
+    scores, unranked = {}, {}
+    for model, own in _entries(pins, aliases, boards).items():
+        scores[model] = {b: boards[b].figure.merit(e.score or 0) for b, e in own.items() if e.rank}
+        if others := tuple(board for board, entry in own.items() if not entry.rank):
+            unranked[model] = others
+    return Suite(pins=pins, scores=scores, unranked=unranked, aliases=aliases)
+
+
+def _entries(pins: Sequence[Pin], aliases: Aliases, boards: Boards) -> dict[str, dict[str, Entry]]:
+    """By the model's main id, then by board."""
     main_ids = {(board, alias): model for model, own in aliases.items() for board, alias in own.items()}
-    scores: dict[str, dict[str, float]] = {}
-    unranked: dict[str, tuple[str, ...]] = {}
+    found: dict[str, dict[str, Entry]] = defaultdict(dict)
     for pin in pins:
         for entry in boards[pin.board].ranking.entries:
-            model = main_ids.get((pin.board, entry.model), entry.model)
-            own = scores.setdefault(model, {})
-            if entry.rank and entry.score is not None:
-                own[pin.board] = boards[pin.board].figure.merit(entry.score)
-            else:
-                unranked[model] = (*unranked.get(model, ()), pin.board)
-    return Suite(pins=pins, scores=dict(sorted(scores.items())), unranked=unranked, aliases=aliases)
+            found[main_ids.get((pin.board, entry.model), entry.model)][pin.board] = entry
+    return dict(sorted(found.items()))
 
 
 def _method(build: Build) -> str:
@@ -96,25 +96,25 @@ def _doubles(build: Build, catalog: Catalog) -> Iterator[Problem]:
             yield Problem(catalog.sources[main_id].at("aliases"), what, fix)
 
 
-def rank_suite(suite: Suite, boards: Mapping[str, Build], cache: Cache) -> Ranking:
-    """`boards` holds the pinned builds."""
-    complete = [model for model in suite.scores if suite.ranks(model)]
-    standings = Standings(combined(_evidence(suite, boards, complete, cache), complete))
-    others = sorted(suite.scores.keys() - set(complete), key=lambda model: (-len(suite.scores[model]), model))
-    parts = {model: _board_entries(suite, boards, model) for model in suite.scores}
-    entries = [
-        *(_ranked(suite, model, parts[model], standings.places[model]) for model in standings.order),
-        *(_unranked(suite, model, parts[model]) for model in others),
-    ]
+def rank_suite(suite: Suite, boards: Boards, cache: Cache) -> Ranking:
+    parts, shares = _entries(suite.pins, suite.aliases, boards), suite.shares
+    complete = list(filter(suite.ranks, parts))
+    evidence = ((pin.weight, _evidence(suite, boards[pin.board], cache)) for pin in suite.pins if complete)
+    standings = Standings(combined(evidence, complete))
+    others = sorted(parts.keys() - set(complete), key=lambda model: (-len(suite.scores[model]), model))
+    entries = []
+    for model in (*standings.order, *others):
+        own, place = parts[model].values(), standings.places.get(model)
+        counts = {name: sum(getattr(entry, name) for entry in own) for name in ("tests", "missing")}
+        figures = _figures(parts[model], suite.scores[model], shares, place)
+        entries.append(Entry(model=model, **counts, **figures))
+    rankings = {board: build.ranking for board, build in boards.items()}
     return Ranking(
-        tests={
-            state: sum(boards[p.board].ranking.tests[state] for p in suite.pins)
-            for state in get_args(TestState)
-        },
+        tests={state: sum(each.tests[state] for each in rankings.values()) for state in get_args(TestState)},
         entries=tuple(entries),
         categories={},
         profiles={
-            model: _profile([boards[board].ranking.profiles[entry.model] for board, entry in own.items()])
+            model: _profile([rankings[board].profiles[entry.model] for board, entry in own.items()])
             for model, own in parts.items()
         },
         pairs=standings.pairs,
@@ -122,63 +122,38 @@ def rank_suite(suite: Suite, boards: Mapping[str, Build], cache: Cache) -> Ranki
     )
 
 
-def _evidence(
-    suite: Suite, boards: Mapping[str, Build], models: Sequence[str], cache: Cache
-) -> Iterator[tuple[float, Evidence]]:
-    """Of each board, with the models under their main ids."""
-    for pin in suite.pins if models else ():
-        evidence = cache.once(["evidence", pin.digest], partial(evidence_of, boards[pin.board]))
-        main_ids = {suite.id_on(pin.board, model): model for model in models}
-        named = [main_ids.get(model, model) for model in evidence.models]
-        # The published scores decide the order. A build of an older revision may have averaged otherwise.
-        ranking, figure = boards[pin.board].ranking, boards[pin.board].figure
-        entries = (ranking.entries[ranking.positions[model]] for model in evidence.models)
-        scores = np.array([figure.merit(entry.score or 0) for entry in entries])
-        yield pin.weight, replace(evidence, models=named, scores=scores)
+def _evidence(suite: Suite, build: Build, cache: Cache) -> Evidence:
+    """Of one board, with the models under their main ids."""
+    board, kept = build.board, cache.part(f"scores-{build.board}")  # spared while the board is unchanged
+    found = kept.once(["evidence", manifest_digest(build)], lambda: evidence_of(build))
+    main_ids = {own[board]: model for model, own in suite.aliases.items() if board in own}
+    models = [main_ids.get(model, model) for model in found.models]
+    # The published scores decide the order. A build of an older revision may have averaged otherwise.
+    return replace(found, models=models, scores=np.array([suite.scores[model][board] for model in models]))
 
 
-def _board_entries(suite: Suite, boards: Mapping[str, Build], model: str) -> dict[str, Entry]:
-    rankings = {
-        board: boards[board].ranking for board in (*suite.scores[model], *suite.unranked.get(model, ()))
-    }
-    return {
-        board: each.entries[each.positions[suite.id_on(board, model)]] for board, each in rankings.items()
-    }
+def _figures(
+    parts: Mapping[str, Entry], scores: Mapping[str, float], shares: Mapping[str, float], place: Place | None
+) -> dict[str, Any]:
+    """Those of a model's Entry, from its entries and its scores on the boards."""
+    weights = [shares[board] for board in parts]
 
+    def mean(values: Sequence[Any]) -> Any:
+        return None if None in values else sum(map(mul, weights, values))
 
-def _ranked(suite: Suite, model: str, parts: Mapping[str, Entry], place: Place) -> Entry:
-    shares = suite.shares
-
-    def mean(values: Mapping[str, Any]) -> Any:
-        return None if None in values.values() else sum(shares[board] * v for board, v in values.items())
-
-    means = {name: mean({board: getattr(entry, name) for board, entry in parts.items()}) for name in _MEANS}
-    bounds, scores = None, suite.scores[model]
+    means = {name: mean([getattr(entry, name) for entry in parts.values()]) for name in _MEANS}
+    if not place:  # a mean of some of the boards could not be compared with the others
+        return {"rank": None, "score": None, "effective": None, "coverage": means["coverage"]}
     if any(entry.bounds for entry in parts.values()):
-        ends = {board: entry.bounds or (scores[board],) * 2 for board, entry in parts.items()}
-        bounds = tuple(mean({board: end[side] for board, end in ends.items()}) for side in (0, 1))
-    return Entry(model=model, score=mean(scores), bounds=bounds, **place._asdict(), **means, **_counts(parts))
-
-
-def _unranked(suite: Suite, model: str, parts: Mapping[str, Entry]) -> Entry:
-    """No score: a mean of some of the boards could not be compared with the others."""
-    shares = suite.shares
-    coverage = sum(shares[board] * entry.coverage for board, entry in parts.items())
-    return Entry(model=model, rank=None, score=None, effective=None, coverage=coverage, **_counts(parts))
-
-
-def _counts(parts: Mapping[str, Entry]) -> dict[str, Any]:
-    return {name: sum(getattr(entry, name) for entry in parts.values()) for name in ("tests", "missing")}
+        ends = (entry.bounds or (scores[board],) * 2 for board, entry in parts.items())
+        means["bounds"] = tuple(map(mean, zip(*ends, strict=True)))
+    return {"score": mean([scores[board] for board in parts]), **place._asdict(), **means}
 
 
 def _profile(profiles: Sequence[Profile]) -> Profile:
-    outcomes, statuses = Counter[str](), Counter[str]()
-    for profile in profiles:
-        outcomes.update(profile.outcomes)
-        statuses.update(profile.statuses)
     return Profile(
         runs=sum(profile.runs for profile in profiles),
-        outcomes=dict(sorted(outcomes.items())),
-        statuses=dict(sorted(statuses.items())),
+        outcomes=merged([profile.outcomes for profile in profiles]),
+        statuses=merged([profile.statuses for profile in profiles]),
         self_judged=any(profile.self_judged for profile in profiles),
     )
