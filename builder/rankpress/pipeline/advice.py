@@ -15,102 +15,22 @@ from rankpress.scoring.compiled import CRASHED
 from rankpress.scoring.judged_answers import run_of, subject
 from rankpress.scoring.verdict_lookup import agreed_labels
 
+_Notes = Iterator[tuple[str, str]]  # what is the matter, and the fix
+
 
 def advice(build: Build) -> Iterator[Problem]:
-    folder, ranking = BOARDS / build.board, build.ranking
-    runs = Place(str(folder / "runs"))
-    if build.snapshot.settings.ranks_by_votes:
-        yield from _unplaced(build)
-    elif not ranking.entries:
-        yield Problem(runs, "the board has no runs.", "Put the models' answers there.")
-    elif ranking.tests["no_rule"] == sum(ranking.tests.values()):
-        fix = "Give the tests a rule, or name one for all of them under rule in board.yml."
-        yield Problem(Place(str(folder / "tests")), "no test counts, so no model is ranked.", fix)
-    elif ranking.tests["scored"]:
-        yield from _incomplete(build, runs)
-    yield from _second_opinions(build, runs)
-    for model, profile in ranking.profiles.items():
-        if profile.runs and "ok" not in profile.statuses:
-            what = f"every run of {model} failed: {', '.join(profile.statuses)}."
-            yield Problem(
-                runs, what, "If they did not fail, check its status, error and done_reason columns."
-            )
-    labelled = {subject(run_of(label)) for label in build.snapshot.labels}
-    for test, _ in sorted(labelled - agreed_labels(build.snapshot.labels).keys()):
-        what = f"the labels on an answer to test {test} are tied, so they are ignored."
-        yield Problem(Place(str(folder / "labels")), what, "Correct one of them, or add another.")
-    if waiting := ranking.tests["not_counted"]:
-        what = f"tests that are not counted yet: {waiting}."
-        fix = "A test counts once more than half of the active models with full runs have run it."
-        yield Problem(runs, what, fix)
-    for test, models in build.changes.outdated.items():
-        what = f"the prompt of test {test} changed, but the runs of {', '.join(models)} did not."
-        yield Problem(runs, what, "Run the test again, or go back to the prompt that was answered.")
-    yield from _on_rules(build)
-    yield from _on_judge(build)
-
-
-def _unplaced(build: Build) -> Iterator[Problem]:
-    place = Place(str(BOARDS / build.board / "votes"))
-    if not build.ranking.votes:
-        fix = "Put votes there, or set baseline and judge in board.yml and run: rankpress judge"
-        yield Problem(place, "no vote counts, so no model is ranked.", fix)
-        return
-    for entry in build.ranking.entries:
-        if entry.unplaced:
-            fix = "Add its missing runs or verdicts." if entry.unplaced == "coverage" else "Add votes on it."
-            yield Problem(place, f"{entry.model} is unranked. {UNPLACED[entry.unplaced].worded()}", fix)
-
-
-def _incomplete(build: Build, place: Place) -> Iterator[Problem]:
-    settings = build.snapshot.settings
-    lacks, worst = (
-        ("value", "counts as the worst value")
-        if settings.rank_by in settings.measures
-        else ("run", "scores 0")
-    )
-    ranked = [entry for entry in build.ranking.entries if entry.rank]
-    if settings.reported and 0 < len(unsure := [e.model for e in ranked if not e.interval]) < len(ranked):
-        what = f"{unsure[0]} has a total without n or standard_error, so no model gets a rank range."
-        yield Problem(place, what, f"Add either to every total. Models that lack one: {len(unsure)}.")
-    for entry in build.ranking.entries:
-        if entry.coverage < 1 - TIE and ranking_metric(settings).needs_every_test:
-            what = f"{entry.model} is unranked: {settings.rank_by} needs a {lacks} on every counted test."
-            yield Problem(place, what, "Add its missing runs. `rankpress check` names the tests.")
-        elif entry.rank is None and not suffices(entry.coverage, settings):
-            what = f"{entry.model} is unranked: its coverage of {entry.coverage:.1%} is under min_coverage."
-            yield Problem(
-                place, what, "Add its missing runs or verdicts, or lower min_coverage in board.yml."
-            )
-        elif entry.rank and entry.missing:
-            what = f"counted tests that {entry.model} has not run, each of which {worst}: {entry.missing}."
-            yield Problem(place, what, "Add its missing runs. `rankpress check` names the tests.")
-        for name in (name for name, value in entry.metrics.items() if value is None):
-            needed = metric(name, settings).repeats
-            lacking = "no rank and no" if name == build.ranking.rank_by else "no"
-            if name == "majority" and entry.effective is not None:
-                what = f"{entry.model} has {lacking} majority: its wrong answers cannot be compared."
-                yield Problem(
-                    place, what, "Give each run its final answer as output, or the rule an extract."
-                )
-            elif needed > 1 and (tests := tests_with_fewer_runs(build, entry.model, needed, at_least=1)):
-                what = f"{entry.model} has {lacking} {name}: it has under {needed} repeats of {_some(tests)}."
-                yield Problem(place, what, f"Run each test at least {needed} times.")
-
-
-def _second_opinions(build: Build, place: Place) -> Iterator[Problem]:
-    for model, profile in build.ranking.profiles.items():
-        if profile.disagreements:
-            counts = f"{profile.disagreements} of {profile.second_opinions} runs"
-            tests = list(dict.fromkeys(each.test for each in disagreements(build, model)))
-            what = f"the rule disagrees with the recorded score on {counts} of {model}: {_some(tests)}."
-            fix = "The rule's score counts. To use the recorded one, set rule: recorded."
-            yield Problem(place, what, fix)
-
-
-def _some(tests: Sequence[str]) -> str:
-    more = f" and {len(tests) - 5} more" if len(tests) > 5 else ""
-    return f"{'test' if len(tests) == 1 else 'tests'} {', '.join(tests[:5])}{more}"
+    # Each with the place in the board's folder that its notes point to.
+    for notes, place in (
+        (_on_votes, "votes"),
+        (_on_tests, "tests"),
+        (_on_gaps, "runs"),
+        (_on_runs, "runs"),
+        (_on_labels, "labels"),
+        (_on_rules, ""),
+        (_on_pairs, "board.yml"),
+        (_on_judge, "board.yml"),
+    ):
+        yield from (Problem(Place(str(BOARDS / build.board / place)), *note) for note in notes(build))
 
 
 def disclosures(history: Sequence[Build], build: Build) -> Iterator[Problem]:
@@ -122,8 +42,89 @@ def disclosures(history: Sequence[Build], build: Build) -> Iterator[Problem]:
         yield Problem(Place(str(BOARDS / build.board / "tests")), what, fix)
 
 
-def _on_rules(build: Build) -> Iterator[Problem]:
-    place = Place(str(BOARDS / build.board))
+def _on_votes(build: Build) -> _Notes:
+    if build.snapshot.settings.ranks_by_votes and not build.ranking.votes:
+        fix = "Put votes there, or set baseline and judge in board.yml and run: rankpress judge"
+        yield "no vote counts, so no model is ranked.", fix
+        return
+    for entry in build.ranking.entries:
+        if entry.unplaced:
+            fix = "Add its missing runs or verdicts." if entry.unplaced == "coverage" else "Add votes on it."
+            yield f"{entry.model} is unranked. {UNPLACED[entry.unplaced].worded()}", fix
+
+
+def _on_tests(build: Build) -> _Notes:
+    ranking, has_rules = build.ranking, build.ranking.tests["no_rule"] < sum(build.ranking.tests.values())
+    if ranking.entries and not (has_rules or build.snapshot.settings.ranks_by_votes):
+        fix = "Give the tests a rule, or name one for all of them under rule in board.yml."
+        yield "no test counts, so no model is ranked.", fix
+
+
+def _on_gaps(build: Build) -> _Notes:
+    settings, entries = build.snapshot.settings, build.ranking.entries
+    if not (entries or settings.ranks_by_votes):
+        yield "the board has no runs.", "Put the models' answers there."
+    if settings.ranks_by_votes or not build.ranking.tests["scored"]:
+        return
+    is_measure = settings.rank_by in settings.measures
+    lacks, worst = ("value", "counts as the worst value") if is_measure else ("run", "scores 0")
+    ranked = [entry for entry in entries if entry.rank]
+    if settings.reported and 0 < len(unsure := [e.model for e in ranked if not e.interval]) < len(ranked):
+        what = f"{unsure[0]} has a total without n or standard_error, so no model gets a rank range."
+        yield what, f"Add either to every total. Models that lack one: {len(unsure)}."
+    add_runs = "Add its missing runs. `rankpress check` names the tests."
+    for entry in entries:
+        model = entry.model
+        if entry.coverage < 1 - TIE and ranking_metric(settings).needs_every_test:
+            yield f"{model} is unranked: {settings.rank_by} needs a {lacks} on every counted test.", add_runs
+        elif entry.rank is None and not suffices(entry.coverage, settings):
+            what = f"{model} is unranked: its coverage of {entry.coverage:.1%} is under min_coverage."
+            yield what, "Add its missing runs or verdicts, or lower min_coverage in board.yml."
+        elif entry.rank and entry.missing:
+            yield f"counted tests that {model} has not run, each of which {worst}: {entry.missing}.", add_runs
+        for name in (name for name, value in entry.metrics.items() if value is None):
+            needed = metric(name, settings).repeats
+            lacking = "no rank and no" if name == build.ranking.rank_by else "no"
+            if name == "majority" and entry.effective is not None:
+                what = f"{model} has {lacking} majority: its wrong answers cannot be compared."
+                yield what, "Give each run its final answer as output, or the rule an extract."
+            elif needed > 1 and (tests := tests_with_fewer_runs(build, model, needed, at_least=1)):
+                what = f"{model} has {lacking} {name}: it has under {needed} repeats of {_some(tests)}."
+                yield what, f"Run each test at least {needed} times."
+
+
+def _on_runs(build: Build) -> _Notes:
+    for model, profile in build.ranking.profiles.items():
+        if profile.disagreements:
+            counts = f"{profile.disagreements} of {profile.second_opinions} runs"
+            tests = list(dict.fromkeys(each.test for each in disagreements(build, model)))
+            what = f"the rule disagrees with the recorded score on {counts} of {model}: {_some(tests)}."
+            yield what, "The rule's score counts. To use the recorded one, set rule: recorded."
+        if profile.runs and "ok" not in profile.statuses:
+            what = f"every run of {model} failed: {', '.join(profile.statuses)}."
+            yield what, "If they did not fail, check its status, error and done_reason columns."
+    if waiting := build.ranking.tests["not_counted"]:
+        fix = "A test counts once more than half of the active models with full runs have run it."
+        yield f"tests that are not counted yet: {waiting}.", fix
+    for test, models in build.changes.outdated.items():
+        what = f"the prompt of test {test} changed, but the runs of {', '.join(models)} did not."
+        yield what, "Run the test again, or go back to the prompt that was answered."
+
+
+def _some(tests: Sequence[str]) -> str:
+    more = f" and {len(tests) - 5} more" if len(tests) > 5 else ""
+    return f"{'test' if len(tests) == 1 else 'tests'} {', '.join(tests[:5])}{more}"
+
+
+def _on_labels(build: Build) -> _Notes:
+    labelled = {subject(run_of(label)) for label in build.snapshot.labels}
+    for test, _ in sorted(labelled - agreed_labels(build.snapshot.labels).keys()):
+        what = f"the labels on an answer to test {test} are tied, so they are ignored."
+        yield what, "Correct one of them, or add another."
+
+
+def _on_rules(build: Build) -> _Notes:
+    trial = f"To see its results, run: rankpress check {build.board} --rule"
     for report in failed_rules(build.calibration, build.snapshot.settings):
         found = report.agreement
         what = (
@@ -131,76 +132,58 @@ def _on_rules(build: Build) -> Iterator[Problem]:
             f"{found.false_rejects:,} of {found.passed.of:,} right answers and accepts "
             f"{found.false_accepts:,} of {found.caught.of:,} wrong ones."
         )
-        yield Problem(place, what, f"Correct the rule or the labels. {_trial(build, report.rule)}")
+        yield what, f"Correct the rule or the labels. {trial} {report.rule}"
     for strict in build.ranking.strict_rules:
         what = (
             f"rule {strict.rule} rejects about {strict.rejected:,} of {strict.answers:,} answers although "
             f"they hold the reference, and is marked so on the site. It affects {strict.model} most."
         )
-        fix = f"Unless it is meant to be this strict, use the rule answer. {_trial(build, strict.rule)}"
-        yield Problem(place, what, fix)
+        yield what, f"Unless it is meant to be this strict, use the rule answer. {trial} {strict.rule}"
     for model, profile in build.ranking.profiles.items():
         results = build.results(model) if profile.outcomes.get("unscored") else ()
         if crashed := [each for each in results if any(why.id == CRASHED for why in each.reasons())]:
-            tests = ", ".join(list(dict.fromkeys(each.test for each in crashed))[:5])
-            what = (
-                f"a check failed on answers of {model}, which have no score: {len(crashed)}, as on {tests}."
-            )
-            yield Problem(place, what, "This is a bug in rankpress. Please report it with one such answer.")
-
-
-def _trial(build: Build, rule: str) -> str:
-    return f"To see its results, run: rankpress check {build.board} --rule {rule}"
+            count, tests = len(crashed), ", ".join(list(dict.fromkeys(each.test for each in crashed))[:5])
+            what = f"a check failed on answers of {model}, which have no score: {count}, as on {tests}."
+            yield what, "This is a bug in rankpress. Please report it with one such answer."
 
 
 def _why_untrusted(*states: str) -> str:
     return "failed its check" if "failed" in states else "follows one that failed and is not checked yet"
 
 
-def _on_pairs(build: Build) -> Iterator[Problem]:
+def _on_pairs(build: Build) -> _Notes:
     if not (judge := build.vote_report.judge) or build.ranking.votes is None:
         return
-    place, review = Place(str(BOARDS / build.board / "board.yml")), f"rankpress review {build.board} --pairs"
+    review, again = f"rankpress review {build.board} --pairs", f"rankpress judge {build.board}"
     if not judge.trusted:
         what = f"the judge {_why_untrusted(judge.state)}, so its votes do not count."
-        yield Problem(place, what, f"Try a better one, and vote: {review}")
+        yield what, f"Try a better one, and vote: {review}"
     elif judge.state == "unchecked":
         what = "the judge's votes are unchecked, and are marked so on the site."
-        yield Problem(place, what, f"Vote on some of its pairs: {review}")
+        yield what, f"Vote on some of its pairs: {review}"
     if judge.errors:
-        fix = f"Try them again with: rankpress judge {build.board}"
-        yield Problem(place, f"pairs of answers with a judge error: {judge.errors}.", fix)
+        yield f"pairs of answers with a judge error: {judge.errors}.", f"Try them again with: {again}"
 
 
-def _on_judge(build: Build) -> Iterator[Problem]:
-    yield from _on_pairs(build)
-    if not build.calibration.judges:
+def _on_judge(build: Build) -> _Notes:
+    if not (judges := build.calibration.judges):
         return
-    board, judge = build.board, build.calibration.judges[0]
-    place = Place(str(BOARDS / board / "board.yml"))
+    review, again = f"rankpress review {build.board}", f"rankpress judge {build.board}"
     if not build.calibration.trusted:
-        why = _why_untrusted(judge.state, *judge.states.values())
+        why = _why_untrusted(judges[0].state, *judges[0].states.values())
         what = f"the judge {why}, so its tests are untrusted and do not count."
-        yield Problem(
-            place, what, f"Try a better model, prompt or rubric, and label answers: rankpress review {board}"
-        )
+        yield what, f"Try a better model, prompt or rubric, and label answers: {review}"
     if untrusted := ", ".join(build.calibration.untrusted_rubrics):
         what = f"the judge is not trusted on these rubrics, so their tests do not count: {untrusted}."
-        yield Problem(
-            place, what, f"Try a better model or rubric, and label answers: rankpress review {board}"
-        )
+        yield what, f"Try a better model or rubric, and label answers: {review}"
     if build.calibration.unchecked:
         what = "the judge is unchecked, and is marked so on the site."
-        yield Problem(place, what, f"Label some right and some wrong answers: rankpress review {board}")
-    if unjudged := sum(each.unjudged for each in build.calibration.judges):
-        yield Problem(
-            place, f"labelled answers without a verdict: {unjudged}.", f"Run: rankpress judge {board}"
-        )
+        yield what, f"Label some right and some wrong answers: {review}"
+    if unjudged := sum(each.unjudged for each in judges):
+        yield f"labelled answers without a verdict: {unjudged}.", f"Run: {again}"
     for model, profile in build.ranking.profiles.items():
         if profile.self_judged:
-            yield Problem(
-                place, f"the judge grades its own model, {model}.", "Prefer a judge that is not ranked."
-            )
+            yield f"the judge grades its own model, {model}.", "Prefer a judge that is not ranked."
         if faults := profile.outcomes.get("judge_error", 0) + profile.outcomes.get("anomaly", 0):
             what = f"answers of {model} with a judge error or an anomaly: {faults}."
-            yield Problem(place, what, f"Try them again with: rankpress judge {board}")
+            yield what, f"Try them again with: {again}"
