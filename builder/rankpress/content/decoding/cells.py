@@ -41,7 +41,7 @@ def name_text(text: str) -> str:
 
 
 def is_set(value: Any) -> bool:
-    return as_text(value).strip().lower() in ("true", "yes", "y", "x", "1", "1.0", "wahr", "ja")
+    return as_text(value).strip().lower() in ("true", "t", "yes", "y", "on", "x", "1", "1.0", "wahr", "ja")
 
 
 def prompt_id(prompt: Any) -> str:

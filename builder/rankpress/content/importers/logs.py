@@ -1,14 +1,9 @@
-"""What importers share: their types, reading a log, shuffled options, and names for a model's settings."""
+"""What importers share: their types, reading a log, and the texts that they make of it."""
 
 import json
-import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from rankpress.content.decoding.json_files import JsonKind, json_values
@@ -18,18 +13,15 @@ from rankpress.model.problems import ContentError, Problem
 MAX_LOG_BYTES = 1_000_000_000  # of a log that must be loaded whole
 _DECODER = json.JSONDecoder()
 _MAX_ERROR_CHARS = 300
-_OPTION_START = re.compile(r"\n[A-Z]\) ")  # as with_options writes them
-_LETTERS = r"\(?([A-Z](?:\s*,\s*[A-Z])*|[A-Z]+)\b"
-_MARKED = re.compile(rf"(?i:answer)\s*:[\s*$]*{_LETTERS}")
-_BARE = re.compile(rf"\s*{_LETTERS}[).\s]*")
-_MAX_VALUE_CHARS = 24
 _MAX_LABEL_CHARS = 80
-
-_Settings = dict[str, str]
+_SPOKEN = ("text", "input_text", "output_text", "refusal")
 
 
 class Answer(NamedTuple):
-    """A run with its test, both under the column names of rankpress. None is an empty cell."""
+    """A run with its test, both under the column names of rankpress. None is an empty cell.
+
+    The run's `error` is the log's own text or object.
+    """
 
     task: str  # empty where the log knows none
     item: str  # the test's id within its task
@@ -49,15 +41,10 @@ class LeftOut(NamedTuple):
     many: int = 1
 
 
-class Remark(NamedTuple):
-    text: str  # a sentence for the report
+Log = Iterator[Answer | LeftOut | str]  # a text is a sentence for the report
 
 
-Log = Iterator[Answer | LeftOut | Remark]
-
-
-@dataclass(frozen=True)
-class Importer:
+class Importer(NamedTuple):
     title: str  # of one log, with its article
     hint: str  # which file that is
     suffixes: tuple[str, ...]
@@ -102,15 +89,11 @@ def content_text(content: Any) -> str:
     return "" if content is None else str(content)
 
 
-_SPOKEN = ("text", "input_text", "output_text", "refusal")
-
-
-def prompt_text(prompt: Any, system: Any = None) -> str:
+def prompt_text(prompt: Any) -> str:
     """A lone user message as it is, and a conversation with each message's role."""
     if not isinstance(prompt, list):
-        prompt = [{"role": "user", "content": prompt}]
-    messages = [("system", content_text(system))]
-    messages += [(message.get("role"), content_text(message.get("content"))) for message in prompt]
+        return content_text(prompt)
+    messages = [(message.get("role"), content_text(message.get("content"))) for message in prompt]
     said = [(role, text) for role, text in messages if text]
     if len(said) == 1 and said[0][0] == "user":
         return said[0][1]
@@ -127,18 +110,13 @@ def with_options(prompt: str, options: Iterable[tuple[str, str]]) -> str:
     return "\n\n".join(filter(None, [prompt, "\n".join(f"{letter}) {text}" for letter, text in options)]))
 
 
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def error_text(error: Any) -> str:
     """The start of an error, without a traceback."""
     while isinstance(error, dict) and isinstance(error.get("error"), dict):
         error = error["error"]
     if isinstance(error, dict):
-        error = ": ".join(
-            str(part) for part in (error.get("code") or error.get("type"), error.get("message")) if part
-        )
+        parts = error.get("code") or error.get("type"), error.get("message")
+        error = ": ".join(str(part) for part in parts if part)
     return str(error or "error")[:_MAX_ERROR_CHARS]
 
 
@@ -151,103 +129,8 @@ def total(usage: dict[str, Any], *keys: str) -> int | None:
     return sum(counts) if counts else None
 
 
-def question_key(prompt: str, expected: Sequence[str]) -> int:
-    """Equal for two tests that differ only in the order of their options."""
-    stem, options = _split(prompt, expected)
-    if not any(is_right for _, is_right, _ in options):
-        return hash(repr((prompt, expected)))
-    return hash(repr((stem, [(text, is_right) for text, is_right, _ in options])))
-
-
-def letter_changes(log: tuple[str, Sequence[str]], board: tuple[str, Sequence[str]]) -> dict[str, str]:
-    """From the log's letters to the board's. Each is a prompt with its expected answers."""
-    if question_key(*log) != question_key(*board):
-        return {}
-    return {old: new for (*_, old), (*_, new) in zip(_split(*log)[1], _split(*board)[1], strict=True)}
-
-
-def _split(prompt: str, expected: Sequence[str]) -> tuple[str, list[tuple[str, bool, str]]]:
-    """The question, and for each option in a fixed order: its text, whether it is right, and its letter."""
-    stem, *options = _OPTION_START.split(prompt)
-    right = _letters([text for text in map(str, expected) if _BARE.fullmatch(text)])
-    lettered = zip(options, ascii_uppercase, strict=False)
-    return stem, sorted((text, letter in right, letter) for text, letter in lettered)
-
-
-def relettered(output: str, changes: dict[str, str]) -> str:
-    """The chosen options under the board's letters. The reply as it was stays in the run's messages."""
-    if not output.strip() or all(old == new for old, new in changes.items()):
-        return output
-    bare = _BARE.fullmatch(output)
-    chosen = _letters(_MARKED.findall(output)[-1:] or ([bare[1]] if bare else []))
-    if not chosen or not chosen <= changes.keys():
-        return "ANSWER: none"
-    return f"ANSWER: {', '.join(sorted(changes[letter] for letter in chosen))}"
-
-
-def _letters(texts: Sequence[str]) -> set[str]:
-    return set(re.findall("[A-Z]", "".join(map(str, texts))))
-
-
-class Variants:
-    """One model under two settings is two rows. This names them, by the logs at hand and earlier imports."""
-
-    def __init__(self) -> None:
-        self._seen: dict[tuple[str, str], list[_Settings]] = defaultdict(list)
-        self._names: dict[str, str] = {}
-        self.renamed: set[str] = set()  # the names that this import gave
-
-    def see(self, answer: Answer) -> None:
-        if answer.settings is not None:
-            self._seen[answer.run["model"], answer.task].append(_short(answer.settings))
-
-    def recall(self, note: str) -> None:
-        """Takes what `note` wrote. The owner may have edited it."""
-        with suppress(ValueError, LookupError, TypeError):
-            data = json.loads(note)
-            model, task, settings = data["model"], data["task"], dict(data["settings"])
-            self._seen[model, task].append(settings)
-            self._names[_key(model, task, settings)] = str(data["name"])
-
-    def name(self, answer: Answer) -> str:
-        """The model's name, with the settings in which it differs from its other runs of the task."""
-        model: str = answer.run["model"] or ""
-        if answer.settings is None or not model:
-            return model
-        own = _short(answer.settings)
-        if (key := _key(model, answer.task, own)) not in self._names:
-            others = self._seen[model, answer.task]
-            differing = {
-                name for other in others for name in {*own, *other} if own.get(name) != other.get(name)
-            }
-            self._names[key] = labelled(model, {name: own.get(name, "default") for name in differing})
-            if differing:
-                self.renamed.add(self._names[key])
-        return self._names[key]
-
-    def note(self, answer: Answer) -> str | None:
-        """For the board to keep beside a run, so that a later import can compare its settings."""
-        if answer.settings is None:
-            return None
-        described = {"model": answer.run["model"], "task": answer.task, "settings": _short(answer.settings)}
-        return json.dumps(described | {"name": self.name(answer)}, ensure_ascii=False)
-
-
 def labelled(model: str, settings: Mapping[str, Any]) -> str:
     label = ", ".join(f"{name}={value}" for name, value in sorted(settings.items()))
     if len(label) > _MAX_LABEL_CHARS:
         label = f"settings #{digest(label)[:6]}"
     return f"{model} ({label})" if label else model
-
-
-def _short(settings: Mapping[str, Any]) -> _Settings:
-    """A long value, such as a system prompt, is known by its hash."""
-    texts = {name: as_text(value) for name, value in sorted(settings.items()) if value is not None}
-    return {
-        name: text if len(text) <= _MAX_VALUE_CHARS else f"#{digest(ascii(text))[:6]}"
-        for name, text in texts.items()
-    }
-
-
-def _key(model: str, task: str, settings: _Settings) -> str:
-    return repr((model, task, sorted(settings.items())))

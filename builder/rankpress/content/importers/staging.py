@@ -2,13 +2,21 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-_BUFFER_CHARS = 20_000_000
+_BUFFER_BYTES = 20_000_000
 _FILE_BYTES = 45_000_000  # GitHub warns of files over 50 MB, and refuses those over 100 MB
+
+
+@dataclass
+class _File:
+    name: str  # within the board
+    path: Path  # until it is moved there
+    size: int = 0
+    unwritten: list[bytes] = field(default_factory=list)
 
 
 class Staging:
@@ -16,78 +24,53 @@ class Staging:
 
     def __init__(self, folder: Path, scratch: Path, prefix: str) -> None:
         self._folder, self._scratch, self._prefix = folder, scratch, prefix
-        self._tests = scratch / "tests.jsonl"
-        self._runs: dict[str, Path] = {}
-        self._buffers: dict[Path, list[str]] = defaultdict(list)
+        self._files: list[_File] = []
+        self._growing: dict[str | None, _File] = {}  # by model
         self._buffered = 0
 
-    def add_test(self, line: str) -> None:
-        self._add(self._tests, line)
-
-    def add_run(self, model: str, line: str) -> None:
-        if model not in self._runs:
-            self._runs[model] = self._scratch / f"runs-{len(self._runs)}.jsonl"
-        self._add(self._runs[model], line)
-
-    def _add(self, path: Path, line: str) -> None:
-        self._buffers[path].append(line)
+    def add(self, line: bytes, model: str | None = None) -> None:
+        """A run of that model, or without one a test."""
+        file = self._growing.get(model)
+        if not file or file.size + len(line) > _FILE_BYTES:
+            slug = re.sub(r"[^a-z0-9.]+", "-", (model or "").lower())[:80].strip("-.") or "model"
+            name = f"runs/{self._prefix}-{slug}.jsonl" if model else f"tests/{self._prefix}.jsonl"
+            file = self._growing[model] = self._new_file(name)
+        file.unwritten.append(line)
+        file.size += len(line)
         self._buffered += len(line)
-        if self._buffered > _BUFFER_CHARS:
+        if self._buffered > _BUFFER_BYTES:
             self._flush()
 
+    def _new_file(self, name: str) -> _File:
+        self._files.append(file := _File(name, self._scratch / str(len(self._files))))
+        return file
+
     def _flush(self) -> None:
-        for path, lines in self._buffers.items():
-            _append(path, "".join(lines))
-        self._buffers.clear()
+        for file in (file for file in self._files if file.unwritten):
+            with file.path.open("ab") as output:
+                output.writelines(file.unwritten)
+                output.flush()
+                os.fsync(output.fileno())
+            file.unwritten.clear()
         self._buffered = 0
 
-    def commit(self, new_board: Mapping[str, str]) -> list[Path]:
-        """Returns the new files. Runs arrive after the tests that they need.
-
-        `new_board` has the texts of board.yml and its rules, for a board that has no board.yml yet.
-        """
-        self._flush()
-        if not (self._runs or self._tests.exists()):
+    def commit(self, definitions: Mapping[str, str]) -> list[Path]:
+        """Returns the new files. `definitions` has the texts of board.yml and its rules, for a new board."""
+        if not self._files:
             return []
-        # A new board is assembled there too, since a folder without board.yml would stop every build.
+        # A new board is assembled in scratch too, since a folder without board.yml would stop every build.
         root = self._folder if self._folder.exists() else self._scratch / "board"
-        moves = []
-        for name, text in new_board.items() if not (root / "board.yml").exists() else ():
+        for name, text in definitions.items():
             if not (root / name).exists():
-                _append(path := self._scratch / Path(name).name, text)
-                moves.append((path, Path(name)))
-        if self._tests.exists():
-            moves += [(part, Path("tests", f"{self._prefix}.jsonl")) for part in _parts(self._tests)]
-        for model, path in self._runs.items():
-            name = re.sub(r"[^a-z0-9.]+", "-", model.lower())[:80].strip("-.")
-            moves += [
-                (part, Path("runs", f"{self._prefix}-{name or 'model'}.jsonl")) for part in _parts(path)
-            ]
-        written = [_move(path, root / target).relative_to(root) for path, target in moves]
+                self._new_file(name).unwritten.append(text.encode())
+        self._flush()
+        # Each file arrives after those that it needs.
+        self._files.sort(key=lambda file: (file.name not in definitions, file.name.startswith("runs/")))
+        written = [_move(file.path, root / file.name).relative_to(root) for file in self._files]
         if root != self._folder:
             self._folder.parent.mkdir(parents=True, exist_ok=True)
             root.rename(self._folder)
         return [self._folder / path for path in written]
-
-
-def _append(path: Path, text: str) -> None:
-    with path.open("ab") as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _parts(path: Path) -> Iterator[Path]:
-    """The file, split between lines if it is too large for a repository."""
-    if path.stat().st_size <= _FILE_BYTES:
-        yield path
-        return
-    with path.open("rb") as file:
-        for number, lines in enumerate(iter(lambda: file.readlines(_FILE_BYTES), [])):
-            if len(lines) > 1 and len(lines[-1]) > _FILE_BYTES // 10:
-                file.seek(-len(lines.pop()), os.SEEK_CUR)
-            _append(part := path.with_suffix(f".{number}"), b"".join(lines).decode())
-            yield part
 
 
 def _move(path: Path, wanted: Path) -> Path:

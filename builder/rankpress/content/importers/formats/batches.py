@@ -7,28 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rankpress.content.decoding.text_files import refusal
-from rankpress.content.importers.logs import (
-    Answer,
-    Importer,
-    LeftOut,
-    Log,
-    NotALogError,
-    error_text,
-    first_record,
-    moment,
-    prompt_messages,
-    prompt_text,
-    records,
-    total,
-)
+from rankpress.content.importers import logs
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, Log, NotALogError, records
 from rankpress.content.responses import Reply, replies_in
 
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-
-
-class _Provider(NamedTuple):
-    request_key: str  # under which a line of a request file has its request
-    result_keys: tuple[str, ...]  # of which a line of a result file has one
 
 
 class _Request(NamedTuple):
@@ -40,8 +23,9 @@ class _Request(NamedTuple):
 class _Batch:
     """The files that are imported together."""
 
-    def __init__(self, provider: _Provider, files: Sequence[Path]) -> None:
-        self._provider, self._files = provider, files
+    def __init__(self, request_key: str, result_keys: set[str], files: Sequence[Path]) -> None:
+        """A line of a request file has its request under `request_key`. One of results has a result key."""
+        self._request_key, self._result_keys, self._files = request_key, result_keys, files
 
     @cached_property
     def requests(self) -> dict[str, _Request]:
@@ -50,7 +34,7 @@ class _Batch:
             with suppress(NotALogError):
                 for name, request, line in self._requests_in(path):
                     messages = _asked(request)
-                    prompt = prompt_text(messages)
+                    prompt = logs.prompt_text(messages)
                     first = requests.setdefault(name, _Request(prompt, messages, set()))
                     if first.prompt != prompt:
                         what = f"the custom_id {name} stands for another prompt in an earlier request."
@@ -61,9 +45,9 @@ class _Batch:
     def _requests_in(self, path: Path) -> Iterator[tuple[str, dict[str, Any], int]]:
         for record, line in records(path):
             for each in record.get("requests") or [record]:
-                if self._provider.request_key not in each:
+                if self._request_key not in each:
                     return
-                yield str(each["custom_id"]), each[self._provider.request_key], line
+                yield str(each["custom_id"]), each[self._request_key], line
 
     @cached_property
     def models(self) -> set[str]:
@@ -76,10 +60,10 @@ class _Batch:
         return models - {""}
 
     def _answers(self, path: Path) -> Log:
-        first = first_record(path)
-        if self._provider.request_key in first or "requests" in first:
+        first = logs.first_record(path)
+        if self._request_key in first or "requests" in first:
             return
-        if "custom_id" not in first or first.keys().isdisjoint(self._provider.result_keys):
+        if "custom_id" not in first or first.keys().isdisjoint(self._result_keys):
             raise NotALogError
         for record, line in records(path):
             name = str(record["custom_id"])
@@ -107,27 +91,24 @@ class _Batch:
             if len(fitting) != 1 and answer.item in self.requests:
                 # A request names an alias, such as gpt-5, and a result its snapshot: gpt-5-2025-08-07.
                 asked = self.requests[answer.item].models
-                fitting = {
-                    model for model in fitting for alias in asked if _is_snapshot(model, alias)
-                } or asked
+                fitting = {model for model in fitting if _is_snapshot(model, asked)} or asked
             if len(fitting) > 1 and models:
                 yield LeftOut("failed requests that may be any model's; put the request file beside them")
             else:
-                model = min(fitting) if len(fitting) == 1 else None
-                yield answer._replace(
-                    run=answer.run | {"model": model, "date": answer.run.get("date") or date}
-                )
+                answer.run["model"] = min(fitting) if len(fitting) == 1 else None
+                answer.run["date"] = answer.run["date"] or date
+                yield answer
 
 
-def _is_snapshot(model: str, alias: str) -> bool:
-    return model.startswith(alias) and not model.removeprefix(alias).strip("-0123456789")
+def _is_snapshot(model: str, aliases: set[str]) -> bool:
+    return any(model.startswith(alias) and not model[len(alias) :].strip("-0123456789") for alias in aliases)
 
 
 def _asked(request: dict[str, Any]) -> list[Any]:
     prompt = request.get("messages") or request.get("input") or request.get("prompt")
     if isinstance(prompt, list) and not all(isinstance(message, dict) for message in prompt):
         prompt = "\n".join(map(str, prompt))
-    return prompt_messages(prompt, request.get("instructions") or request.get("system"))
+    return logs.prompt_messages(prompt, request.get("instructions") or request.get("system"))
 
 
 def _runs(record: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
@@ -152,21 +133,16 @@ def _runs(record: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
     written = usage.get("completion_tokens", usage.get("output_tokens"))
     run = {
         "model": body.get("model"),
-        "date": moment(body.get("created") or body.get("created_at")),
-        "input_tokens": usage.get("prompt_tokens", total(usage, *_INPUT_TOKENS)),
+        "date": logs.moment(body.get("created") or body.get("created_at")),
+        "input_tokens": usage.get("prompt_tokens", logs.total(usage, *_INPUT_TOKENS)),
         "output_tokens": written if len(replies) == 1 else None,  # the count is that of all choices together
     }
     for position, reply in enumerate(replies):
-        own = {"error": error_text(reply.error)} if reply.error else reply._asdict()
+        own = {"error": reply.error} if reply.error else reply._asdict()
         yield run | own, f"{origin} {position}" if "choices" in body else origin
 
 
-def _importer(title: str, provider: _Provider) -> Importer:
-    hint = "Name the batch's results (.jsonl), or a folder with them, its errors and its requests."
-    return Importer(
-        title, hint, (".jsonl", ".json"), lambda path, batch: batch.read(path), partial(_Batch, provider)
-    )
-
-
-OPENAI = _importer("a result file of an OpenAI batch", _Provider("body", ("response", "error")))
-ANTHROPIC = _importer("a result file of an Anthropic batch", _Provider("params", ("result",)))
+_HINT = "Name the batch's results (.jsonl), or a folder with them, its errors and its requests."
+_importer = partial(Importer, hint=_HINT, suffixes=(".jsonl", ".json"), read=lambda path, it: it.read(path))
+OPENAI = _importer("a result file of an OpenAI batch", survey=partial(_Batch, "body", {"response", "error"}))
+ANTHROPIC = _importer("a result file of an Anthropic batch", survey=partial(_Batch, "params", {"result"}))

@@ -5,19 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.importers.logs import (
-    Answer,
-    Importer,
-    LeftOut,
-    Log,
-    NotALogError,
-    Remark,
-    error_text,
-    first_record,
-    moment,
-    records,
-    with_options,
-)
+from rankpress.content.importers import logs
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, Log, NotALogError, records
 
 _STATE = "scenario_state.json"
 _NOT_THE_TASK = ("model", "model_deployment", "method", "groups")
@@ -29,12 +18,8 @@ _APART = (
 # Classic, Lite, Capabilities and Safety leaderboards: the first that a run has is its main one.
 _MAIN_BY_SCENARIO = {"wmt_14": "bleu_4", "wikifact": "quasi_exact_match", "babi_qa": "quasi_exact_match"}
 _SPECIAL_METRICS = (
-    *(
-        "chain_of_thought_correctness",
-        "ifeval_strict_accuracy",
-        "wildbench_score_rescaled",
-        "omni_math_accuracy",
-    ),
+    *("chain_of_thought_correctness", "ifeval_strict_accuracy"),
+    *("wildbench_score_rescaled", "omni_math_accuracy"),
     *("safety_score", "bbq_accuracy", "program_accuracy", "math_equiv_chain_of_thought", "math_equiv"),
     *("final_number_exact_match", "exact_match_indicator", "f1_set_match", "pass", "test_avg", "rouge_2"),
 )
@@ -48,15 +33,14 @@ _Key = tuple[str, int | None]  # an instance and a trial
 def read(path: Path, files: frozenset[Path]) -> Log:
     if path.name != _STATE and path.with_name(_STATE) in files:
         return
-    state = first_record(path)
+    state = logs.first_record(path)
     if "request_states" not in state:
         raise NotALogError
     adapter, task, stats = state["adapter_spec"], _task(path), _stats(path)
     states = state["request_states"]
     # Results from HELM's cache keep their old times, and yet belong to this run.
-    date = moment(
-        max(((each.get("result") or {}).get("request_datetime") or 0 for each in states), default=0)
-    )
+    times = ((each.get("result") or {}).get("request_datetime") or 0 for each in states)
+    date = logs.moment(max(times, default=0))
     has_test_split = any(each["instance"].get("split") == "test" for each in states)
     scored: set[_Key] = set()
     for each in states:
@@ -78,9 +62,8 @@ def read(path: Path, files: frozenset[Path]) -> Log:
             scored.add(key)
         else:
             run |= _reply(result, adapter["method"])
-        apart = _apart(instance, has_test_split)
-        if apart:
-            yield Remark(_APART)
+        if apart := _apart(instance, has_test_split):
+            yield _APART
         yield Answer(task, item, test | apart, run, test, scores=scores)
 
 
@@ -92,14 +75,13 @@ def _reply(result: dict[str, Any], method: str) -> dict[str, Any]:
     if reason == "unknown" or (reason, method) == ("length", "multiple_choice_joint"):
         reason = None
     elif reason and not re.fullmatch(r"[\w.-]{1,60}", reason):  # some of its clients write a sentence
-        reason = (
-            "content_filter" if re.search("polic|filter|safety|block", reason, re.IGNORECASE) else "other"
-        )
+        is_filtered = re.search("polic|filter|safety|block", reason, re.IGNORECASE)
+        reason = "content_filter" if is_filtered else "other"
     text, thinking = completion.get("text"), (completion.get("thinking") or {}).get("text")
     return {
         "output": text,
         "messages": thinking and [{"role": "assistant", "content": text, "reasoning": thinking}],
-        "error": None if result.get("success", True) else error_text(result.get("error")),
+        "error": None if result.get("success", True) else result.get("error") or "error",
         "done_reason": reason,
         "latency_s": result.get("request_time"),
         "output_tokens": len(completion.get("tokens") or ()) or None,
@@ -124,9 +106,8 @@ def _scores(stats: dict[str, float], task: str, method: str) -> dict[str, float]
 def _task(path: Path) -> str:
     """A run is named like mmlu:subject=law,method=multiple_choice_joint,model=openai_gpt2."""
     spec = path.with_name("run_spec.json")
-    name, _, arguments = (
-        first_record(spec)["name"] if spec.is_file() else path.resolve().parent.name
-    ).partition(":")
+    run = logs.first_record(spec)["name"] if spec.is_file() else path.resolve().parent.name
+    name, _, arguments = run.partition(":")
     kept = [pair for pair in arguments.split(",") if pair and pair.partition("=")[0] not in _NOT_THE_TASK]
     return f"{name}:{','.join(kept)}" if kept else str(name)
 
@@ -140,7 +121,7 @@ def _item(name: str, described: dict[str, Any]) -> str:
 def _test(instance: dict[str, Any], options: dict[str, str]) -> dict[str, Any]:
     right = [each["output"]["text"] for each in instance.get("references") or () if "correct" in each["tags"]]
     return {
-        "prompt": with_options(instance["input"]["text"], options.items()),
+        "prompt": logs.with_options(instance["input"]["text"], options.items()),
         "expected": [letter for letter, text in options.items() if text in right] if options else right,
     }
 

@@ -13,30 +13,17 @@ from statistics import fmean
 from typing import Any
 
 from rankpress.content.decoding.text_files import refusal
-from rankpress.content.importers.logs import (
-    MAX_LOG_BYTES,
-    Answer,
-    Importer,
-    LeftOut,
-    Log,
-    NotALogError,
-    Remark,
-    content_text,
-    error_text,
-    first_record,
-    labelled,
-    prompt_text,
-    total,
-    with_options,
-)
+from rankpress.content.importers import logs
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, Log, NotALogError
 
-MAX_SAMPLE_BYTES = MAX_LOG_BYTES // 4
+MAX_SAMPLE_BYTES = logs.MAX_LOG_BYTES // 4
 _ATTACHMENT = "attachment://"
 _HEADERS = ("header.json", "_journal/start.json")  # a log that is still being written has only the second
 _VALUES = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0, "yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 # A leaderboard always names these, since they make another model of the same weights.
 _IN_THE_NAME = ("reasoning_effort", "reasoning_tokens", "effort")
 _MODEL_ARGS = ("revision", "reasoning_enabled", "enable_thinking")
+_INPUT_TOKENS = ("input_tokens", "input_tokens_cache_read", "input_tokens_cache_write")
 _NO_SETTING = re.compile(r".*(?:retries|timeout|connections|logprobs)|seed|cache.*|batch|extra_headers")
 
 
@@ -44,7 +31,7 @@ def read(path: Path, _: object) -> Log:
     if path.suffix.lower() == ".eval":
         entries = _entries(path)
         return _answers(next(entries), entries)
-    log = first_record(path, json.JSONDecoder(object_hook=_without_events))
+    log = logs.first_record(path, json.JSONDecoder(object_hook=_without_events))
     if not isinstance(log.get("eval"), dict):
         raise NotALogError
     return _answers(log, log.get("samples") or ())
@@ -79,27 +66,28 @@ def _entries(path: Path) -> Iterator[dict[str, Any]]:
                 with archive.open(entries[name]) as entry:
                     yield json.loads(entry.read(size + 1))
     except (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, RuntimeError) as error:
-        raise refusal(
-            path, 0, f"this log is damaged: {error}.", "Copy it again, once it is written."
-        ) from None
+        fix = "Copy it again, once it is written."
+        raise refusal(path, 0, f"this log is damaged: {error}.", fix) from None
 
 
 def _answers(log: dict[str, Any], samples: Iterable[dict[str, Any]]) -> Log:
-    spec = log["eval"]
-    epochs = (spec.get("config") or {}).get("epochs") or 1
+    spec, reported = log["eval"], _headline(log)
+    config = spec.get("config") or {}
+    epochs = config.get("epochs") or 1
     planned = len((spec.get("dataset") or {}).get("sample_ids") or ()) * epochs
     named, settings = _log_settings(log)
-    model, rank_by = labelled(spec["model"], named), _ranking_figure(log)
+    reducer = reported.get("reducer") or next(iter(config.get("epochs_reducer") or ()), "mean")
+    model, rank_by = logs.labelled(spec["model"], named), _ranking_figure(reducer, epochs)
     scores: dict[str, list[float]] = defaultdict(list)
     count = 0
     for sample in samples:
         count += 1
-        if "CancelledError" in error_text(sample.get("error")):
+        if "CancelledError" in logs.error_text(sample.get("error")):
             yield LeftOut("samples that were cancelled before the model had answered")
         elif sample.get("invalidation"):
             yield LeftOut("samples that are marked as invalid")
         else:
-            answer, own = _answer(spec, sample, model), _sample_scores(log, sample)
+            answer, own = _answer(spec, sample, model), _sample_scores(sample, reported)
             if (main := next(iter(own.values()), None)) is not None:
                 scores[answer.item].append(main)
             yield answer._replace(scores=own, settings=settings, rank_by=rank_by)
@@ -107,10 +95,10 @@ def _answers(log: dict[str, Any], samples: Iterable[dict[str, Any]]) -> Log:
         yield LeftOut("logs that hold no samples")
     elif planned > count and log.get("status") != "success":
         yield LeftOut("samples that an unfinished log does not hold", planned - count)
-    elif scores and rank_by == "effective" and (reported := _headline(log)):
+    elif scores and rank_by == "effective" and reported:
         mean = fmean(map(fmean, scores.values()))
         if isinstance(reported["value"], float | int) and abs(mean - reported["value"]) > 1e-6:
-            yield Remark(
+            yield (
                 f"Inspect reports {reported['metric']} {reported['value']:.4g} for {model} "
                 f"on {spec['task']}. The mean of its scores, which counts here, is {mean:.4g}."
             )
@@ -118,7 +106,7 @@ def _answers(log: dict[str, Any], samples: Iterable[dict[str, Any]]) -> Log:
 
 def _test(sample: dict[str, Any], attachments: dict[str, str]) -> dict[str, Any]:
     options = [(chr(ord("A") + at), choice) for at, choice in enumerate(sample.get("choices") or ())]
-    prompt = with_options(prompt_text(_attached(sample["input"], attachments)), options)
+    prompt = logs.with_options(logs.prompt_text(_attached(sample["input"], attachments)), options)
     target = sample.get("target") or []
     expected = [text.strip() for text in (target if isinstance(target, list) else [target])]
     # Several letters mean that all of those options must be chosen. Other targets are alternatives.
@@ -126,11 +114,8 @@ def _test(sample: dict[str, Any], attachments: dict[str, str]) -> dict[str, Any]
     if len(letters) > 1 and set(letters) <= dict(options).keys():
         expected = [", ".join(letters)]
     category = (sample.get("metadata") or {}).get("category")
-    return {
-        "prompt": prompt,
-        "expected": expected,
-        "category": [category] if isinstance(category, str) else [],
-    }
+    categories = [category] if isinstance(category, str) else []
+    return {"prompt": prompt, "expected": expected, "category": categories}
 
 
 def _submitted(message: dict[str, Any]) -> Any:
@@ -165,17 +150,16 @@ def _answer(spec: dict[str, Any], sample: dict[str, Any], model: str) -> Answer:
     whole = (sample.get("model_usage") or {}).get(spec["model"])
     usage = (calls > 1 and whole) or output.get("usage") or whole or {}
     seconds = sample.get("working_time", sample.get("total_time"))
-    error = _model_error(sample)
     run = {
         "model": model,
         "repeat": sample.get("epoch"),
         "date": spec.get("created"),
-        "output": content_text(content),
+        "output": logs.content_text(content),
         "messages": [_with_error(each) for each in _attached(sample.get("messages") or [], attachments)],
-        "error": error and error_text(error),
+        "error": _model_error(sample),
         "done_reason": None if reason == "unknown" else reason,
         "latency_s": (calls > 1 and seconds) or output.get("time") or seconds,
-        "input_tokens": total(usage, "input_tokens", "input_tokens_cache_read", "input_tokens_cache_write"),
+        "input_tokens": logs.total(usage, *_INPUT_TOKENS),
         "output_tokens": usage.get("output_tokens"),
         "cost": usage.get("total_cost"),
     }
@@ -200,7 +184,7 @@ def _attached(value: Any, attachments: dict[str, str]) -> Any:
     return value
 
 
-def _sample_scores(log: dict[str, Any], sample: dict[str, Any]) -> dict[str, float | None]:
+def _sample_scores(sample: dict[str, Any], reported: dict[str, Any]) -> dict[str, float | None]:
     """By name, with the log's headline score first. An object gives one score for each key."""
     found: dict[str, float | None] = {}
     for scorer, score in (sample.get("scores") or {}).items():
@@ -208,7 +192,7 @@ def _sample_scores(log: dict[str, Any], sample: dict[str, Any]) -> dict[str, flo
             found |= {f"{scorer}.{key}": _as_float(item) for key, item in value.items()}
         else:
             found[scorer] = _as_float(value)
-    if reported := _headline(log):
+    if reported:
         scorer, name = reported["scorer"], reported["name"]
         main = scorer if name == scorer or scorer in found else f"{scorer}.{name}"
         if main in found or not any(each.startswith(f"{scorer}.") for each in found):
@@ -216,7 +200,7 @@ def _sample_scores(log: dict[str, Any], sample: dict[str, Any]) -> dict[str, flo
     return found
 
 
-def _headline(log: dict[str, Any]) -> dict[str, Any] | None:
+def _headline(log: dict[str, Any]) -> dict[str, Any]:
     """The entry of the log's results that Inspect shows for it, with the `value` of its first metric."""
     results = log.get("results") or {}
     wanted = results.get("headline") or {}
@@ -225,13 +209,9 @@ def _headline(log: dict[str, Any]) -> dict[str, Any] | None:
         if all(score.get(key) == value for key, value in asked.items() if value):
             metrics = score.get("metrics") or {}
             metric: dict[str, Any] = metrics.get(wanted.get("metric")) or next(iter(metrics.values()), {})
-            return {
-                "scorer": score["name"],
-                **score,
-                "metric": metric.get("name"),
-                "value": metric.get("value"),
-            }
-    return None
+            figure = {"metric": metric.get("name"), "value": metric.get("value")}
+            return {"scorer": score["name"], **score, **figure}
+    return {}
 
 
 def _as_float(value: Any) -> float | None:
@@ -244,19 +224,13 @@ def _as_float(value: Any) -> float | None:
     return None
 
 
-def _ranking_figure(log: dict[str, Any]) -> str:
+def _ranking_figure(reducer: str, epochs: int) -> str:
     """The metric that reduces epochs as the log does. Where there is none, the mean."""
-    config = log["eval"].get("config") or {}
-    epochs = config.get("epochs") or 1
-    reducer = (_headline(log) or {}).get("reducer") or next(iter(config.get("epochs_reducer") or ()), "mean")
-    if epochs > 1 and (found := re.fullmatch(r"pass_(at|k)_(\d+)", reducer)):
+    same = {"max": f"pass_at_{epochs}", f"at_least_{epochs}": f"pass_k_{epochs}"}
+    same["at_least_1"] = same["max"]
+    if epochs > 1 and (found := re.fullmatch(r"pass_(at|k)_(\d+)", same.get(reducer, reducer))):
         return f"pass{'@' if found[1] == 'at' else '^'}{found[2]}"
-    equivalents = {
-        "max": f"pass@{epochs}",
-        "at_least_1": f"pass@{epochs}",
-        f"at_least_{epochs}": f"pass^{epochs}",
-    }
-    return equivalents.get(reducer, "effective") if epochs > 1 else "effective"
+    return "effective"
 
 
 def _log_settings(log: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -268,14 +242,12 @@ def _log_settings(log: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     }
     named = {key: settings.pop(key) for key in _IN_THE_NAME if key in settings}
     settings |= {key: value for key, value in (spec.get("model_args") or {}).items() if key in _MODEL_ARGS}
-    return named, settings | dict(_solver_settings(plan.get("steps") or []))
-
-
-def _solver_settings(steps: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:
-    yield "solver", "+".join(step["solver"] for step in steps)
+    steps = plan.get("steps") or []
+    settings["solver"] = "+".join(step["solver"] for step in steps)
     for step in steps:
         for key, value in step.get("params_passed", step.get("params") or {}).items():
-            yield f"{step['solver']}.{key}", value
+            settings[f"{step['solver']}.{key}"] = value
+    return named, settings
 
 
 IMPORTER = Importer(

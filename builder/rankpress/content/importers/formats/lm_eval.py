@@ -10,18 +10,10 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from rankpress.content.decoding.cells import listed_items
+from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import format_suffix
-from rankpress.content.importers.logs import (
-    Answer,
-    Importer,
-    LeftOut,
-    Log,
-    NotALogError,
-    as_text,
-    first_record,
-    records,
-    with_options,
-)
+from rankpress.content.importers import logs
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, Log, NotALogError, records
 from rankpress.content.references import marked_result
 
 _LABEL = re.compile(r"\(?[A-Z0-9]\)?")
@@ -35,11 +27,8 @@ _MODEL_SETTINGS = ("dtype", "load_in_4bit", "load_in_8bit", "quantization", "ggu
 
 
 def read(path: Path, files: Collection[Path]) -> Log:
-    if format_suffix(path) == ".jsonl" or path.name.startswith("samples"):
-        yield from _samples(path)
-        return
-    results = first_record(path)
-    if "results" not in results:
+    is_samples = format_suffix(path) == ".jsonl" or path.name.startswith("samples")
+    if is_samples or "results" not in (results := logs.first_record(path)):
         yield from _samples(path)
         return
     time = _name_parts(path)["time"]
@@ -71,7 +60,7 @@ def _samples(path: Path) -> Log:
     run = {"model": model, "date": time and f"{parts['day']}T{parts['clock'].replace('-', ':')}"}
     scores: dict[object, dict[str, float]] = {}
     answers: list[Answer | LeftOut] = []
-    filters, seen = _filters(results, task), Counter[object]()
+    filters, seen = _filters(results, task, config), Counter[object]()
     for sample, line in records(path):
         if not scores and not {"doc_id", "resps"} <= sample.keys():
             raise NotALogError
@@ -90,19 +79,16 @@ def _samples(path: Path) -> Log:
         test = {"prompt": prompt, "expected": expected}
         # The prompt is not part of the question: it holds the model's chat template.
         question = [sample.get("doc", prompt), expected]
+        answer = Answer(task, str(sample["doc_id"]), test, run, question, line=line, settings=settings)
         for at, output in enumerate(outputs):
             # A filter makes one answer of all repeats, so there is one score. It goes with the first.
-            graded = {} if at else own
-            item = str(sample["doc_id"])
-            answers.append(
-                Answer(task, item, test, run | {"output": output}, question, "", line, graded, settings)
-            )
+            answers.append(answer._replace(run=run | {"output": output}, scores={} if at else own))
     yield from answers
 
 
-def _filters(results: dict[str, Any], task: str) -> list[str]:
+def _filters(results: dict[str, Any], task: str, config: dict[str, Any]) -> list[str]:
     """From the task's settings, or else from the names of its results, such as exact_match,strict-match."""
-    listed = ((results.get("configs") or {}).get(task) or {}).get("filter_list") or ()
+    listed = config.get("filter_list") or ()
     named = (name.partition(",")[2] for name in (results.get("results") or {}).get(task) or ())
     return [each["name"] for each in listed] or list(dict.fromkeys(filter(None, named)))
 
@@ -120,7 +106,7 @@ def _scores(sample: dict[str, Any], of_filter: str) -> dict[str, float]:
 
 @lru_cache(maxsize=1)  # one results file serves the samples of all its tasks
 def _results(path: Path, _changed: int) -> dict[str, Any]:
-    return first_record(path)
+    return logs.first_record(path)
 
 
 def _model(results: dict[str, Any], config: dict[str, Any]) -> tuple[str | None, dict[str, Any] | None]:
@@ -166,22 +152,17 @@ def _by_likelihood(sample: dict[str, Any], requests: list[list[Any]]) -> _Sample
     """The answer is the likeliest option. Requests without a context serve another metric."""
     asked = [(context, ending) for context, ending, *_ in requests if context or not requests[0][0]]
     replies = [each[0] if isinstance(each[0], list) else each for each in sample["resps"][: len(asked)]]
-    contexts, options = (
-        [as_text(context) for context, _ in asked],
-        [str(ending).strip() for _, ending in asked],
-    )
+    contexts = [as_text(context) for context, _ in asked]
+    options = [str(ending).strip() for _, ending in asked]
     if len(asked) == 1:  # whether the model would have gone on with this text by itself
         return _Sample(contexts[0], options, options if str(replies[0][1]) == "True" else [""], False)
     prompt, expected = contexts[0], _expected(sample, options)
     if len(set(contexts)) > 1:  # as in WinoGrande, the options are contexts, and the target is not in the log
         prompt = os.path.commonprefix(contexts).rpartition(" ")[0]  # noqa: RUF071 - texts, not paths
-        options = [
-            f"{context[len(prompt) :].strip()} {option}"
-            for context, option in zip(contexts, options, strict=True)
-        ]
+        options = [f"{as_text(context)[len(prompt) :].strip()} {str(end).strip()}" for context, end in asked]
         expected = []
     if not all(map(_LABEL.fullmatch, options)):  # else the prompt lists the options
-        prompt = with_options(prompt, zip(ascii_uppercase, options, strict=False))
+        prompt = logs.with_options(prompt, zip(ascii_uppercase, options, strict=False))
     best = max(range(len(options)), key=lambda at: float(replies[at][0]))
     return _Sample(prompt, expected, [options[best]], False)
 
@@ -205,9 +186,8 @@ def _expected(sample: dict[str, Any], choices: list[Any] | None) -> list[str]:
         # The harness writes a list of acceptable answers as Python prints it. The document has the list.
         in_document = (found for found in _lists_in(sample.get("doc")) if str(found) == target)
         target = next(in_document, (choices and listed_items(target)) or target)
-    targets = [
-        as_text(each) for each in (target if isinstance(target, list) else [target]) if each is not None
-    ]
+    listed = target if isinstance(target, list) else [target]
+    targets = [as_text(each) for each in listed if each is not None]
     if choices is not None and all(text.isdecimal() for text in targets):
         targets = [as_text(choices[int(text)]) for text in targets if int(text) < len(choices)]
     return [marked_result(text) or text.strip() for text in targets]

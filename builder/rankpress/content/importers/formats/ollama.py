@@ -8,18 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.importers.logs import (
-    Answer,
-    Importer,
-    LeftOut,
-    Log,
-    NotALogError,
-    error_text,
-    first_record,
-    prompt_messages,
-    prompt_text,
-    records,
-)
+from rankpress.content.importers import logs
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, Log, NotALogError, records
 
 _REQUEST = ".request"
 _ID_KEYS = ("test", "id", "custom_id")  # which the script that saved a reply may have added
@@ -44,23 +34,22 @@ def read(path: Path, model_in: Callable[[Path], str | None]) -> Log:
         # An error names no model: it is taken for that of its request, the replies beside it, or its folder.
         model = reply.get("model") or request.get("model") or model or head[-1][0].get("model")
         model = model or model_in(path.parent)
-        when = dates[model or "", item] = _shared_date(
-            dates.get((model or "", item)), reply.get("created_at")
-        )
+        attempt = model or "", item
+        dates[attempt] = _shared_date(dates.get(attempt), reply.get("created_at"))
         error = reply.get("error") or (not reply.get("done") and "the stream ends before the answer does")
-        asked = prompt_messages(request.get("messages") or request.get("prompt"), request.get("system"))
+        asked = logs.prompt_messages(request.get("messages") or request.get("prompt"), request.get("system"))
         run = {
             "model": model,
-            "date": when,
+            "date": dates[attempt],
             "output": message["content"],
             "messages": [*asked, message],
-            "error": error_text(error) if error else None,
+            "error": error,
             "done_reason": reply.get("done_reason"),
             "latency_s": reply["total_duration"] / 1e9 if reply.get("total_duration") else None,
             "input_tokens": reply.get("prompt_eval_count"),
             "output_tokens": reply.get("eval_count"),
         }
-        prompt = prompt_text(asked) or None
+        prompt = logs.prompt_text(asked) or None
         yield Answer(task, item, {"prompt": prompt}, run, prompt, line=line)
 
 
@@ -77,7 +66,7 @@ def _survey(files: Sequence[Path]) -> Callable[[Path], str | None]:
         models = set()
         for path in (path for path in files if path.parent == folder):
             with suppress(NotALogError):
-                models.add(first_record(path).get("model"))
+                models.add(logs.first_record(path).get("model"))
         models.discard(None)
         return models.pop() if len(models) == 1 else None
 
@@ -102,9 +91,8 @@ def _replies(path: Path) -> Iterator[tuple[dict[str, Any], dict[str, Any], int]]
             raise TypeError(f"line {line} is not a reply") if start else NotALogError
         start = start if reply else line
         reply |= chunk
-        parts.append(
-            chunk.get("message") or {"content": chunk.get("response"), "thinking": chunk.get("thinking")}
-        )
+        generated = {"content": chunk.get("response"), "thinking": chunk.get("thinking")}
+        parts.append(chunk.get("message") or generated)
         if chunk.get("done") or chunk.get("error"):
             yield reply, _joined(parts), start
             reply, parts = {}, []

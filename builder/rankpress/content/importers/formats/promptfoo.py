@@ -9,23 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from rankpress.content.chats import read_chat
-from rankpress.content.importers.logs import (
-    Answer,
-    Importer,
-    LeftOut,
-    Log,
-    NotALogError,
-    as_text,
-    error_text,
-    prompt_messages,
-    records,
-)
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.importers import logs
+from rankpress.content.importers.logs import Answer, Importer, LeftOut, Log, NotALogError, records
 from rankpress.content.responses import replies_in
 from rankpress.model.digests import digest
 
 _EQUAL = ("equals",)
-_CONTAINED = ("contains", "icontains", "contains-any", "icontains-any")
 _ANY = ("contains-any", "icontains-any")
+_CONTAINED = ("contains", "icontains", *_ANY)
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _PROVIDER_FAILED = 2  # as failureReason. With 1, `error` only says which assertion failed.
 # Anthropic's blocks. Each ends in a signature, so the answer's start is certain.
@@ -39,14 +31,12 @@ def read(path: Path, _: object) -> Log:
     answers = []
     columns: dict[tuple[str, Any], set[int]] = defaultdict(set)
     for result, date, line in _results(path):
-        answer, other_assertions = _answer(result, date, line)
+        answer, unkept = _answer(result, date, line)
         prompt = answer.run["model"], result.get("promptId")
         columns[prompt].add(column := result.get("promptIdx") or 0)
         answers.append((answer, prompt, column))
-        if other_assertions:
-            yield LeftOut(
-                "assertions that name no expected text; promptfoo's scores include them", other_assertions
-            )
+        if unkept:
+            yield LeftOut("assertions that name no expected text; promptfoo's scores include them", unkept)
     for answer, prompt, column in answers:
         # One provider with two settings and no labels must not pass for one model with repeats.
         if prompt[1] and len(columns[prompt]) > 1:
@@ -70,7 +60,8 @@ def _answer(result: dict[str, Any], date: str | None, line: int) -> tuple[Answer
     case, response = result.get("testCase") or {}, result.get("response") or {}
     variables = case.get("vars") or result.get("vars") or {}
     assertions = case.get("assert") or []
-    expected = _expected(assertions, _EQUAL, variables) or _expected(assertions, _CONTAINED, variables)
+    equal = _expected(assertions, _EQUAL, variables)
+    expected = equal or _expected(assertions, _CONTAINED, variables)
     category = (case.get("metadata") or {}).get("category")
     test = {
         "prompt": result["prompt"]["raw"],
@@ -81,7 +72,7 @@ def _answer(result: dict[str, Any], date: str | None, line: int) -> tuple[Answer
     # promptfoo numbers its tests by position, which changes when one is added.
     question = [test["prompt"], variables, expected]
     is_one_text = any(each.get("type") in _ANY and isinstance(each.get("value"), str) for each in assertions)
-    if is_one_text and expected and not _expected(assertions, _EQUAL, variables):
+    if is_one_text and expected and not equal:
         test["expected"] = _split_values(expected[0])
     item = f"test-{digest(question)[:10]}"
 
@@ -90,12 +81,9 @@ def _answer(result: dict[str, Any], date: str | None, line: int) -> tuple[Answer
     failed = output is None and (result.get("failureReason") == _PROVIDER_FAILED or not response)
     error = response.get("error") or (failed and (result.get("error") or "no response"))
     reasoning, text = split_reasoning("" if output is None else as_text(output), response.get("raw"))
-    asked = read_chat(test["prompt"]) or prompt_messages(test["prompt"])
-    graded = {
-        "pass": result.get("success"),
-        "score": result.get("score"),
-        **(result.get("namedScores") or {}),
-    }
+    asked = read_chat(test["prompt"]) or logs.prompt_messages(test["prompt"])
+    said = {"role": "assistant", "content": text, "reasoning": reasoning}
+    graded = {"pass": result.get("success"), "score": result.get("score")} | (result.get("namedScores") or {})
     scores = {name: None if error or score is None else float(score) for name, score in graded.items()}
     fresh = not response.get("cached") and result.get("latencyMs") is not None
     run = {
@@ -103,10 +91,8 @@ def _answer(result: dict[str, Any], date: str | None, line: int) -> tuple[Answer
         "repeat": result["repeatIndex"] + 1 if "repeatIndex" in result else None,
         "date": date,
         "output": text,
-        "messages": None
-        if output is None
-        else [*asked, {"role": "assistant", "content": text, "reasoning": reasoning}],
-        "error": error_text(error) if error else None,
+        "messages": None if output is None else [*asked, said],
+        "error": error,
         "done_reason": response.get("finishReason"),
         "latency_s": result["latencyMs"] / 1000 if fresh else None,
         "input_tokens": usage.get("prompt"),
@@ -131,9 +117,7 @@ def _expected(
     if len(found) != 1:
         return []
     value = found[0]["value"]
-    templates = [
-        as_text(each) for each in (value if isinstance(value, list) and kinds != _EQUAL else [value])
-    ]
+    templates = list(map(as_text, value if isinstance(value, list) and kinds != _EQUAL else [value]))
     if any(_needs_promptfoo(template, variables) for template in templates):
         return []
     return [_VARIABLE.sub(lambda name: as_text(variables[name[1]]), template) for template in templates]
@@ -152,19 +136,13 @@ def split_reasoning(output: str, raw: Any) -> tuple[str, str]:
         start = block.end()
     if start or not output.startswith(_PREFIXES):
         return "\n".join(filter(None, thoughts)), output[start:]
-    if (answer := _raw_answer(raw)) and output.endswith(answer):
-        return output.removesuffix(answer).partition(": ")[2].strip(), answer
+    with suppress(ValueError):
+        if (replies := replies_in(raw)) and (answer := replies[0].output) and output.endswith(answer):
+            return output.removesuffix(answer).partition(": ")[2].strip(), answer
     if output.startswith("Reasoning: "):  # models start an answer like that, too
         return "", output
     cut = _last_break(output)
     return (output[:cut].partition(": ")[2].strip(), output[cut:].lstrip("\n")) if cut else ("", output)
-
-
-def _raw_answer(raw: Any) -> str:
-    with suppress(ValueError):
-        if replies := replies_in(raw):
-            return replies[0].output
-    return ""
 
 
 def _last_break(output: str) -> int:
