@@ -9,14 +9,19 @@ from rankpress.cli.init_commands import check_scale
 from rankpress.cli.judge_commands import board_inputs
 from rankpress.cli.output import NOTE, echo, print_problems, tell
 from rankpress.content.importers import FORMATS, format_named
-from rankpress.model.problems import Problem, suggest
+from rankpress.model.problems import suggest
 
-_KINDS = (*FORMATS, "labels", "verdicts", "votes")
+_OPTIONS = {  # what can be imported, and the options that have a meaning for it
+    **dict.fromkeys(FORMATS, ("--task", "--date", "--model OLD=NEW", "--score", "--scale")),
+    "labels": ("--by", "--kind"),
+    "verdicts": ("--judge", "--scale"),
+    "votes": ("--by", "--kind"),
+}
 
 
 def import_command(
     kind: Annotated[
-        str, typer.Argument(metavar="FORMAT", help=f"One of {', '.join(_KINDS)}.", show_default=False)
+        str, typer.Argument(metavar="FORMAT", help=f"One of {', '.join(_OPTIONS)}.", show_default=False)
     ],
     path: Annotated[
         Path, typer.Argument(exists=True, help="The file to read, or a folder of logs.", show_default=False)
@@ -54,39 +59,35 @@ def import_command(
     given: dict[str, object] = {"--task": task, "--date": date, "--model OLD=NEW": renamed}
     given |= {"--by": by, "--kind": labeller, "--judge": judge, "--score": score, "--scale": scale}
     check_scale(scale)
-    if kind in ("labels", "verdicts", "votes") and path.is_dir():
-        raise typer.BadParameter(f"{kind} come from one file.", param_hint="PATH")
-    if kind == "labels":
-        from rankpress.judge.labelling import import_labels
-
-        _allow(kind, given, "--by", "--kind")
-        with board_inputs(board) as inputs:
-            echo(import_labels(inputs, path, model, by, labeller))
-    elif kind == "votes":
-        from rankpress.judge.pair_review import import_sheet
-
-        _allow(kind, given, "--by", "--kind")
-        with board_inputs(board) as inputs:
-            echo(import_sheet(inputs, path, {"by": by, "kind": labeller}))
-    elif kind == "verdicts":
-        from rankpress.judge.recorded_verdicts import import_verdicts
-
-        _allow(kind, given, "--judge", "--scale")
-        with board_inputs(board, pairs=True) as inputs:
-            notes: list[Problem] = []
-            echo(import_verdicts(inputs, path, model, judge, notes, scale))
-            print_problems(notes, NOTE)
-    elif name := format_named(kind):
+    if (name := kind if kind in _OPTIONS else format_named(kind)) is None:
+        raise typer.BadParameter(f"there is no format {kind}. {suggest(kind, _OPTIONS)}", param_hint="FORMAT")
+    if name not in FORMATS and path.is_dir():
+        raise typer.BadParameter(f"{name} come from one file.", param_hint="PATH")
+    for option, value in given.items():
+        if value and option not in _OPTIONS[name]:
+            raise typer.BadParameter(f"it has no meaning for {name}.", param_hint=option)
+    if name in FORMATS:
         from rankpress.content.importers.entries import Options
         from rankpress.content.importers.import_logs import import_logs
         from rankpress.record.transaction import locked
 
-        _allow(name, given, "--task", "--date", "--model OLD=NEW", "--score", "--scale")
         options = Options(model, renamed, task, date and _date(date), score, scale)
         with locked("import", lambda: tell("Waiting for another import to finish.")) as scratch:
             echo("\n".join(import_logs(name, path, board, options, scratch)))
-    else:
-        raise typer.BadParameter(f"there is no format {kind}. {suggest(kind, _KINDS)}", param_hint="FORMAT")
+        return
+    from rankpress.judge.labelling import import_labels
+    from rankpress.judge.pair_review import import_sheet
+    from rankpress.judge.recorded_verdicts import import_verdicts
+
+    with board_inputs(board, pairs=name == "verdicts") as inputs:
+        if name == "labels":
+            echo(import_labels(inputs, path, model, by, labeller))
+        elif name == "votes":
+            echo(import_sheet(inputs, path, by, labeller))
+        else:
+            report, notes = import_verdicts(inputs, path, model, judge, scale)
+            echo(report)
+            print_problems(notes, NOTE)
 
 
 def _models(written: list[str]) -> tuple[str | None, dict[str, str]]:
@@ -98,18 +99,11 @@ def _models(written: list[str]) -> tuple[str | None, dict[str, str]]:
     return next(iter(plain), None), {old: new for old, sign, new in pairs if sign}
 
 
-def _allow(kind: str, given: dict[str, object], *options: str) -> None:
-    for option, value in given.items():
-        if value and option not in options:
-            raise typer.BadParameter(f"it has no meaning for {kind}.", param_hint=option)
-
-
 def _date(written: str) -> str:
     from rankpress.content.decoding.dates import read_past_moment
 
     try:
         return read_past_moment(written)
     except ValueError:
-        raise typer.BadParameter(
-            "give a date that is not in the future, year first, as in 2026-01-31.", param_hint="--date"
-        ) from None
+        fix = "give a date that is not in the future, year first, as in 2026-01-31."
+        raise typer.BadParameter(fix, param_hint="--date") from None

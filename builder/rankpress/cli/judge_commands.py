@@ -1,21 +1,51 @@
 """`judge` and `review`."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import typer
 
 from rankpress.cli.output import echo, tell
 from rankpress.cli.show_commands import Board
+from rankpress.model.layout import BOARDS
 from rankpress.model.problems import Problem, stop_at
 
 if TYPE_CHECKING:
     from rankpress.evaluation.evaluator import Inputs
     from rankpress.judge.sampling import Drawn
+
+
+class _Form(NamedTuple):
+    """What a review asks about each drawn item."""
+
+    noun: str
+    headings: tuple[str, ...]  # of its answers
+    question: str
+    replies: Mapping[str, dict[str, Any]]  # by the key that is typed
+    columns: tuple[str, ...]  # of a sheet. The last two are to be filled in
+    instruction: str
+
+
+_LABEL = _Form(
+    "label",
+    ("Answer",),
+    "Is the answer right? [y]es, [n]o",
+    {"y": {"correct": True}, "n": {"correct": False}},
+    ("answer_id", "task", "reference", "answer_text", "correct", "note"),
+    "Write yes or no under correct",
+)
+_VOTE = _Form(
+    "vote",
+    ("Answer A", "Answer B"),
+    "Which is better? [a], [b], [t]ie",
+    {"a": {"winner": "model_a"}, "b": {"winner": "model_b"}, "t": {"winner": "tie"}},
+    ("pair_id", "task", "reference", "answer_a", "answer_b", "winner", "reason"),
+    "Write a, b or tie under winner",
+)
 
 
 def judge(
@@ -43,7 +73,7 @@ def judge(
     """Fetch the missing verdicts, and try unusable ones again. The only command that uses the network."""
     from rankpress.content.board_folder import board_folder, chosen_boards, read_settings
     from rankpress.judge.backend import key_variable, lacks_key
-    from rankpress.judge.session import Options, judge_board
+    from rankpress.judge.session import Session
     from rankpress.record.transaction import locked
 
     if pair and (board is None or pair[0] == pair[1]):
@@ -58,20 +88,7 @@ def judge(
             echo(f"{name}: skipped, since {key_variable(settings)} is not set.")
             continue
         with locked("judge", lambda: tell("Waiting for another judge on this site to finish.")) as scratch:
-            judge_board(
-                name, Options(limit, batch, dry_run, pair or (), if_key), scratch, echo, _progress_bar
-            )
-
-
-@contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Judging", total=total)
-        yield lambda count: bar.advance(task, count)
+            Session(name, echo, limit, batch, dry_run, if_key).judge(scratch, pair)
 
 
 @contextmanager
@@ -105,6 +122,8 @@ def review(
     ] = None,
 ) -> None:
     """Draw answers to label, or pairs of them to vote on, without showing any model or verdict."""
+    from rankpress.judge.labelling import save_rows, task_of, write_sheet
+    from rankpress.judge.pair_review import draw_pairs
     from rankpress.judge.sampling import draw
 
     if sheet and (sheet.exists() or not sheet.parent.is_dir() or sheet.suffix.lower() != ".csv"):
@@ -113,80 +132,42 @@ def review(
     if not by[:1].isalnum():
         raise typer.BadParameter("--by takes a name that starts with a letter or a digit.")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    about = {"by": by, "kind": kind, "sample": method, "seed": seed}
     with board_inputs(board) as inputs:
-        settings = inputs.snapshot.settings
-        if not (pairs or (settings.ranks_by_votes and not all_rules)):
-            _review_answers(inputs, draw(inputs, method, size, seed, all_rules), about, sheet)
-        elif method != "random":
-            raise typer.BadParameter("pairs are drawn at random.", param_hint="--method")
+        if not (pairs or (inputs.snapshot.settings.ranks_by_votes and not all_rules)):
+            form, sample = _LABEL, draw(inputs, method, size, seed, all_rules)
+            name, about = f"review-{method}-{seed}", {"by": by, "kind": kind, "sample": method, "seed": seed}
+            echo(f"Drew {len(sample)} answers without a label (method {method}, seed {seed}).")
+        elif method == "random":
+            form, sample = _VOTE, draw_pairs(inputs, size, seed)
+            name, about = f"review-{seed}", {"by": by, "kind" if sheet else "by_kind": kind}
+            echo(f"Drew {len(sample)} pairs of answers without a vote (seed {seed}).")
         else:
-            _review_pairs(inputs, size, about, sheet)
+            raise typer.BadParameter("pairs are drawn at random.", param_hint="--method")
+    items = [(each, task_of(inputs.snapshot.tests[each.fields["test"]])) for each in sample]
+    if items and sheet:
+        write_sheet(sheet, form.columns, [(it.id, *task, *it.texts, "", "") for it, task in items], about)
+        echo(f"{form.instruction}, then run: rankpress import {form.noun}s {sheet} --board {board}")
+    elif items:
+        rows, mark = [], secrets.token_hex(2)
+        for row in _replies(items, form):
+            rows.append(row | about)
+            path = save_rows(BOARDS / board / f"{form.noun}s", f"{name}-{mark}", rows)
+        echo(f"\nSaved {len(rows)} {form.noun}s in {path}." if rows else f"\nNo {form.noun} was given.")
 
 
-def _review_answers(
-    inputs: "Inputs", sample: "Sequence[Drawn]", about: dict[str, Any], sheet: Path | None
-) -> None:
-    from rankpress.judge.labelling import save_labels, task_of, write_sheet
-    from rankpress.model.judging import Label
-
-    echo(f"Drew {len(sample)} answers without a label (method {about['sample']}, seed {about['seed']}).")
-    rows = [(each.id, *task_of(inputs.snapshot.tests[each.test]), each.text, "", "") for each in sample]
-    if sample and sheet:
-        write_sheet(sheet, ("answer_id", "task", "reference", "answer_text", "correct", "note"), rows, about)
-        echo(
-            f"Write yes or no under correct, then run: rankpress import labels {sheet} --board {inputs.board}"
-        )
-    elif sample:
-        name, labels = f"review-{about['sample']}-{about['seed']}-{secrets.token_hex(2)}", []
-        shown = [
-            (each.test, *row[1:3], f"Answer:\n{each.text}") for each, row in zip(sample, rows, strict=True)
-        ]
-        for at, reply in _replies(shown, "Is the answer right? [y]es, [n]o", "yn"):
-            labels.append(Label(**sample[at].fields, correct=reply == "y", **about))
-            path = save_labels(inputs.board, name, labels)
-        echo(f"\nSaved {len(labels)} labels in {path}." if labels else "\nNo label was given.")
-
-
-def _review_pairs(inputs: "Inputs", size: int, about: dict[str, Any], sheet: Path | None) -> None:
-    from rankpress.judge.labelling import save_rows, task_of, write_sheet
-    from rankpress.judge.pair_review import draw_pairs
-    from rankpress.model.layout import BOARDS
-
-    sample, voter = draw_pairs(inputs, size, about["seed"]), {name: about[name] for name in ("by", "kind")}
-    echo(f"Drew {len(sample)} pairs of answers without a vote (seed {about['seed']}).")
-    rows = [
-        (each.id, *task_of(inputs.snapshot.tests[each.vote.test]), *each.texts, "", "") for each in sample
-    ]
-    if sample and sheet:
-        columns = "pair_id", "task", "reference", "answer_a", "answer_b", "winner", "reason"
-        write_sheet(sheet, columns, rows, voter)
-        echo(
-            f"Write a, b or tie under winner, then run: rankpress import votes {sheet} --board {inputs.board}"
-        )
-    elif sample:
-        name, votes = f"review-{about['seed']}-{secrets.token_hex(2)}", []
-        shown = [
-            (each.vote.test, *row[1:3], "Answer A:\n{}\n\nAnswer B:\n{}".format(*each.texts))
-            for each, row in zip(sample, rows, strict=True)
-        ]
-        for at, reply in _replies(shown, "Which is better? [a], [b], [t]ie", "atb"):
-            votes.append(sample[at].row("atb".index(reply) / 2, **voter))
-            path = save_rows(BOARDS / inputs.board / "votes", name, votes)
-        echo(f"\nSaved {len(votes)} votes in {path}." if votes else "\nNo vote was given.")
-
-
-def _replies(items: Sequence[Sequence[str]], question: str, keys: str) -> Iterator[tuple[int, str]]:
-    """Each item is a test's id and the texts to show. Gives its position and key, if not skipped."""
-    for at, (test, *texts) in enumerate(items):
-        echo(f"\n── {at + 1} of {len(items)}: {test} ──\n" + "\n\n".join(filter(None, texts)) + "\n")
+def _replies(items: "Sequence[tuple[Drawn, Sequence[str]]]", form: _Form) -> Iterator[dict[str, Any]]:
+    """Shows each item under its task. Gives the label or vote, unless the item is skipped."""
+    for at, (item, task) in enumerate(items, 1):
+        answers = map("{}:\n{}".format, form.headings, item.texts)
+        echo(f"\n── {at} of {len(items)}: {item.fields['test']} ──")
+        echo("\n\n".join([*filter(None, task), *answers]) + "\n")
         reply = ""
-        while reply not in (*keys, "s", "q"):
+        while reply not in (*form.replies, "s", "q"):
             try:
-                reply = input(f"{question}, [s]kip, [q]uit: ").strip().lower()[:1]
+                reply = input(f"{form.question}, [s]kip, [q]uit: ").strip().lower()[:1]
             except EOFError:
                 reply = "q"
         if reply == "q":
             return
         if reply != "s":
-            yield at, reply
+            yield item.fields | form.replies[reply]

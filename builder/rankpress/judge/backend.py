@@ -1,37 +1,37 @@
 """What the back ends share: which key a server gets, and what its errors mean for one answer or the run."""
 
 import os
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, Self
 from urllib.parse import urlsplit
 
+from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.judging import Judge, Request, names_a_filter, names_the_account
 from rankpress.model.messages import Message, because, clip
-from rankpress.verdicts.replies import Reply, storable
-
-C = TypeVar("C")
+from rankpress.verdicts.replies import Reply
 
 TIMEOUT_SECONDS = 600
 RETRIES = 4
-_PREFIXES = {"anthropic": "ANTHROPIC_", "openai": "OPENAI_"}
-_HOSTS = {"anthropic": "api.anthropic.com", "openai": "api.openai.com"}
 _START = "Start the server, or check base_url under judge."
 
 
-class FatalError(Exception):
-    """No further call can succeed."""
+class ServerError(Exception):
+    def __init__(self, what: str, fix: str = "") -> None:
+        super().__init__(what)
+        self.fix = fix
 
-    def __init__(self, what: str, fix: str) -> None:
-        super().__init__(what, fix)
-        self.what, self.fix = what, fix
+
+class FatalError(ServerError):
+    """No further call can succeed."""
 
 
 class UnreachableError(FatalError):
     """There is no server at the address."""
 
 
-class CallError(Exception):
+class CallError(ServerError):
     """This call failed, after the SDK's retries."""
 
     def __init__(self, failure: Message, detail: str = "", unless_alone: FatalError | None = None) -> None:
@@ -39,16 +39,8 @@ class CallError(Exception):
 
         `unless_alone` is what the failure means if the server rejects other requests too.
         """
-        super().__init__(failure)
+        super().__init__(f"{failure.worded()} {detail}".strip())
         self.failure, self.detail, self.unless_alone = failure, detail, unless_alone
-
-    def __str__(self) -> str:
-        return f"{self.failure.worded()} {self.detail}".strip()
-
-
-class Backend(Protocol):
-    def ask(self, request: Request) -> Reply: ...
-    def close(self) -> None: ...
 
 
 def is_provider(judge: Judge) -> bool:
@@ -56,12 +48,12 @@ def is_provider(judge: Judge) -> bool:
     if judge.base_url is None:
         return True
     address = urlsplit(judge.base_url)
-    return address.scheme == "https" and f".{address.hostname}".endswith(f".{_HOSTS[judge.backend]}")
+    return address.scheme == "https" and f".{address.hostname}".endswith(f".api.{judge.backend}.com")
 
 
 def key_variable(judge: Judge) -> str | None:
     """None: the server gets no key. A provider's default key goes to that provider only."""
-    return judge.api_key_env or (f"{_PREFIXES[judge.backend]}API_KEY" if is_provider(judge) else None)
+    return judge.api_key_env or (f"{judge.backend.upper()}_API_KEY" if is_provider(judge) else None)
 
 
 def find_key(judge: Judge) -> str:
@@ -73,58 +65,66 @@ def lacks_key(judge: Judge) -> bool:
     return key_variable(judge) is not None and not find_key(judge)
 
 
-def required_key(judge: Judge) -> str:
-    variable, key = key_variable(judge), find_key(judge)
-    if lacks_key(judge):
-        raise FatalError("the judge has no key.", f"Put it into the environment as {variable}.")
-    if not (key.isascii() and key.isprintable()):
-        raise FatalError("the judge's key has invalid characters.", f"Set {variable} again.")
-    return key or "none"  # the SDKs insist on one
+class Backend(ABC):
+    """A judge's server, through the SDK anthropic or openai. Both name their exceptions alike."""
 
+    def __init__(self, judge: Judge, sdk: Any, retries: int | None = None) -> None:
+        self.judge, self._sdk = judge, sdk
+        variable, key = key_variable(judge), find_key(judge)
+        if lacks_key(judge):
+            raise FatalError("the judge has no key.", f"Put it into the environment as {variable}.")
+        if not (key.isascii() and key.isprintable()):
+            raise FatalError("the judge's key has invalid characters.", f"Set {variable} again.")
+        # The client of another server must not see the provider's variables.
+        names = [name for name in os.environ if name.startswith(f"{judge.backend.upper()}_")]
+        hidden = {} if is_provider(judge) else {name: os.environ.pop(name) for name in names}
+        try:
+            self.client = sdk.Client(
+                api_key=key or "none",  # the SDKs insist on one
+                base_url=judge.base_url,
+                timeout=TIMEOUT_SECONDS,
+                max_retries=RETRIES if retries is None else retries,
+            )
+        finally:
+            os.environ.update(hidden)
 
-def new_client(judge: Judge, kind: Callable[..., C], retries: int | None = None) -> C:
-    """`kind` is an SDK's client. That of another server does not see the provider's variables."""
-    key = required_key(judge)
-    names = [] if is_provider(judge) else [n for n in os.environ if n.startswith(_PREFIXES[judge.backend])]
-    hidden = {name: os.environ.pop(name) for name in names}
-    try:
-        return kind(
-            api_key=key,
-            base_url=judge.base_url,
-            timeout=TIMEOUT_SECONDS,
-            max_retries=RETRIES if retries is None else retries,
-        )
-    finally:
-        os.environ.update(hidden)
+    def __enter__(self) -> Self:
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self.client.close()
 
-@contextmanager
-def translated(judge: Judge, sdk: Any, base_url: object) -> Iterator[None]:
-    """`sdk` is the module anthropic or openai. Both name their exceptions alike."""
-    try:
-        yield
-    except sdk.APIStatusError as error:
-        raise reported(judge, error.body or error.message, error.status_code) from None
-    except sdk.APIConnectionError as error:
-        if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
-            raise UnreachableError(f"nothing answers at {base_url}.", _START) from None
-        if isinstance(error, sdk.APITimeoutError):
-            raise CallError(because("verdict.timeout", seconds=TIMEOUT_SECONDS)) from None
-        down = FatalError(f"the server at {base_url} closes every connection.", _START)
-        raise CallError(because("verdict.dropped"), unless_alone=down) from None
-    except (sdk.APIError, AttributeError, LookupError, TypeError, ValueError):
-        # The SDKs do not validate: a response of another shape only fails where it is read.
-        raise CallError(because("verdict.malformed")) from None
+    @abstractmethod
+    def ask(self, request: Request) -> Reply: ...
+
+    @contextmanager
+    def translated(self) -> Iterator[None]:
+        """Turns the SDK's errors into a FatalError or a CallError."""
+        try:
+            yield
+        except self._sdk.APIStatusError as error:
+            raise reported(self.judge, error.body or error.message, error.status_code) from None
+        except self._sdk.APIConnectionError as error:
+            if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
+                raise UnreachableError(f"nothing answers at {self.client.base_url}.", _START) from None
+            if isinstance(error, self._sdk.APITimeoutError):
+                raise CallError(because("verdict.timeout", seconds=TIMEOUT_SECONDS)) from None
+            down = FatalError(f"the server at {self.client.base_url} closes every connection.", _START)
+            raise CallError(because("verdict.dropped"), unless_alone=down) from None
+        except (self._sdk.APIError, AttributeError, LookupError, TypeError, ValueError):
+            # The SDKs do not validate: a response of another shape only fails where it is read.
+            raise CallError(because("verdict.malformed")) from None
 
 
 def reported(judge: Judge, error: Any, status: int | None = None) -> FatalError | CallError:
     """The error object in a server's response. It is a verdict only if the server answers other requests."""
-    fields, message = _fields(error), _message(judge, error)
+    fields, key = _fields(error), find_key(judge)
+    message = " ".join(str(fields.get("message") or fields.get("detail") or fields).split())
+    message = clip(well_formed(message.replace(key, "[key]") if key else message))
     codes = [str(code) for code in (fields.get("code"), fields.get("type")) if code]
-    said = " ".join([message, *codes])
     if status == 401:
         return _refused_key(judge, status, message)
-    if status == 402 or names_the_account(said):
+    if status == 402 or names_the_account(" ".join([message, *codes])):
         what = f"the judge's account is out of credit or cannot be used. The server said: {message}"
         return FatalError(what, "Add credit or check the account, and run judge again.")
     if status == 404:
@@ -139,9 +139,8 @@ def reported(judge: Judge, error: Any, status: int | None = None) -> FatalError 
     if status == 403:  # also used for input that was flagged
         return CallError(failure, unless_alone=_refused_key(judge, status, message))
     what = f"the server rejects every request ({code}): {message}"
-    return CallError(
-        failure, unless_alone=FatalError(what, "Check the settings under judge, and the account.")
-    )
+    fix = "Check the settings under judge, and the account."
+    return CallError(failure, unless_alone=FatalError(what, fix))
 
 
 def _refused_key(judge: Judge, status: int, message: str) -> FatalError:
@@ -159,10 +158,3 @@ def _fields(error: Any) -> dict[str, Any]:
     if not isinstance(error, dict):
         return {"message": error}
     return _fields(error["error"]) if error.get("error") and "message" not in error else error
-
-
-def _message(judge: Judge, error: Any) -> str:
-    fields = _fields(error)
-    message = " ".join(str(fields.get("message") or fields.get("detail") or fields).split())
-    key = find_key(judge)
-    return clip(storable(message.replace(key, "[key]") if key else message))

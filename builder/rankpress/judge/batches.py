@@ -2,25 +2,27 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from rankpress.content.verdict_files import open_tickets
 from rankpress.judge.anthropic import AnthropicBackend
-from rankpress.judge.backend import CallError, FatalError
+from rankpress.judge.backend import CallError, FatalError, ServerError
 from rankpress.judge.fetching import Ledger
 from rankpress.model.digests import digest
 from rankpress.model.judging import Judge, Request, Ticket
+from rankpress.model.messages import Message
 from rankpress.verdicts.replies import Reply
 
 _MAX_REQUESTS = 100_000
 _MAX_BYTES = 70_000_000  # the API takes 256 MB, but the ticket holds the answers and must fit into git
+_LOOK_AGAIN = "Run judge --batch again. It looks for this batch once more before it sends another."
 
 
 def submit(judge: Judge, requests: Sequence[Request], folder: Path, probe: Request) -> None:
     """The ticket is written first, since the server may accept a batch and fail to say so."""
     folder.mkdir(exist_ok=True)
-    with closing(AnthropicBackend(judge)) as backend:
+    with AnthropicBackend(judge) as backend:
         if judge.thinking and requests:
             with suppress(CallError):
                 backend.ask(probe)  # shows how this model thinks, which a batch would tell too late
@@ -34,23 +36,12 @@ def submit(judge: Judge, requests: Sequence[Request], folder: Path, probe: Reque
                 path.unlink()
                 raise
             except CallError as error:
-                if _was_rejected(error):
+                if _was_rejected(error.failure):
                     path.unlink()
-                    raise error.unless_alone or FatalError(
-                        f"the batch was refused. {error}", "Try again later."
-                    ) from None
-                if not _confirm(backend, path, ticket):
-                    fix = (
-                        "Run judge --batch again. It looks for this batch once more before it sends another."
-                    )
-                    raise FatalError(f"the server did not confirm the batch. {error}", fix) from None
-
-
-def confirm_or_drop(judge: Judge, path: Path, ticket: Ticket) -> None:
-    """For a ticket from an earlier run whose batch was never confirmed."""
-    with closing(AnthropicBackend(judge)) as backend:
-        if not _confirm(backend, path, ticket):
-            path.unlink()
+                    refused = FatalError(f"the batch was refused. {error}", "Try again later.")
+                    raise error.unless_alone or refused from None
+                if not confirm(judge, path, ticket):
+                    raise FatalError(f"the server did not confirm the batch. {error}", _LOOK_AGAIN) from None
 
 
 def collect(
@@ -68,22 +59,17 @@ def collect(
     asked = {request.key: current.get(request.key, request) for request in ticket.requests}
     pause = 0.0
     try:
-        with closing(AnthropicBackend(judge)) as backend:
+        with AnthropicBackend(judge) as backend:
             while not backend.has_ended(ticket.batch):
                 if not pause:
                     tell(f"Waiting for batch {ticket.batch}. You can stop now: the next judge picks it up.")
                 time.sleep(pause := min(2 * pause or 0.5, 60))
-            ended = [
-                (asked[key], reply) for key, reply in backend.replies(ticket.batch) if reply and key in asked
-            ]
-    except (CallError, FatalError) as error:
-        what, fix = (str(error), "") if isinstance(error, CallError) else (error.what, error.fix)
-        raise FatalError(
-            f"batch {ticket.batch} could not be fetched: {what}",
-            f"{fix} Run judge again later, or delete {path} to give the batch up.".strip(),
-        ) from None
-    replies = [(request, outcome) for request, outcome in ended if isinstance(outcome, Reply)]
-    errors = [(request, outcome) for request, outcome in ended if isinstance(outcome, CallError)]
+            ended = {key: reply for key, reply in backend.replies(ticket.batch) if reply and key in asked}
+    except ServerError as error:
+        fix = f"{error.fix} Run judge again later, or delete {path} to give the batch up.".strip()
+        raise FatalError(f"batch {ticket.batch} could not be fetched: {error}", fix) from None
+    replies = [(asked[key], outcome) for key, outcome in ended.items() if isinstance(outcome, Reply)]
+    errors = [(asked[key], outcome) for key, outcome in ended.items() if isinstance(outcome, CallError)]
     # An error is about its own request only if the judge answered others.
     replies += [
         (request, Reply(failure=error.failure, batch=True))
@@ -94,7 +80,7 @@ def collect(
     path.unlink()
     if len(ended) < len(asked):
         tell(f"Requests in batch {ticket.batch} that expired or were canceled: {len(asked) - len(ended)}.")
-    for _, outcome in ended:
+    for outcome in ended.values():
         if isinstance(outcome, FatalError):
             raise outcome
     if errors and not replies:
@@ -102,31 +88,26 @@ def collect(
     return bool(replies)
 
 
-def _was_rejected(error: CallError) -> bool:
+def _was_rejected(failure: Message) -> bool:
     """After any other failure, the server may have accepted the batch."""
-    failure = error.failure
-    return failure.id in ("verdict.rejected", "verdict.filtered") or failure.args.get("status") in (
-        "429",
-        "529",
-    )
+    is_busy = failure.args.get("status") in ("429", "529")
+    return is_busy or failure.id in ("verdict.rejected", "verdict.filtered")
 
 
-def _confirm(backend: AnthropicBackend, path: Path, ticket: Ticket) -> bool:
+def confirm(judge: Judge, path: Path, ticket: Ticket) -> bool:
     """Look for the ticket's batch on the server. Until a batch has ended, only its size can be compared."""
     keys = {request.key for request in ticket.requests}
     taken = {each.batch for each in open_tickets(path.parent).values()}
-    try:
-        for batch in backend.recent_batches(len(keys)):
-            if batch in taken or (backend.has_ended(batch) and dict(backend.replies(batch)).keys() != keys):
-                continue
-            _write(path, ticket.model_copy(update={"batch": batch}))
-            return True
-    except (CallError, FatalError) as error:
-        said = str(error) if isinstance(error, CallError) else error.what
-        raise FatalError(
-            f"it is not known whether the server accepted a batch, and its batches cannot be listed: {said}",
-            f"Run judge again later, or delete {path} to send the batch again.",
-        ) from None
+    with AnthropicBackend(judge) as backend:
+        try:
+            for batch in (batch for batch in backend.recent_batches(len(keys)) if batch not in taken):
+                if not backend.has_ended(batch) or dict(backend.replies(batch)).keys() == keys:
+                    _write(path, ticket.model_copy(update={"batch": batch}))
+                    return True
+        except ServerError as error:
+            what = "it is not known whether the server accepted a batch, and its batches cannot be listed"
+            fix = f"Run judge again later, or delete {path} to send the batch again."
+            raise FatalError(f"{what}: {error}", fix) from None
     return False
 
 

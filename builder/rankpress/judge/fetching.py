@@ -1,37 +1,34 @@
 """Asking for verdicts, a bounded number at a time. Each is on disk before the next call starts."""
 
 import threading
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from queue import SimpleQueue
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
 
 from rankpress.content.verdict_files import VerdictLog
 from rankpress.judge.backend import Backend, CallError, FatalError
 from rankpress.model.judging import Judge, Request, Verdict
-from rankpress.model.messages import because
+from rankpress.runtime.progress import tracked
 from rankpress.verdicts.replies import Reply, read_reply
 
 _FAILURES_IN_A_ROW = 10
+_STOPPING = "Stopping. The open calls are paid for, so they are awaited. Press Ctrl-C again to drop them."
 
 
-@dataclass
 class Ledger:
     """Turns replies into stored verdicts, and counts them."""
 
-    log: VerdictLog
-    advance: Callable[[int], None]
-    counts: Counter[str] = field(default_factory=Counter)
-    reasons: Counter[str] = field(default_factory=Counter)  # of the unusable verdicts
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+    def __init__(self, folder: Path) -> None:
+        self._log, self._lock = VerdictLog(folder), threading.Lock()
+        self.counts, self.reasons = Counter[str](), Counter[str]()  # the reasons of unusable verdicts
 
     def enter(self, judge: str, replies: Sequence[tuple[Request, Reply]], detail: str = "") -> list[Verdict]:
         verdicts = [read_reply(request, judge, reply) for request, reply in replies]
         with self._lock:
-            self.log.add(*verdicts)
+            self._log.add(*verdicts)
             self.counts.update(verdict.fault or "usable" for verdict in verdicts)
             self.reasons.update(f"{each.error.worded()} {detail}".strip() for each in verdicts if each.error)
-            self.advance(len(verdicts))
         return verdicts
 
 
@@ -46,59 +43,34 @@ def connect(judge: Judge) -> Backend:
     return OpenAiBackend(judge)
 
 
-def within_limit(judge: Judge, requests: Sequence[Request], ledger: Ledger) -> list[Request]:
-    """A request that is too long becomes a judge error without a call. It is never cut."""
-    too_long = Reply(failure=because("verdict.too_long", limit=judge.max_input_chars))
-    fits = {each.key for each in requests if len(each.system) + len(each.user) <= judge.max_input_chars}
-    ledger.enter(judge.model, [(each, too_long) for each in requests if each.key not in fits])
-    return [each for each in requests if each.key in fits]
-
-
 class Fetcher:
     """`probe` is a harmless request. It tells whether failures are due to the answers or to the server."""
 
-    def __init__(self, backend: Backend, judge: Judge, ledger: Ledger, probe: Request) -> None:
-        self._backend, self._judge, self._ledger, self._probe = backend, judge, ledger, probe
-        self._waiting: deque[Request] = deque()
-        self._total = self._failed_calls = self._errors_in_a_row = 0
+    def __init__(self, backend: Backend, requests: Sequence[Request], ledger: Ledger, probe: Request) -> None:
+        self._backend, self._requests, self._ledger, self._probe = backend, requests, ledger, probe
+        self._stop: BaseException | None = None
+        self._started = self._failed_calls = self._errors_in_a_row = 0
 
-    def fetch(self, requests: Sequence[Request], tell: Callable[[str], None]) -> None:
-        self._waiting.extend(requests)
-        self._total = len(requests)
-        faults: SimpleQueue[Exception] = SimpleQueue()
-        ended = [threading.Event() for _ in range(self._judge.concurrency)]
-        try:
-            for event in ended:
-                # Daemons, so that a second Ctrl-C ends the program while a server hangs.
-                threading.Thread(target=self._work, args=(faults, event), daemon=True).start()
-            for event in ended:
-                event.wait()
-        except KeyboardInterrupt:
-            self._waiting.clear()
-            tell(
-                "Stopping. The open calls are paid for, so they are awaited. Press Ctrl-C again to drop them."
-            )
-            for event in ended:
-                event.wait()
-            raise
-        if not faults.empty():
-            raise faults.get()
+    def fetch(self, tell: Callable[[str], None]) -> None:
+        # The threads of this pool are daemons, so that a second Ctrl-C ends the program while a server hangs.
+        with ThreadPool(self._backend.judge.concurrency) as pool:
+            calls = pool.imap_unordered(self._unless_stopped, self._requests)
+            try:
+                list(tracked(calls, "Judging", len(self._requests)))
+            except KeyboardInterrupt as interrupt:
+                self._stop = interrupt
+                tell(_STOPPING)
+                list(calls)
+        if self._stop:
+            raise self._stop
 
-    def _work(self, faults: SimpleQueue[Exception], ended: threading.Event) -> None:
+    def _unless_stopped(self, request: Request) -> None:
         try:
-            while request := self._next():
+            if not self._stop:
+                self._started += 1
                 self._ask(request)
         except Exception as error:
-            self._waiting.clear()
-            faults.put(error)
-        finally:
-            ended.set()
-
-    def _next(self) -> Request | None:
-        try:
-            return self._waiting.popleft()
-        except IndexError:
-            return None
+            self._stop = self._stop or error
 
     def _ask(self, request: Request) -> None:
         failed = None
@@ -109,14 +81,15 @@ class Fetcher:
                 raise error.unless_alone from None
             reply, failed = Reply(failure=error.failure), error
         detail = failed.detail if failed else ""
-        [verdict] = self._ledger.enter(self._judge.model, [(request, reply)], detail)
+        [verdict] = self._ledger.enter(self._backend.judge.model, [(request, reply)], detail)
         if verdict.fault != "judge_error" or verdict.error is None:
             self._errors_in_a_row = 0
             return
         self._errors_in_a_row += 1
         self._failed_calls += failed is not None
-        nothing_else = self._failed_calls == self._total > 1
-        if nothing_else or (self._waiting and self._errors_in_a_row >= _FAILURES_IN_A_ROW):
+        nothing_else = self._failed_calls == len(self._requests) > 1
+        more_to_come = self._started < len(self._requests) and not self._stop
+        if nothing_else or (more_to_come and self._errors_in_a_row >= _FAILURES_IN_A_ROW):
             count, self._errors_in_a_row = self._errors_in_a_row, 0
             if not self._server_works():
                 what = f"{count} calls in a row failed. {verdict.error.worded()} {detail}".strip()
@@ -124,7 +97,6 @@ class Fetcher:
 
     def _server_works(self) -> bool:
         try:
-            reply = self._backend.ask(self._probe)
+            return read_reply(self._probe, "", self._backend.ask(self._probe)).fault != "judge_error"
         except CallError:
             return False
-        return read_reply(self._probe, self._judge.model, reply).fault != "judge_error"

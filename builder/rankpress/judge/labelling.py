@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rankpress.content.decoding.text_files import read_text, refusal
 from rankpress.content.labels import label_shape, tidy_label
 from rankpress.content.tables import Row, read_file
 from rankpress.evaluation.evaluator import Inputs
@@ -19,16 +20,12 @@ from rankpress.model.digests import digest
 from rankpress.model.judging import Label
 from rankpress.model.layout import BOARDS
 from rankpress.model.messages import clip
-from rankpress.model.problems import ContentError, Problem, Source, collecting, stop_at, suggest
+from rankpress.model.problems import Problem, Source, collecting, stop_at, suggest
 from rankpress.model.schema import validate
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.judged_answers import run_of, shown, subject
 
 _CELL_CHARS = 32_000  # a spreadsheet's limit
-
-
-def save_labels(board: str, name: str, labels: Sequence[Label]) -> Path:
-    return save_rows(BOARDS / board / "labels", name, [label.written() for label in labels])
 
 
 def save_rows(folder: Path, name: str, rows: Sequence[Mapping[str, Any]]) -> Path:
@@ -39,6 +36,11 @@ def save_rows(folder: Path, name: str, rows: Sequence[Mapping[str, Any]]) -> Pat
     lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     partial.write_text("".join(lines), encoding="utf-8", newline="\n")
     return partial.replace(path)
+
+
+def save_imported(folder: Path, rows: Sequence[Mapping[str, Any]]) -> str:
+    """Returns the sentence that says where they are."""
+    return f" They are in {save_rows(folder, f'imported-{digest(rows)[:8]}', rows)}." if rows else ""
 
 
 def write_sheet(
@@ -73,29 +75,26 @@ class RunTexts:
         self._inputs, self._model = inputs, model
         self._of = cache(self._answers)
 
-    def test(self, row: Mapping[str, Any], source: Source) -> str:
-        if (test := str(row.get("test", ""))) not in self._inputs.snapshot.tests:
+    def completed(self, row: dict[str, Any], source: Source) -> dict[str, Any]:
+        """The row without its model, and with its output and, for a conversation, its messages."""
+        test, model = str(row.get("test", "")), str(row.pop("model", None) or self._model or "")
+        if test not in self._inputs.snapshot.tests:
             what = f"there is no test {test}." if test else "the row names no test."
-            raise ContentError(Problem(source.at("test"), what, "Use the id of one of the board's tests."))
-        return test
-
-    def answer(self, row: Mapping[str, Any], source: Source) -> dict[str, Any]:
-        """The fields test and output and, for a conversation, messages."""
-        test, model = self.test(row, source), str(row.get("model") or self._model or "")
+            raise refusal(*source.at("test"), what, "Use the id of one of the board's tests.")
         if not isinstance(output := row.get("output") or "", str):
-            raise ContentError(Problem(source.at("output"), "output must be a string.", "Put it in quotes."))
+            raise refusal(*source.at("output"), "output must be a string.", "Put it in quotes.")
         if row.get("messages"):
-            return {"test": test, "output": output, "messages": row["messages"]}
+            return row | {"output": output}
         if output:
-            return {"test": test, "output": output} | self._conversation(test, output, model, source)
+            return row | self._conversation(test, output, model, source)
         if model not in self._inputs.runs:
             what = f"there is no model {model}." if model else "this does not say which answer it is about."
             fix = suggest(model, self._inputs.runs) if model else "Add output or model, or use --model."
-            raise ContentError(Problem(source.at(), what, fix))
+            raise refusal(*source.at(), what, fix)
         if len(answers := self._of(model).get(test, {})) != 1:
             what = f"{model} has {len(answers)} different answers to test {test}."
-            raise ContentError(Problem(source.at(), what, "Give the answer's text under output."))
-        return next(iter(answers.values()))
+            raise refusal(*source.at(), what, "Give the answer's text under output.")
+        return row | next(iter(answers.values()))
 
     def _conversation(self, test: str, output: str, model: str, source: Source) -> dict[str, Any]:
         """The messages of the run that ends with this text, if it is a conversation."""
@@ -109,7 +108,7 @@ class RunTexts:
         if len(same) > 1:
             what = f"{len(same)} different conversations on test {test} end with this text."
             fix = "Add the column model, or label them with: rankpress review --sheet"
-            raise ContentError(Problem(source.at("output"), what, fix))
+            raise refusal(*source.at("output"), what, fix)
         messages = next(iter(same.values()), {}).get("messages")
         return {"messages": messages} if messages else {}
 
@@ -131,7 +130,8 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
     if rows and not filled:
         what = "no row says whether its answer is correct."
         problems.append(Problem(rows[0][1].at(), what, "Write yes or no in a column called correct."))
-    votes = set(map(_vote, inputs.snapshot.labels))
+    folder, known = BOARDS / inputs.board / "labels", set(inputs.snapshot.labels)
+    votes = set(map(_vote, known))
     ids = {str(row["answer_id"]) for row, _ in filled if "answer_id" in row}
     drawn, texts = find_answers(inputs, ids) if ids else {}, RunTexts(inputs, model)
     labels = []
@@ -139,37 +139,29 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
         row = {"by": by, "kind": kind} | row
         if not (row["by"] and row["kind"]):
             fix = "Add the columns by and kind, or use --by NAME with --kind person or --kind model."
-            raise ContentError(Problem(source.at(), "this does not say who gave the label.", fix))
+            raise refusal(*source.at(), "this does not say who gave the label.", fix)
         with collecting(problems):
-            if name := str(row.pop("answer_id", "")):
-                if name not in drawn:
-                    what = f"no run holds the answer {name} any more."
-                    raise ContentError(Problem(source.at(), what, "Remove the row, or restore the run."))
+            if not (name := str(row.pop("answer_id", ""))):
+                row = texts.completed(row, source)
+            elif name in drawn:
+                row.pop("model", None)
                 row |= drawn[name].fields
             else:
-                row |= texts.answer(row, source)
-            row.pop("model", None)
+                what = f"no run holds the answer {name} any more."
+                raise refusal(*source.at(), what, "Remove the row, or restore the run.")
             labels.append(label := validate(Label, row, source))
-            if (
-                _vote(label) not in votes
-                and _vote(label.model_copy(update={"correct": not label.correct})) in votes
-            ):
+            opposite = label.model_copy(update={"correct": not label.correct})
+            if _vote(opposite) in votes and _vote(label) not in votes:
                 what = f"{label.by} has already given this answer the opposite label."
-                fix = f"Change that label in {BOARDS / inputs.board / 'labels'}, since two would cancel out."
-                problems.append(Problem(source.at(), what, fix))
+                fix = f"Change that label in {folder}, since two would cancel out."
+                raise refusal(*source.at(), what, fix)
     stop_at(problems)
     count = len(set(map(_vote, labels)) - votes)
-    known = set(inputs.snapshot.labels)
     # A new note on a known label is saved too. Reading joins the two.
-    new = [
-        each
-        for each in dict.fromkeys(labels)
-        if _vote(each) not in votes or (each.note and each not in known)
-    ]
-    name = f"imported-{digest([label.written() for label in new])[:8]}"
-    saved = f" They are in {save_labels(inputs.board, name, new)}." if new else ""
-    blank = len(rows) - len(filled)
-    return f"Labels: {count} new, {len(labels) - count} known, {blank} left blank.{saved}"
+    unknown = (label for label in dict.fromkeys(labels) if label not in known)
+    new = [label.written() for label in unknown if label.note or _vote(label) not in votes]
+    counts = f"Labels: {count} new, {len(labels) - count} known, {len(rows) - len(filled)} left blank."
+    return counts + save_imported(folder, new)
 
 
 def _vote(label: Label) -> tuple[object, ...]:
@@ -182,7 +174,7 @@ def _plain_map(path: Path, tests: Collection[str]) -> Iterator[Row]:
     if path.suffix.lower() != ".json":
         return
     with suppress(ValueError, RecursionError):  # the reader of tables words what is wrong with it
-        text = path.read_text(encoding="utf-8-sig")
+        text = read_text(path)
         pairs = json.loads(text, object_pairs_hook=tuple, parse_int=str)
         keys = Counter(key for key, _ in pairs) if isinstance(pairs, tuple) else Counter()
         if "correct" in keys or not any(key in tests for key in keys):
@@ -191,5 +183,5 @@ def _plain_map(path: Path, tests: Collection[str]) -> Iterator[Row]:
             source = Source(str(path), text.count("\n", 0, max(text.rfind(f'"{test}"'), 0)) + 1)
             if test in tests or not (test.startswith("_") and isinstance(correct, str)):
                 if keys[test] > 1:
-                    raise ContentError(Problem(source.at(), f"{test} is given twice.", "Keep one of them."))
+                    raise refusal(*source.at(), f"{test} is given twice.", "Keep one of them.")
                 yield {"test": test, "correct": "" if correct is None else correct}, source

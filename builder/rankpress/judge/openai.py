@@ -5,7 +5,7 @@ from typing import Any
 
 import openai
 
-from rankpress.judge.backend import is_provider, new_client, reported, translated
+from rankpress.judge.backend import Backend, is_provider, reported
 from rankpress.model.judging import Judge, Request
 from rankpress.model.messages import because
 from rankpress.verdicts.prompt import reply_schema
@@ -14,60 +14,49 @@ from rankpress.verdicts.replies import Reply, unfinished
 _ADAPTABLE = "max_tokens", "temperature"
 
 
-class OpenAiBackend:
+class OpenAiBackend(Backend):
+    client: openai.OpenAI
+
     def __init__(self, judge: Judge) -> None:
-        self._judge = judge
-        self._client = new_client(judge, openai.OpenAI)
+        super().__init__(judge, openai)
         # Reasoning models refuse max_tokens, and Ollama silently ignores max_completion_tokens. So another
         # server gets the older name until it objects.
         self._refused = frozenset({"max_tokens"} if is_provider(judge) else ())
 
-    def close(self) -> None:
-        self._client.close()
-
     def ask(self, request: Request) -> Reply:
-        with translated(self._judge, openai, self._client.base_url):
-            reply = self._reply(self._completion(request, self._refused))
-            return (
-                reply._replace(failure=because("verdict.request_cut"))
-                if self._was_cut(request, reply)
-                else reply
-            )
+        with self.translated():
+            reply = self._call(request, self._refused)
+            read = reply.input_tokens or 0
+            # Ollama silently cuts a prompt to its context size. A longer one then has no more tokens.
+            if read and (read % 1024 == 0 or read % 1000 == 0) and not is_provider(self.judge):
+                longer = request._replace(user=request.user + " ." * 20)
+                if self._call(longer, self._refused).input_tokens == read:
+                    return reply._replace(failure=because("verdict.request_cut"))
+            return reply
 
-    def _was_cut(self, request: Request, reply: Reply) -> bool:
-        """Ollama silently cuts a prompt to its context size. A longer one then has no more tokens."""
-        read = reply.input_tokens or 0
-        if is_provider(self._judge) or not read or (read % 1024 and read % 1000):
-            return False
-        longer = self._reply(self._completion(request._replace(user=request.user + " ." * 20), self._refused))
-        return longer.input_tokens == read
-
-    def _completion(self, request: Request, refused: frozenset[str]) -> Any:
+    def _call(self, request: Request, refused: frozenset[str]) -> Reply:
         """Servers refuse a parameter in many words. It counts as refused if the call succeeds without it."""
         parameters = self._parameters(request, refused)
         try:
-            response = self._client.chat.completions.with_raw_response.create(**parameters)
+            response = self.client.chat.completions.with_raw_response.create(**parameters)
         except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
             named = {name for name in _ADAPTABLE if name in parameters and name in error.message.lower()}
             if not named:
                 raise
-            return self._completion(request, refused | named)
+            return self._call(request, refused | named)
         self._refused |= refused
-        return json.loads(response.content)
+        return self._reply(json.loads(response.content))
 
     def _parameters(self, request: Request, refused: frozenset[str]) -> dict[str, Any]:
-        judge = self._judge
+        judge = self.judge
         schema = {"name": "verdict", "strict": True, "schema": reply_schema(request)}
+        messages = [{"role": "system", "content": request.system}, {"role": "user", "content": request.user}]
+        enforced = {"type": "json_schema", "json_schema": schema}
         parameters = {
             "model": judge.model,
-            "messages": [
-                {"role": "system", "content": request.system},
-                {"role": "user", "content": request.user},
-            ],
+            "messages": messages,
             "max_completion_tokens" if "max_tokens" in refused else "max_tokens": judge.max_tokens,
-            "response_format": {"type": "json_object"}
-            if judge.json_mode
-            else {"type": "json_schema", "json_schema": schema},
+            "response_format": {"type": "json_object"} if judge.json_mode else enforced,
             "temperature": None if judge.thinking or "temperature" in refused else judge.temperature,
             "reasoning_effort": "medium" if judge.thinking else None,
         }
@@ -76,7 +65,7 @@ class OpenAiBackend:
     def _reply(self, completion: Any) -> Reply:
         # Gateways send their status before the model starts, so an error can come inside an HTTP 200.
         if error := completion.get("error") or completion["choices"][0].get("error"):
-            raise reported(self._judge, error)
+            raise reported(self.judge, error)
         choice, usage = completion["choices"][0], completion.get("usage") or {}
         message = choice.get("message") or {}
         return Reply(

@@ -1,21 +1,18 @@
 """Which verdicts a board lacks, and what they should cost."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.evaluation.voting import answers_in, with_runs
-from rankpress.model.board import Test
-from rankpress.model.judging import Judge, JudgeSettings, Request, Shown
+from rankpress.model.judging import Judge, JudgeSettings, Request
 from rankpress.model.layout import BOARDS
 from rankpress.model.problems import ContentError, Place, Problem, suggest
-from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.graders.calibration import labelled_results
 from rankpress.ranking.votes.judged import Meeting, Pair, baseline_pairs, meetings
 from rankpress.runtime.progress import tracked
 from rankpress.scoring.compiled import BrokenRuleError
 from rankpress.scoring.scorer import Scorer
-from rankpress.verdicts.prompt import grading_request
 
 _CHARS_PER_TOKEN = 3.5
 _REPLY_TOKENS = 150
@@ -26,11 +23,15 @@ class Work(NamedTuple):
     judge: Judge
     requests: list[Request]
 
-
-class Estimate(NamedTuple):
-    input_tokens: int
-    output_tokens: int
-    cost: float | None
+    def estimate(self, batch: bool) -> str:
+        judge, count = self.judge, len(self.requests)
+        read = round(sum(len(each.system) + len(each.user) for each in self.requests) / _CHARS_PER_TOKEN)
+        written = count * min(judge.max_tokens, _REPLY_TOKENS + _THINKING_TOKENS * judge.thinking)
+        cost = "Set price under judge to see the cost."
+        if judge.price:
+            cost = f"That should cost about {judge.price.of(read, written) / (2 if batch else 1):.2f}."
+        calls = "1 call" if count == 1 else f"{count} calls"
+        return f"{calls} to {judge.title}: about {read:,} tokens in and {written:,} out. {cost}"
 
 
 def missing_verdicts(inputs: Inputs, settings: JudgeSettings) -> list[Work]:
@@ -44,18 +45,19 @@ def missing_verdicts(inputs: Inputs, settings: JudgeSettings) -> list[Work]:
             requests = [each for _, result in labelled_results(scorer, labels) for each in result.requests]
         except BrokenRuleError as error:
             raise ContentError(inputs.fault(error, "a labelled answer")) from None
-        labelled = {request.key for request in requests}
-        for model, runs in tracked(inputs.runs.items(), "Looking up verdicts") if judge is settings else ():
-            judged = (run for run in runs.load() if snapshot.judged(snapshot.tests[run.test]))
-            requests += _lacking(
-                inputs, (each for run in judged for each in inputs.score(scorer, model, run).requests)
-            )
-        if judge is settings:
-            requests += _on_pairs(inputs, judge, baseline_pairs(snapshot, with_runs(inputs.runs)))
-        work.append(
-            Work(judge, sorted(_lacking(inputs, requests), key=lambda each: each.key not in labelled))
-        )
+        others = _on_runs(inputs, scorer, judge) if judge is settings else ()
+        work.append(Work(judge, list((_lacking(inputs, requests) | _lacking(inputs, others)).values())))
     return work
+
+
+def _on_runs(inputs: Inputs, scorer: Scorer, judge: Judge) -> Iterator[Request]:
+    snapshot = inputs.snapshot
+    for model, runs in tracked(inputs.runs.items(), "Looking up verdicts"):
+        for run in runs.load():
+            if snapshot.judged(snapshot.tests[run.test]):
+                yield from inputs.score(scorer, model, run).requests
+    for meeting in meetings_of(inputs, judge, baseline_pairs(snapshot, with_runs(inputs.runs))):
+        yield from meeting.requests
 
 
 def missing_on_pair(inputs: Inputs, judge: Judge, models: Sequence[str]) -> list[Work]:
@@ -63,7 +65,8 @@ def missing_on_pair(inputs: Inputs, judge: Judge, models: Sequence[str]) -> list
         if model not in (known := with_runs(inputs.runs)):
             place = Place(str(BOARDS / inputs.board / "runs"))
             raise ContentError(Problem(place, f"there is no model {model}.", suggest(model, known)))
-    return [Work(judge, _on_pairs(inputs, judge, [(min(models), max(models))]))]
+    met = meetings_of(inputs, judge, [(min(models), max(models))])
+    return [Work(judge, list(_lacking(inputs, (each for one in met for each in one.requests)).values()))]
 
 
 def meetings_of(inputs: Inputs, judge: Judge, pairs: Iterable[Pair]) -> Iterator[Meeting]:
@@ -75,36 +78,19 @@ def meetings_of(inputs: Inputs, judge: Judge, pairs: Iterable[Pair]) -> Iterator
             raise ContentError(inputs.fault(error, f"an answer of {' or '.join(pair)}")) from None
 
 
-def _on_pairs(inputs: Inputs, judge: Judge, pairs: Iterable[Pair]) -> list[Request]:
-    return _lacking(
-        inputs, (request for each in meetings_of(inputs, judge, pairs) for request in each.requests)
-    )
-
-
-def probe(snapshot: Snapshot, judge: Judge) -> Request:
-    """A short request that no server has a reason to refuse. Its verdict is not kept."""
-    test = Test(id="probe", prompt="What is 2 + 2?", expected=("4",))
-    return grading_request(snapshot, judge, test, min(snapshot.rubrics), Shown("4"))
-
-
-def limited(work: Iterable[Work], limit: int | None) -> Iterator[Work]:
+def narrowed(work: Iterable[Work], left_out: Collection[str], limit: int | None = None) -> Iterator[Work]:
+    """Without the requests that have these keys, and with at most `limit` for all judges together."""
     for judge, requests in work:
-        yield Work(judge, taken := requests[:limit])
+        yield Work(judge, taken := [each for each in requests if each.key not in left_out][:limit])
         limit = None if limit is None else limit - len(taken)
 
 
-def estimate(work: Work, batch: bool) -> Estimate:
-    judge, requests = work
-    read = round(sum(len(request.system) + len(request.user) for request in requests) / _CHARS_PER_TOKEN)
-    written = len(requests) * min(judge.max_tokens, _REPLY_TOKENS + _THINKING_TOKENS * judge.thinking)
-    return Estimate(read, written, judge.price.of(read, written) / (1 + batch) if judge.price else None)
-
-
-def _lacking(inputs: Inputs, requests: Iterable[Request]) -> list[Request]:
-    """Each key once, so that equal answers to a test cost one call.
+def _lacking(inputs: Inputs, requests: Iterable[Request]) -> dict[str, Request]:
+    """By key, so that equal answers to a test cost one call.
 
     Those never tried come first. Requests that begin alike follow each other, for the server's prompt cache.
     """
     known = inputs.verdicts
     wanted = {each.key: each for each in requests if each.key not in known or known[each.key].fault}
-    return sorted(wanted.values(), key=lambda each: (each.key in known, each.system, each.user))
+    ordered = sorted(wanted.values(), key=lambda each: (each.key in known, each.system, each.user))
+    return {each.key: each for each in ordered}

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rankpress.content.decoding.cells import tidy
+from rankpress.content.decoding.text_files import refusal
 from rankpress.content.tables import Shape, read_file
 from rankpress.content.verdict_files import VerdictLog
 from rankpress.evaluation.evaluator import Inputs
@@ -16,22 +17,14 @@ from rankpress.model.board import Run
 from rankpress.model.judging import BUILT_IN, Judge, Request, Verdict, usual_score
 from rankpress.model.layout import BOARDS
 from rankpress.model.messages import because
-from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at, suggest
+from rankpress.model.problems import Place, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.schema import Frozen, Text, Texts, validate
 from rankpress.scoring.judged_answers import shown
 from rankpress.scoring.scorer import Scorer
 from rankpress.verdicts.prompt import grading_request, pair_rubric
 from rankpress.verdicts.replies import blank_verdict, graded
 
-_PLAIN = {
-    "yes": "correct",
-    "true": "correct",
-    "1": "correct",
-    "0": "wrong",
-    "no": "wrong",
-    "false": "wrong",
-    "incorrect": "wrong",
-}
+_YES, _NO = ("yes", "true", "1"), ("no", "false", "0", "incorrect")
 
 
 class _Recorded(Frozen):
@@ -47,40 +40,39 @@ class _Recorded(Frozen):
     repeat: Annotated[int, Field(ge=1)] = 1  # of a critical test's verdicts
 
 
+_SHAPE = Shape(
+    (*_Recorded.model_fields, "model"),
+    ("test", "label"),
+    lists=("found", "missing"),
+    stand_ins={"label": ("score",)},
+    synonyms={"score": ("scores", "rating"), "reason": ("rationale", "explanation")},
+)
+
+
 def import_verdicts(
-    inputs: Inputs,
-    path: Path,
-    model: str | None,
-    judge: str | None,
-    notes: list[Problem],
-    scale: tuple[float, float] | None = None,
-) -> str:
-    """`scale` is the lowest and the highest score that the file's judge could give."""
-    problems: list[Problem] = []
-    inputs = _with_prompt(inputs)
+    inputs: Inputs, path: Path, model: str | None, judge: str | None, scale: tuple[float, float] | None
+) -> tuple[str, list[Problem]]:
+    """The report and its notes. `scale` is the lowest and highest score that the file's judge could give."""
+    problems, notes = list[Problem](), list[Problem]()
+    # A board that has no judge yet has no prompt in its snapshot.
+    prompt = prompt_of_board(BOARDS / inputs.board, inputs.snapshot.settings.judge, inputs.verdicts)
+    snapshot = replace(inputs.snapshot, prompts={**inputs.snapshot.prompts, BUILT_IN: prompt.frozen})
+    inputs = replace(inputs, snapshot=snapshot)
     texts, scorers = RunTexts(inputs, model), dict[str, Scorer]()
     new: dict[str, Verdict] = {}
     rows = gated = 0
-    shape = Shape(
-        (*_Recorded.model_fields, "model"),
-        ("test", "label"),
-        lists=("found", "missing"),
-        stand_ins={"label": ("score",)},
-        synonyms={"score": ("scores", "rating"), "reason": ("rationale", "explanation")},
-    )
-    for row, source in read_file(path, shape, problems):
+    for row, source in read_file(path, _SHAPE, problems):
         if not (row.get("judge") or judge):
             fix = "Add the column judge, or use --judge NAME."
-            raise ContentError(Problem(source.at(), "this does not say which judge gave the verdict.", fix))
+            raise refusal(*source.at(), "this does not say which judge gave the verdict.", fix)
         with collecting(problems):
             row = {"judge": judge} | tidy(row, names=("test", "judge"), flags=(), words=("label",))
-            row |= texts.answer(row, source)
-            row.pop("model", None)
+            row = texts.completed(row, source)
             if isinstance(row.get("score"), str):
                 row["score"] = row["score"].replace(",", ".")  # a score has no thousands
             recorded = _rescaled(validate(_Recorded, row, source), scale, source)
             if recorded.judge not in scorers:
-                scorers[recorded.judge] = Scorer(inputs.snapshot, judge=_settings_of(inputs, recorded.judge))
+                scorers[recorded.judge] = Scorer(snapshot, judge=_settings_of(inputs, recorded.judge))
             rows += 1
             if (request := _request(inputs, scorers[recorded.judge], recorded)) is None:
                 gated += 1
@@ -91,28 +83,19 @@ def import_verdicts(
                 new[request.key] = verdict
             elif not verdict.fault and (known.label, known.score) != (verdict.label, verdict.score):
                 what = f"this answer already has the verdict {known.label} ({known.score:g}), which stays."
-                notes.append(
-                    Problem(source.at(), what, "To replace it, first delete its line under verdicts/.")
-                )
+                fix = "To replace it, first delete its line under verdicts/."
+                notes.append(Problem(source.at(), what, fix))
     stop_at(problems)
-    settings = inputs.snapshot.settings.judge
+    settings = snapshot.settings.judge
     judges = (settings, *settings.compare) if settings else ()
     for name in sorted(scorers.keys() - {name for each in judges for name in (each.name, each.model)}):
         what = f"the verdicts of {name} do not count yet, since it is not the board's judge."
         notes.append(Problem(Place(str(path)), what, f"Write judge: {{model: {name}}} in board.yml."))
     VerdictLog(BOARDS / inputs.board / "verdicts").add(*new.values())
     unusable = sum(bool(verdict.fault) for verdict in new.values())
-    return (
-        f"Verdicts: {len(new)} new ({unusable} of them unusable), {rows - gated - len(new)} known, "
-        f"{gated} left out since the judge would not be asked about that answer."
-    )
-
-
-def _with_prompt(inputs: Inputs) -> Inputs:
-    """A board that has no judge yet has no prompt in its snapshot."""
-    snapshot = inputs.snapshot
-    prompt = prompt_of_board(BOARDS / inputs.board, snapshot.settings.judge, inputs.verdicts)
-    return replace(inputs, snapshot=replace(snapshot, prompts={**snapshot.prompts, BUILT_IN: prompt.frozen}))
+    counts = f"{len(new)} new ({unusable} of them unusable), {rows - gated - len(new)} known"
+    left_out = f"{gated} left out since the judge would not be asked about that answer"
+    return f"Verdicts: {counts}, {left_out}.", notes
 
 
 def _rescaled(recorded: _Recorded, scale: tuple[float, float] | None, source: Source) -> _Recorded:
@@ -123,7 +106,7 @@ def _rescaled(recorded: _Recorded, scale: tuple[float, float] | None, source: So
     if not low <= recorded.score <= high:
         what = f"the score {recorded.score:g} is not between {low:g} and {high:g}."
         fix = "Leave it blank if the judge gave none." if scale else "Name its scale, as in: --scale 1 10"
-        raise ContentError(Problem(source.at("score"), what, fix))
+        raise refusal(*source.at("score"), what, fix)
     return recorded.model_copy(update={"score": round((recorded.score - low) / (high - low), 12)})
 
 
@@ -150,18 +133,19 @@ def _request(inputs: Inputs, scorer: Scorer, recorded: _Recorded) -> Request | N
 
 
 def _verdict(request: Request, recorded: _Recorded, source: Source) -> Verdict:
-    label = _PLAIN.get(recorded.label, recorded.label.replace(" ", "_"))
+    label = recorded.label.replace(" ", "_")
+    label = "correct" if label in _YES else "wrong" if label in _NO else label
     if not label and recorded.score is not None:
         label = _label_of(recorded.score, request, source)
     blank = blank_verdict(request, recorded.judge)._replace(imported=True)
     if label in ("", "judge_error"):
         return blank._replace(error=because("verdict.blank"), raw=recorded.reason)
-    if (grade := next((grade for grade in request.scale if grade == label), None)) is None:
+    if label not in request.scale:
         fix = suggest(label, request.scale) + " Leave it blank where the judge gave none."
-        raise ContentError(Problem(source.at("label"), f"{label} is none of the rubric's labels.", fix))
-    fields = recorded.model_dump(mode="json") | {"label": grade}
+        raise refusal(*source.at("label"), f"{label} is none of the rubric's labels.", fix)
+    fields = recorded.model_dump(mode="json") | {"label": label}
     if recorded.score is None:
-        fields["score"] = usual_score(grade, request.scale)
+        fields["score"] = usual_score(label, request.scale)
     return graded(request, blank, fields)
 
 
@@ -171,6 +155,4 @@ def _label_of(score: float, request: Request, source: Source) -> str:
         if low <= score <= high:
             return label
     what = f"the rubric of test {request.test} has no label for a score of {score:.0%}."
-    raise ContentError(
-        Problem(source.at("score"), what, "Use a rubric that is not binary and has no gaps in its ranges.")
-    )
+    raise refusal(*source.at("score"), what, "Use a rubric that is not binary and has no gaps in its ranges.")

@@ -19,10 +19,11 @@ Method = Literal["random", "risk", "disagreement"]
 
 
 class Drawn(NamedTuple):
+    """One answer to label, or two to vote on."""
+
     id: str
-    test: str
-    text: str  # as the judge gets it
-    fields: dict[str, Any]  # those of a label that say which answer it is about
+    texts: tuple[str, ...]  # as the judge gets them
+    fields: dict[str, Any]  # those of a label or a vote that say what it is about
 
 
 class _Candidate(NamedTuple):
@@ -65,7 +66,7 @@ def find_answers(inputs: Inputs, ids: Collection[str]) -> dict[str, Drawn]:
     for run in (run for runs in inputs.runs.values() for run in runs.load()):
         test, text = subject(run)
         if (name := answer_id(test, text)) in ids:
-            found[name] = Drawn(name, test, text, answer_fields(run._replace(output=clean(run.output))))
+            found[name] = Drawn(name, (text,), answer_fields(run._replace(output=clean(run.output))))
     return found
 
 
@@ -85,10 +86,8 @@ def _candidates(inputs: Inputs, by_judge: bool) -> Iterator[_Candidate]:
             if result.outcome in ("no_rule", "failed") or (by_judge and not result.requests):
                 continue
             seen = judged(snapshot, run, result, inputs.verdicts)
-            disputed = bool(
-                seen and (seen.checks_right == (not seen.right) or (seen.exact and not seen.right))
-            )
-            yield _Candidate(answer_id(*subject(run)), model, run.test, result.effective, disputed)
+            disputed = seen and (seen.checks_right == (not seen.right) or (seen.exact and not seen.right))
+            yield _Candidate(answer_id(*subject(run)), model, run.test, result.effective, bool(disputed))
 
 
 def _by_risk(

@@ -1,142 +1,136 @@
 """One run of `judge` on one board."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rankpress.content.verdict_files import VerdictLog, open_tickets, read_verdicts
-from rankpress.evaluation.evaluator import Inputs
+from rankpress.content.verdict_files import open_tickets, read_verdicts
 from rankpress.evaluation.freezing import freeze_board
 from rankpress.judge.backend import FatalError, UnreachableError, key_variable, lacks_key
-from rankpress.judge.fetching import Fetcher, Ledger, connect, within_limit
-from rankpress.judge.planning import Work, estimate, limited, missing_on_pair, missing_verdicts, probe
-from rankpress.model.judging import Judge, Ticket
+from rankpress.judge.fetching import Fetcher, Ledger, connect
+from rankpress.judge.planning import Work, missing_on_pair, missing_verdicts, narrowed
+from rankpress.model.board import Test
+from rankpress.model.judging import Judge, Shown, Ticket
 from rankpress.model.layout import BOARDS
+from rankpress.model.messages import because
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.snapshot import Snapshot
 from rankpress.record.history import open_history
 from rankpress.scoring.compiled import checks_of
+from rankpress.verdicts.prompt import grading_request
+from rankpress.verdicts.replies import Reply
 
-Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]  # from a total to its advance
-
-
-@dataclass(frozen=True)
-class Options:
-    limit: int | None = None
-    batch: bool = False
-    dry_run: bool = False
-    pair: Sequence[str] = ()
-    if_key: bool = False  # skip a judge whose key is not set, or that needs none and does not run
+# No server has a reason to refuse a request about this. Its verdict is not kept.
+_PROBE = Test(id="probe", prompt="What is 2 + 2?", expected=("4",))
 
 
-def judge_board(
-    board: str, options: Options, scratch: Path, tell: Callable[[str], None], progress: Progress
-) -> None:
-    inputs = freeze_board(board, open_history(board), scratch, pairs=bool(options.pair))
-    place = Place(str(BOARDS / board / "board.yml"))
-    if (settings := inputs.snapshot.settings.judge) is None:
-        raise ContentError(Problem(place, "the board has no judge.", "Add one, as in: judge: {model: NAME}"))
-    if options.batch and settings.backend != "anthropic":
-        raise ContentError(Problem(place, "only the anthropic back end takes batches.", "Leave out --batch."))
-    try:
-        if options.pair:
-            _round(inputs, missing_on_pair(inputs, settings, options.pair), options, tell, progress)
-            return
-        missing, seen = missing_verdicts(inputs, settings), set[str]()
+@dataclass
+class Session:
+    board: str
+    tell: Callable[[str], None]
+    limit: int | None  # of the calls that are left
+    batch: bool
+    dry_run: bool
+    if_key: bool  # skip a judge whose key is not set, or that needs none and does not run
+
+    @property
+    def _folder(self) -> Path:
+        return BOARDS / self.board / "verdicts"
+
+    def judge(self, scratch: Path, pair: Sequence[str] | None) -> None:
+        inputs = freeze_board(self.board, open_history(self.board), scratch, pairs=bool(pair))
+        snapshot, seen = inputs.snapshot, set[str]()
+        checks = (check for rule in snapshot.rules.values() for check in checks_of(rule))
         # An answer that passes a judge's gate needs verdicts that nobody could ask for before.
-        while (calls := _round(inputs, missing, options, tell, progress)) is not None and _judges_gate(
-            inputs
-        ):
-            seen.update(request.key for each in missing for request in each.requests)
-            inputs = replace(inputs, verdicts=read_verdicts(_cache(board), []))
-            missing = _without(missing_verdicts(inputs, settings), seen)
-            options = replace(options, limit=options.limit and options.limit - calls)
-            if not any(each.requests for each in missing):
-                break
-    except FatalError as error:
-        raise ContentError(Problem(place, error.what, error.fix)) from None
+        has_rounds = not pair and any(check.type == "judge" and check.gate for check in checks)
+        try:
+            if (judge := snapshot.settings.judge) is None:
+                raise FatalError("the board has no judge.", "Add one, as in: judge: {model: NAME}")
+            if self.batch and not self._in_batches(judge):
+                raise FatalError("only the anthropic back end takes batches.", "Leave out --batch.")
+            missing = missing_on_pair(inputs, judge, pair) if pair else missing_verdicts(inputs, judge)
+            while self._round(snapshot, missing) and has_rounds:
+                seen.update(request.key for each in missing for request in each.requests)
+                inputs = replace(inputs, verdicts=read_verdicts(self._folder, []))
+                missing = list(narrowed(missing_verdicts(inputs, judge), seen))
+                if not any(each.requests for each in missing):
+                    break
+        except FatalError as error:
+            place = Place(str(BOARDS / self.board / "board.yml"))
+            raise ContentError(Problem(place, str(error), error.fix)) from None
 
+    def _in_batches(self, judge: Judge) -> bool:
+        return self.batch and judge.backend == "anthropic"
 
-def _cache(board: str) -> Path:
-    return BOARDS / board / "verdicts"
+    def _round(self, snapshot: Snapshot, missing: Sequence[Work]) -> bool:
+        """Returns whether there was anything to ask or to wait for."""
+        for path, ticket in open_tickets(self._folder).items():
+            if not (ticket.batch or self.dry_run):  # an earlier run could not tell whether it was accepted
+                from rankpress.judge.batches import confirm
 
-
-def _judges_gate(inputs: Inputs) -> bool:
-    checks = (check for rule in inputs.snapshot.rules.values() for check in checks_of(rule))
-    return any(check.type == "judge" and check.gate for check in checks)
-
-
-def _without(work: Sequence[Work], keys: set[str]) -> list[Work]:
-    return [Work(judge, [each for each in requests if each.key not in keys]) for judge, requests in work]
-
-
-def _round(
-    inputs: Inputs, missing: Sequence[Work], options: Options, tell: Callable[[str], None], progress: Progress
-) -> int | None:
-    """Returns the number of new calls, or None if there was nothing to ask or to wait for."""
-    folder = _cache(inputs.board)
-    if not options.dry_run:
-        _confirm_batches(folder, missing)
-    out = {request.key for ticket in open_tickets(folder).values() for request in ticket.requests}
-    work = [each for each in limited(_without(missing, out), options.limit) if each.requests]
-
-    count, calls = (sum(len(each.requests) for each in plan) for plan in (missing, work))
-    verdicts = "1 verdict is" if count == 1 else f"{count} verdicts are"
-    tell(f"{inputs.board}: {verdicts} missing." + (f" Out in a batch: {len(out)}." if out else ""))
-    for each in work:
-        tell(_cost(each, options.batch and each.judge.backend == "anthropic"))
-    if options.dry_run or not (work or out):
-        return None
-    with progress(calls + len(out)) as advance:
-        ledger = Ledger(VerdictLog(folder), advance)
+                if not confirm(_sender(ticket, missing), path, ticket):
+                    path.unlink()
+        out = {request.key for ticket in open_tickets(self._folder).values() for request in ticket.requests}
+        work = [each for each in narrowed(missing, out, self.limit) if each.requests]
+        count, calls = (sum(len(each.requests) for each in plan) for plan in (missing, work))
+        verdicts = "1 verdict is" if count == 1 else f"{count} verdicts are"
+        self.tell(f"{self.board}: {verdicts} missing." + (f" Out in a batch: {len(out)}." if out else ""))
+        for each in work:
+            self.tell(each.estimate(self._in_batches(each.judge)))
+        if self.dry_run or not (work or out):
+            return False
+        self.limit = self.limit and self.limit - calls
+        ledger = Ledger(self._folder)
         try:
             for each in work:
-                _send(inputs, each, options, ledger, tell)
-            _collect_batches(folder, missing, ledger, tell)
+                self._send(snapshot, each, ledger)
+            self._collect_batches(missing, ledger)
         finally:
-            _report(ledger, count, tell)
-    return calls
+            self._report(ledger, count)
+        return True
 
+    def _send(self, snapshot: Snapshot, work: Work, ledger: Ledger) -> None:
+        judge = work.judge
+        if self.if_key and lacks_key(judge):
+            self.tell(f"{judge.title}: skipped, since {key_variable(judge)} is not set.")
+            return
+        # A request that is too long becomes a judge error without a call. It is never cut.
+        too_long = Reply(failure=because("verdict.too_long", limit=judge.max_input_chars))
+        long = {each.key for each in work.requests if len(each.system + each.user) > judge.max_input_chars}
+        ledger.enter(judge.model, [(each, too_long) for each in work.requests if each.key in long])
+        requests = [each for each in work.requests if each.key not in long]
+        probe = grading_request(snapshot, judge, _PROBE, min(snapshot.rubrics), Shown("4"))
+        if self._in_batches(judge):
+            from rankpress.judge.batches import submit
 
-def _send(inputs: Inputs, work: Work, options: Options, ledger: Ledger, tell: Callable[[str], None]) -> None:
-    judge = work.judge
-    if options.if_key and lacks_key(judge):
-        tell(f"{judge.title}: skipped, since {key_variable(judge)} is not set.")
-        return
-    requests = within_limit(judge, work.requests, ledger)
-    if options.batch and judge.backend == "anthropic":
-        from rankpress.judge.batches import submit
+            submit(judge, requests, self._folder, probe)
+            return
+        try:
+            with connect(judge) as backend:
+                Fetcher(backend, requests, ledger, probe).fetch(self.tell)
+        except UnreachableError as error:
+            if not self.if_key or key_variable(judge):
+                raise
+            self.tell(f"{judge.title}: skipped, since {error}")
 
-        submit(judge, requests, _cache(inputs.board), probe(inputs.snapshot, judge))
-        return
-    try:
-        with closing(connect(judge)) as backend:
-            Fetcher(backend, judge, ledger, probe(inputs.snapshot, judge)).fetch(requests, tell)
-    except UnreachableError as error:
-        if not options.if_key or key_variable(judge):
-            raise
-        tell(f"{judge.title}: skipped, since {error.what}")
+    def _collect_batches(self, work: Sequence[Work], ledger: Ledger) -> None:
+        current = {request.key: request for each in work for request in each.requests}
+        failed = []
+        for path, ticket in open_tickets(self._folder).items():
+            from rankpress.judge.batches import collect
 
+            if not collect(_sender(ticket, work), path, ticket, current, ledger, self.tell):
+                failed.append(ticket.batch)
+        if failed:
+            what = f"every request in batch {', '.join(failed)} failed or expired."
+            raise FatalError(what, "Check the settings under judge, and run judge again.")
 
-def _confirm_batches(folder: Path, work: Sequence[Work]) -> None:
-    for path, ticket in open_tickets(folder).items():
-        if not ticket.batch:
-            from rankpress.judge.batches import confirm_or_drop
-
-            confirm_or_drop(_sender(ticket, work), path, ticket)
-
-
-def _collect_batches(folder: Path, work: Sequence[Work], ledger: Ledger, tell: Callable[[str], None]) -> None:
-    current = {request.key: request for each in work for request in each.requests}
-    failed = []
-    for path, ticket in open_tickets(folder).items():
-        from rankpress.judge.batches import collect
-
-        if not collect(_sender(ticket, work), path, ticket, current, ledger, tell):
-            failed.append(ticket.batch)
-    if failed:
-        what = f"every request in batch {', '.join(failed)} failed or expired."
-        raise FatalError(what, "Check the settings under judge, and run judge again.")
+    def _report(self, ledger: Ledger, missing: int) -> None:
+        if counts := ledger.counts:
+            stored = "{usable} usable, {anomaly} anomalies, {judge_error} judge errors".format_map(counts)
+            self.tell(f"Stored: {stored}. Not asked for yet: {max(missing - counts.total(), 0)}.")
+        for reason, count in ledger.reasons.most_common(5):
+            self.tell(f"  {count} × {reason}")
 
 
 def _sender(ticket: Ticket, work: Sequence[Work]) -> Judge:
@@ -144,28 +138,3 @@ def _sender(ticket: Ticket, work: Sequence[Work]) -> Judge:
     senders = [each.judge for each in work if each.judge.backend == "anthropic"]
     same = [judge for judge in senders if judge.model == ticket.judge]
     return next(iter(same or senders), None) or Judge(model=ticket.judge)
-
-
-def _cost(work: Work, batch: bool) -> str:
-    guess = estimate(work, batch)
-    cost = (
-        "Set price under judge to see the cost."
-        if guess.cost is None
-        else f"That should cost about {guess.cost:.2f}."
-    )
-    calls = "1 call" if len(work.requests) == 1 else f"{len(work.requests)} calls"
-    return (
-        f"{calls} to {work.judge.title}: about {guess.input_tokens:,} tokens in "
-        f"and {guess.output_tokens:,} out. {cost}"
-    )
-
-
-def _report(ledger: Ledger, missing: int, tell: Callable[[str], None]) -> None:
-    if not (counts := ledger.counts):
-        return
-    tell(
-        f"Stored: {counts['usable']} usable, {counts['anomaly']} anomalies, "
-        f"{counts['judge_error']} judge errors. Not asked for yet: {max(missing - counts.total(), 0)}."
-    )
-    for reason, count in ledger.reasons.most_common(5):
-        tell(f"  {count} × {reason}")

@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.judging import RIGHT, Request, Verdict, names_a_filter
 from rankpress.model.messages import Message, because
 from rankpress.model.results import Span
@@ -42,13 +43,9 @@ class _UnusableError(Exception):
 
 def unfinished(finish_reason: object) -> Message | None:
     """Servers have many words for a normal end, or give none. A cut reply is no valid JSON in any case."""
-    reason = storable(str(finish_reason))
+    reason = well_formed(str(finish_reason))
     abnormal = _CUT_SHORT.search(reason) or names_a_filter(reason)
     return because("verdict.unfinished", reason=reason) if abnormal else None
-
-
-def now() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
 
 
 def blank_verdict(request: Request, judge: str) -> Verdict:
@@ -57,7 +54,7 @@ def blank_verdict(request: Request, judge: str) -> Verdict:
         key=request.key,
         test=request.test,
         judge=judge,
-        date=now(),
+        date=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}",
         label="judge_error",
         fault="judge_error",
         pair=request.pair,
@@ -67,7 +64,7 @@ def blank_verdict(request: Request, judge: str) -> Verdict:
 
 def read_reply(request: Request, judge: str, reply: Reply) -> Verdict:
     blank = blank_verdict(request, judge)._replace(
-        raw=storable(reply.text),
+        raw=well_formed(reply.text),
         input_tokens=reply.input_tokens,
         output_tokens=reply.output_tokens,
         batch=reply.batch,
@@ -87,7 +84,7 @@ def graded(request: Request, blank: Verdict, fields: dict[str, Any]) -> Verdict:
     label, score, reason = fields.get("label"), fields.get("score"), fields.get("reason")
     if not isinstance(reason, str):
         raise _UnusableError("verdict.no_reason")
-    verdict = blank._replace(reason=storable(reason))
+    verdict = blank._replace(reason=well_formed(reason))
     if request.pair:
         if label not in PREFERENCES:
             raise _UnusableError("verdict.no_preference")
@@ -101,7 +98,7 @@ def graded(request: Request, blank: Verdict, fields: dict[str, Any]) -> Verdict:
         label=str(label), score=score, found=_points(fields, "found"), missing=_points(fields, "missing")
     )
     if request.answer is not None and "quote" in fields:
-        quote = storable(str(fields["quote"] or ""))
+        quote = well_formed(str(fields["quote"] or ""))
         found = locate(quote, request.answer)
         if label in RIGHT and not found:
             return verdict._replace(quote=quote, fault="anomaly", error=because("verdict.misquoted"))
@@ -140,12 +137,7 @@ def _points(fields: dict[str, Any], name: str) -> tuple[str, ...]:
     points = fields.get(name, [])
     if not isinstance(points, list) or not all(isinstance(point, str) for point in points):
         raise _UnusableError("verdict.no_list", name=name)
-    return tuple(map(storable, points))
-
-
-def storable(text: str) -> str:
-    """Without lone surrogates, which JSON allows and UTF-8 does not."""
-    return text.encode(errors="replace").decode()
+    return tuple(map(well_formed, points))
 
 
 def locate(quote: str, answer: str) -> Span | None:
