@@ -5,12 +5,9 @@ In doubt it lets a text pass, since it must never stop an ordinary site: it asks
 """
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from rankpress.content.pictures import SUFFIXES
 from rankpress.model.digests import file_digest
@@ -21,8 +18,8 @@ from rankpress.pipeline.leaks.searching import (
     SEARCHED,
     SHORTEST,
     Needles,
-    as_lines,
     folded,
+    folded_each,
     lines_of,
     texts_of,
 )
@@ -41,7 +38,7 @@ _FIX = (
 def refuse_leaks(boards: Boards, folder: Path) -> None:
     """Raises if the site in `folder` holds a secret."""
     record = Record(boards)
-    if record.has_secrets():
+    if record.has_secrets:
         stop_at([*_leaks(record, folder), *_pictures(record, folder)][:_MOST_PROBLEMS])
 
 
@@ -50,11 +47,11 @@ def _leaks(record: Record, folder: Path) -> Iterator[Problem]:
     needles, hits = Needles(secrets), dict[Path, set[bytes]]()
     for path in sorted(path for path in folder.rglob("*") if path.suffix in SEARCHED and path.is_file()):
         lines = lines_of(path)
-        parts = _by_needle(
-            Secret(f"{text}…", "part", secrets[needle].test) for text, needle in needles.clipped_in(lines)
-        )
-        secrets |= parts
-        if found := {needle for _, needle in needles.found_in(folded(lines))} | parts.keys():
+        found = {needle for _, needle in needles.found_in(folded(lines))}
+        for text, part, needle in needles.clipped_in(lines):
+            secrets.setdefault(part, Secret(text, "part", secrets[needle].test))
+            found.add(part)
+        if found:
             hits[path] = found
     suspects = {needle: secrets[needle] for found in hits.values() for needle in found}
     unexplained = _unexplained(suspects, record, folder) if suspects else set()
@@ -93,36 +90,31 @@ def _problem(secret: Secret, path: Path) -> Problem:
 
 
 def _by_needle(secrets: Iterable[Secret]) -> dict[bytes, Secret]:
-    """A part counts only as a whole cell or paragraph, so its needle keeps the quotes around it."""
-    listed = [secret for secret in secrets if len(secret.text) >= _LONG]
-    lines = folded(as_lines(secret.text for secret in listed)).split(b"\n")
-    needles = (
-        line if secret.kind == "part" else line[1:-1] for line, secret in zip(lines, listed, strict=False)
+    """Where a part is another secret too, it counts as that."""
+    listed = sorted(
+        (each for each in secrets if len(each.text) >= _LONG), key=lambda each: each.kind != "part"
     )
+    needles = folded_each(secret.text for secret in listed)
     return {needle: secret for needle, secret in zip(needles, listed, strict=True) if len(needle) >= SHORTEST}
 
 
 def _unexplained(suspects: Mapping[bytes, Secret], record: Record, folder: Path) -> set[bytes]:
     """Those that are neither shared by public tests, nor the site's own words, nor a published name."""
-    cores = {n: n[1:-1].removesuffix("…".encode()) if s.kind == "part" else n for n, s in suspects.items()}
-    needles = Needles(set(cores.values()))
+    needles, holders, askers = Needles(suspects), defaultdict(set), defaultdict(set)
 
-    def holders(groups: Iterable[Sequence[tuple[Any, object]]]) -> dict[bytes, set[Any]]:
-        found = defaultdict(set)
-        for group in groups:
-            lines = folded(as_lines(texts for _, texts in group))
-            ends = list(accumulate(len(line) + 1 for line in lines.split(b"\n")))
-            for start, needle in needles.found_in(lines):
-                found[needle].add(group[bisect_right(ends, start)][0])
-        return found
+    def held_by(values: Iterable[object]) -> set[bytes]:
+        return {needle for _, needle in needles.among(values)}
 
-    shared, asked = holders(record.public_texts()), defaultdict(set)
-    for name, question in record.questions():
-        asked[folded(as_lines([question]))[1:-1]].add(name)
-    references = holders([[(name, test.expected) for name, test in record.public_tests]])
+    for group in record.public_texts():
+        for at, needle in needles.among(texts for _, texts in group):
+            holders[needle].add(group[at][0])
+    for name, questions in record.questions():
+        for question in folded_each(questions):
+            askers[question].add(name)
+    references = held_by(test.expected for _, test in record.public_tests)
 
     def is_shared(needle: bytes, secret: Secret) -> bool:
-        count = len((asked if secret.kind == "prompt" else shared)[cores[needle]])
+        count = len((askers if secret.kind == "prompt" else holders)[needle])
         stock = secret.kind == "answer" and len(needle) <= _STOCK and re.search("[0-9]", secret.text)
         enough = 1 if stock or secret.kind == "part" else _MANY
         return count >= enough or (secret.kind == "answer" and needle in references)
@@ -130,11 +122,8 @@ def _unexplained(suspects: Mapping[bytes, Secret], record: Record, folder: Path)
     if not (left := {needle for needle, secret in suspects.items() if not is_shared(needle, secret)}):
         return left
     files = [folder / "404.html", *(path for pattern in _WORDING for path in _PACKAGE.glob(pattern))]
-    words = holders([[(path, path.read_text("utf-8", "replace")) for path in files if path.is_file()]])
-    names = holders([[(None, each) for each in record.names()]])
-    return {
-        n for n in left if cores[n] not in words and (suspects[n].kind == "prompt" or cores[n] not in names)
-    }
+    words = held_by(path.read_text("utf-8", "replace") for path in files if path.is_file())
+    return left - words - {needle for needle in held_by(record.names()) if suspects[needle].kind != "prompt"}
 
 
 def _plain(text: str) -> bytes:
@@ -142,7 +131,10 @@ def _plain(text: str) -> bytes:
 
 
 def _stands_in(secret: Secret, shown: str) -> bool:
-    """In a text, and not amid a word or a number: test 1 does not stand in test 12."""
+    """In a text, and not amid a word or a number: test 1 does not stand in test 12.
+
+    A part counts only as a whole cell or paragraph.
+    """
     text, start = _plain(secret.text).decode(), -1
     if secret.kind == "part":
         return f"\0{text}\0" in f"\0{shown}\0"

@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from rankpress.content.model_facts import read_catalog
@@ -18,6 +18,7 @@ from rankpress.scoring.cleaning import clean, may_have_markers
 Boards = Mapping[str, Sequence[Build]]
 TestName = tuple[str, str]  # board and id
 
+_COLUMNS = "test", "output", "messages"
 _PIECE = 40  # of the text between two formulas
 _FORMULA_MARK = re.compile(r"\$+|\\[\[\]()]")
 
@@ -34,89 +35,68 @@ class Record:
 
     def __init__(self, boards: Boards) -> None:
         self._builds = [build for builds in boards.values() for build in builds]
-        self._parts = {(b.board, b.manifest.snapshot["tests"]): b.part("tests") for b in self._builds}
-        self._withheld = {(b, e.model, e.test) for b, entries in read_withheld().items() for e, _ in entries}
-
-    def has_secrets(self) -> bool:
-        return bool(self._withheld) or any(
-            t.private for tests in self._parts.values() for t in tests.values()
+        self._withheld = {board: entries for board, entries in read_withheld().items() if entries}
+        # Newest first, since the latest word on an id and its question counts.
+        self._parts = {(b.board, b.manifest.snapshot["tests"]): b.part("tests") for b in self._builds[::-1]}
+        self.has_secrets = bool(self._withheld) or any(
+            test.private for tests in self._parts.values() for test in tests.values()
         )
+        self.public_tests: list[tuple[TestName, Test]] = []
+        self.private_tests: list[tuple[TestName, Test]] = []
+        self._private_ids: dict[tuple[str, str], set[str]] = defaultdict(set)  # by the same keys as the parts
+        latest: dict[tuple[TestName, str], bool] = {}
+        for (board, part), tests in self._parts.items() if self.has_secrets else ():
+            for name, test in tests.items():
+                if latest.setdefault(((board, name), _asks(test)), test.private):
+                    self.private_tests.append(((board, name), test))
+                    self._private_ids[board, part].add(name)
+                else:
+                    self.public_tests.append(((board, name), test))
 
-    @cached_property
-    def _private_ids(self) -> dict[tuple[str, str], set[str]]:
-        """By board and the name of its tests. The latest word on an id and its question counts."""
-        asked = {key: [(key[0], *_asks(t)) for t in tests.values()] for key, tests in self._parts.items()}
-        private: dict[tuple[str, str, str], bool] = {}
-        for key in ((build.board, build.manifest.snapshot["tests"]) for build in self._builds):
-            private.update(zip(asked[key], (test.private for test in self._parts[key].values()), strict=True))
-        return {key: {each[1] for each in own if private[each]} for key, own in asked.items()}
-
-    def _tests(self, private: bool) -> list[tuple[TestName, Test]]:
-        return [
-            ((key[0], name), test)
-            for key, tests in self._parts.items()
-            for name, test in tests.items()
-            if (name in self._private_ids[key]) == private
-        ]
-
-    @cached_property
-    def public_tests(self) -> list[tuple[TestName, Test]]:
-        return self._tests(private=False)
-
-    @cached_property
-    def private_tests(self) -> list[tuple[TestName, Test]]:
-        return self._tests(private=True)
-
-    def _packs(self, only_secret: bool) -> Iterator[tuple[str, str, set[str], list[Any]]]:
-        """Each with its board, its model and the tests that were private when it was recorded."""
-        seen, withholding = set(), {entry[:2] for entry in self._withheld}
+    def _packs(self) -> Iterator[tuple[str, dict[str, Any], Path]]:
+        """Each file of runs with its board, and by test the kind of its secret answers."""
+        seen = set()
         for build in self._builds:
-            private = self._private_ids[build.board, build.manifest.snapshot["tests"]]
+            board = build.board
+            private = dict.fromkeys(self._private_ids[board, build.manifest.snapshot["tests"]], "answer")
             for model, files in build.manifest.models.items():
-                has_secrets = private or (build.board, model) in withholding
+                withheld = {e.test: "withheld" for e, _ in self._withheld.get(board, ()) if e.model == model}
                 for path in build.store.paths(*files.packs):
-                    if (has_secrets or not only_secret) and (build.board, model, path.name) not in seen:
-                        yield build.board, model, private, RUNS.read([path], "test", "output", "messages")
-                    seen.add((build.board, model, path.name))
+                    if (board, model, path.name) not in seen:
+                        seen.add((board, model, path.name))
+                        yield board, withheld | private, path
 
     def secrets(self) -> Iterator[Secret]:
         """Of two with the same text, the later one counts."""
-        for board, model, private, rows in self._packs(only_secret=True):
-            for test, output, messages in rows:
-                if test in private or (board, model, test) in self._withheld:
-                    kind: Any = "answer" if test in private else "withheld"
-                    yield from (Secret(text.strip(), kind, (board, test)) for text in _said(output, messages))
+        for board, kinds, path in self._packs():
+            for test, output, messages in RUNS.read([path], *_COLUMNS) if kinds else ():
+                for text in _said(output, messages) if test in kinds else ():
+                    yield Secret(text.strip(), kinds[test], (board, test))
         same_id = defaultdict(list)  # a public wording may have the texts of a private one
         for name, test in self.public_tests:
             same_id[name].append(test)
         for name, test in self.private_tests:
-            public = _squeezed(
-                "\0".join(t for each in same_id[name] for t in (each.prompt, *_own_texts(each)))
-            )
-            pieces = _FORMULA_MARK.split(test.prompt)
-            own = [(text, "text") for text in _own_texts(test)] + [(test.prompt, "prompt")]
-            own += [(piece, "part") for piece in pieces if len(pieces) > 1 and len(piece) >= _PIECE]
-            for text, kind in own:
-                if not (public and _squeezed(text) in public):
-                    yield Secret(text.strip(), kind, name)
+            public = [_squeezed(text) for each in same_id[name] for text in (each.prompt, *_own_texts(each))]
+            own = [Secret(text.strip(), "text", name) for text in _own_texts(test)]
+            if len(pieces := _FORMULA_MARK.split(test.prompt)) > 1:
+                own += [Secret(piece.strip(), "part", name) for piece in pieces if len(piece) >= _PIECE]
+            for secret in (*own, Secret(test.prompt.strip(), "prompt", name)):
+                if not any(_squeezed(secret.text) in text for text in public):
+                    yield secret
 
-    def questions(self) -> Iterator[tuple[TestName, str]]:
+    def questions(self) -> Iterator[tuple[TestName, list[str]]]:
         """What each test asks that did not say it was private."""
         for (board, _), tests in self._parts.items():
             for test in (test for test in tests.values() if not test.private):
-                texts = test.prompt, test.description, *_last(test.messages, "user")
-                yield from (((board, test.id), text) for text in texts if text)
+                yield (board, test.id), [test.prompt, test.description, *_last(test.messages, "user")]
 
     def public_texts(self) -> Iterator[list[tuple[TestName, object]]]:
         yield [
             (name, [getattr(test, field) for field in REFERENCE_FIELDS]) for name, test in self.public_tests
         ]
-        for board, model, private, rows in self._packs(only_secret=False):
-            yield [
-                ((board, test), _said(output, messages))
-                for test, output, messages in rows
-                if test not in private and (board, model, test) not in self._withheld
-            ]
+        for board, kinds, path in self._packs():
+            rows = RUNS.read([path], *_COLUMNS)
+            yield [((board, test), _said(*said)) for test, *said in rows if test not in kinds]
 
     def names(self) -> Iterator[object]:
         """What the owner has named, and is published whatever is private."""
@@ -147,10 +127,9 @@ def _last(messages: str | None, role: str) -> list[str]:
     return []
 
 
-def _asks(test: Test) -> tuple[str, str]:
+def _asks(test: Test) -> str:
     reference = " ".join((*test.expected, *test.values.values(), *test.must, *test.must_not))
-    asked = (test.prompt or test.description or reference) + "".join(test.images)
-    return test.id, _squeezed(asked)
+    return _squeezed((test.prompt or test.description or reference) + "".join(test.images))
 
 
 def _own_texts(test: Test) -> list[str]:

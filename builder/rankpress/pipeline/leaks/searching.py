@@ -10,6 +10,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ _SHOWN = (
 )
 
 
-def as_lines(values: Iterable[object]) -> bytes:
+def _as_lines(values: Iterable[object]) -> bytes:
     return b"\n".join(map(to_json, values))
 
 
@@ -49,10 +50,15 @@ def folded(lines: bytes) -> bytes:
     return lines.translate(_LOWER, b" \\")
 
 
+def folded_each(values: Iterable[object]) -> list[bytes]:
+    """As `folded` gives them. A text comes without the quotes around it."""
+    return [line[1:-1] for line in folded(_as_lines(values)).splitlines()]
+
+
 def lines_of(path: Path) -> bytes:
     """A line of JSON for each row or each text of the file."""
     data = _unpacked(path)
-    return data if path.name.endswith(".jsonl.gz") and data.startswith(b'{"') else as_lines(texts_of(path))
+    return data if path.name.endswith(".jsonl.gz") and data.startswith(b'{"') else _as_lines(texts_of(path))
 
 
 def texts_of(path: Path) -> Iterator[str]:
@@ -143,19 +149,23 @@ class Needles:
                     yield start, self._sorted[at]
                 at = self._prefix[at]
 
-    def clipped_in(self, lines: bytes) -> Iterator[tuple[str, bytes]]:
-        """The texts that end in … and are the start of a needle, each with that. `lines` are not folded."""
+    def clipped_in(self, lines: bytes) -> Iterator[tuple[str, bytes, bytes]]:
+        """Each text that ends in … and starts a needle, that start, and the needle. `lines` are not folded."""
         for before in lines.split(_CLIPPED)[:-1]:
-            start = len(before)
-            while (start := before.rfind(b'"', 0, start)) > 0 and before[start - 1] == ord("\\"):
-                pass
+            start = before.rfind(b'"')
+            while before.endswith(b"\\", 0, max(start, 0)):
+                start = before.rfind(b'"', 0, start)
             if len(part := folded(before[start + 1 :])) >= _SHORTEST_CLIPPED:
                 after = bisect_right(self._sorted, part)
-                for needle in self._sorted[after : after + 1]:
+                if after < len(self._sorted) and self._sorted[after].startswith(part):
                     with suppress(ValueError):
-                        yield from (
-                            [(json.loads(before[start:] + b'"'), needle)] if needle.startswith(part) else ()
-                        )
+                        yield json.loads(before[start:] + _CLIPPED), part, self._sorted[after]
+
+    def among(self, values: Iterable[object]) -> Iterator[tuple[int, bytes]]:
+        """Each with the place of a value that holds it."""
+        lines = folded(_as_lines(values))
+        ends = list(accumulate(len(line) + 1 for line in lines.split(b"\n")))
+        return ((bisect_right(ends, start), needle) for start, needle in self.found_in(lines))
 
 
 class _Sieve:
