@@ -5,11 +5,11 @@ questions.py says which tests are private, survey.py which texts are secret, and
 pipeline/leaks/ searches the finished site, and shares nothing with this package.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from xxhash import xxh3_128_hexdigest
 
@@ -23,50 +23,35 @@ from rankpress.model.messages import Message
 from rankpress.model.problems import Place, Problem, Source, stop_at, suggest
 from rankpress.model.results import Result, Step
 from rankpress.model.rules import Rule
-from rankpress.ranking.graders.calibration import Disagreement
 from rankpress.record.build import Build
-from rankpress.site.data.privacy.definitions import HIDDEN_CHECK, Definitions, Phrases
-from rankpress.site.data.privacy.hidden_answers import HiddenAnswers
-from rankpress.site.data.privacy.questions import Boards
-from rankpress.site.data.privacy.secrets import CUT, PUBLIC_FIELDS, Hidden, Origin, Secrets, public_part
-from rankpress.site.data.privacy.survey import Survey
+from rankpress.site.data.privacy.secrets import CUT, HIDDEN_CHECK, PUBLIC_FIELDS, Hidden, Secrets, public_part
+
+if TYPE_CHECKING:
+    from rankpress.site.data.privacy.definitions import Definitions
+    from rankpress.site.data.privacy.hidden_answers import HiddenAnswers
 
 __all__ = ["HIDDEN_CHECK", "PUBLIC_FIELDS", "Hidden", "Privacy", "Published", "privacy_of", "public_part"]
 
 T = TypeVar("T")
 
 
-def privacy_of(boards: Boards, partial: bool = False) -> dict[str, "Privacy"]:
+def privacy_of(boards: Mapping[str, Sequence[Build]], partial: bool = False) -> dict[str, "Privacy"]:
     """`partial`: some boards are left out for their own problems, so naming one of those is no fault."""
     listed = {board: each for board, each in read_withheld().items() if board in boards or not partial}
     stop_at(problem for board, each in listed.items() for problem in _unknown(boards.get(board, ()), each))
     parts = {b.manifest.snapshot["tests"]: b.part("tests") for builds in boards.values() for b in builds}
     if not any(listed.values()) and not any(t.private for tests in parts.values() for t in tests.values()):
         return {board: Privacy() for board in boards}
-    survey = Survey(boards, {board: [entry for entry, _ in each] for board, each in listed.items()})
+    from rankpress.site.data.privacy.definitions import Definitions, Phrases
+    from rankpress.site.data.privacy.hidden_answers import HiddenAnswers
+    from rankpress.site.data.privacy.survey import Survey
+
+    survey = Survey(boards, [(board, entry) for board, each in listed.items() for entry, _ in each])
     answers, phrases = HiddenAnswers(boards, survey), Phrases(survey)
-    privacies = {
+    return {
         board: Privacy(builds, answers, Definitions(builds, survey, phrases))
         for board, builds in boards.items()
     }
-    pictures = _secret_pictures(boards, privacies)
-    for privacy in privacies.values():
-        privacy.secret_pictures = pictures
-    return privacies
-
-
-def _secret_pictures(boards: Boards, privacies: Mapping[str, "Privacy"]) -> frozenset[str]:
-    """Those of private tests. As with a text, one that more than two public tests share is no secret."""
-    private, public = set[str](), defaultdict[str, set[tuple[str, str]]](set)
-    for board, builds in boards.items():
-        parts = {b.manifest.snapshot["tests"]: b.part("tests") for b in builds if b.part("settings").pictures}
-        for test in (test for tests in parts.values() for test in tests.values()):
-            for picture in test.images:
-                if privacies[board].is_private(test):
-                    private.add(picture)
-                else:
-                    public[picture].add((board, test.id))
-    return frozenset(picture for picture in private if len(public[picture]) <= 2)
 
 
 def _unknown(builds: Sequence[Build], entries: Sequence[tuple[Withheld, Source]]) -> Iterator[Problem]:
@@ -87,19 +72,19 @@ class Privacy:
     def __init__(
         self,
         builds: Sequence[Build] = (),
-        answers: HiddenAnswers | None = None,
-        definitions: Definitions | None = None,
+        answers: "HiddenAnswers | None" = None,
+        definitions: "Definitions | None" = None,
     ) -> None:
-        self._builds, self.answers, self._definitions = builds, answers, definitions
-        self.secrets = answers.survey.secrets if answers else Secrets()
-        self.statuses = answers.statuses if answers else {}  # what is shown in place of a secret one
-        self.secret_pictures = frozenset[str]()
+        self.answers, self._definitions = answers, definitions
+        self.secrets, self.secret_pictures = Secrets(), frozenset[str]()
+        self.statuses: dict[str, str] = {}  # what is shown in place of a secret one
+        self._builds, self._private = builds, set[tuple[object, ...]]()
         self._published: dict[Build, Published] = {}
-        versions = (
-            {v for build in builds for v in answers.survey.questions.of(build).values()} if answers else ()
-        )
-        self._versions = sorted(versions, key=lambda version: (version.test.id, version.builds.start))
-        self._private = {_identity(version.test) for version in self._versions if version.private}
+        if answers:
+            questions = answers.survey.questions
+            self.secrets, self.statuses = answers.survey.secrets, answers.statuses
+            self.secret_pictures = questions.secret_pictures
+            self._private = set(map(_identity, questions.private_tests[builds[0].board]))
 
     def __bool__(self) -> bool:
         return self.answers is not None
@@ -131,26 +116,24 @@ class Privacy:
     @property
     def notes(self) -> Iterator[Problem]:
         """Tells the owner why a test that still is on the board is not shown whole, though it is public."""
-        current = [version for version in self._versions if version.builds.stop == len(self._builds)]
-        quoting: dict[Origin, list[str]] = {}
-        for version in current:
-            test, place = version.test, Place(str(BOARDS / version.board / "tests"))
+        if not self.answers:
+            return
+        latest, quoting = self._builds[-1], {}
+        place = Place(str(BOARDS / latest.board / "tests"))
+        for name, version in sorted(self.answers.survey.questions.of(latest).items()):
             if source := version.follows:
                 what = (
-                    f"test {test.id} is not published, since it holds the text of the private test "
+                    f"test {name} is not published, since it holds the text of the private test "
                     f"{source.test.id} of board {source.board}."
                 )
-                yield Problem(
-                    place,
-                    what,
-                    "Mark it private too. To publish both, set private: false on the private one.",
-                )
-            elif not version.private and (origin := self.secrets.within_test(test)):
-                quoting.setdefault(origin, []).append(test.id)
+                fix = "Mark it private too. To publish both, set private: false on the private one."
+                yield Problem(place, what, fix)
+            elif not version.private and (origin := self.secrets.within_test(version.test)):
+                quoting[name] = origin
         if quoting:
-            (origin, tests), count = next(iter(quoting.items())), sum(map(len, quoting.values()))
+            name, origin = min(quoting.items())
             what = (
-                f"tests in which a passage is shown as {CUT}: {count:,}. Test {tests[0]} quotes "
+                f"tests in which a passage is shown as {CUT}: {len(quoting):,}. Test {name} quotes "
                 f"{'the private' if origin.kind == 'private' else 'a withheld answer to'} test {origin.test} "
                 f"of board {origin.board}."
             )
@@ -161,16 +144,15 @@ class Privacy:
         if not self:
             return build
         twin, settings, ranking = copy(build), build.part("settings"), build.ranking
-        description = {"description": self.text(settings.description)}
-        if description["description"] != settings.description:
+        if (description := self.text(settings.description)) != settings.description:
             key = "settings", build.manifest.snapshot["settings"]
-            twin.shared = build.shared | {key: settings.model_copy(update=description)}
+            twin.shared = build.shared | {key: settings.model_copy(update={"description": description})}
             vars(twin).pop("snapshot", None)
         profiles = {}
         for model, profile in ranking.profiles.items():
-            counts: dict[str, int] = {}
+            counts = Counter[str]()
             for status, count in profile.statuses.items():
-                counts[self.status(status)] = counts.get(self.status(status), 0) + count
+                counts[self.status(status)] += count
             profiles[model] = profile.model_copy(update={"statuses": dict(sorted(counts.items()))})
         vars(twin)["ranking"] = ranking.model_copy(update={"profiles": profiles})
         return twin
@@ -180,20 +162,15 @@ class Privacy:
 
     def redact(self, value: T) -> T:
         """The same kind of value, fit to publish. For one that is about an answer, ask `of(build)`."""
-        definitions, shown = self._definitions, cast(Any, value)
-        match value:
-            case Test() if self.is_private(value):
-                shown = public_part(value)._replace(private=True)
-            case Test():
-                shown = self.secrets.test(value._replace(private=False) if value.private else value)
-            case Rule():
-                shown = definitions.rule(value) if definitions else value
-            case Rubric():
-                shown = definitions.rubric(value) if definitions else value
-            case DefinitionChange():
-                shown = definitions.change(value) if definitions else value
-            case _:
-                raise TypeError(f"there is no redaction for {type(value).__name__}")
+        shown: Any = value
+        if isinstance(value, Test):
+            is_private = self.is_private(value)
+            shown = public_part(value) if is_private else self.secrets.test(value)
+            shown = shown if shown.private == is_private else shown._replace(private=is_private)
+        elif not isinstance(value, Rule | Rubric | DefinitionChange):
+            raise TypeError(f"there is no redaction for {type(value).__name__}")
+        elif self._definitions:
+            shown = self._definitions.redact(value)
         return cast(T, shown)
 
     def verdict(self, verdict: Verdict, hidden: Hidden | None = None) -> Verdict:
@@ -203,23 +180,17 @@ class Privacy:
         if not self:
             return verdict
         said = {name: getattr(verdict, name) for name in ("reason", "quote", "raw", "found", "missing")}
-        return verdict._replace(error=self.reason(verdict.error), **self.secrets.inside(said))
+        error = verdict.error and self.reason(verdict.error)
+        return verdict._replace(error=error, **self.secrets.inside(said))
 
     def steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         """Of an answer that is not hidden."""
-        return tuple(step._replace(reason=self.reason(step.reason)) for step in steps) if self else steps
+        if not self:
+            return steps
+        return tuple(step._replace(reason=step.reason and self.reason(step.reason)) for step in steps)
 
-    def reason(self, reason: Message | None) -> Message | None:
-        """It may quote an option that the rule's page hides, and a Python rule may write anything."""
-        if not (reason and (definitions := self._definitions)):
-            return reason
-        options, free = definitions.hidden_options, reason.id.startswith("python.")
-
-        def shown(text: str) -> str:
-            tells = any(option in text for option in options) or (free and definitions.repeats(text))
-            return "…" if tells else self.text(text)
-
-        return Message(reason.id, {name: shown(text) for name, text in reason.args.items()})
+    def reason(self, reason: Message) -> Message:
+        return self._definitions.reason(reason) if self._definitions else reason
 
 
 class Published:
@@ -283,48 +254,32 @@ class Published:
 
     def redact(self, value: T, *models: str) -> T:
         """The same kind of value, fit to publish. `models`: whose answers it is about, as for `hidden`."""
-        if not isinstance(value, Run | Result | Verdict | Label | Disagreement):
-            return self._privacy.redact(value)
-        return cast(T, self._redacted(value, models)) if self._privacy else value
-
-    def _redacted(self, value: Any, models: Sequence[str]) -> Any:
-        privacy, text = self._privacy, self.text
+        if not self._privacy:
+            return value
+        privacy, text, shown = self._privacy, self.text, cast(Any, value)
         if isinstance(value, Run | Result):
-            value = value._replace(status=privacy.status(value.status))
+            shown = shown._replace(status=privacy.status(value.status))
         match value:
             case Run() | Result() | Verdict() if self.hidden(value.test, *models):
-                return public_part(value)
+                shown = public_part(shown)
             case Label() if self.hides_label(value):
-                return public_part(value)
-            case Disagreement(label=label, verdict=verdict) if self.hides_label(label):
-                parts = {"label": public_part(label), "verdict": verdict and public_part(verdict)}
-                return public_part(value).model_copy(update=parts)
+                shown = public_part(value)
             case Run(messages=messages, done_reason=reason):
                 turns = messages and privacy.secrets.conversation(messages)
-                return value._replace(messages=turns, done_reason=reason and text(reason))
-            case Result(extracted=extracted):
-                return value._replace(
-                    steps=privacy.steps(value.steps), extracted=extracted and text(extracted)
-                )
+                shown = shown._replace(messages=turns, done_reason=reason and text(reason))
+            case Result(steps=steps, extracted=extracted):
+                shown = shown._replace(steps=privacy.steps(steps), extracted=extracted and text(extracted))
             case Verdict():
-                return privacy.verdict(value)
+                shown = privacy.verdict(value)
             case Label(messages=messages):
                 turns = messages and privacy.secrets.conversation(messages)
-                return value.model_copy(update={"note": text(value.note), "messages": turns})
-        shown = {
-            "label": self._redacted(value.label, models),
-            "verdict": value.verdict and privacy.verdict(value.verdict),
-            "reasons": tuple(map(privacy.reason, value.reasons)),
-        }
-        return value.model_copy(update=shown)
+                shown = value.model_copy(update={"note": text(value.note), "messages": turns})
+            case _:
+                shown = privacy.redact(value)
+        return cast(T, shown)
 
 
 def _identity(test: Test) -> tuple[object, ...]:
-    return (
-        test.id,
-        test.prompt or test.description,
-        test.expected,
-        tuple(test.values.values()),
-        test.must,
-        test.images,
-    )
+    """A change of its category, weight or rule leaves it the same test."""
+    reference = test.expected, tuple(test.values.values()), test.must
+    return test.id, test.prompt or test.description, reference, test.images

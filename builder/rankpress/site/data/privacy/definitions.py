@@ -10,15 +10,15 @@ from rankpress.model.board import REFERENCE_FIELDS, Test
 from rankpress.model.changes import DefinitionChange
 from rankpress.model.digests import digest
 from rankpress.model.judging import Rubric
+from rankpress.model.messages import Message
 from rankpress.model.rules import ONE_OFF, Definition, Example, Extract, Rule
 from rankpress.model.snapshot import Snapshot
 from rankpress.record.build import Build
-from rankpress.site.data.privacy.finder import Finder, key_of
-from rankpress.site.data.privacy.secrets import public_part, strings_in
+from rankpress.site.data.privacy.finder import Finder, key_of, strings_in
+from rankpress.site.data.privacy.questions import Questions
+from rankpress.site.data.privacy.secrets import HIDDEN_CHECK, public_part, texts_in
 from rankpress.site.data.privacy.survey import Survey
 from rankpress.verdicts.prompt import pair_rubric, rubrics_of
-
-HIDDEN_CHECK = "private"  # the type of the only check that a hidden rule shows
 
 _PLAIN_OPTIONS = {"type", "gate", "weight", "settles", "source", "scale"}
 _SHORTEST = 4  # a shorter text, such as B or 42, turns up anywhere by chance
@@ -29,6 +29,7 @@ _STRING = re.compile(r"""(?<=["'])[^"'\n]+(?=["'])""")
 _SYMBOLS = re.compile(r"[\W_]+")
 
 _Use = tuple[str, str, int]  # rule or rubric, its name and its version
+_Uses = dict[_Use, set[str]]  # with the categories of the tests that use each
 
 
 def _words(text: str) -> str:
@@ -41,7 +42,7 @@ class Phrases:
     def __init__(self, survey: Survey) -> None:
         texts: dict[bool, set[str]] = {True: set(), False: set()}
         for version in survey.questions.versions:
-            texts[version.private].update(strings_in([getattr(version.test, f) for f in REFERENCE_FIELDS]))
+            texts[version.private].update(texts_in(version.test))
         private, public = (
             {key_of(_words(text)) for text in texts[kind] if len(text) <= _LONGEST} for kind in (True, False)
         )
@@ -54,9 +55,10 @@ class Definitions:
 
     def __init__(self, builds: Sequence[Build], survey: Survey, phrases: Phrases) -> None:
         self._builds, self._survey, self._phrases = builds, survey, phrases
-        self._private = {
-            v.test.id: v.test for b in builds for v in survey.questions.of(b).values() if v.private
-        }
+        self._private = {test.id: test for test in survey.questions.private_tests[builds[0].board]}
+        private, public = _uses_of(builds if self._private else (), survey.questions)
+        self._own = private.keys() - public.keys()  # the rules and rubrics that only private tests use
+        self._rubrics = _private_categories(builds if private else (), private, public)
 
     @cached_property
     def key(self) -> str:
@@ -64,7 +66,7 @@ class Definitions:
         rubrics = sorted(
             (key, names and sorted(names)) for key, names in self._rubrics.items() if names != set()
         )
-        return digest(repr([sorted(self._phrases.whole), sorted(self._own), rubrics, self.hidden_options]))
+        return digest(repr([sorted(self._phrases.whole), sorted(self._own), rubrics, self._hidden_options]))
 
     def repeats(self, text: str) -> bool:
         """Whether it holds a secret or a private test's words, or names such a test."""
@@ -81,7 +83,24 @@ class Definitions:
     def prose(self, text: str) -> str:
         return "" if self.repeats(text) else text
 
-    def rule(self, rule: Rule) -> Rule:
+    def reason(self, reason: Message) -> Message:
+        """It may quote an option that the rule's page hides, and a Python rule may write anything."""
+
+        def shown(text: str) -> str:
+            tells = any(option in text for option in self._hidden_options)
+            is_free = reason.id.startswith("python.")
+            return "…" if tells or (is_free and self.repeats(text)) else self._survey.secrets.text(text)
+
+        return Message(reason.id, {name: shown(text) for name, text in reason.args.items()})
+
+    def redact(self, value: Rule | Rubric | DefinitionChange) -> object:
+        if isinstance(value, DefinitionChange):
+            ends = {(value.kind, value.name, value.version), (value.kind, value.old_name, value.old_version)}
+            notes = self._notes(value.notes, value.kind) if ends.isdisjoint(self._own) else {}
+            return value.model_copy(update={"notes": notes})
+        return self._rule(value) if isinstance(value, Rule) else self._rubric(value)
+
+    def _rule(self, rule: Rule) -> Rule:
         old = rule.definition
         has_options = old.extracts or any(check.keys() - _PLAIN_OPTIONS for check in old.checks)
         # The patterns or values of a rule that only private tests use are those tests' reference.
@@ -103,7 +122,7 @@ class Definitions:
         }
         return Rule(rule.name, public, files)
 
-    def rubric(self, rubric: Rubric) -> Rubric:
+    def _rubric(self, rubric: Rubric) -> Rubric:
         private = self._rubrics.get((rubric.version, rubric.meaning), set())
         if private is None:
             return public_part(rubric)
@@ -117,18 +136,10 @@ class Definitions:
             }
         )
 
-    def change(self, change: DefinitionChange) -> DefinitionChange:
-        ends = {
-            (change.kind, change.name, change.version),
-            (change.kind, change.old_name, change.old_version),
-        }
-        notes = self._notes(change.notes, change.kind) if ends.isdisjoint(self._own) else {}
-        return change.model_copy(update={"notes": notes})
-
     @cached_property
-    def hidden_options(self) -> list[str]:
+    def _hidden_options(self) -> list[str]:
         """The start of each text in a shared rule's options that repeats a secret. Reasons clip long ones."""
-        rules = (rule for snapshot in self._snapshots("rules") for rule in snapshot.rules.values())
+        rules = (rule for build in _differing(self._builds, "rules") for rule in build.part("rules").values())
         shared = (rule.definition for rule in rules if ("rule", rule.name, rule.version) not in self._own)
         options = [
             [value, *(value if isinstance(value, dict) else ())]
@@ -162,9 +173,8 @@ class Definitions:
         references = list(strings_in([written.get(name) for name in REFERENCE_FIELDS]))
         return (
             example.test in self._private
-            or survey.is_hidden_answer(output)
-            or survey.is_pasted(output, "private")
-            or survey.is_pasted(output, "withheld")
+            or survey.sample_is_shown.get(output.strip()) is False  # however short it is
+            or survey.is_pasted(output, "private", "withheld")
             or any(key_of(_words(text)) in self._phrases.whole for text in references)
             or any(map(self.repeats, (output, example.note, *references)))
         )
@@ -177,50 +187,38 @@ class Definitions:
         keys = (f"{test.id} {text}" for test in tests for text in test.expected if _words(text))
         return Finder({key_of(_words(text)) for text in (*ids, *keys)} - {b""})
 
-    def _snapshots(self, *parts: str) -> list[Snapshot]:
-        return [build.snapshot for build in self._differing(*parts)]
 
-    def _differing(self, *parts: str) -> list[Build]:
-        """Those that differ in these parts."""
-        return list({tuple(b.manifest.snapshot[part] for part in parts): b for b in self._builds}.values())
+def _differing(builds: Sequence[Build], *parts: str) -> list[Build]:
+    """Those that differ in these parts."""
+    return list({tuple(build.manifest.snapshot[part] for part in parts): build for build in builds}.values())
 
-    @cached_property
-    def _categories(self) -> dict[bool, dict[_Use, set[str]]]:
-        """For private and for public tests: the rules and rubrics that they use, and in which categories."""
-        used: dict[bool, dict[_Use, set[str]]] = {True: defaultdict(set), False: defaultdict(set)}
-        if not self._private:
-            return used
-        judged = (build for build in self._builds if build.snapshot.settings.judge)
-        compared = {vote.test for build in judged for vote in build.votes if vote.judge}
-        for build in self._differing("settings", "tests", "rules", "rubrics"):
-            for name, version in self._survey.questions.of(build).items():
-                for use in _uses(build.snapshot, version.test, version.private or name in compared):
-                    used[version.private][use].update(version.test.category)
-        return used
 
-    @cached_property
-    def _own(self) -> set[_Use]:
-        """The rules and rubrics that only private tests use."""
-        return self._categories[True].keys() - self._categories[False].keys()
+def _private_categories(
+    builds: Sequence[Build], private: _Uses, public: _Uses
+) -> dict[tuple[int, str], set[str] | None]:
+    """For each rubric: those that only private tests have, or None if no public test uses it at all.
 
-    @cached_property
-    def _rubrics(self) -> dict[tuple[int, str], set[str] | None]:
-        """The categories that only private tests have, or None if only those use the rubric at all.
+    By version and meaning, since a rubric does not know its name.
+    """
+    shown: dict[tuple[int, str], list[set[str]]] = defaultdict(list)
+    for build in _differing(builds, "rubrics"):
+        for name, rubric in build.part("rubrics").items():
+            use = "rubric", name, rubric.version
+            shown[rubric.version, rubric.meaning] += [public[use]] if use in public else []
+    elsewhere = set().union(*private.values())
+    return {key: elsewhere.difference(*each) if each else None for key, each in shown.items()}
 
-        By version and meaning, since a rubric does not know its name.
-        """
-        private, public = self._categories[True], self._categories[False]
-        elsewhere = set().union(*private.values())
-        users: dict[tuple[int, str], set[_Use]] = defaultdict(set)
-        for snapshot in self._snapshots("rubrics") if private else ():
-            for name, rubric in snapshot.rubrics.items():
-                users[rubric.version, rubric.meaning].add(("rubric", name, rubric.version))
-        return {
-            key: elsewhere.difference(*(public[use] for use in uses & public.keys()))
-            if uses & public.keys()
-            else None
-            for key, uses in users.items()
-        }
+
+def _uses_of(builds: Sequence[Build], questions: Questions) -> tuple[_Uses, _Uses]:
+    """Of the private and of the public tests."""
+    used: dict[bool, _Uses] = {True: defaultdict(set), False: defaultdict(set)}
+    judged = (build for build in builds if build.snapshot.settings.judge)
+    compared = {vote.test for build in judged for vote in build.votes if vote.judge}
+    for build in _differing(builds, "settings", "tests", "rules", "rubrics"):
+        for name, version in questions.of(build).items():
+            for use in _uses(build.snapshot, version.test, version.private or name in compared):
+                used[version.private][use].update(version.test.category)
+    return used[True], used[False]
 
 
 def _uses(snapshot: Snapshot, test: Test, compared: bool) -> Iterator[_Use]:

@@ -1,7 +1,9 @@
 """Finds any of many texts inside another, whatever the case and the spacing."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -27,8 +29,16 @@ def is_long(text: str, key: bytes) -> bool:
     return len(key) >= _LONG_BYTES and len(text.strip()) >= _LONG_CHARS
 
 
+def strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
 class Finder:
-    def __init__(self, keys: Iterable[bytes]) -> None:
+    def __init__(self, keys: Iterable[bytes] = ()) -> None:
         self._keys = sorted(keys)
         self._shortest = min(map(len, self._keys), default=0)
         self._shorter: list[int] = []  # for each key, the place of the longest other one that it starts with
@@ -56,6 +66,14 @@ class Finder:
                     (start, len(whole), key) for key in self._keys[at : at + 1] if key.startswith(clipped)
                 ]
         return list(_placed(text, whole, found)) if found else []
+
+    def keys_in(self, texts: Iterable[str]) -> Iterator[bytes]:
+        """Where a text is JSON with escapes, also those in its strings."""
+        for text in texts:
+            yield from (found.key for found in self.find(text))
+            if text.startswith(("[", "{")) and "\\" in text:
+                with suppress(ValueError, RecursionError):
+                    yield from self.keys_in(strings_in(json.loads(text)))
 
     def _starts_of(self, text: bytes, at: int) -> Iterator[int]:
         """The places of the keys that it starts with, longest first. `at`: the last key before it."""

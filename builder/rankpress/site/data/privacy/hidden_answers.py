@@ -67,7 +67,7 @@ class HiddenAnswers:
     def statuses(self) -> dict[str, str]:
         """A status is free text. One that only hidden runs have, or that holds a secret, is not shown."""
         found, shown = set[str](), set(KNOWN_STATUSES)
-        for pack in self.survey.packs.values():
+        for pack in self.survey.packs:
             versions, withheld = self.survey.questions.of(pack.build), self.withheld(pack.build, pack.model)
             for status, tests in pack.statuses.items():
                 found.add(status)
@@ -79,34 +79,34 @@ class HiddenAnswers:
     @cached_property
     def key(self) -> str:
         """Of all that decides which answers are hidden, and what is cut out of other texts."""
-        survey, texts = self.survey, self._secrets.texts
+        survey, texts, answers = self.survey, self._secrets.texts, self._secrets.answers
+        cues = sorted(self._secrets.questions), [(key, sorted(answers[key])) for key in sorted(answers)]
         return digest(
             [
                 xxh3_128_hexdigest(b"\0".join(texts)),
                 sorted({(origin.reason, key.decode()) for key, origin in texts.items() if origin.reason}),
-                repr([self._secrets.cues, dict(survey.named), dict(survey.short), self.statuses]),
-                survey.samples_key,
+                repr([cues, dict(survey.named), dict(survey.short), self.statuses]),
+                sorted(survey.sample_is_shown.items()),
             ]
         )
 
     def _packs(self, build: Build, model: str) -> list[Pack]:
         names = build.manifest.models[model].packs if model in build.manifest.models else ()
-        return [self.survey.pack(build, model, name) for name in names]
+        return [self.survey.packs_of[build.board, build.number][model, name] for name in names]
 
     def _repeating(self, build: Build, model: str) -> Iterator[tuple[str, Origin]]:
         """A long secret counts anywhere, and a short one where the same model answers the same question."""
-        texts, versions, later = self._secrets.texts, self.survey.questions.of(build), set[RunKey]()
+        texts, questions, later = self._secrets.texts, self.survey.questions, set[RunKey]()
         short: list[tuple[str, Origin]] = []
         for at, pack in reversed(list(enumerate(self._packs(build, model)))):
-            for run, keys in pack.holding.items():
-                yield from ((run[0], texts[key]) for key in keys if key in texts and run not in later)
-            for run, keys in pack.short.items():
-                holders = (versions.get(run[0]), self.survey.questions.of(pack.build).get(run[0]))
-                asked = {version.identity for version in holders if version and run not in later}
+            for test, keys in ((run[0], keys) for run, keys in pack.holding.items() if run not in later):
+                yield from ((test, texts[key]) for key in keys if key in texts)
+                versions = (questions.of(each).get(test) for each in (build, pack.build))
+                asked = {version.identity for version in versions if version}
                 short += (
-                    (run[0], each.origin)
+                    (test, each.origin)
                     for key in keys
-                    for each in self.survey.short[key]
+                    for each in self.survey.short.get(key, ())
                     if each.question in asked and self._may_be_one(model, each.model)
                 )
             later.update(pack.runs if at else ())

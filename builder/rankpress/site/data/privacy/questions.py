@@ -25,7 +25,8 @@ class Version:
 
     board: str
     test: Test
-    builds: range
+    first: int  # the numbers of those builds
+    last: int
     private: bool = False
     released: bool = False  # it was private, and its owner has said `private: false` since
     follows: "Version | None" = None  # the private test whose text it holds
@@ -67,28 +68,41 @@ class Questions:
     def __init__(self, boards: Boards) -> None:
         self._boards = boards
         self.histories: dict[tuple[str, str], list[Version]] = defaultdict(list)  # by board and id
-        self._in_part: dict[tuple[str, int], dict[str, Version]] = {}  # by board and the index of a build
-        for board, builds in boards.items():
-            for at, build in enumerate(builds):
-                self._add(board, at, build)
+        self._in_build: dict[tuple[str, int], dict[str, Version]] = {}  # by board and number
+        for build in (build for builds in boards.values() for build in builds):
+            self._add(build)
         self.versions = [version for history in self.histories.values() for version in history]
         if any(version.test.private for version in self.versions):
             self._mark_declared()
             self._mark_copies()
+        self.private_tests: dict[str, list[Test]] = defaultdict(list)  # by board
+        for version in (version for version in self.versions if version.private):
+            self.private_tests[version.board].append(version.test)
 
     def of(self, build: Build) -> dict[str, Version]:
         """By id."""
-        return self._in_part[build.board, build.number - 1]
+        return self._in_build[build.board, build.number]
 
-    def _add(self, board: str, at: int, build: Build) -> None:
-        before, own = self._in_part.get((board, at - 1), {}), {}
+    def asked_by(self, version: Version) -> set[bytes]:
+        """Its question and its last turn, unless they are instructions."""
+        return {key for kind, key in self._own_marks(version) if kind == "question"}
+
+    @cached_property
+    def secret_pictures(self) -> frozenset[str]:
+        """Those of private tests. As with a text, one that many public tests share is no secret."""
+        uses = {(v.board, v.test.id, each) for v in self.versions if not v.private for each in v.test.images}
+        public = Counter(picture for _, _, picture in uses)
+        private = (picture for version in self.versions if version.private for picture in version.test.images)
+        return frozenset(picture for picture in private if public[picture] < MANY)
+
+    def _add(self, build: Build) -> None:
+        board, number = build.board, build.number
+        before, own = self._in_build.get((board, number - 1), {}), {}
         for name, test in build.part("tests").items():
-            if (version := before.get(name)) and version.test == test:
-                version.builds = range(version.builds.start, at + 1)
-            else:
-                self.histories[board, name].append(version := Version(board, test, range(at, at + 1)))
-            own[name] = version
-        self._in_part[board, at] = own
+            if not ((version := before.get(name)) and version.test == test):
+                self.histories[board, name].append(version := Version(board, test, number, number))
+            version.last, own[name] = number, version
+        self._in_build[board, number] = own
 
     @cached_property
     def common(self) -> set[Hashable]:
@@ -108,26 +122,25 @@ class Questions:
                     common.add((board, mark))
         return common
 
-    def own_marks(self, version: Version) -> set[Mark]:
+    def _own_marks(self, version: Version) -> set[Mark]:
         common = self.common
         return {mark for mark in version.marks if mark not in common and (version.board, mark) not in common}
 
     def _mark_declared(self) -> None:
         """All that a private id has stood for is private, unless it was released or moved to another id."""
-        last_seen = {(v.board, v.identity): v for v in sorted(self.versions, key=lambda v: v.builds.stop)}
+        last_seen = {(v.board, v.identity): v for v in sorted(self.versions, key=lambda v: v.last)}
         for history in self.histories.values():
-            declared = [at for at, version in enumerate(history) if version.test.private]
+            if not (declared := [at for at, version in enumerate(history) if version.test.private]):
+                continue
             secret = {history[at].identity for at in declared}
-            released = {version.identity for version in history[declared[-1] + 1 :]} if declared else ()
-            for version in history if declared else ():
+            released = {version.identity for version in history[declared[-1] + 1 :]}
+            for version in history:
                 newest = last_seen[version.board, version.identity]
-                mark = (
-                    ("question", version.question) if version.question else ("reference", version.reference)
-                )
-                moved = newest.builds.stop > version.builds.stop and newest.test.id != version.test.id
+                mark = "question" if version.question else "reference", version.question or version.reference
+                moved = newest.last > version.last and newest.test.id != version.test.id
                 version.released = version.identity in released
                 version.private = not version.released and (
-                    version.identity in secret or not (moved and mark in self.own_marks(version))
+                    version.identity in secret or not (moved and mark in self._own_marks(version))
                 )
 
     def _mark_copies(self) -> None:
@@ -149,8 +162,8 @@ class Questions:
         board, name, reference = version.board, version.test.id, version.reference
         history = self.histories[board, name]
         # A renamed test arrives in the build in which its old id leaves.
-        renamed = board, history[0].builds.start if is_source else history[-1].builds.stop
-        for mark in self.own_marks(version) if is_source else version.marks:
+        renamed = board, history[0].first if is_source else history[-1].last + 1
+        for mark in self._own_marks(version) if is_source else version.marks:
             kind = mark[0]
             if kind in ("question", "both") or (kind == "reference" and len(reference) >= _UNIQUE_BYTES):
                 yield mark

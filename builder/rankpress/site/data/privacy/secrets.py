@@ -1,22 +1,18 @@
 """The secret texts of a site, from its private tests and withheld answers, and how to cut them out."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Set
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeVar, cast
-
-from pydantic import BaseModel
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from rankpress.content.chats import chat_text
 from rankpress.model.board import REFERENCE_FIELDS, Run, Test
 from rankpress.model.conversations import ChatMessage, messages_of, transcript
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.results import Result
-from rankpress.ranking.graders.calibration import Disagreement
 from rankpress.scoring.cleaning import clean, may_have_markers
-from rankpress.site.data.privacy.finder import Finder, Found, is_boundary, key_of
+from rankpress.site.data.privacy.finder import Finder, Found, is_boundary, key_of, strings_in
 
 T = TypeVar("T")
 Hidden = Literal["private", "withheld"]
@@ -29,9 +25,10 @@ PUBLIC_FIELDS: dict[type, set[str]] = {
     Result: {"test", "repeat", "status", "outcome", "content", "effective", "followed_format", "match"},
     Verdict: {"test", "judge", "date", "label", "score", "fault", "batch", "imported", "pair", "prompt"},
     Label: {"test", "correct", "by", "kind", "sample", "seed", "planted"},
-    Disagreement: {"label", "verdict", "counted"},
     Rubric: {"version", "binary", "ranges"},
 }
+_REQUIRED: dict[type, dict[str, str]] = {Verdict: {"key": ""}, Label: {"output": ""}}  # but not public
+HIDDEN_CHECK = "private"  # the type of the only check that a hidden rule shows
 CUT = "[…]"
 _NEARBY = 200  # characters after a quoted question in which its answer is looked for
 _REMEMBERED = 20_000  # instructions and reasons repeat
@@ -46,43 +43,34 @@ class Origin(NamedTuple):
     reason: str = ""  # the owner's, for a withheld answer
 
 
+@dataclass
 class Secrets:
-    def __init__(
-        self,
-        texts: Mapping[bytes, Origin] = {},
-        questions: Iterable[bytes] = (),
-        answers: Mapping[bytes, set[str]] = {},
-        finder: Finder | None = None,
-    ) -> None:
-        """All by `key_of`. `texts` are the long ones, and `questions` those of private tests, of any length.
+    """All by `key_of`."""
 
-        `answers` has the short texts that are secret only after their question. `finder` may know more keys.
-        """
-        self.texts, self._questions, self._answers = texts, set(questions), answers
-        self._finder = finder or Finder(())
-        self._used = bool(texts or self._questions or answers)
-        self.text = lru_cache(_REMEMBERED if self._used else 0)(self._text)
+    texts: Mapping[bytes, Origin] = field(default_factory=dict)  # the long ones
+    questions: Set[bytes] = frozenset()  # of private tests, of any length
+    answers: Mapping[bytes, set[str]] = field(default_factory=dict)  # short, and secret after their question
+    finder: Finder = field(default_factory=Finder)  # it may know more keys
+
+    def __post_init__(self) -> None:
+        self.text = lru_cache(_REMEMBERED)(self._text) if self else self._text
 
     def __bool__(self) -> bool:
-        return self._used
-
-    @property
-    def cues(self) -> object:
-        return sorted(self._questions), sorted((key, sorted(texts)) for key, texts in self._answers.items())
+        return bool(self.texts or self.questions or self.answers)
 
     def within_test(self, test: Test) -> Origin | None:
-        texts = strings_in([getattr(test, name) for name in REFERENCE_FIELDS])
-        return next(filter(None, map(self.within, texts)), None)
+        return next(filter(None, map(self.within, texts_in(test))), None)
 
     def within(self, text: str) -> Origin | None:
         """Of the first secret that it holds."""
-        found = (found.key for layer in layers(text) for found in self._finder.find(layer))
-        return next(filter(None, map(self.texts.get, found)), None)
+        return next(filter(None, map(self.texts.get, self.finder.keys_in([text]))), None)
 
     def _text(self, text: str, with_answers: bool = False) -> str:
         """`with_answers`: also without a short withheld answer that follows its public question."""
+        if not self:
+            return text
         spans = []
-        for found in self._finder.find(text):
+        for found in self.finder.find(text):
             if is_secret := found.key in self.texts:
                 spans.append(found[:2])
             if is_secret or with_answers:
@@ -97,7 +85,7 @@ class Secrets:
     def _answers_after(self, text: str, question: Found) -> list[tuple[int, int]]:
         """Each short answer or reference, up to the end of the line on which it first stands."""
         spans = []
-        for answer in self._answers.get(question.key, ()):
+        for answer in self.answers.get(question.key, ()):
             pattern = re.compile(re.escape(answer), re.IGNORECASE)
             matches = pattern.finditer(text, question.end, question.end + _NEARBY)
             own = [each.span() for each in matches if all(is_boundary(text, at) for at in each.span())]
@@ -122,12 +110,10 @@ class Secrets:
         for at, message in enumerate(messages):
             text = message["content"]
             if message["role"] == "user":
-                asked = (
-                    {key_of(text), *(found.key for found in self._finder.find(text))} if at < last else set()
-                )
-                private = not self._questions.isdisjoint(asked)
-                answers = {key_of(answer) for key in asked for answer in self._answers.get(key, ())}
-                hidden = private and key_of(text) in self._questions
+                asked = {key_of(text), *self.finder.keys_in([text])} if at < last else set()
+                private = not self.questions.isdisjoint(asked)
+                answers = {key_of(answer) for key in asked for answer in self.answers.get(key, ())}
+                hidden = private and key_of(text) in self.questions
             else:
                 raw, *cleaned = forms(text)
                 repeats = not answers.isdisjoint(map(key_of, (raw, *cleaned)))
@@ -152,33 +138,14 @@ def _cut(text: str) -> str:
 
 def public_part(value: T) -> T:
     """The value with only its public fields. Each other one has its default, or else is empty."""
-    kind: Any = type(value)
-    whole: Any = value
-    is_model = isinstance(value, BaseModel)
-    fields = dict(whole) if is_model else whole._asdict()
-    if is_model:
-        required = {name for name, field in kind.model_fields.items() if field.is_required()}
-    else:
-        required = fields.keys() - kind._field_defaults.keys()
-    public = PUBLIC_FIELDS[kind]
-    kept = {name: fields[name] if name in public else type(fields[name])() for name in required | public}
-    return cast(T, kind.model_construct(**kept) if is_model else kind(**kept))
+    kind = type(value)
+    make: Callable[..., T] = getattr(kind, "model_construct", kind)  # what is left need not be valid
+    return make(**{name: getattr(value, name) for name in PUBLIC_FIELDS[kind]}, **_REQUIRED.get(kind, {}))
 
 
-def strings_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
-
-
-def layers(text: str) -> list[str]:
-    """The text and, if it is JSON with escapes, the strings in it."""
-    if text[:1] in "[{" and "\\" in text:
-        with suppress(ValueError, RecursionError):
-            return [text, *(layer for inner in strings_in(json.loads(text)) for layer in layers(inner))]
-    return [text]
+def texts_in(test: Test, skipped: str = "") -> Iterator[str]:
+    """All that it asks, and that an answer is held against."""
+    return strings_in([getattr(test, name) for name in REFERENCE_FIELDS if name != skipped])
 
 
 def forms(reply: str) -> list[str]:

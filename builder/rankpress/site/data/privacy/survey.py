@@ -11,21 +11,12 @@ from functools import cached_property
 from typing import NamedTuple, get_args
 
 from rankpress.content.withheld import Withheld
-from rankpress.model.board import REFERENCE_FIELDS
 from rankpress.model.conversations import messages_of
 from rankpress.record.build import Build
 from rankpress.record.format2 import RUNS
 from rankpress.site.data.privacy.finder import Finder, is_long, key_of
 from rankpress.site.data.privacy.questions import MANY, Boards, Questions, Version
-from rankpress.site.data.privacy.secrets import (
-    Hidden,
-    Origin,
-    Secrets,
-    layers,
-    parts_of_run,
-    said_in,
-    strings_in,
-)
+from rankpress.site.data.privacy.secrets import Hidden, Origin, Secrets, parts_of_run, said_in, texts_in
 
 RunKey = tuple[str, int]  # test and repeat
 
@@ -51,12 +42,6 @@ class _Text(NamedTuple):
     model: str = ""
 
 
-class Given(NamedTuple):
-    model: str
-    question: bytes
-    origin: Origin
-
-
 @dataclass(eq=False)
 class Pack:
     """Runs of one model. They answer the questions of the build that brought them, and maybe later ones."""
@@ -66,7 +51,6 @@ class Pack:
     name: str
     runs: list[RunKey] = field(default_factory=list)
     holding: dict[RunKey, list[bytes]] = field(default_factory=dict)  # texts that may be secret, by key
-    short: dict[RunKey, list[bytes]] = field(default_factory=dict)  # the same for short withheld answers
     statuses: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # the tests with each
 
     def rows(self) -> Iterator[tuple[str, int, str, str | None, str, str | None]]:
@@ -75,15 +59,14 @@ class Pack:
 
 
 class Survey:
-    def __init__(self, boards: Boards, entries: dict[str, list[Withheld]]) -> None:
-        self.questions, self.packs = Questions(boards), _packs(boards)
+    def __init__(self, boards: Boards, entries: Iterable[tuple[str, Withheld]]) -> None:
+        """`entries`: those of withheld.yml, each with its board."""
+        self.questions, self.packs_of = Questions(boards), dict(_packs(boards))
+        self.packs = list(dict.fromkeys(pack for held in self.packs_of.values() for pack in held.values()))
         self.named: dict[tuple[str, str], dict[str, Origin]] = defaultdict(dict)  # by board and model
-        for board, listed in entries.items():
-            for entry in listed:
-                self.named[board, entry.model][entry.test] = Origin(
-                    "withheld", board, entry.test, entry.reason
-                )
-        self.short: dict[bytes, dict[Given, None]] = defaultdict(dict)  # the short withheld answers
+        for board, entry in entries:
+            self.named[board, entry.model][entry.test] = Origin("withheld", board, entry.test, entry.reason)
+        self.short: dict[bytes, dict[_Text, None]] = defaultdict(dict)  # the short withheld answers
         self._texts: dict[bytes, _Text] = {}
         self._also: dict[bytes, set[bytes]] = defaultdict(set)  # the other questions that a text belongs to
         self._asked: set[bytes] = set()
@@ -91,33 +74,18 @@ class Survey:
         self._witnesses: dict[bytes, dict[object, tuple[str, str]]] = defaultdict(dict)
         self._published: set[bytes] = set()  # a public test has them as its own
         self._replies = Counter[bytes]()  # short ones to public tests, as they are and without their digits
-        # Labels and rules' examples may be pasted answers. For each: whether a run that is shown has it too.
-        self._samples, self._pasted = set(_samples(boards)), dict[str, bool]()
+        # Labels and rules' examples may be pasted answers. For each that a run has: whether one is shown.
+        self._samples, self.sample_is_shown = set(_samples(boards)), dict[str, bool]()
         self._collect()
         self._finder = Finder({*self._texts, *(key for key in self._answers if is_long(key.decode(), key))})
         self._search()
-
-    @cached_property
-    def secrets(self) -> Secrets:
         texts = {key: text.origin for key, text in self._texts.items() if not self._is_public(key, text)}
-        return Secrets(texts, self._asked, self._answers, self._finder)
+        self.secrets = Secrets(texts, self._asked, self._answers, self._finder)
 
-    def pack(self, build: Build, model: str, name: str) -> Pack:
-        keys = ((build.board, number, model, name) for number in range(build.number, 0, -1))
-        return next(self.packs[key] for key in keys if key in self.packs)
-
-    @property
-    def samples_key(self) -> list[tuple[str, bool]]:
-        return sorted(self._pasted.items())
-
-    def is_pasted(self, sample: str, kind: Hidden) -> bool:
+    def is_pasted(self, sample: str, *kinds: Hidden) -> bool:
         """Whether a label's or an example's answer is a piece of a secret, and no answer that is shown."""
-        key, shown = key_of(sample), self._pasted.get(sample.strip())
-        return not shown and is_long(sample, key) and key in self._joined[kind]
-
-    def is_hidden_answer(self, sample: str) -> bool:
-        """Whether only runs that are not shown have it, however short it is."""
-        return self._pasted.get(sample.strip()) is False
+        key, shown = key_of(sample), self.sample_is_shown.get(sample.strip())
+        return not shown and is_long(sample, key) and any(key in self._joined[kind] for kind in kinds)
 
     @cached_property
     def _joined(self) -> dict[Hidden, bytes]:
@@ -137,7 +105,7 @@ class Survey:
         for version in self.questions.versions:
             if version.private:
                 self._collect_test(version)
-        for pack in self.packs.values():
+        for pack in self.packs:
             versions = self.questions.of(pack.build)
             named = self.named.get((pack.build.board, pack.model), {})
             if named or any(version.private for version in versions.values()):
@@ -149,15 +117,14 @@ class Survey:
         test, origin = version.test, Origin("private", version.board, version.test.id)
         history = self.questions.histories[version.board, test.id]
         released = [key_of(text) for each in history if each.released for text in _texts_of(each)]
-        asked = {key for kind, key in self.questions.own_marks(version) if kind == "question"}
-        turns = (text for message in messages_of(test.messages) for text in said_in(message))
-        for role, texts in ((_Role.CONTEXT, turns), (_Role.REFERENCE, _texts_of(version))):
+        asked = self.questions.asked_by(version)
+        for role, texts in ((_Role.CONTEXT, _turns(test.messages)), (_Role.REFERENCE, _texts_of(version))):
             for text in texts:
                 if not any(key_of(text) in each for each in released):
                     own = _Role.QUESTION if key_of(text) in asked else role
                     self._add([text], _Text(own, origin, version.question))
         self._asked |= asked
-        self._add_answers(asked, test.expected)
+        self._add_answers(version, [t for t in test.expected if (key := key_of(t)) and not is_long(t, key)])
 
     def _collect_run(
         self, version: Version, model: str, output: str, messages: str | None, withheld: Origin | None
@@ -166,15 +133,14 @@ class Survey:
         answer = _Text(_Role.WITHHELD if withheld else _Role.ANSWER, origin, version.question, model)
         said, context = parts_of_run(output, messages, with_questions=version.private)
         short = self._add(said, answer)
-        self._pasted |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), False)
+        self.sample_is_shown |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), False)
         if context:
             given = set(_turns(version.test.messages))
             self._add((text for text in context if text not in given), answer._replace(role=_Role.CONTEXT))
         if short:
-            marks = self.questions.own_marks(version)
-            self._add_answers((key for kind, key in marks if kind == "question"), short)
+            self._add_answers(version, short)
         for text in short if withheld else ():
-            self.short[key_of(text)][Given(model, version.identity, origin)] = None
+            self.short[key_of(text)][answer._replace(question=version.identity)] = None
 
     def _add(self, texts: Iterable[str], what: _Text) -> list[str]:
         """Gives the short ones."""
@@ -190,11 +156,9 @@ class Survey:
                 short.append(text)
         return short
 
-    def _add_answers(self, questions: Iterable[bytes], texts: Sequence[str]) -> None:
-        for question in questions:
-            self._answers[question].update(
-                text.strip() for text in texts if (key := key_of(text)) and not is_long(text, key)
-            )
+    def _add_answers(self, version: Version, short: Sequence[str]) -> None:
+        for question in self.questions.asked_by(version):
+            self._answers[question].update(map(str.strip, short))
 
     def _search(self) -> None:
         for version in self.questions.versions:
@@ -202,7 +166,7 @@ class Survey:
                 self._search_test(version)
         histories = self.questions.histories.items()
         always = {name for name, history in histories if all(version.private for version in history)}
-        for pack in self.packs.values():
+        for pack in self.packs:
             board, versions = pack.build.board, self.questions.of(pack.build)
             named = self.named.get((board, pack.model), {})
             for test, repeat, output, messages, status, done_reason in pack.rows():
@@ -218,9 +182,7 @@ class Survey:
         """A reply in its turns is quoted. A withheld answer is an instruction only if it echoes one."""
         messages, references = version.test.messages, set(map(key_of, version.test.expected))
         own = {key_of(version.last_turn), version.question, *references}
-        replies = self._found(
-            t for m in messages_of(messages) if m["role"] == "assistant" for t in said_in(m)
-        )
+        replies = self._found(_turns(messages, "assistant"))
         for key in self._found([*_texts_of(version), *_turns(messages)]):
             role, _, question, _ = self._texts[key]
             if role == _Role.CONTEXT or not (
@@ -235,14 +197,13 @@ class Survey:
     ) -> None:
         said, context = parts_of_run(output, messages, with_questions=True)
         keys = [key_of(text) for text in said if len(text) <= 4 * _STOCK_BYTES]
-        if short := [key for key in keys if key in self.short]:
-            pack.short[run] = short
-        if found := self._found(said):
-            pack.holding[run] = found
+        found = self._found(said)
+        if holding := found + [key for key in keys if key in self.short]:
+            pack.holding[run] = holding
         if not witness:
             return
         if not found:
-            self._pasted |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), True)
+            self.sample_is_shown |= dict.fromkeys(self._samples.intersection(map(str.strip, said)), True)
         brief = {key for key in keys if len(key) <= _STOCK_BYTES}
         self._replies.update(brief | {key.translate(None, _DIGITS) for key in brief})
         for key in found:
@@ -256,8 +217,7 @@ class Survey:
                 self._witness(key, witness)
 
     def _found(self, texts: Iterable[str]) -> list[bytes]:
-        found = (each.key for text in texts for layer in layers(text) for each in self._finder.find(layer))
-        return [key for key in found if key in self._texts]
+        return [key for key in self._finder.keys_in(texts) if key in self._texts]
 
     def _witness(self, key: bytes, version: Version) -> None:
         """A test counts once, under however many ids and in however many wordings it has stood."""
@@ -273,16 +233,14 @@ class Survey:
             self._witnesses[key][same] = version.board, version.test.id
 
 
-def _packs(boards: Boards) -> dict[tuple[str, int, str, str], Pack]:
-    """By board, number of the build that brought it, model and name."""
-    packs: dict[tuple[str, int, str, str], Pack] = {}
+def _packs(boards: Boards) -> Iterator[tuple[tuple[str, int], dict[tuple[str, str], Pack]]]:
+    """For each board and number of a build: its packs, by model and name."""
     for board, builds in boards.items():
-        before: set[tuple[str, str]] = set()
+        held: dict[tuple[str, str], Pack] = {}
         for build in builds:
-            own = {(model, name) for model, files in build.manifest.models.items() for name in files.packs}
-            packs |= {(board, build.number, *each): Pack(build, *each) for each in sorted(own - before)}
-            before = own
-    return packs
+            own = ((model, name) for model, files in build.manifest.models.items() for name in files.packs)
+            held = {each: held.get(each) or Pack(build, *each) for each in sorted(own)}
+            yield (board, build.number), held
 
 
 def _samples(boards: Boards) -> Iterator[str]:
@@ -292,9 +250,8 @@ def _samples(boards: Boards) -> Iterator[str]:
 
 
 def _texts_of(version: Version) -> list[str]:
-    fields = (getattr(version.test, name) for name in REFERENCE_FIELDS if name != "messages")
-    return [version.last_turn, *strings_in(list(fields))]
+    return [version.last_turn, *texts_in(version.test, skipped="messages")]
 
 
-def _turns(stored: str) -> list[str]:
-    return [text for message in messages_of(stored) for text in said_in(message)]
+def _turns(stored: str, role: str = "") -> list[str]:
+    return [text for each in messages_of(stored) if role in ("", each["role"]) for text in said_in(each)]

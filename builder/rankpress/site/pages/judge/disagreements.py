@@ -74,11 +74,11 @@ def _unusable(
 
 
 def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
-    _, privacy = page.words.gettext, page.published
-    hidden = privacy.hides_label(found.label)
+    _, published, privacy = page.words.gettext, page.published, page.board.privacy
+    hidden = published.hides_label(found.label)
     mark = page.site.terms["hidden"][hidden] if hidden else ""
-    found, test = privacy.redact(found), privacy.test(found.label.test)
-    label, answer = found.label, shown(run_of(found.label)).text
+    label, test = published.redact(found.label), published.test(found.label.test)
+    answer = shown(run_of(label)).text
     remarks = {
         _("model-labelled"): label.kind == "model",
         _("planted"): label.planted,
@@ -95,11 +95,11 @@ def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
         "expected": test.expected,
         "answer": mark or answer,
         "output": clean(label.output),
-        "reason": mark or " ".join(map(page.words.worded, found.reasons)),
+        "reason": mark or " ".join(page.words.worded(privacy.reason(each)) for each in found.reasons),
         "by": f"{by}: {label.note}" if label.note else by,
     }
     if found.verdict:
-        verdict = verdict_row(page.board.data, found.verdict, hidden)
+        verdict = verdict_row(page.board.data, privacy.verdict(found.verdict, hidden), hidden)
         case |= {"verdict": verdict, "label": verdict.get("label"), "reason": verdict.get("reason")}
     return case
 
