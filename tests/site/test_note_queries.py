@@ -106,6 +106,8 @@ def test_a_query_sees_only_what_its_note_pins_and_runs_once(two):
         ("results a left join tests b on a.test = b.test and b.build = 1 where a.build = 2", 8),
         ("results a anti join results b on a.test = b.test and b.build < a.build where build = 2", 0),
         ("(select build + 1 as build from results) where build = 2", 8),
+        ("builds b where exists (from results r where r.build = 1 and b.build = 2)", 1),
+        ("builds b, (from results where b.build = 2)", 16),
     ],
 )
 def test_leaving_builds_unread_changes_no_result(two, rest, count):

@@ -94,6 +94,14 @@ def test_links_from_the_root_stay_under_the_sub_path(site):
     assert dead_links(site.root / "site") == []
 
 
+def test_a_mail_address_is_no_link_to_the_site(site):
+    site.write("content/errata/b/1.md", "Write to <me@example.org>.")
+    note(site, "Write to <me@example.org>, or see [all](/b/1/).")
+    assert "warning" not in site.run("build").err
+    for path in ("b/1", "notes/n"):
+        assert "mailto:me@example.org" in document(site.root / "site", path).xpath("//a/@href")
+
+
 def test_an_erratum_shows_in_the_feed_and_moves_its_entries(site):
     def entries():
         site.run("build")

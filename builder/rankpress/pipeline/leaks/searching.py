@@ -150,7 +150,7 @@ class Needles:
                 at = self._prefix[at]
 
     def clipped_in(self, lines: bytes) -> Iterator[tuple[str, bytes, bytes]]:
-        """Each text that ends in … and starts a needle, that start, and the needle. `lines` are not folded."""
+        """Each text that ends in … and starts a needle, that start, and the needle. `lines`: unfolded."""
         for before in lines.split(_CLIPPED)[:-1]:
             start = before.rfind(b'"')
             while before.endswith(b"\\", 0, max(start, 0)):

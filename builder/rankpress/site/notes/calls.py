@@ -1,10 +1,9 @@
-"""What each call in a note gives. Each is a function here, whose parameters are the call's arguments."""
+"""What each call in a note gives. Each is a function of a build's page and of the call's arguments."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from inspect import signature
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import Markup
 
@@ -14,7 +13,6 @@ from rankpress.model.changes import CAUSES, ModelChange
 from rankpress.model.problems import suggest
 from rankpress.ranking.columns import COLUMNS, shown
 from rankpress.ranking.figures import EFFECTIVE, Entry, Ranking
-from rankpress.record.build import Build
 from rankpress.site.context import BuildPage
 from rankpress.site.notes.quotes import quoted_answer, quoted_test
 from rankpress.site.notes.scanning import CallError, Value
@@ -38,17 +36,17 @@ _CHARTS: dict[str, Callable[[BuildPage, Sequence[Entry]], Markup | None]] = {
     "released": partial(frontier_chart, field="released"),
     "failures": failures_chart,
 }
-# From a call to the field of an Entry, and to the method of Wording that words it.
-_FIGURES = {
-    "effective": ("effective", "score"),
-    "rank": ("rank", "number"),
-    "content": ("content", "score"),
-    "coverage": ("coverage", "percent"),
-    "failure_rate": ("failure_rate", "percent"),
-    "format_rate": ("format_rate", "percent"),
-    "cost": ("cost", "measure"),
-    "latency": ("latency_s", "measure"),
+# The calls that give a field of a model's entry, and how each is worded.
+_FIGURES: dict[str, Callable[[BuildPage, Any], str]] = {
+    "score": lambda page, score: page.figure.amount(score),
+    "interval": lambda page, ends: page.figure.interval(ends),
+    "rank": lambda page, rank: page.words.number(rank),
+    "rank_range": lambda page, ends: "–".join(map(str, dict.fromkeys(ends))),
+    **dict.fromkeys(("effective", "content"), lambda page, score: page.figure_of(EFFECTIVE).amount(score)),
+    **dict.fromkeys(("coverage", "failure_rate", "format_rate"), lambda page, part: page.words.percent(part)),
+    **dict.fromkeys(("cost", "latency"), lambda page, amount: page.words.measure(amount)),
 }
+_FIELDS = {"latency": "latency_s"}  # where the field has another name than the call
 
 
 class Inline(NamedTuple):
@@ -56,6 +54,7 @@ class Inline(NamedTuple):
 
     text: str
     url: str
+    since: BuildPage | None = None  # the build that it compares with
 
 
 class Block(NamedTuple):
@@ -68,69 +67,60 @@ class Block(NamedTuple):
     remark: str = ""
 
 
-@dataclass
-class Pin:
-    """A note's view of a build that it pins, and of earlier ones."""
-
-    page: BuildPage
-    boards: Mapping[str, BuildPage]  # all that it pins
-    used: set[Build]
-
-    def on(self, board: Value) -> "Pin":
-        if str(board) not in self.boards:
-            fix = f"Add it to the front matter, as in: also: {{{board}: 1}}"
-            raise CallError(f"this note pins no build of {board}.", fix)
-        self.used.add(self.boards[str(board)].build)
-        return replace(self, page=self.boards[str(board)])
-
-    def at(self, build: int | None) -> BuildPage:
-        board, own = self.page.board, self.page.build.number
-        if build is not None and not 1 <= build <= own:
-            known = 1 <= build <= board.latest.number
-            what = f"build {build} is later than this note's own." if known else f"there is no build {build}."
-            raise CallError(what, f"Use a number from 1 to {own}.")
-        self.used.add(chosen := board.builds[(build or own) - 1])
-        return self.page.of(board, chosen)
-
-    def earlier(self, since: int | None) -> BuildPage:
-        own = self.page.build.number
-        if own == 1:
-            raise CallError(
-                "build 1 has no earlier build to compare with.", "Remove the call, or pin a later build."
-            )
-        if since == own:
-            raise CallError(
-                f"build {own} is the build of this note.", f"Set since to a number from 1 to {own - 1}."
-            )
-        return self.at(own - 1 if since is None else since)
-
-
-def evaluate(pin: Pin, name: str, arguments: list[Value], named: dict[str, Value]) -> Block | Inline:
+def evaluate(
+    pinned: Mapping[str, BuildPage], name: str, arguments: list[Value], named: dict[str, Value]
+) -> tuple[Block | Inline, BuildPage]:
+    """`pinned`: by board, the note's own first. Also gives the page that board= and build= have chosen."""
     if name not in _CALLS:
         raise CallError(
             f"there is no call {name}.",
             f"{suggest(name, [*_CALLS, 'value', 'ref', 'caption'])} If it is text, put it in backticks.",
         )
-    pin = pin.on(named.pop("board")) if "board" in named else pin
-    takes = signature(_CALLS[name])
+    if (board := str(named.pop("board", next(iter(pinned))))) not in pinned:
+        fix = f"Add it to the front matter, as in: also: {{{board}: 1}}"
+        raise CallError(f"this note pins no build of {board}.", fix)
+    page, takes = pinned[board], signature(_CALLS[name])
     parameters = list(takes.parameters)[1:]
+    parameters += [] if "since" in parameters else ["build"]
     usage = f"It takes: {', '.join(parameters)}, board."
     if unknown := [key for key in named if key not in parameters]:
         raise CallError(f"{name} has no argument {unknown[0]}.", usage)
+    if name == "summary" and arguments:  # its only argument needs no name
+        named.setdefault("build", arguments.pop(0))
+    if "build" in named:
+        page = _at(page, _typed("build", named.pop("build")))
     try:
-        given = takes.bind(pin, *arguments, **named).arguments
+        _, *given = takes.bind(page, *arguments, **named).arguments.items()
     except TypeError as error:
         raise CallError(f"the arguments of {name} are wrong: {error}.", usage) from None
-    return _CALLS[name](pin, **{key: _typed(key, given[key]) for key in parameters if key in given})
+    return _CALLS[name](page, **{key: _typed(key, value) for key, value in given}), page
 
 
-def _typed(key: str, value: Value) -> Value:
+def _typed(key: str, value: Value) -> Any:
     if key in _LISTS and isinstance(value, str | list) and value:
         return [value] if isinstance(value, str) else value
     if key not in _LISTS and isinstance(value, int if key in _NUMBERS else str):
         return value
     wanted = dict.fromkeys(_LISTS, 'a list such as ["a", "b"]') | dict.fromkeys(_NUMBERS, "a whole number")
     raise CallError(f"{key} has the wrong type.", f"Write {wanted.get(key, 'text in quotes')}.")
+
+
+def _at(page: BuildPage, build: int) -> BuildPage:
+    if not 1 <= build <= page.build.number:
+        known = 1 <= build <= page.board.latest.number
+        what = f"build {build} is later than this note's own." if known else f"there is no build {build}."
+        raise CallError(what, f"Use a number from 1 to {page.build.number}.")
+    return page.at(page.board.builds[build - 1])
+
+
+def _earlier(page: BuildPage, since: int | None) -> BuildPage:
+    if (own := page.build.number) == 1:
+        fix = "Remove the call, or pin a later build."
+        raise CallError("build 1 has no earlier build to compare with.", fix)
+    if since == own:
+        fix = f"Set since to a number from 1 to {own - 1}."
+        raise CallError(f"build {own} is the build of this note.", fix)
+    return _at(page, own - 1 if since is None else since)
 
 
 def _require(page: BuildPage, kind: str, names: Sequence[str], known: Sequence[str]) -> None:
@@ -154,55 +144,51 @@ def _entries(
     return [e for place, e in enumerate(chosen) if top is None or place < top or (last and e.rank == last)]
 
 
+def _in_category(page: BuildPage, category: str) -> Ranking:
+    """A category stores its ties, but no p-values."""
+    ranking, entries = page.build.ranking, tuple(_entries(page, category))
+    tied = ranking.tied_in.get(category, ())
+    return Ranking(tests={}, entries=entries, categories={}, profiles=ranking.profiles, pairs=(), tied=tied)
+
+
 def _present(value: T | None, page: BuildPage, what: str) -> T:
     """A dash in the middle of a sentence would be published unnoticed."""
     if value is None:
-        raise CallError(
-            f"build {page.build.number} has no {what}.", "Remove the call, or name another model or build."
-        )
+        fix = "Remove the call, or name another model or build."
+        raise CallError(f"build {page.build.number} has no {what}.", fix)
     return value
 
 
 def _ranking(
-    pin: Pin,
+    page: BuildPage,
     category: str | None = None,
     *,
     models: list[str] | None = None,
     top: int | None = None,
     columns: Sequence[str] = (),
-    build: int | None = None,
 ) -> Block:
-    page = pin.at(build)
     chosen = [entry.model for entry in _entries(page, category, models, top)]
     rank_by, entries = page.build.ranking.rank_by, entries_of(page.build, category)
-    known = (
-        each for each in COLUMNS if each.heading and any(each.of(entry) is not None for entry in entries)
-    )
-    offered = {
-        column.key: column for column in (*known, *shown("page", entries, rank_by, page.build.figure_of))
-    }
-    keys = [
-        _FIGURES[name][0] if name in _FIGURES else name for name in columns if name not in (*_ALWAYS, rank_by)
-    ]
+    known = [each for each in COLUMNS if each.heading and any(each.of(e) is not None for e in entries)]
+    offered = {each.key: each for each in (*known, *shown("page", entries, rank_by, page.build.figure_of))}
+    keys = [_FIELDS.get(name, name) for name in columns if name not in (*_ALWAYS, rank_by)]
     _require(page, "column", keys, list(offered))
     table = ranking_table(page, category, chosen, brief=True, figures=[offered[key] for key in keys])
     return Block(table, [page], category)
 
 
 def _chart(
-    pin: Pin,
+    page: BuildPage,
     kind: str = "scores",
     *,
     category: str | None = None,
     models: list[str] | None = None,
     top: int | None = None,
-    build: int | None = None,
 ) -> Block:
     if kind not in _CHARTS:
         raise CallError(f"there is no chart {kind}.", suggest(kind, _CHARTS))
     if category is not None and kind in ("categories", "failures"):
         raise CallError(f"the chart {kind} always shows the whole board.", "Remove category.")
-    page = pin.at(build)
     drawn = _CHARTS[kind](page, _entries(page, category, models, top))
     if drawn is None and kind in ("cost", "latency", "size", "released"):
         fact = "release date" if kind == "released" else kind
@@ -212,14 +198,12 @@ def _chart(
     return Block(_present(drawn, page, f"figures for a chart of {kind}"), [page], category, remark=ahead)
 
 
-def _compare(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Block:
-    page = pin.at(build)
+def _compare(page: BuildPage, a: str, b: str, *, category: str | None = None) -> Block:
     if len(entries := _entries(page, category, [a, b])) < 2:
         raise CallError("a comparison needs two models.", "Name two different ones.")
     ranking, (ahead, behind) = page.build.ranking, entries
-    if category is not None:  # a category stores its ties, but no p-values
-        in_order, tied = ranking.categories[category], ranking.tied_in.get(category, ())
-        ranking = Ranking(tests={}, entries=in_order, categories={}, profiles={}, pairs=(), tied=tied)
+    if category is not None:
+        ranking = _in_category(page, category)
     stored = (pair.p for pair in ranking.pairs if {pair.first, pair.second} == {a, b})
     both = page.render(
         "note_pair.html",
@@ -240,119 +224,92 @@ def _moves(
     if category is None:
         moves = compare(page.board.builds, earlier.build, page.build)
     else:
-        old, new = (
-            end.build.ranking.model_copy(update={"entries": _entries(end, category)})
-            for end in (earlier, page)
-        )
+        old, new = (_in_category(end, category) for end in (earlier, page))
         moves = model_changes(old, new, {})
     _require(page, "model", models or (), [move.model for move in moves])
     return [move for move in moves if models is None or move.model in models]
 
 
 def _changes(
-    pin: Pin, since: int | None = None, *, category: str | None = None, models: list[str] | None = None
+    page: BuildPage, since: int | None = None, *, category: str | None = None, models: list[str] | None = None
 ) -> Block:
-    page, earlier = pin.page, pin.earlier(since)
+    earlier = _earlier(page, since)
     moves = _moves(page, earlier, category, models)
     return Block(moves_table(page, earlier.build, moves), [page], category, earlier)
 
 
-def _changes_chart(pin: Pin, since: int | None = None, *, models: list[str] | None = None) -> Block:
-    page, earlier = pin.page, pin.earlier(since)
+def _changes_chart(page: BuildPage, since: int | None = None, *, models: list[str] | None = None) -> Block:
+    earlier = _earlier(page, since)
     drawn = causes_chart(page, earlier.build, _moves(page, earlier, None, models))
     return Block(_present(drawn, page, "change of a score to draw"), [page], None, earlier)
 
 
-def _summary(pin: Pin, build: int | None = None) -> Block:
-    return Block(pin.at(build).render("note_summary.html"), ())
+def _summary(page: BuildPage) -> Block:
+    return Block(page.render("note_summary.html"), ())
 
 
-def _answer(pin: Pin, model: str, test: str, *, repeat: int | None = None, build: int | None = None) -> Block:
-    page = pin.at(build)
+def _answer(page: BuildPage, model: str, test: str, *, repeat: int | None = None) -> Block:
     _entries(page, None, [model])
     return Block(quoted_answer(page, model, test, repeat), [page])
 
 
-def _test(pin: Pin, test: str, *, models: list[str] | None = None, build: int | None = None) -> Block:
-    page = pin.at(build)
+def _test(page: BuildPage, test: str, *, models: list[str] | None = None) -> Block:
     return Block(quoted_test(page, test, [entry.model for entry in _entries(page, None, models)]), [page])
 
 
-def _figure(
-    name: str, pin: Pin, model: str, *, category: str | None = None, build: int | None = None
-) -> Inline:
-    page, (key, wording) = pin.at(build), _FIGURES[name]
-    value = _present(getattr(_entries(page, category, [model])[0], key), page, f"{name} for {model}")
-    word = page.figure_of(EFFECTIVE).amount if wording == "score" else getattr(page.words, wording)
-    return Inline(word(value), page.model_url(model))
+def _value(page: BuildPage, category: str | None, model: str, name: str = "score") -> Any:
+    [entry] = _entries(page, category, [model])
+    return _present(getattr(entry, _FIELDS.get(name, name)), page, f"{name} for {model}")
 
 
-def _score(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
-    page = pin.at(build)
-    return Inline(page.figure.amount(_score_of(page, category, model)), page.model_url(model))
+def _figure(name: str, page: BuildPage, model: str, *, category: str | None = None) -> Inline:
+    return Inline(_FIGURES[name](page, _value(page, category, model, name)), page.model_url(model))
 
 
-def _interval(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
-    page = pin.at(build)
-    ends = _present(_entries(page, category, [model])[0].interval, page, f"interval for {model}")
-    return Inline(page.figure.interval(ends), page.model_url(model))
-
-
-def _metric(
-    pin: Pin, model: str, metric: str, *, category: str | None = None, build: int | None = None
-) -> Inline:
-    page = pin.at(build)
+def _metric(page: BuildPage, model: str, metric: str, *, category: str | None = None) -> Inline:
     metrics = _entries(page, category, [model])[0].metrics
     _require(page, "metric", [metric], list(metrics))
     value = _present(metrics[metric], page, f"{metric} for {model}")
     return Inline(page.figure_of(metric).amount(value), page.model_url(model))
 
 
-def _rank_range(pin: Pin, model: str, *, category: str | None = None, build: int | None = None) -> Inline:
-    page = pin.at(build)
-    ends = _present(_entries(page, category, [model])[0].rank_range, page, f"range of ranks for {model}")
-    return Inline("–".join(map(str, dict.fromkeys(ends))), page.model_url(model))
-
-
-def _score_of(page: BuildPage, category: str | None, model: str) -> float:
-    return _present(_entries(page, category, [model])[0].score, page, f"score for {model}")
-
-
-def _gap(pin: Pin, a: str, b: str, *, category: str | None = None, build: int | None = None) -> Inline:
-    page = pin.at(build)
-    gap = _score_of(page, category, a) - _score_of(page, category, b)
+def _gap(page: BuildPage, a: str, b: str, *, category: str | None = None) -> Inline:
+    gap = _value(page, category, a) - _value(page, category, b)
     url = page.build_url() if page.board.is_suite else page.build_url("versus/", a=a, b=b)
     return Inline(page.figure.change(gap), url)
 
 
 def _change(
-    pin: Pin, model: str, since: int | None = None, *, category: str | None = None, cause: str | None = None
+    page: BuildPage,
+    model: str,
+    since: int | None = None,
+    *,
+    category: str | None = None,
+    cause: str | None = None,
 ) -> Inline:
-    page, earlier = pin.page, pin.earlier(since)
+    earlier = _earlier(page, since)
     if not page.build.figure.is_like(earlier.build.figure):
         what = f"builds {earlier.build.number} and {page.build.number} rank by different figures."
         raise CallError(what, "Quote the two scores instead.")
-    amount = _score_of(page, category, model) - _score_of(earlier, category, model)
+    amount = _value(page, category, model) - _value(earlier, category, model)
     if cause is not None:
         if cause not in CAUSES:
             raise CallError(f"there is no cause {cause}.", suggest(cause, CAUSES))
         if category is not None:
             raise CallError("causes are known for the whole board only.", "Remove category or cause.")
         for step in page.board.builds[earlier.build.number : page.build.number]:
-            _score_of(page.of(page.board, step), None, model)
+            _value(page.at(step), None, model)
         amount = _moves(page, earlier, None, [model])[0].causes.get(cause, 0)
     ends = {"from": earlier.build.number, "to": page.build.number}
-    return Inline(page.figure.change(amount), page.board_url("compare/", **ends))
+    return Inline(page.figure.change(amount), page.board_url("compare/", **ends), earlier)
 
 
-def _tests(pin: Pin, *, build: int | None = None) -> Inline:
-    page = pin.at(build)
+def _tests(page: BuildPage) -> Inline:
     url = page.build_url("" if page.board.is_suite else "coverage/")
     return Inline(page.words.number(page.build.ranking.tests["scored"]), url)
 
 
-def _name(pin: Pin, model: str, *, build: int | None = None) -> Inline:
-    page = pin.at(build)
+def _name(page: BuildPage, model: str) -> Inline:
     _entries(page, None, [model])
     return Inline(page.name_of(model), page.model_url(model))
 
@@ -367,10 +324,7 @@ _CALLS: dict[str, Callable[..., Block | Inline]] = {
     "answer": _answer,
     "test": _test,
     **{name: partial(_figure, name) for name in _FIGURES},
-    "score": _score,
-    "interval": _interval,
     "metric": _metric,
-    "rank_range": _rank_range,
     "gap": _gap,
     "change": _change,
     "tests": _tests,

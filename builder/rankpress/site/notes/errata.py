@@ -2,19 +2,18 @@
 
 import re
 from functools import lru_cache
-from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from rankpress.content.decoding.text_files import read_text, refusal
 from rankpress.model.layout import CONTENT, ERRATA
 from rankpress.model.problems import Place, Problem, collecting, suggest
 from rankpress.site.caveats import ErratumFront
 from rankpress.site.context import BuildPage, Page, Site
-from rankpress.site.notes.front_matter import split_front_matter
-from rankpress.site.notes.links import ADDRESS, Link, addresses_in, site_path
+from rankpress.site.notes.front_matter import line_at, split_front_matter
+from rankpress.site.notes.links import Link, addresses_in, relinked, site_path
 from rankpress.site.notes.scanning import with_tags_as_text
 from rankpress.site.theme.staging import owner_pages, url_of
 
@@ -24,16 +23,11 @@ class Erratum(NamedTuple):
     date: str | None
     title: str
     html: str
-    links: dict[str, Link]  # by the address in `html`
+    links: list[Link]
 
     def shown_on(self, page: Page) -> Markup:
         """The notice is on pages of every depth, so its links are set for each."""
-
-        def address(match: re.Match[str]) -> str:
-            link = self.links.get(match[2])
-            return match[1] + str(escape(link.seen_from(page))) if link else match[0]
-
-        return Markup(ADDRESS.sub(address, self.html))
+        return Markup(relinked(page, self.html, {link.written: link.path for link in self.links}))
 
     @property
     def text(self) -> str:
@@ -45,7 +39,7 @@ def erratum_of(page: BuildPage) -> Erratum | None:
 
 
 def erratum_links(site: Site) -> list[Link]:
-    return [link for erratum in read_errata(site)[0].values() for link in erratum.links.values()]
+    return [link for erratum in read_errata(site)[0].values() for link in erratum.links]
 
 
 @lru_cache(maxsize=1)
@@ -69,9 +63,8 @@ def _build_of(site: Site, path: Path) -> tuple[str, int] | None:
     if name not in site.boards:
         if site.partial:
             return None
-        raise refusal(
-            path, 0, f"there is no board {name}.", f"Rename its folder. {suggest(name, site.boards)}"
-        )
+        fix = f"Rename its folder. {suggest(name, site.boards)}"
+        raise refusal(path, 0, f"there is no board {name}.", fix)
     if number > (latest := site.boards[name].latest.number):
         fix = f"Name the file after a build from 1 to {latest}."
         raise refusal(path, 0, f"the board {name} has no build {number}.", fix)
@@ -82,16 +75,15 @@ def _read(site: Site, path: Path) -> Erratum:
     from markdown import markdown
 
     front, _, body = split_front_matter(ErratumFront, read_text(path), str(path))
-    if not (body.text.strip() or front.withdrawn or front.title):
+    if not (body.strip() or front.withdrawn or front.title):
         fix = "Say what readers should know about this build, or delete the file."
-        raise refusal(path, body.line, "this erratum is empty.", fix)
-    html = markdown(with_tags_as_text(body.text, site.config), extensions=["tables", "fenced_code"])
+        raise refusal(path, line_at(body, len(body)), "this erratum is empty.", fix)
+    html = markdown(with_tags_as_text(body, site.config), extensions=["tables", "fenced_code"])
     # A heading of its own would break the outline of every page that shows the notice.
     html = re.sub(r"<h([1-6])>(.*?)</h\1>", r"<p><strong>\2</strong></p>", html)
-    links = {}
-    for address in addresses_in(html):
-        written = unescape(address)
+    links = []
+    for written in addresses_in(html):
         name = site_path(site, path.parent.relative_to(CONTENT).as_posix(), written)
-        place = Place(str(path), body.line_at(max(body.text.find(written), 0)))
-        links[address] = Link(place, written, url_of(name) if name in owner_pages() else name)
+        place = Place(str(path), line_at(body, body.find(written)))
+        links.append(Link(place, written, url_of(name) if name in owner_pages() else name))
     return Erratum(front.withdrawn, front.date, front.title, html, links)

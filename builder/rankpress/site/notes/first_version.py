@@ -1,6 +1,7 @@
 """A first version of a note, from the latest build's changelog."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -44,15 +45,10 @@ def draft_note(builds: Sequence[Build]) -> Path:
     written = yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=100)
     body = "\n\n".join([_plain(sentences), *_paragraphs(builds, words)])
     (CONTENT / NOTES).mkdir(parents=True, exist_ok=True)
-    for attempt in count(1):
-        suffix = f"-{attempt}" if attempt > 1 else ""
-        path = CONTENT / NOTES / f"{build.board}-build-{build.number}{suffix}.md"
-        try:
-            with path.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(f"---\n{written}---\n\n{body}\n")
-        except FileExistsError:
-            continue
-        break
+    stem = f"{build.board}-build-{build.number}"
+    paths = (CONTENT / NOTES / (f"{stem}-{at}.md" if at > 1 else f"{stem}.md") for at in count(1))
+    path = next(path for path in paths if not os.path.lexists(path))
+    path.write_text(f"---\n{written}---\n\n{body}\n", encoding="utf-8", newline="\n")
     return path
 
 

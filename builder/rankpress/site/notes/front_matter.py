@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel
 
@@ -27,21 +27,17 @@ def _day(text: str) -> str:
 Day = Annotated[str, AfterValidator(_day)]
 
 
-class Body(NamedTuple):
-    text: str
-    line: int  # of its start in the file
-
-    def line_at(self, position: int) -> int:
-        return self.line + self.text.count("\n", 0, position)
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, max(position, 0)) + 1
 
 
-def split_front_matter(kind: type[M], text: str, file: str) -> tuple[M, Source, Body]:
+def split_front_matter(kind: type[M], text: str, file: str) -> tuple[M, Source, str]:
+    """The body has empty lines in place of the front matter, so that its lines keep their numbers."""
     data, source, start = None, Source(file), 0
     if opening := _OPENING.match(text):
         if not (closing := _CLOSING.search(text, opening.end())):
-            raise refusal(
-                file, 1, "the front matter is not closed.", "Close it with a line of three dashes: ---"
-            )
+            fix = "Close it with a line of three dashes: ---"
+            raise refusal(file, 1, "the front matter is not closed.", fix)
         (data, source), start = parse_yaml(text[: closing.start()], file), closing.end()
     front = validate(kind, {} if data is None else data, source)
-    return front, source, Body(text[start:], text.count("\n", 0, start) + 1)
+    return front, source, "\n" * text.count("\n", 0, start) + text[start:]

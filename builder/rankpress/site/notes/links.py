@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -12,10 +12,11 @@ from rankpress.model.layout import CONTENT, SITE
 from rankpress.model.problems import Place, Problem, closest
 from rankpress.record.build import Build
 from rankpress.site.context import Page, Site
+from rankpress.site.notes.front_matter import line_at
 from rankpress.site.notes.scanning import CALL
 from rankpress.site.theme.staging import FRONT_MATTER, owner_pages, references, url_of
 
-ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")([^"]*)')  # in HTML
+_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")([^"]*)')  # in HTML
 _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//|[#?]|$")  # another host, or this very page
 _FILE = re.compile(r"\.[a-zA-Z][a-zA-Z0-9]{1,7}$")
 _VIEWS = ("test", "answer", "versus")  # pages that show what their query names
@@ -28,13 +29,10 @@ class Link(NamedTuple):
     written: str
     path: str  # from the site's root; it starts with .. if it leaves the site
 
-    def seen_from(self, page: Page) -> str:
-        return page.url(self.path) + _after_path(self.written)
-
 
 def addresses_in(html: str) -> list[str]:
-    """Those that stay on this host, as they are written in the HTML."""
-    addresses = dict.fromkeys(address for _, address in ADDRESS.findall(html))
+    """Those that stay on this host."""
+    addresses = dict.fromkeys(unescape(address) for _, address in _ADDRESS.findall(html))
     return [address for address in addresses if not _ELSEWHERE.match(address)]
 
 
@@ -55,16 +53,21 @@ def _after_path(address: str) -> str:
     return re.sub("^[^?#]*", "", address)
 
 
-def with_relative_links(page: Page, html: str) -> str:
-    """The owner links to a board's pages as /board/3/, which must work under any sub-path."""
+def relinked(page: Page, html: str, paths: Mapping[str, str]) -> str:
+    """`paths`: for an address, where it is to lead from the site's root."""
 
     def relative(match: re.Match[str]) -> str:
-        address = unescape(match[2])
-        if not re.match("/(?!/)", address):
+        if (address := unescape(match[2])) not in paths:
             return match[0]
-        return match[1] + escape(page.url(site_path(page.site, "", address)) + _after_path(address))
+        return match[1] + escape(page.url(paths[address]) + _after_path(address))
 
-    return ADDRESS.sub(relative, html)
+    return _ADDRESS.sub(relative, html) if paths else html
+
+
+def with_relative_links(page: Page, html: str) -> str:
+    """The owner links to a board's pages as /board/3/, which must work under any sub-path."""
+    rooted = (address for address in addresses_in(html) if address.startswith("/"))
+    return relinked(page, html, {address: site_path(page.site, "", address) for address in rooted})
 
 
 def page_links(site: Site) -> list[Link]:
@@ -78,10 +81,10 @@ def page_links(site: Site) -> list[Link]:
         from markdown import markdown
 
         start = folder if site.config.engine == "zensical" else url_of(name)  # of a relative link
-        for address in map(unescape, addresses_in(markdown(body, extensions=["extra"]))):
+        for address in addresses_in(markdown(body, extensions=["extra"])):
             if not _is_source(folder, unquote(address.removesuffix(_after_path(address)))):
-                line = text.count("\n", 0, max(text.find(address), 0)) + 1
-                links.append(Link(Place(str(CONTENT / name), line), address, site_path(site, start, address)))
+                place = Place(str(CONTENT / name), line_at(text, text.find(address)))
+                links.append(Link(place, address, site_path(site, start, address)))
     return links
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from rankpress.content.decoding.text_files import refusal
 from rankpress.model.layout import CONTENT
-from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, suggest
+from rankpress.model.problems import Place, Problem, Source, collecting, suggest
 from rankpress.model.schema import Frozen, Text, Texts
 from rankpress.site.context import BuildPage, Page, Site
-from rankpress.site.notes.front_matter import Body, Day, split_front_matter
+from rankpress.site.notes.front_matter import Day, split_front_matter
 from rankpress.site.theme.staging import owner_pages, url_of
 
 NOTES = "notes/"
@@ -35,7 +35,7 @@ class Note:
     date: str
     authors: tuple[str, ...]
     summary: str
-    body: Body
+    body: str
     source: Source  # of the front matter
     pinned: Sequence[BuildPage]  # its own build, then those under `also`
     used: Sequence[BuildPage] = ()  # the builds that it takes figures from, once it is worked out
@@ -67,26 +67,22 @@ def _read(site: Site, path: str, text: str) -> Note | None:
         return None
     if front.board in front.also:
         what = f"{front.board} is this note's own board."
-        raise ContentError(
-            Problem(source.at("also"), what, "Remove it: the calls take build= for earlier builds.")
-        )
+        raise refusal(*source.at("also"), what, "Remove it: the calls take build= for earlier builds.")
     here = Page(site, url_of(path))
     page = _pinned(here, front.board, front.build, source.at("board"), source.at("build"))
     also = [
         _pinned(here, name, number, *[source.at("also", name)] * 2) for name, number in front.also.items()
     ]
-    if not (front.title.strip() or HEADING.match(body.text)):
-        raise ContentError(
-            Problem(source.at("title"), "this note has no title.", "Add title to its front matter.")
-        )
+    if not (front.title.strip() or HEADING.match(body)):
+        raise refusal(*source.at("title"), "this note has no title.", "Add title to its front matter.")
     date = front.date or page.build.manifest.date[:10]
     return Note(path, page, front.title, date, front.authors, front.summary, body, source, [page, *also])
 
 
 def _pinned(page: Page, name: str, number: int, name_at: Place, number_at: Place) -> BuildPage:
     if (board := page.site.boards.get(name)) is None:
-        raise ContentError(Problem(name_at, f"there is no board {name}.", suggest(name, page.site.boards)))
+        raise refusal(*name_at, f"there is no board {name}.", suggest(name, page.site.boards))
     if not 1 <= number <= (latest := board.latest.number):
         what = f"the board {name} has no build {number}, recorded or about to be."
-        raise ContentError(Problem(number_at, what, f"Use a number from 1 to {latest}."))
+        raise refusal(*number_at, what, f"Use a number from 1 to {latest}.")
     return page.of(board, board.builds[number - 1])

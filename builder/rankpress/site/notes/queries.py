@@ -38,8 +38,7 @@ class Rows(NamedTuple):
     names: Sequence[str]
     kinds: Sequence[str]  # number, date or text
     rows: Sequence[Sequence[Cell]]
-    builds: Sequence[tuple[str, int]]  # those that it may rest on, by board and number
-    named: Sequence[tuple[str, int]]  # those that all its filters let through
+    builds: Sequence[tuple[str, int]]  # those that it may rest on, by board and number, the likeliest first
 
 
 def run_query(sql: str, pinned: Sequence[BuildPage]) -> Rows:
@@ -51,14 +50,9 @@ def run_query(sql: str, pinned: Sequence[BuildPage]) -> Rows:
 
 def _run(data: DataFolder, sql: str, seen: list[Input[BuildPage]], pins: list[Input[BuildPage]]) -> Rows:
     pages, pinned = [each.load() for each in seen], [each.load() for each in pins]
-    statement = read_statement(sql, VIEWS)
-    read = {
-        (reading.view, at)
-        for reading in statement.readings
-        for at, page in enumerate(pages)
-        if reading.covers(page.build)
-    }
-    if empty := {reading.view for reading in statement.readings} - {view for view, _ in read}:
+    readings, is_unordered = read_statement(sql, VIEWS)
+    read = {(each.view, at) for each in readings for at, page in enumerate(pages) if each.covers(page.build)}
+    if empty := {each.view for each in readings} - {view for view, _ in read}:
         known = " and ".join(f"{page.board.name} up to build {page.build.number}" for page in pinned)
         fix = f"This note sees {known}. Pin another board under also in the front matter."
         raise CallError(f"{min(empty)} has no rows of that board and build.", fix)
@@ -68,12 +62,14 @@ def _run(data: DataFolder, sql: str, seen: list[Input[BuildPage]], pins: list[In
             path = Path(folder, f"{view}-{at}.parquet")
             published_view(pages[at], view, pages[at] in pinned, path)
             files.setdefault(view, []).append(str(path))
-        names, kinds, rows = _ask(sql, files, statement.is_unordered)
+        names, kinds, rows = _ask(sql, files, is_unordered)
     if twice := [name for name in names if names.count(name) > 1]:
         raise CallError(f"two columns are called {twice[0]}.", "Rename one with AS.")
     used = [pages[at].build for at in sorted({at for _, at in read})]
-    named = [build for build in used if all(reading.covers(build) for reading in statement.readings)]
-    return Rows(names, kinds, rows, *([(b.board, b.number) for b in each] for each in (used, named)))
+    used.sort(key=lambda build: (build.board != pinned[0].board.name, -build.number))
+    # Those that all its filters let through come first: one side of a join may read all builds.
+    used.sort(key=lambda build: not all(each.covers(build) for each in readings))
+    return Rows(names, kinds, rows, [(build.board, build.number) for build in used])
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
 from math import floor, log10
 
 from markupsafe import Markup
@@ -52,10 +51,13 @@ def read_options(written: str) -> dict[str, str]:
 class Query:
     def __init__(self, sql: str, options: Mapping[str, str], pinned: Sequence[BuildPage]) -> None:
         found, page = run_query(sql, pinned), pinned[0]
-        self.sql, self.options, self.page, self._named = sql, options, page, found.named
+        self.sql, self.options, self.page = sql, options, page
         self.kinds = dict(zip(found.names, found.kinds, strict=True))
         self.rows: list[Row] = [dict(zip(found.names, row, strict=True)) for row in found.rows]
         self.sources = [page.at(page.site.boards[board].builds[n - 1]) for board, n in found.builds] or [page]
+        self._numbers = {
+            name: _number_format(page.words, [row[name] for row in self.rows]) for name in self.kinds
+        }
 
     def require(self, column: str) -> str:
         if column not in self.kinds:
@@ -71,11 +73,9 @@ class Query:
 
     def value(self, column: str, picks: Mapping[str, Value]) -> tuple[str, str | None]:
         """The cell of the one row that `picks` leaves, and the address of its answer if it is about one."""
-        self.require(column)
-        wanted = {
-            self.require(key): {each, str(each)} for key, each in picks.items() if not isinstance(each, list)
-        }
-        rows = [row for row in self.rows if all(row[key] in wanted.get(key, ()) for key in picks)]
+        for key in (column, *picks):
+            self.require(key)
+        rows = [row for row in self.rows if all(row[key] in (each, str(each)) for key, each in picks.items())]
         if len(rows) != 1:
             apart = [name for name in self.kinds if name != column and len({row[name] for row in rows}) > 1]
             fix = (
@@ -98,8 +98,8 @@ class Query:
         return page.build_url("answer/", None, model=row["model"], test=row["test"], **repeat)
 
     def _source(self, row: Row) -> BuildPage | None:
-        """The latest of the builds read that has the row's model and test."""
-        for page in self._latest_first if "model" in row or "test" in row else ():
+        """The first of the builds read that has the row's model and test."""
+        for page in self.sources if "model" in row or "test" in row else ():
             build = page.build
             if (
                 (row.get("board", build.board), row.get("build", build.number)) == (build.board, build.number)
@@ -108,22 +108,6 @@ class Query:
             ):
                 return page
         return None
-
-    @cached_property
-    def _latest_first(self) -> list[BuildPage]:
-        """Those that the query names come first: one side of a join may read all builds."""
-
-        def order(page: BuildPage) -> tuple[bool, bool, int]:
-            board, number = page.board.name, page.build.number
-            return (board, number) not in self._named, page.board is not self.page.board, -number
-
-        return sorted(self.sources, key=order)
-
-    @cached_property
-    def _numbers(self) -> dict[str, Callable[[float], str]]:
-        return {
-            name: _number_format(self.page.words, [row[name] for row in self.rows]) for name in self.kinds
-        }
 
     def render(self, title: str, stem: str) -> Markup:
         """`title` names it to screen readers, and `stem` its download."""
@@ -147,7 +131,7 @@ class Query:
 
     def _csv(self) -> bytes:
         """Its constant columns are those of the build that readers most need to be warned of."""
-        gravest = max(self._latest_first, key=lambda page: (page.caveats.erratum or "", page.caveats.draft))
+        gravest = max(self.sources, key=lambda page: (page.caveats.erratum or "", page.caveats.draft))
         about = {
             f"page_{name}" if name in self.kinds else name: value
             for name, value in gravest.caveats.columns().items()
@@ -207,6 +191,7 @@ class Query:
     def _points(self, columns: Mapping[str, str]) -> Iterator[Point]:
         is_heat = self.options["chart"] == "heatmap"
         hovered = list(dict.fromkeys([*columns.values(), *self.kinds]))[:_HOVER_COLUMNS]
+        names = {key: self._names(columns[key]) for key in ("x", "y", "color") if key in columns}
         for row in self.rows:
             cells = {key: row[name] for key, name in columns.items()}
             numbers = {key: cell for key, cell in cells.items() if isinstance(cell, int | float)}
@@ -217,24 +202,15 @@ class Query:
                 ends = value - abs(numbers["error"]), value + abs(numbers["error"])
             elif numbers.keys() >= {"low", "high"}:
                 ends = numbers["low"], numbers["high"]
-            x, y = (numbers[side] if side in numbers else self._name(row, columns[side]) for side in "xy")
-            series = self._name(row, columns["color"]) if "color" in columns and not is_heat else ""
+            x, y = (numbers.get(side, names[side][cells[side]]) for side in "xy")
+            series = names["color"][cells["color"]] if "color" in columns and not is_heat else ""
             hover = [f"{name}: {self.text(row, name)}" for name in hovered]
             yield Point(x, y, series, value, ends, hover, self.url(row))
 
-    def _name(self, row: Row, column: str) -> str:
+    def _names(self, column: str) -> dict[Cell, str]:
         """On an axis or in a legend, where two values must not become one."""
-        return self._names[column].get(row[column]) or self.text(row, column)
-
-    @cached_property
-    def _names(self) -> dict[str, dict[Cell, str]]:
-        names: dict[str, dict[Cell, str]] = {column: {} for column in self.kinds}
-        for column in filter(None, map(self.options.get, ("x", "y", "color"))):
-            shown = {row[column]: self.text(row, column) for row in self.rows}
-            names[column] = (
-                shown if len({*shown.values()}) == len(shown) else {cell: str(cell) for cell in shown}
-            )
-        return names
+        shown = {row[column]: self.text(row, column) for row in self.rows}
+        return shown if len({*shown.values()}) == len(shown) else {cell: str(cell) for cell in shown}
 
 
 def _number_format(words: Wording, column: Sequence[Cell]) -> Callable[[float], str]:

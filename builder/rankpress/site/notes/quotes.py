@@ -30,33 +30,25 @@ def quoted_answer(page: BuildPage, model: str, test: str, repeat: int | None) ->
     if repeat is not None and repeat not in answers:
         raise CallError(f"there is no repeat {repeat} of this answer.", suggest("", map(str, answers)))
     answer = answers[min(answers) if repeat is None else repeat]
-    quote = page.site.macro("note_quotes.html", "quoted_answer")
-    return quote(page, shown, _pictures(page, shown), answer, len(answers))
+    return page.part("note_quotes.html", "quoted_answer", test=shown, answer=answer, repeats=len(answers))
 
 
 def quoted_test(page: BuildPage, test: str, models: list[str]) -> Markup:
-    shown = _test(page, test)
-    answers = {model: _answers(page, model, test) for model in models}
-    return page.site.macro("note_quotes.html", "quoted_test")(page, shown, _pictures(page, shown), answers)
+    shown, answers = _test(page, test), {model: _answers(page, model, test) for model in models}
+    return page.part("note_quotes.html", "quoted_test", test=shown, answers=answers)
 
 
 def _test(page: BuildPage, name: str) -> Test:
+    """With the addresses of its pictures. One that lies elsewhere is never fetched."""
     if page.build.is_suite:
         raise CallError("a suite has no tests of its own.", 'Pin a board under also, and add board="NAME".')
     if name not in (tests := page.build.part("tests")):
-        raise CallError(
-            f"build {page.build.number} of {page.board.name} has no test {name}.", suggest(name, tests)
-        )
-    test = page.published.test(name)
-    return test._replace(prompt=clip(test.prompt or test.description, _QUOTED_CHARS))
-
-
-def _pictures(page: BuildPage, test: Test) -> list[str]:
-    """Their addresses. One that lies elsewhere is never fetched."""
-    names = (
-        page.board.data.picture(page.build.store.path, name) for name in test.images if not is_address(name)
-    )
-    return [page.data_url(name) for name in names if name]
+        what = f"build {page.build.number} of {page.board.name} has no test {name}."
+        raise CallError(what, suggest(name, tests))
+    test, data = page.published.test(name), page.board.data
+    files = (data.picture(page.build.store.path, each) for each in test.images if not is_address(each))
+    pictures = tuple(page.data_url(file) for file in files if file)
+    return test._replace(prompt=clip(test.prompt or test.description, _QUOTED_CHARS), images=pictures)
 
 
 def _answers(page: BuildPage, model: str, test: str) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Sequence
-from html.parser import HTMLParser
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from rankpress.site.theme.config import EXTENSIONS, Config
@@ -33,6 +33,13 @@ _FORMULA = (
 PART = re.compile(rf"{_QUERY}|{CALL.pattern}|{_FORMULA}|(?P<dollar>\\?\$)")
 _TOKEN = "rankpresscall{}x"
 _TOKENS = re.compile(_TOKEN.format(r"(\d+)"))
+# Where in the HTML a part stands. The last that fits counts.
+_SETTINGS: dict[Setting, str] = {
+    "text": "//text()",
+    "link": "//a//text()",
+    "attribute": "//@*",
+    "code": "(//code | //pre | //script | //style)//text()",
+}
 # The extensions that decide whether indented or fenced text is code.
 _LAYOUT = {"admonition", "attr_list", "def_list", "extra", "footnotes", "md_in_html"} | {
     f"pymdownx.{name}" for name in ("details", "extra", "superfences", "tabbed")
@@ -94,39 +101,18 @@ def settings_of(text: str, spans: Sequence[tuple[int, int]], config: Config) -> 
     """What each part of the text stands in. Markdown itself tells, since its rules for code are many."""
     if not spans:
         return []
+    from lxml import etree
     from markdown import markdown
 
     layout = sorted(_LAYOUT.intersection([*EXTENSIONS, *config.names_under("markdown_extensions")]))
-    marked, done, finder = [], 0, _Finder()
+    marked, done = [], 0
     for number, (start, end) in enumerate(spans):
         marked += [text[done:start], _TOKEN.format(number)]
         done = end
-    finder.feed(markdown("".join(marked) + text[done:], extensions=["tables", "fenced_code", *layout]))
-    finder.close()
-    return [finder.settings.get(str(number), "code") for number in range(len(spans))]
-
-
-class _Finder(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.settings: dict[str, Setting] = {}
-        self._open = dict.fromkeys(("a", "code", "pre", "script", "style"), 0)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._note(str(attrs), "attribute")
-        if tag in self._open:
-            self._open[tag] += 1
-
-    def handle_endtag(self, tag: str) -> None:
-        if self._open.get(tag):
-            self._open[tag] -= 1
-
-    def handle_data(self, data: str) -> None:
-        inside = {tag for tag, depth in self._open.items() if depth}
-        self._note(data, "code" if inside - {"a"} else "link" if inside else "text")
-
-    def _note(self, text: str, setting: Setting) -> None:
-        self.settings |= dict.fromkeys(_TOKENS.findall(text), setting)
+    html = markdown("".join(marked) + text[done:], extensions=["tables", "fenced_code", *layout])
+    root = etree.HTML(f"<div>{html}".encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    found = {n: kind for kind, path in _SETTINGS.items() for n in _TOKENS.findall(str(root.xpath(path)))}
+    return [found.get(str(number), "code") for number in range(len(spans))]
 
 
 def parse_call(source: str | None) -> tuple[str, list[Value], dict[str, Value]]:
@@ -153,17 +139,12 @@ def parse_call(source: str | None) -> tuple[str, list[Value], dict[str, Value]]:
 
 
 def _value(node: ast.expr) -> Value:
-    match node:
-        case ast.Constant(value=str() | int() | float() as value) if not isinstance(value, bool):
+    with suppress(ValueError, TypeError, RecursionError):
+        value: Value = ast.literal_eval(node)
+        if type(value) in (str, int, float):
             return value
-        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as number)):
-            return -number
-        case ast.List(elts=items) | ast.Tuple(elts=items):
-            texts = [
-                item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)
-            ]
-            if len(texts) == len(items):
-                return texts
+        if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+            return list(value)
     raise CallError(
         "an argument of this call is not a string, a number or a list of strings.",
         'Put names in straight quotes, as in ranking(models=["a", "b"], top=3).',
@@ -180,9 +161,7 @@ def with_tags_as_text(text: str, config: Config, in_note: bool = False) -> str:
     skipped = [_COMMENT, _AUTOLINK, *([PART.pattern] if in_note else [])]
     brackets = [found for found in re.finditer("|".join([*skipped, _BRACKET]), text) if found["bracket"]]
     settings = settings_of(text, [each.span() for each in brackets], config)
-    starts = [
-        at.start() for at, setting in zip(brackets, settings, strict=True) if setting in ("text", "link")
-    ]
+    starts = [at.start() for at, kind in zip(brackets, settings, strict=True) if kind in ("text", "link")]
     stray = sorted(set(starts) - _markup(text, starts))
     pieces = zip([0, *(at + 1 for at in stray)], [*stray, len(text)], strict=True)
     return "&lt;".join(text[start:end] for start, end in pieces)

@@ -47,12 +47,8 @@ class Reading(NamedTuple):
         return all(own[column] in values for column, values in self.wanted.items())
 
 
-class Statement(NamedTuple):
-    readings: list[Reading]
-    is_unordered: bool  # it groups its rows and does not sort them
-
-
-def read_statement(sql: str, views: Collection[str]) -> Statement:
+def read_statement(sql: str, views: Collection[str]) -> tuple[list[Reading], bool]:
+    """Also whether it groups its rows and does not sort them."""
     root = _parsed(sql)
     nodes = list(_nodes(root))
     own = {each["key"].lower() for node in nodes for each in node.get("cte_map", {}).get("map", ())}
@@ -68,9 +64,7 @@ def read_statement(sql: str, views: Collection[str]) -> Statement:
             readings.append(Reading(view, filters.get(id(node), {})))
     modifiers = {each["type"] for each in root.get("modifiers", ())}
     groups = root.get("group_sets") or root.get("aggregate_handling") == "FORCE_AGGREGATES"
-    return Statement(
-        readings, bool(groups or "DISTINCT_MODIFIER" in modifiers) and "ORDER_MODIFIER" not in modifiers
-    )
+    return readings, bool(groups or "DISTINCT_MODIFIER" in modifiers) and "ORDER_MODIFIER" not in modifiers
 
 
 def _parsed(sql: str) -> Node:
@@ -132,15 +126,18 @@ def _filtered(node: Node) -> Iterator[tuple[Node, Wanted]]:
     conditions = where["children"] if where["type"] == "CONJUNCTION_AND" else [where]
     joined = list(_joined(node["from_table"]))
     joins = [each for each in joined if each["type"] == "JOIN"]
-    for table in (each for each in joined if each["type"] == "BASE_TABLE" and not each["column_name_alias"]):
+    # Any other name in a condition is that of a table in an outer query.
+    names = [[each["alias"] or each.get("table_name")] for each in joined]
+    for table, name in zip(joined, names, strict=True):
         wanted: Wanted = {}
         for (*of, column), values in filter(None, map(_equality, conditions)):
             is_shared = all(
-                each["join_type"] == "INNER" and column in each["using_columns"] for each in joins
+                join["join_type"] == "INNER" and column in join["using_columns"] for join in joins
             )
-            if of in ([], [table["alias"] or table["table_name"]]) or is_shared:
+            if of in ([], name) or (is_shared and of in names):
                 wanted[column] = values
-        yield table, wanted
+        if table["type"] == "BASE_TABLE" and not table["column_name_alias"]:
+            yield table, wanted
 
 
 def _joined(source: Node) -> Iterator[Node]:

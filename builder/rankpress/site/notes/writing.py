@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
+from typing import TYPE_CHECKING
 from urllib.parse import quote, urljoin
 
 from markupsafe import Markup
 
 from rankpress.model.problems import Place, Problem, stop_at, suggest
 from rankpress.site.context import Site, slug
-from rankpress.site.notes.calls import Block, Inline, Pin, evaluate
+from rankpress.site.notes.calls import Block, Inline, evaluate
+from rankpress.site.notes.front_matter import line_at
 from rankpress.site.notes.note_files import HEADING, Note, read_notes
-from rankpress.site.notes.query_blocks import Query, read_options
 from rankpress.site.notes.scanning import (
     CALL,
     CallError,
@@ -27,6 +28,9 @@ from rankpress.site.notes.scanning import (
     with_tags_as_text,
 )
 
+if TYPE_CHECKING:
+    from rankpress.site.notes.query_blocks import Query
+
 _TABLE_END = re.compile(r"(?:\|.*|</table>)[\s>]*\Z")
 
 
@@ -37,7 +41,7 @@ class _Exhibit:
     anchor: str
     caption: str
     label: str = ""  # such as Figure 2, if it has a caption
-    query: Query | None = None
+    query: "Query | None" = None
 
 
 def notes(site: Site) -> list[Note]:
@@ -56,8 +60,8 @@ def _worked_out(site: Site) -> tuple[list[Note], list[Problem]]:
 class _Writer:
     def __init__(self, note: Note, problems: list[Problem]) -> None:
         self._note, self._problems, self._site = note, problems, note.page.site
-        self._text = with_tags_as_text(note.body.text, self._site.config, in_note=True)
-        self._pin = Pin(note.page, {page.board.name: page for page in note.pinned}, {note.page.build})
+        self._text = with_tags_as_text(note.body, self._site.config, in_note=True)
+        self._pinned, self._used = {page.board.name: page for page in note.pinned}, {note.page.build}
         self._named: dict[str, _Exhibit] = {}
         self._counts = Counter[str]()
 
@@ -78,32 +82,30 @@ class _Writer:
             with self._reporting(note.source.at(key)):
                 said[key] = self._plain(written)
         title = said["title"] or _heading_text(markdown)
-        used = sorted(self._pin.used, key=lambda b: (b.board != note.page.board.name, b.board, -b.number))
-        body = note.body._replace(text=markdown)
-        return replace(note, title=title, summary=said["summary"], body=body, used=[*map(note.page.at, used)])
+        used = sorted(self._used, key=lambda b: (b.board != note.page.board.name, b.board, -b.number))
+        pages = list(map(note.page.at, used))
+        return replace(note, title=title, summary=said["summary"], body=markdown, used=pages)
 
     def _place(self, part: Part) -> Place:
-        return Place(self._note.file, self._note.body._replace(text=self._text).line_at(part.start))
+        return Place(self._note.file, line_at(self._text, part.start))
 
     @contextmanager
     def _reporting(self, place: Place) -> Iterator[None]:
         try:
             yield
         except CallError as error:
-            self._problems.append(
-                Problem(place._replace(line=place.line + error.below), error.what, error.fix)
-            )
-        except _FailedQueryError:
-            pass
+            self._problems.append(Problem(Place(place.file, place.line + error.below), error.what, error.fix))
 
     def _declared(self, part: Part) -> _Exhibit | None:
         if part.kind == "query":
+            from rankpress.site.notes.query_blocks import Query, read_options
+
             options = read_options(part.options)
             exhibit = self._exhibit(options.get("name"), options.get("caption"), "chart" in options)
             if part.source is None:
                 raise CallError("this query is not closed.", "End it with a line of three backticks.")
             exhibit.query = Query(part.source, options, self._note.pinned)
-            self._pin.used.update(page.build for page in exhibit.query.sources)
+            self._used.update(page.build for page in exhibit.query.sources)
             return exhibit
         if part.kind != "call":
             return None
@@ -138,18 +140,15 @@ class _Writer:
         if part.setting == "attribute":
             raise CallError("a call cannot stand in an address or an attribute.", "Move it into the text.")
         if exhibit and (query := exhibit.query):
-            stem = (
-                f"{self._note.page.path.strip('/').rpartition('/')[2]}-{query.options.get('name', 'query')}"
-            )
-            name, result = "query", Block(query.render(exhibit.label or stem, stem), query.sources)
+            stem = f"{self._note.page.path.split('/')[-2]}-{query.options.get('name', 'query')}"
+            result: Block | Inline = Block(query.render(exhibit.label or stem, stem), query.sources)
+            name = "query"
         else:
-            name, arguments, named = parse_call(part.source)
-            found = self._evaluated(name, arguments, named)
-            if isinstance(found, Inline):
-                if exhibit:
-                    raise CallError(f"{name} gives no block, so it takes no name or caption.", "Remove it.")
-                return self._linked(found, part.setting == "link")
-            result = found
+            name, result = self._called(part.source)
+        if isinstance(result, Inline):
+            if exhibit:
+                raise CallError(f"{name} gives no block, so it takes no name or caption.", "Remove it.")
+            return self._linked(result, part.setting == "link")
         indent = self._text[self._text.rfind("\n", 0, part.start) + 1 : part.start]
         if indent.strip(" \t>") or self._text[part.end :].partition("\n")[0].strip():
             raise CallError(
@@ -182,47 +181,41 @@ class _Writer:
         def figure(call: re.Match[str]) -> str:
             if in_formula and not re.match(r"\{\{ *\w+\(", call[0]):  # LaTeX has double braces too
                 return call[0]
-            name, arguments, named = parse_call(call["call"])
-            if isinstance(found := self._evaluated(name, arguments, named), Block):
+            name, found = self._called(call["call"])
+            if isinstance(found, Block):
                 raise CallError(f"{name} gives a block, which cannot stand here.", "Move it into the text.")
             return f"\\text{{{found.text}}}" if in_formula else found.text
 
         return " ".join(CALL.sub(figure, text).split()).replace("\\{{", "\\{{" if in_formula else "{{")
 
-    def _evaluated(self, name: str, arguments: list[Value], named: dict[str, Value]) -> Block | Inline:
-        """The calls that are about the note itself are worked out here."""
+    def _called(self, source: str | None) -> tuple[str, Block | Inline]:
+        """Its name and its result. The calls that are about the note itself are worked out here."""
+        name, arguments, named = parse_call(source)
         match name, arguments:
             case "caption", _:
-                return Block(Markup(), ())
+                return name, Block(Markup(), ())
             case "ref", [str(wanted)] if not named:
                 if not (exhibit := self._find(wanted)).label:
                     raise CallError(f"{wanted} has no number.", "Give it a caption.")
-                return Inline(exhibit.label, f"#{exhibit.anchor}")
+                return name, Inline(exhibit.label, f"#{exhibit.anchor}")
             case "value", [str(wanted), str(column)]:
-                exhibit = self._find(wanted)
-                if exhibit.query is None:
-                    raise (
-                        _FailedQueryError
-                        if self._problems
-                        else CallError(f"{wanted} is no query.", "Name one.")
-                    )
-                text, url = exhibit.query.value(column, named)
-                return Inline(text, url or f"#{exhibit.anchor}")
+                if not ((exhibit := self._find(wanted)).query or self._problems):
+                    raise CallError(f"{wanted} is no query.", "Name one.")
+                # A query that failed has been reported, and the calls that need its rows add no problem.
+                text, url = exhibit.query.value(column, named) if exhibit.query else ("", None)
+                return name, Inline(text, url or f"#{exhibit.anchor}")
             case "ref" | "value", _:
                 usage = 'Write ref("name"), or value("name", "column", model="a").'
                 raise CallError(f"the arguments of {name} are wrong.", usage)
-        return evaluate(
-            self._pin, name, arguments, {k: v for k, v in named.items() if k not in ("name", "caption")}
-        )
+        own = {key: value for key, value in named.items() if key not in ("name", "caption")}
+        result, page = evaluate(self._pinned, name, arguments, own)
+        self._used |= {each.build for each in (self._pinned[page.board.name], page, result.since) if each}
+        return name, result
 
     def _find(self, name: str) -> _Exhibit:
         if name not in self._named:
             raise CallError(f"no block of this note has the name {name}.", suggest(name, self._named))
         return self._named[name]
-
-
-class _FailedQueryError(Exception):
-    """Its own problem has been reported, and the calls that need its rows add none."""
 
 
 def _heading_text(markdown: str) -> str:

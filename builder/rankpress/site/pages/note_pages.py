@@ -38,7 +38,7 @@ def _markdown(site: Site) -> Iterator[MarkdownPage]:
 
 
 def _note_text(note: Note) -> str:
-    page, site, builds, text = note.page, note.page.site, note.page.board.builds, note.body.text
+    page, site, builds, text = note.page, note.page.site, note.page.board.builds, note.body
     written = HEADING.match(text)
     heading = written[0] if written else f"# {as_text(note.title)}"
     head = page.render(
@@ -79,7 +79,7 @@ def _tags(page: Page) -> Markup:
     note = site.once("notes by path", lambda: {each.page.path: each for each in notes(site)}).get(page.path)
     if note is None:
         return Markup()
-    picture = _PICTURE.search(note.body.text)
+    picture = _PICTURE.search(note.body)
     image = picture and site.config.url and urljoin(site.absolute(note.path) or "", picture[1])
     return page.render("note_tags.html", note=note, image=image, publisher=publisher(site))
 
