@@ -72,6 +72,7 @@ def test_ifbench_strict_beside_loose(site):
 
 LONG = "model,{},score\na,MMLU,80.5\na,GSM8K,60.5\nb,MMLU,70.5\nb,GSM8K,50.5\n"
 BOTH = {"a": 70.5, "b": 60.5}
+HIGHER = ["--better", "higher"]
 COMPASS = "dataset,version,metric,mode,a,b\n"
 
 
@@ -87,7 +88,7 @@ def harness_log(model, mmlu, gsm8k):
 LAYOUTS = {
     "a task that begins like a fact": (
         {"t.csv": "model,Latency Mean (s),date_understanding,navigate\na,1.5,80.5,60.5\nb,9.5,70.5,50.5"},
-        [],
+        HIGHER,
         BOTH,
     ),
     "a task in two spellings": ({"t.csv": LONG.format("dataset").replace("b,MMLU", "**b**,mmlu")}, [], BOTH),
@@ -168,7 +169,11 @@ LAYOUTS = {
         BOTH,
     ),
     "average": ({"t.csv": "model,Average,mmlu,gsm8k\na,70.5,80.5,60.5\nb,60.5,70.5,50.5"}, [], BOTH),
-    "own average": ({"t.csv": "model,Average,x,y\na,70.5,1,2\nb,60.5,3,4"}, ["--rank-by", "Average"], BOTH),
+    "own average": (
+        {"t.csv": "model,Average,x,y\na,70.5,1,2\nb,60.5,3,4"},
+        ["--rank-by", "Average", *HIGHER],
+        BOTH,
+    ),
     "long": ({"t.csv": LONG.format("benchmark")}, [], BOTH),
     "long, told": ({"t.csv": LONG.format("test")}, ["--reported"], BOTH),
     "transposed": ({"t.csv": "benchmark,a,b\nMMLU,80.5,70.5\nGSM8K,60.5,50.5"}, [], BOTH),
@@ -177,7 +182,11 @@ LAYOUTS = {
         ["--column", "model=id"],
         BOTH,
     ),
-    "flat": ({"t.json": json.dumps({"gpt-4": 70.5, "claude": 60.5})}, [], {"gpt-4": 70.5, "claude": 60.5}),
+    "flat": (
+        {"t.json": json.dumps({"gpt-4": 70.5, "claude": 60.5})},
+        HIGHER,
+        {"gpt-4": 70.5, "claude": 60.5},
+    ),
     "a file for each task": (
         {"x.csv": "model,acc\na,80.5\nb,70.5", "y.csv": "model,acc\na,60.5\nb,50.5"},
         [],
@@ -210,7 +219,7 @@ LAYOUTS = {
     "a last row": ({"t.csv": "model,acc\na,70.5\nb,60.5\nMean,65.5"}, [], BOTH),
     "tasks with the names of texts": (
         {"t.csv": "model,Instruction,Generation\na,80.5,60.5\nb,70.5,50.5"},
-        [],
+        HIGHER,
         BOTH,
     ),
     "numbers after the tasks": (
@@ -225,7 +234,7 @@ LAYOUTS = {
     ),
     "tasks that end like answers": (
         {"t.csv": "name,code_generation,text_completion\na,80.5,60.5\nb,70.5,50.5"},
-        [],
+        HIGHER,
         BOTH,
     ),
     "perplexity": ({"t.csv": "model,perplexity\na,70.5\nb,60.5"}, [], {"b": 60.5, "a": 70.5}),
@@ -292,7 +301,7 @@ def test_two_readings_are_a_question(site, table, options):
     ],
 )
 def test_a_count_gives_its_share(site, table):
-    init(site, site.write("t.csv", table))
+    init(site, site.write("t.csv", table), *(HIGHER if "result" in table else ()))
     assert figures(site) == {"a": 90, "b": 60}
     assert site.ranking()["a"]["interval"] == pytest.approx([87.98, 91.71], abs=0.01)
 

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -147,7 +146,6 @@ def init(
     if source is not None and not is_usable_source(source):
         raise typer.BadParameter("--source takes wheel, or an https or git+https URL without a login.")
     choices = Choices(
-        board or "",
         rule,
         _renamed(column or []),
         scale,
@@ -168,7 +166,7 @@ def init(
         title = board or _title(tables)
         name = _board_name(board, title)
         _check_choices(choices)
-        made = board_from_tables(tables, replace(choices, title=title))
+        made = board_from_tables(title, tables, choices)
         _check_metrics(made.settings)
         files = (
             updated_board(folder, name, made.files, tables) if update else new_board(folder, name, made.files)
@@ -177,7 +175,7 @@ def init(
         about = f"Its board is in {BOARDS / name}."
     elif more_tables:
         raise typer.BadParameter("init takes one folder. Your own files go after --from.")
-    elif update or choices != Choices(""):
+    elif update or board or choices != Choices():
         raise typer.BadParameter("all options but --source go with --from.")
     else:
         files, report = sample_board(folder), []
@@ -258,7 +256,7 @@ def _renamed(columns: list[str]) -> dict[str, str]:
 
 def _measure(written: str) -> tuple[str, dict[str, Any]]:
     from rankpress.content.decoding.yaml_files import parse_yaml
-    from rankpress.content.new_board.figures import key_of
+    from rankpress.content.new_board.vocabulary import key_of
 
     column, brace, keys = written.partition("{")
     return key_of(column), parse_yaml(brace + keys, "--measure")[0] if brace else {}

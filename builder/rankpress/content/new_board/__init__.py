@@ -5,21 +5,18 @@ A new kind of source is a file here with one function of a `Draft`, and a line i
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from rankpress.content.new_board.answers import add_answers
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, find_tables
-from rankpress.content.new_board.figures import add_measures, refuse_empty_scores
 from rankpress.content.new_board.grids import add_facets
-from rankpress.content.new_board.layouts import (
-    add_ids,
-    join_marks,
-    name_plain_values,
-    split_model_columns,
-)
+from rankpress.content.new_board.layouts import add_ids, join_marks, name_plain_values, split_model_columns
+from rankpress.content.new_board.measures import add_measures
 from rankpress.content.new_board.paths import models_from_paths
 from rankpress.content.new_board.pictures import add_pictures
+from rankpress.content.new_board.refusals import refuse_empty_scores, refuse_other_kinds
 from rankpress.content.new_board.totals import add_totals
 from rankpress.content.new_board.votes import add_votes
 from rankpress.model.board import Settings
@@ -31,6 +28,7 @@ __all__ = ["Choices", "board_from_tables"]
 # In this order. A step that finds nothing of its kind does nothing.
 _STEPS: tuple[Callable[[Draft], None], ...] = (
     add_votes,
+    refuse_other_kinds,
     name_plain_values,
     split_model_columns,
     refuse_empty_scores,
@@ -51,9 +49,10 @@ _NAME_COLUMNS = (
 )
 
 
-def board_from_tables(paths: Sequence[Path], choices: Choices) -> Draft:
-    draft = Draft(find_tables(paths, choices), choices, {"title": choices.title, **choices.settings})
+def board_from_tables(title: str, paths: Sequence[Path], choices: Choices) -> Draft:
+    draft = Draft(find_tables(paths, choices), choices, {"title": title, **deepcopy(choices.settings)})
     try:
+        validate(Settings, draft.settings, Source("--set", 0))
         for step in _STEPS:
             step(draft)
         draft.settings = _merged(draft.settings, choices.settings)

@@ -58,9 +58,9 @@ def add_answers(draft: Draft) -> None:
         return
     choices, sources = draft.choices, find_sources(draft)
     gathered = gather_tests(sources, draft.settings)
-    for at, table in enumerate(sources.answers):
+    for table in sources.answers:
         if table.name in gathered.rewritten and format_suffix(table.path) in (".yml", ".yaml"):
-            sources.answers[at] = table.with_rows(table.rows())  # its other keys are dropped, typos or not
+            table.rewrite(table.rows())  # its other keys are dropped, typos or not
     tests = list(gathered.tests.values())
     if given := choices.rule or draft.settings.get("rule") or (choices.scale and "recorded"):
         rule, reason = given, ""

@@ -5,54 +5,34 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from rankpress.content.decoding.json_text import as_text
+from rankpress.content.decoding.json_text import as_text, json_text
+from rankpress.content.new_board.figures import numbers
+from rankpress.content.new_board.vocabulary import LAST_NAMES, REFERENCES, USUAL_NAMES, words
 from rankpress.content.runs.rows import model_of_file
 from rankpress.content.runs.scores import Scale
 from rankpress.content.tables import Row, Shape, Table, files_in, is_table
 from rankpress.content.tables.headers import UNREAD, folded
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
 
-# The names that benchmarks commonly use.
-USUAL_NAMES = {
-    "test": "id test_id task_id question_id instance_id problem_id item_id sample_id example_id qid",
-    "model": "model_name model_id model_name_or_path system system_name",
-    "output": "response completion prediction generation reply model_output model_answer model_response "
-    "outputs responses completions predictions generations",
-    "messages": "conversation trajectory",
-    "score": "resolved passed correct is_correct reward valid solved",
-    "repeat": "trial epoch attempt",
-    "prompt": "question problem instruction query origin_prompt",
-    "expected": "reference references gold gold_answer target ground_truth correct_answer expected_answer "
-    "expected_output reference_answer answer_key final_decision",
-}
-# These may mean other things too. The first that the files have is taken, if no other name fits.
-LAST_NAMES = {
-    "test": "unique_id doc_id uid idx index",
-    "expected": "answers ideal targets gold_label label solution canonical_solution",
-    "output": "raw_response raw_output full_response llm_response llm_output llm_answer generated_text "
-    "generated_answer predicted_answer extracted_answer parsed_answer final_answer",
-    "score": "accuracy acc exact_match em success pass grade f1",
-}
-_MAX_NAME_WORDS = 4
-_HEADER_NAMES = (*USUAL_NAMES, *" ".join(USUAL_NAMES.values()).split(), "answer", "winner")
+TIMESTAMP = re.compile(r"\d{4}-?\d\d-?\d\d[T_-]?\d\d")
+_HEADER_NAMES = (*USUAL_NAMES, *chain(*USUAL_NAMES.values()), "answer", "winner")  # found below a title
+_SYSTEM_PROMPT = re.compile(r"\S\s+\S*\.\s*\Z|\AYou(?: +\S+){4}")
 _SAMPLED_ROWS = 1000
 _MAX_LISTED = 30
 
 
-@dataclass(frozen=True)
+@dataclass
 class Choices:
-    """What the owner said on the command line."""
+    """What the owner said on the command line. A step adds what it finds, and removes what it has done."""
 
-    title: str
     rule: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # from our name to the owner's
+    columns: dict[str, str] = field(default_factory=dict)  # from our name to the owner's
     scale: Scale | None = None
     metrics: Sequence[str] = ()
     rank_by: str | None = None
@@ -67,130 +47,109 @@ class Choices:
     pictures: Path | None = None  # the folder that holds them
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Given(Table):
     """One of the owner's tables. Its rows here have every filled cell, under the names as written."""
 
+    choices: Choices = field(default_factory=Choices)
     folder: Path | None = None  # the given folder that it was found in; None if it was named itself
-    header_names: tuple[str, ...] = _HEADER_NAMES  # by which its header is found below a title
 
-    @cached_property
-    def _top(self) -> tuple[list[str], list[dict[str, Any]], list[Problem]]:
+    def __post_init__(self) -> None:
+        self.place = Place(str(self.path))
+        self.full_path = Path(os.path.normpath(self.path.absolute()))  # a link keeps its own name
+        self._shape = Shape(
+            (*_HEADER_NAMES, *self.choices.columns.values()), (), strict=False, as_written=True
+        )
         names: dict[str, str | None] = {}
         problems: list[Problem] = []
-        shape = replace(self._as_written, on_column=names.__setitem__)
-        rows = [row for row, _ in islice(self.read(shape, problems), _SAMPLED_ROWS)]
-        return list(names), rows, problems
-
-    @property
-    def _as_written(self) -> Shape:
-        return Shape(self.header_names, (), strict=False, as_written=True)
-
-    @property
-    def columns(self) -> list[str]:
-        return self._top[0]
-
-    @property
-    def sample(self) -> list[dict[str, Any]]:
-        """The first rows."""
-        return self._top[1]
-
-    @property
-    def is_faulty(self) -> bool:
-        return bool(self._top[2])
-
-    @property
-    def place(self) -> Place:
-        return Place(str(self.path))
-
-    @property
-    def full_path(self) -> Path:
-        """A link keeps its own name."""
-        return Path(os.path.normpath(self.path.absolute()))
-
-    @cached_property
-    def _written(self) -> dict[str, str]:
-        return {folded(name): name for name in reversed(self.columns)}
+        rows = self.read(replace(self._shape, on_column=names.__setitem__), problems)
+        self.sample = [row for row, _ in islice(rows, _SAMPLED_ROWS)]
+        self.columns, self.is_faulty = list(names), bool(problems)
+        self._written = {folded(name): name for name in reversed(self.columns)}
+        self.has_system_prompt = any(map(_SYSTEM_PROMPT.search, self.texts("system")))
 
     def column(self, *names: str | None) -> str | None:
         """The first of these that the table has, as it is written there."""
         keys = (folded(name) for name in names if name is not None)
         return next((self._written[key] for key in keys if key in self._written), None)
 
+    def usual(self, ours: str) -> str | None:
+        """The column for one of ours: the one that the owner named, or else the most usual one."""
+        named = self.choices.columns
+        if named.get(ours) == UNREAD:
+            return None
+        names = [ours] if ours in named else [ours, *USUAL_NAMES[ours]]
+        names += [named.get("id", "id"), *LAST_NAMES[ours]] if ours == "test" else []
+        taken = {folded(theirs) for other, theirs in named.items() if other not in (ours, "id")}
+        taken |= {"system"} if self.has_system_prompt else set()
+        return self.column(named.get(ours), *(name for name in names if folded(name) not in taken))
+
     def cells(self, name: str | None) -> list[Any]:
         """The filled cells of the first rows. Empty if the table has no such column."""
         column = name if name in self.columns else self.column(name)
         return [row[column] for row in self.sample if column is not None and row.get(column, "") != ""]
 
-    def renamed(self, names: Mapping[Any, str]) -> "Given":
-        rows = (({names.get(name, name): row[name] for name in row}, at) for row, at in self.rows())
-        return self.with_rows(rows)
+    def texts(self, name: str | None) -> list[str]:
+        return list(map(as_text, self.cells(name)))
+
+    def numbers(self, name: str | None) -> list[float]:
+        return numbers(self.cells(name))
 
     def rows(self, on_short: Callable[[Problem], None] | None = None) -> list[Row]:
         problems: list[Problem] = []
-        rows = list(self.read(replace(self._as_written, on_short=on_short), problems))
+        rows = list(self.read(replace(self._shape, on_short=on_short), problems))
         stop_at(problems)
         return rows
 
-    def with_rows(self, rows: Iterable[Row], name: str = "") -> "Given":
-        """The table in another layout. Messages still name the lines of its file."""
-        return replace(self, records=list(rows), name=name or self.name)
+    def with_rows(self, rows: Iterable[Row]) -> "Given":
+        """A copy in another layout. Messages still name the lines of its file."""
+        return replace(self, records=list(rows))
+
+    def rewrite(self, rows: Iterable[Row]) -> None:
+        """Gives the table itself another layout, for the later steps."""
+        self.records = list(rows)
+        self.__post_init__()
+
+    def rename(self, names: Mapping[Any, str]) -> None:
+        if names:
+            self.rewrite(({names.get(name, name): row[name] for name in row}, at) for row, at in self.rows())
+
+    def error(self, what: str, fix: str) -> ContentError:
+        return ContentError(Problem(self.place, what, fix))
 
 
 @dataclass
 class Draft:
-    """A step takes the tables that it has used out of `tables`, or replaces them for the later steps."""
+    """A step takes the tables that it has used out of `tables`, or rewrites them for the later steps."""
 
     tables: list[Given]
     choices: Choices
-    settings: dict[str, Any] = field(default_factory=dict)  # of board.yml
+    settings: dict[str, Any]  # of board.yml
     files: dict[str, bytes] = field(default_factory=dict)  # by their paths in the board's folder
     report: list[str] = field(default_factory=list)  # what was chosen for the owner
+    has_nameless_scores: bool = False  # a step took numbers for scores that the owner did not call so
 
-    def usual(self, table: Given, ours: str) -> str | None:
-        """The table's column for one of ours: the one that the owner named, or else the most usual one."""
-        named = self.choices.columns
-        if named.get(ours) == UNREAD:
-            return None
-        usual = ([] if ours in named else USUAL_NAMES[ours].split()) + (
-            [named.get("id", "id"), *LAST_NAMES[ours].split()] if ours == "test" else []
+    def note(self, sentence: str, names: Iterable[str]) -> None:
+        """Reports the sentence with the names in place of its {}, if there are any."""
+        if found := list(dict.fromkeys(names)):
+            self.report.append(sentence.replace("{}", listed(found)))
+
+    def has(self, ours: str) -> bool:
+        return any(table.usual(ours) for table in self.tables)
+
+    @property
+    def has_references(self) -> bool:
+        by_other_names = (
+            table.column("answer") or REFERENCES & {*words(table.name)} for table in self.tables
         )
-        taken = {folded(theirs) for other, theirs in named.items() if other not in (ours, "id")}
-        free = (name for name in (ours, *usual) if folded(name) not in taken)
-        return table.column(named.get(ours), *(name for name in free if can_be(table, name)))
-
-    def cells(self, table: Given, ours: str) -> list[str]:
-        """The first filled cells of that column, as text."""
-        return list(map(as_text, table.cells(self.usual(table, ours))))
-
-    def stem(self, table: Given) -> str:
-        """The file's name, or its folder's if that tells the files apart better."""
-        paths = [each.full_path for each in self.tables]
-        is_shared = [path.name for path in paths].count(table.path.name) > 1
-        is_apart = len({path.parent for path in paths}) == len(paths) > 1
-        is_dated = is_apart and re.search(r"\d{4}-?\d\d-?\d\d[T_-]?\d\d", table.name)
-        return table.full_path.parent.name if is_shared or is_dated else model_of_file(Path(table.name))
-
-    def replace(self, table: Given, other: Given) -> None:
-        self.tables[[each is table for each in self.tables].index(True)] = other
-
-
-def can_be(table: Given, name: str) -> bool:
-    """Whether a column holds what its usual name suggests. One called system may hold a system prompt."""
-    texts = map(str, table.cells(name) if name == "system" else ())
-    return not any(
-        (len(text.split()) > 1 and text.rstrip().endswith("."))
-        or (len(text.split()) > _MAX_NAME_WORDS and text.startswith("You "))
-        for text in texts
-    )
+        return self.has("expected") or any(by_other_names)
 
 
 def find_tables(paths: Sequence[Path], choices: Choices) -> list[Given]:
     found: dict[Path, Path | None] = {path: None for path in paths if not path.is_dir()}
     for folder in filter(Path.is_dir, paths):
         found |= {file: folder for file in files_in(folder) if is_table(file) and file not in found}
-    names = (*_HEADER_NAMES, *choices.columns.values())
-    return [Given(file, file.name, None, folder, names) for file, folder in found.items()]
+    return [Given(file, file.name, None, choices, folder) for file, folder in found.items()]
 
 
 def path_parts(tables: Sequence[Given]) -> list[list[str]]:
@@ -244,3 +203,7 @@ class _Dumper(yaml.SafeDumper):
 
 def as_yaml(data: object) -> str:
     return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)
+
+
+def as_jsonl(rows: Iterable[Mapping[str, Any]]) -> bytes:
+    return "".join(json_text(row) + "\n" for row in rows).encode()

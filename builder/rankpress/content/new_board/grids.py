@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from rankpress.content.decoding.cells import FixableError, name_text
-from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, listed
+from rankpress.content.new_board.draft import Draft, Given
+from rankpress.content.new_board.vocabulary import USUAL_NAMES
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.tables.headers import folded
 from rankpress.content.tests import facet_text
@@ -24,13 +25,13 @@ def add_facets(draft: Draft) -> None:
     chosen = draft.settings.get("facets")
     facets: list[str] = [chosen] if isinstance(chosen, str) else list(chosen or ())
     # Where files name an axis differently, the one that says most decides.
-    for at, table in sorted(enumerate(draft.tables), key=lambda each: -len(each[1].columns)):
-        if not (draft.usual(table, "score") or draft.usual(table, "output")):
+    for table in sorted(draft.tables, key=lambda each: -len(each.columns)):
+        if not (table.usual("score") or table.usual("output")):
             continue
         named = [column for facet in facets if (column := table.column(facet))]
         is_named = bool(chosen) and len(named) == len(facets)
-        axes = named if is_named else _axes(draft, table)
-        if not axes or not _is_grid(draft, table, axes):
+        axes = named if is_named else _axes(table)
+        if not axes or not _is_grid(table, axes):
             continue
         facets = facets or axes
         ours, theirs = [f for f in facets if not table.column(f)], [a for a in axes if a not in named]
@@ -38,18 +39,16 @@ def add_facets(draft: Draft) -> None:
             draft.report.append(f"Read the column {theirs[0]} of {table.path.name} as {ours[0]}.")
         elif ours:
             continue
-        draft.tables[at] = _with_ids(draft, table, {f: table.column(f) or theirs[0] for f in facets})
+        _add_ids(draft, table, {f: table.column(f) or theirs[0] for f in facets})
     if facets and chosen is None:
         draft.settings["facets"] = facets
-        draft.report.append(
-            f"The tests form a grid, so these columns are published as facets: {listed(facets)}."
-        )
+        draft.note("The tests form a grid, so these columns are published as facets: {}.", facets)
 
 
-def _axes(draft: Draft, table: Given) -> list[str]:
+def _axes(table: Given) -> list[str]:
     """Two or more columns of numbers that recur, each of which tells more rows apart."""
-    taken = {draft.usual(table, ours) for ours in USUAL_NAMES} | {_repeat(draft, table)}
-    known = set(map(folded, (*COLUMNS, *Test._fields, *draft.choices.columns.values())))
+    taken = {table.usual(ours) for ours in USUAL_NAMES} | {_repeat(table)}
+    known = set(map(folded, (*COLUMNS, *Test._fields, *table.choices.columns.values())))
     axes: list[str] = []
     for column in table.columns:
         values = _cells(table, [column])
@@ -57,7 +56,7 @@ def _axes(draft: Draft, table: Given) -> list[str]:
             continue
         if _is_axis(table, column) and len({*_cells(table, [*axes, column])}) > len({*_cells(table, axes)}):
             axes.append(column)
-    return axes if len(axes) > 1 and "facets" not in draft.choices.settings else []
+    return axes if len(axes) > 1 and "facets" not in table.choices.settings else []
 
 
 def _unit(text: str) -> str | None:
@@ -72,20 +71,20 @@ def _is_axis(table: Given, column: str) -> bool:
     return _units(table, column)[None] * 4 <= len(table.sample)
 
 
-def _is_grid(draft: Draft, table: Given, axes: Sequence[str]) -> bool:
+def _is_grid(table: Given, axes: Sequence[str]) -> bool:
     """Whether a cell is a test: it has one id or prompt, or else each model has one row for each repeat."""
     cells = len({*_cells(table, axes)})
-    if test := draft.usual(table, "test"):
+    if test := table.usual("test"):
         return _LEAST_CELLS <= cells == len({*_cells(table, [test])}) == len({*_cells(table, [test, *axes])})
-    if prompt := draft.usual(table, "prompt"):
+    if prompt := table.usual("prompt"):
         return _LEAST_CELLS <= cells == len({*_cells(table, [prompt, *axes])})
-    model = [*filter(None, [draft.usual(table, "model")])]
-    runs = _cells(table, [*model, *axes, *filter(None, [_repeat(draft, table)])])
+    model = [*filter(None, [table.usual("model")])]
+    runs = _cells(table, [*model, *axes, *filter(None, [_repeat(table)])])
     return len({*runs}) > len(runs) / 2 and len(runs) >= _LEAST_CELLS * len({*_cells(table, model)})
 
 
-def _repeat(draft: Draft, table: Given) -> str | None:
-    return draft.usual(table, "repeat") or table.column(*_REPEATS)
+def _repeat(table: Given) -> str | None:
+    return table.usual("repeat") or table.column(*_REPEATS)
 
 
 def _cells(table: Given, columns: Sequence[str]) -> list[tuple[str, ...]]:
@@ -100,12 +99,12 @@ def _text(cell: Any) -> str:
         return str(cell)
 
 
-def _with_ids(draft: Draft, table: Given, columns: dict[str, str]) -> Given:
+def _add_ids(draft: Draft, table: Given, columns: dict[str, str]) -> None:
     """`columns` has the table's name for each facet."""
-    test, model = draft.usual(table, "test"), draft.usual(table, "model") or ""
-    repeat = None if draft.usual(table, "repeat") else _repeat(draft, table)
+    test, model = table.usual("test"), table.usual("model") or ""
+    repeat = None if table.usual("repeat") else _repeat(table)
     if test and not repeat and all(facet == column for facet, column in columns.items()):
-        return table
+        return
     if repeat:
         draft.report.append(f"Read the column {repeat} of {table.path.name} as repeat.")
     rows, repeats = [], defaultdict[tuple[str, str], dict[str, int]](dict)
@@ -121,4 +120,4 @@ def _with_ids(draft: Draft, table: Given, columns: dict[str, str]) -> Given:
             seen = repeats[_text(row.get(model)), name]
             row["repeat"] = str(seen.setdefault(_text(row.pop(repeat, "")), len(seen) + 1))
         rows.append((row | values | ({} if test else {"test": name}), source))
-    return table.with_rows(rows)
+    table.rewrite(rows)

@@ -3,14 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import permutations
 
 from rankpress.content.decoding.json_text import as_text
-from rankpress.content.new_board.draft import Draft, Given, listed, path_parts, question
+from rankpress.content.new_board.draft import TIMESTAMP, Draft, Given, path_parts, question
 from rankpress.content.new_board.sources import role_of
 from rankpress.content.tables import full_suffix
-from rankpress.model.problems import ContentError, Problem
 
 _PLACES = {"model": r"[^/]+", "category": r"[^/]+", "repeat": r"\d+"}
 
@@ -20,13 +18,13 @@ def models_from_paths(draft: Draft) -> None:
     tables = [
         table
         for table in draft.tables
-        if not draft.usual(table, "model")
+        if not table.usual("model")
         and (role_of(table, draft) or (None if table.folder else "runs")) == "runs"
     ]
     if draft.choices.paths:
         places = [_matched(draft.choices.paths, table) for table in tables]
     elif len(tables) > 1:
-        places = _inferred(tables, draft)
+        places = _inferred(tables)
     else:
         return
     models = sorted({own["model"] for own in places})
@@ -34,23 +32,22 @@ def models_from_paths(draft: Draft) -> None:
     runs = [
         (own["model"], own.get("repeat"), name)
         for table, own in zip(tables, places, strict=True)
-        for name in set(draft.cells(table, "test"))
+        for name in set(table.texts(table.usual("test")))
     ]
     ids_recur = len(set(runs)) < len(runs)  # as where each category counts from 1
     for table, own in zip(tables, places, strict=True):
-        name = "-".join(own.values()) + full_suffix(table.path)
+        table.name = "-".join(own.values()) + full_suffix(table.path)
         if is_simple:
-            draft.replace(table, replace(table, name=name))
             continue
-        rows, test = table.rows(), draft.usual(table, "test")
+        rows, test = table.rows(), table.usual("test")
         added = {ours: value for ours, value in own.items() if not table.column(ours)}
         for row, _ in rows:
             row.update(added)
             if ids_recur and test in row and "category" in own:
                 row[test] = f"{own['category']}/{as_text(row[test])}"
-        draft.replace(table, table.with_rows(rows, name))
+        table.rewrite(rows)
     if not is_simple:
-        draft.report.append(f"The paths name the models: {listed(models)}.")
+        draft.note("The paths name the models: {}.", models)
 
 
 def _matched(pattern: str, table: Given) -> dict[str, str]:
@@ -61,24 +58,24 @@ def _matched(pattern: str, table: Given) -> dict[str, str]:
     found = re.search("/" + "".join(map("".join, zip(texts, groups, strict=True))), path)
     if not found or "model" not in pieces[1::2]:
         fix = "Give the end of the paths, as in: --paths '{model}/{category}/*'"
-        raise ContentError(Problem(table.place, "--paths finds no {model} in this path.", fix))
+        raise table.error("--paths finds no {model} in this path.", fix)
     own = defaultdict(list)
     for name, text in zip(pieces[1::2], found.groups(), strict=True):
         own[name].append(text)
     return {name: "-".join(own[name]) for name in _PLACES if name in own}
 
 
-def _inferred(tables: Sequence[Given], draft: Draft) -> list[dict[str, str]]:
+def _inferred(tables: Sequence[Given]) -> list[dict[str, str]]:
     parts = path_parts(tables)
     varying = [at for at in range(len(parts[0])) if len({each[at] for each in parts}) > 1]
-    groups = _sharing_tests(tables, draft)
+    groups = _sharing_tests(tables)
     telling = [
         at
         for at in varying
         if all(len({parts[i][at] for i in group} - {""}) == len(group) for group in groups)
     ]
     if len(groups) == 1 and telling:
-        undated = [at for at in telling if not re.search(r"\d{4}-?\d\d-?\d\d[T_-]?\d\d", parts[0][at])]
+        undated = [at for at in telling if not TIMESTAMP.search(parts[0][at])]
         return [{"model": each[(undated or telling)[-1]]} for each in parts]
     shared = [at for at in telling if len({each[at] for each in parts}) < len(parts)]
     fixed = [at for at in varying if all(len({parts[i][at] for i in group}) == 1 for group in groups)]
@@ -86,11 +83,8 @@ def _inferred(tables: Sequence[Given], draft: Draft) -> list[dict[str, str]]:
         return [
             {"model": each[shared[0]], **({"category": each[fixed[-1]]} if fixed else {})} for each in parts
         ]
-    raise question(
-        tables[0].place,
-        "the files name no model, and their paths can be read in several ways.",
-        _readings(tables[0], parts[0], varying),
-    )
+    what = "the files name no model, and their paths can be read in several ways."
+    raise question(tables[0].place, what, _readings(tables[0], parts[0], varying))
 
 
 def _readings(table: Given, parts: Sequence[str], varying: Sequence[int]) -> dict[str, str]:
@@ -113,12 +107,12 @@ def _readings(table: Given, parts: Sequence[str], varying: Sequence[int]) -> dic
     return readings
 
 
-def _sharing_tests(tables: Sequence[Given], draft: Draft) -> list[list[int]]:
+def _sharing_tests(tables: Sequence[Given]) -> list[list[int]]:
     """The positions of the tables, grouped so that no two groups have a test in common."""
     groups: list[tuple[set[str], list[int]]] = []
-    by_prompt = all(draft.usual(table, "prompt") for table in tables)
+    by_prompt = all(table.usual("prompt") for table in tables)
     for at, table in enumerate(tables):
-        tests = set(draft.cells(table, "prompt" if by_prompt else "test"))
+        tests = set(table.texts(table.usual("prompt" if by_prompt else "test")))
         joined = [group for group in groups if not (tests and group[0] and tests.isdisjoint(group[0]))]
         groups = [group for group in groups if group not in joined]
         groups.append(

@@ -23,8 +23,8 @@ def add_pictures(draft: Draft) -> None:
         return
     album, named = Album(folder), _by_test(folder)
     found = False
-    for at, table in enumerate(draft.tables):
-        columns, test = _columns(table), draft.usual(table, "test")
+    for table in draft.tables:
+        columns, test = _columns(table), table.usual("test")
         rows = table.rows()
         for row, source in rows:
             given = [as_text(item) for column in columns for item in items_of(row.pop(column, "")) if item]
@@ -32,7 +32,7 @@ def add_pictures(draft: Draft) -> None:
             if own:
                 row["images"], found = [_copied(each, album, draft, source.at()) for each in own], True
         if any("images" in row for row, _ in rows):
-            draft.tables[at] = table.with_rows(rows)
+            table.rewrite(rows)
     if not found:
         fix = "Give their paths in a column images, or name each file after its test, as ID.png or ID_1.png."
         raise ContentError(Problem(Place(str(folder)), "no test has a picture in this folder.", fix))

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import refusal
-from rankpress.content.new_board.draft import LAST_NAMES, USUAL_NAMES, Draft, Given, can_be, question
-from rankpress.content.new_board.figures import is_fact, numbers
+from rankpress.content.new_board.draft import Draft, Given, question
+from rankpress.content.new_board.figures import numbers
 from rankpress.content.new_board.prompts import OPTIONS, PARTS
+from rankpress.content.new_board.vocabulary import LAST_NAMES, USUAL_NAMES, is_fact
 from rankpress.content.run_fields import COLUMNS
 from rankpress.content.runs.rows import COPIED
 from rankpress.content.tables import is_clutter
@@ -47,15 +48,17 @@ def find_sources(draft: Draft) -> Sources:
     guessed = _guess(answers, tests, given, draft.settings.get("measures", ()))
     _refuse_grades_as_references(answers, guessed, given)
     own = {ours: ours for ours in ("test", "model", "output") if ours in _names(answers) - {*given}}
-    answers = [_respelled(table, own | guessed) for table in answers]
+    for table in answers:
+        _respell(table, own | guessed)
+    _name_apart(answers)
     guessed |= {ours: given[ours] for ours in given.keys() - draft.choices.columns.keys()}
     columns = {ours: theirs for ours, theirs in (guessed | given).items() if ours != "id"}
-    ids = ("id", columns.get("test", "test"), "test", *USUAL_NAMES["test"].split())
+    ids = ("id", columns.get("test", "test"), "test", *USUAL_NAMES["test"])
     of_tests = _names(tests)
     models = "model", folded(columns.get("model", ""))
     return Sources(
         tests,
-        _with_board_names(answers),
+        answers,
         left_out,
         columns,
         guessed,
@@ -73,6 +76,10 @@ def _names(tables: Iterable[Given]) -> set[str]:
     }
 
 
+def _system_prompts(tables: Iterable[Given]) -> set[str]:
+    return {"system" for table in tables if table.has_system_prompt}
+
+
 def _given(draft: Draft, tables: Sequence[Given]) -> dict[str, str]:
     """A column called correct holds a grade, such as C or I, or else the right option's letter."""
     given = dict(draft.choices.columns)
@@ -84,11 +91,11 @@ def _given(draft: Draft, tables: Sequence[Given]) -> dict[str, str]:
 
 def role_of(table: Given, draft: Draft) -> str | None:
     """tests, runs, or None for a table that is neither."""
-    names, given = _names([table]), _given(draft, [table])
+    names, given = _names([table]) - _system_prompts([table]), _given(draft, [table])
 
     def has(*columns: str) -> bool:
-        spellings = (name for ours in columns for name in (ours, given.get(ours), *USUAL_NAMES[ours].split()))
-        return any(name and folded(name) in names and can_be(table, name) for name in spellings)
+        spellings = (name for ours in columns for name in (ours, given.get(ours), *USUAL_NAMES[ours]))
+        return any(name and folded(name) in names for name in spellings)
 
     root = table.folder or table.path.parent
     place = table.path.relative_to(root).parts[0].partition(".")[0].lower()
@@ -107,7 +114,7 @@ def role_of(table: Given, draft: Draft) -> str | None:
 def _guess(
     answers: Sequence[Given], tests: Sequence[Given], given: Mapping[str, str], measures: Collection[str]
 ) -> dict[str, str]:
-    taken = set(map(folded, (*given.values(), *measures)))
+    taken = set(map(folded, (*given.values(), *measures))) | _system_prompts(answers)
     of_answers, of_tests = _names(answers) - taken, _names(tests) - taken
     guessed: dict[str, str] = {}
 
@@ -115,12 +122,9 @@ def _guess(
         names = of_answers | of_tests if ours in ("prompt", "expected") else of_answers
         return ours in guessed or ours in names or any(name.startswith(ours) for name in given)
 
-    def fitting(ours: str, names: str) -> list[str]:
-        tables, free = (
-            ([*answers, *tests], of_answers | of_tests) if ours in COPIED else (answers, of_answers)
-        )
-        found = [name for name in names.split() if folded(name) in free]
-        return [name for name in found if all(can_be(table, name) for table in tables)]
+    def fitting(ours: str, names: Iterable[str]) -> list[str]:
+        free = of_answers | of_tests if ours in COPIED else of_answers
+        return [name for name in names if folded(name) in free]
 
     for ours, usual in USUAL_NAMES.items():
         if ours != "score" and not is_known(ours) and (names := fitting(ours, usual)):
@@ -129,7 +133,7 @@ def _guess(
         names := fitting("output", LAST_NAMES["output"])
     ):
         guessed["output"] = _only(
-            "output", names + fitting("output", _EITHER) * is_known("expected"), answers
+            "output", names + fitting("output", [_EITHER]) * is_known("expected"), answers
         )
     if _EITHER in of_tests and not is_known("expected"):
         guessed["expected"] = _EITHER
@@ -191,22 +195,16 @@ def _refuse_grades_as_references(
             raise question(answers[0].place, "label holds only 0 and 1, but the answers do not.", readings)
 
 
-def _respelled(table: Given, guessed: Mapping[str, str]) -> Given:
+def _respell(table: Given, guessed: Mapping[str, str]) -> None:
     """With the other tables' name for a column, since a board has one name for each."""
-    renamed = {
-        own: theirs
-        for ours, theirs in guessed.items()
-        if not table.column(ours, theirs) and (own := table.column(*USUAL_NAMES[ours].split()))
-        if can_be(table, own) and theirs in (ours, *USUAL_NAMES[ours].split())
-    }
-    return table.renamed(renamed) if renamed else table
+    lacking = (ours for ours, theirs in guessed.items() if not table.column(ours, theirs))
+    usual = (ours for ours in lacking if guessed[ours] in (ours, *USUAL_NAMES[ours]))
+    table.rename({own: guessed[ours] for ours in usual if (own := table.usual(ours))})
 
 
-def _with_board_names(tables: Sequence[Given]) -> list[Given]:
-    named: dict[str, Given] = {}
+def _name_apart(tables: Sequence[Given]) -> None:
+    names = set()
     for table in tables:
-        name = table.name
-        while name in named or is_clutter(name):
-            name = f"runs-{name.replace('~', '')}"
-        named[name] = table if name == table.name else replace(table, name=name)
-    return list(named.values())
+        while table.name in names or is_clutter(table.name):
+            table.name = f"runs-{table.name.replace('~', '')}"
+        names.add(table.name)

@@ -9,9 +9,10 @@ from typing import Any
 
 from rankpress.content.chats import read_chat
 from rankpress.content.decoding.cells import is_set, name_text, prompt_id
-from rankpress.content.decoding.json_text import as_text, json_text
-from rankpress.content.new_board.draft import USUAL_NAMES, Draft, Given, listed, question
+from rankpress.content.decoding.json_text import as_text
+from rankpress.content.new_board.draft import Draft, Given, as_jsonl, listed, question
 from rankpress.content.new_board.splitting import tests_file
+from rankpress.content.new_board.vocabulary import USUAL_NAMES
 from rankpress.content.runs.rows import COPIED, runs_shape
 from rankpress.content.tables import Row
 from rankpress.content.tables.headers import folded
@@ -35,7 +36,7 @@ _SINGLE = {
     "winner": "vote choice preferred verdict outcome",
     "preference": "",
     "test": "test_id question_id prompt_id instruction_id instruction_index task_id item_id",
-    "prompt": USUAL_NAMES["prompt"],
+    "prompt": " ".join(USUAL_NAMES["prompt"]),
     "by": "worker worker_id annotator voter rater judge user user_id",
     "reason": "explanation rationale",
     "date": "",
@@ -132,14 +133,14 @@ def add_votes(draft: Draft) -> None:
         if renamed := {ours: theirs for ours, theirs in columns.items() if ours != theirs or ours == "count"}:
             draft.settings["columns"] = {"votes": renamed}
     else:
-        draft.files["votes/votes.jsonl"] = _jsonl([cells for cells, _ in rows])
+        draft.files["votes/votes.jsonl"] = as_jsonl([cells for cells, _ in rows])
         if any("count" in cells for cells, _ in rows):
             draft.settings["columns"] = {"votes": {"count": "count"}}
     if texts.runs or any(len(test) > 1 for test in texts.tests.values()):
         draft.files |= tests_file(list(texts.tests.values()))
         draft.settings["rule"] = draft.choices.rule or NO_RULE
     if texts.runs:
-        draft.files["runs/runs.jsonl"] = _jsonl(texts.runs)
+        draft.files["runs/runs.jsonl"] = as_jsonl(texts.runs)
     _choose_figure(draft, columns, counted, counted.total(), len(texts.tests))
     draft.tables = []
 
@@ -162,12 +163,7 @@ def _vote_columns(table: Given, draft: Draft) -> Columns:
         columns |= {"model_a": columns["winner"], "model_b": loser}
     # One model a row, as in AlpacaEval, where side 1 is the baseline.
     two_sided = {"length_a", "output_a"} & {*columns} or "baseline" in draft.settings
-    if (
-        "model_a" not in columns
-        and "preference" in columns
-        and two_sided
-        and (one := draft.usual(table, "model"))
-    ):
+    if "model_a" not in columns and "preference" in columns and two_sided and (one := table.usual("model")):
         columns["model_b"] = one
     is_decided = {"winner", "preference", "wins_a"} & {*columns}
     if "model" in folded(columns.get("model_a", "")) and not is_decided and len(draft.tables) == 1:
@@ -176,13 +172,13 @@ def _vote_columns(table: Given, draft: Draft) -> Columns:
             "Name the one with the winner: --column winner=NAME, or the one with the share that goes to "
             f"{columns['model_b']}: --column preference=NAME. Its other columns: {listed(others) or 'none'}."
         )
-        raise ContentError(Problem(table.place, "no column says which of the two models won.", fix))
+        raise table.error("no column says which of the two models won.", fix)
     if "model_b" not in columns or not is_decided:
         return {}
     for column in table.columns:
         if column not in columns.values() and (advice := privacy_advice(column, columns, named)):
             what = f"the column {column} may mark tests that must not be published."
-            raise ContentError(Problem(table.place, what, advice))
+            raise table.error(what, advice)
     return columns
 
 
@@ -246,9 +242,9 @@ def _add_side_tables(
     prompts: dict[str, dict[str, Any]] = {}
     chosen = {ours: theirs for ours, theirs in draft.choices.columns.items() if ours not in columns}
     for table in tables:
-        output = draft.usual(table, "output") or table.column("result", "answer", "text")
+        output = table.usual("output") or table.column("result", "answer", "text")
         model = max(table.columns, key=lambda each: len(models & _cells(table, each)), default="")
-        test = table.column(columns.get("test", "test"), "test", *USUAL_NAMES["test"].split())
+        test = table.column(columns.get("test", "test"), "test", *USUAL_NAMES["test"])
         if output and test and models & _cells(table, model) and ids & _cells(table, test):
             renamed = {"model": model, "test": test, "output": output}
             rows = table.read(replace(runs_shape(_ANY), renamed=renamed), problems)
@@ -266,7 +262,7 @@ def _add_side_tables(
 
 
 def _prompt_columns(table: Given, ids: set[str]) -> Columns:
-    prompt = table.column("prompt", *USUAL_NAMES["prompt"].split(), "text", "messages")
+    prompt = table.column("prompt", *USUAL_NAMES["prompt"], "text", "messages")
     key = table.column("test", *_SINGLE["test"].split(), "id")
     return {"id": key, "prompt": prompt} if prompt and key and ids & _cells(table, key) else {}
 
@@ -321,7 +317,3 @@ def _decimal(cell: Any) -> Decimal | None:
     except InvalidOperation:
         return None
     return number if number.is_finite() else None
-
-
-def _jsonl(rows: Sequence[Mapping[str, Any]]) -> bytes:
-    return "".join(json_text(row) + "\n" for row in rows).encode()

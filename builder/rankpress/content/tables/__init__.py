@@ -54,7 +54,7 @@ _CLUTTER = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Table:
     path: Path
     name: str = ""  # on the board, if that is not the file's own

@@ -56,7 +56,7 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
         yield first
         return
     names = first[1]
-    named = len(names) - next((at for at, name in enumerate(reversed(names)) if name.strip()), 0)
+    named = max(at for row in (names, best.names) for at, name in enumerate(row, 1) if name.strip())
     width = None
     for found in rows:
         if isinstance(found, Problem):

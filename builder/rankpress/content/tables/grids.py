@@ -1,6 +1,8 @@
 """What CSV, TSV and xlsx share: a header somewhere near the top, and rows of text below it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rankpress.content.tables.headers import (
@@ -16,6 +18,8 @@ from rankpress.model.problems import Place, Problem
 
 TOP_ROWS = 50  # the header is among these
 MAX_COLUMNS = 16_384  # as in Excel
+_FIGURE = re.compile(r"\W*\d(?!\d*[- ]?shot)")
+_NO_LABEL = re.compile(r"[\s:–—-]*|(?i:n/?a|nan|none|null)")
 
 Cells = tuple[int, list[str]]  # a row and its line
 
@@ -28,13 +32,14 @@ class Candidate(NamedTuple):
     earliness: int
     width: int
     names: list[str]
+    upper: int = 0  # in a header of two rows, the line of the first. `line` is that of the second
 
     @property
     def line(self) -> int:
         return -self.earliness
 
 
-def best_header(top: Iterable[Cells], shape: Shape) -> Candidate | None:
+def best_header(top: Sequence[Cells], shape: Shape) -> Candidate | None:
     candidates = []
     for line, cells in top:
         if not is_blank(cells):
@@ -42,7 +47,44 @@ def best_header(top: Iterable[Cells], shape: Shape) -> Candidate | None:
             is_title = shape.as_written and is_blank(cells[1:])
             complete = not (is_title or shape.missing(found))
             candidates.append(Candidate(complete, len(found), -line, len(cells), cells))
-    return max(candidates, default=None)
+    best = max(candidates, default=None)
+    return _of_two_rows(best, top) if best and shape.as_written else best
+
+
+def _of_two_rows(best: Candidate, top: Sequence[Cells]) -> Candidate:
+    """Publishers put MMLU above acc and stderr, or a row of units below the names. Then both are one name."""
+    above = [(line, cells) for line, cells in top if line < best.line and not is_blank(cells)]
+    below = [(line, cells) for line, cells in top if line > best.line and not is_blank(cells)]
+    figures = {at for _, cells in below[1:4] for at, cell in enumerate(cells) if at and _FIGURE.match(cell)}
+    names = [name.strip() for at, name in enumerate(best.names) if at in figures]
+    if below and _continues(best.names, below[0][1], figures):
+        return best._replace(
+            earliness=-below[0][0], names=_joined(best.names, below[0][1], figures), upper=best.line
+        )
+    if above and len({*names}) < len(names) and all(names) and not is_blank(above[-1][1][1:]):
+        return best._replace(names=_joined(above[-1][1], best.names, figures), upper=above[-1][0])
+    return best
+
+
+def _continues(header: list[str], row: list[str], figures: set[int]) -> bool:
+    """Two of three signs show that a row belongs to the header. A row of data may have any one."""
+    pairs = [(upper.strip(), lower.strip()) for upper, lower in zip_longest(header, row, fillvalue="")]
+    over = [pair for at, pair in enumerate(pairs) if at in figures]
+    labels = [lower for _, lower in over if not _NO_LABEL.fullmatch(lower)]
+    has_words = not any(map(_FIGURE.match, labels))
+    has_no_name = all(lower in ("", upper) for at, (upper, lower) in enumerate(pairs) if at not in figures)
+    has_gaps = len({upper for upper, _ in over} - {""}) < len(over)
+    return bool(labels) and has_words + has_no_name + has_gaps >= 2
+
+
+def _joined(upper: list[str], lower: list[str], figures: set[int]) -> list[str]:
+    """A name in the upper row also stands above the figures to its right, up to the next name."""
+    names, group = [], ""
+    for at, pair in enumerate(zip_longest(upper, lower, fillvalue="")):
+        own, label = map(str.strip, pair)
+        group = (own or (label and group)) if at in figures else ""
+        names.append(f"{group} {label}".strip() if group not in ("", label) else label or own)
+    return names
 
 
 def open_grid(file: str, best: Candidate, top: Iterable[Cells], shape: Shape) -> tuple[Header, list[Problem]]:
@@ -61,7 +103,11 @@ def _data_above(
     needed = [column.position for column in header.columns if column.name in shape.required]
     for line, cells in top:
         filled = {position for position, cell in enumerate(cells) if cell.strip()}
-        if line < best.line and len(filled) > 2 and filled.issuperset(needed or range(best.width)):
+        if (
+            line < (best.upper or best.line)
+            and len(filled) > 2
+            and filled.issuperset(needed or range(best.width))
+        ):
             what = f"this looks like data, but the header is below it, in line {best.line}."
             yield Problem(Place(file, line), what, "Move the header to the top, or remove this row.")
 
