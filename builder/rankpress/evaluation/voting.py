@@ -30,12 +30,8 @@ def voting_of(
     judged = judged_votes(snapshot, verdicts, with_runs(runs), answers_in(runs))
     report = report_on(snapshot, recorded, judged.votes, judged.verdicts.values())
     votes = recorded + judged.votes if judged.votes else recorded
-    return Voting(
-        Poll(snapshot, votes, report.untrusted, judged.waiting),
-        report,
-        judged.verdicts,
-        frozenset(judged.pending),
-    )
+    poll = Poll(snapshot, votes, report.untrusted, judged.waiting)
+    return Voting(poll, report, judged.verdicts, frozenset(judged.pending))
 
 
 def with_runs(runs: Mapping[str, RunSource]) -> list[str]:
@@ -103,16 +99,14 @@ def vote_problems(content: BoardContent) -> Iterator[Problem]:
         fix = "Name the model that the others are compared with, as in: baseline: bot-v2"
         yield Problem(at("rank_by"), "a win rate needs a baseline.", fix)
     if figures and not (voted or content.problems or settings.judge):
+        what = f"{figures[0]} needs votes, and there are none."
         fix = "Put votes there, or set baseline and judge in board.yml."
-        yield Problem(
-            Place(str(content.folder / "votes")), f"{figures[0]} needs votes, and there are none.", fix
-        )
+        yield Problem(Place(str(content.folder / "votes")), what, fix)
     if figures and settings.average == "categories":
         fix = "Remove average. To let a test's votes count more, give it a weight."
         yield Problem(at("average"), f"{figures[0]} is not an average of categories.", fix)
     ranks_otherwise = settings.measures or any(test.rule for test in content.tests.valid.values())
     if not figures and (settings.control or baseline or (voted and not ranks_otherwise)):
         what = "the board has votes or settings for them, but no figure that uses them."
-        yield Problem(
-            at("rank_by"), what, "Set rank_by: rating or rank_by: win-rate, or list one under metrics."
-        )
+        fix = "Set rank_by: rating or rank_by: win-rate, or list one under metrics."
+        yield Problem(at("rank_by"), what, fix)

@@ -22,9 +22,8 @@ def verify_suite(build: Build, histories: Histories, hashes_only: bool) -> Verif
     if hashes_only:
         return Verified(build.board, build.number, "intact.")
     if boards is None:
-        return Verified(
-            build.board, build.number, "intact. One of its boards has since been taken down or started again."
-        )
+        text = "intact. One of its boards has since been taken down or started again."
+        return Verified(build.board, build.number, text)
     found = list(_differences(build, boards, histories))
     if build.manifest.revision != REVISION:
         text = (

@@ -115,7 +115,8 @@ def gather(
     """Every model in `measured` must have a score, and every test must count. Intervals need no `pairs`."""
     if not measured:
         return combined([], [])
-    figure, models, each = metric.figure, list(measured), list(measured.values())
+    figure, models = metric.figure, sorted(measured)  # so that their order decides no digit
+    each = [measured[model] for model in models]
     scores = _merits(figure, np.array([metric.average(weighting, own.rows) for own in each], dtype=float))
     if isinstance(metric, Corpus):
         return _bootstrapped(metric, weighting, groups, models, scores, np.stack([own.rows for own in each]))
@@ -181,13 +182,14 @@ def combined(parts: Iterable[tuple[float, Evidence]], models: Sequence[str]) -> 
     for weight, part in parts:
         positions = {model: position for position, model in enumerate(part.models)}
         at = np.array([positions[model] for model in models], dtype=np.intp)
+        cells = at[:, None] * len(positions) + at  # of the matrices, counted row by row
         total += weight
         scores += weight * part.scores[at]
         variance += weight**2 * part.variance[at]
         inverse_count += weight**2 * part.inverse_count[at]
-        net += weight * part.net[np.ix_(at, at)]
-        size += weight * part.size[np.ix_(at, at)]
-        squares += weight**2 * part.squares[np.ix_(at, at)]
+        net += weight * part.net.take(cells)
+        size += weight * part.size.take(cells)
+        squares += weight**2 * part.squares.take(cells)
         by_test += [board[at] for board in part.by_test]
         methods.add(part.method if part.inverse_count[at].all() else "student")
     return Evidence(

@@ -42,12 +42,8 @@ def rate(hits: int, of: int) -> Rate:
 def agreement(pairs: Iterable[tuple[bool, bool]]) -> Agreement:
     """Each pair is whether the reference calls an answer right, then whether the grader does."""
     cells = Counter(pairs)
-    yes, no, accepted, rejected = (
-        cells[True, True],
-        cells[False, False],
-        cells[False, True],
-        cells[True, False],
-    )
+    yes, no = cells[True, True], cells[False, False]
+    accepted, rejected = cells[False, True], cells[True, False]  # wrongly
     total = cells.total()
     agreed = rate(yes + no, total)
     by_chance = (yes + rejected) * (yes + accepted) + (no + accepted) * (no + rejected)
@@ -82,6 +78,11 @@ def judge_state(found: Agreement, trust: Trust) -> JudgeState:
     # favourable reading of the few labels stays under the bar.
     at_best = found.caught.interval[1] + found.passed.interval[1] - 1
     return "failed" if at_best < trust.kappa else "unchecked"
+
+
+def is_trusted(state: JudgeState, after_failure: bool) -> bool:
+    """Where a judge has failed, the next one is untrusted until it is checked."""
+    return state == "checked" or (state == "unchecked" and not after_failure)
 
 
 def rubric_states(

@@ -17,6 +17,7 @@ from rankpress.ranking.graders.agreement import (
     Rate,
     agreement,
     enough,
+    is_trusted,
     judge_state,
     rate,
     rubric_states,
@@ -86,12 +87,8 @@ class Sample(NamedTuple):
 class Calibration(Frozen):
     trusted: bool = True  # on at least one rubric
     untrusted_rubrics: tuple[str, ...] = ()  # if it is trusted on others
-    unchecked_rubrics: tuple[str, ...] | None = (
-        None  # that count all the same; None: as the judge's state says
-    )
-    after_failure: bool = (
-        False  # an earlier judge failed on some rubric, and none has been checked on it since
-    )
+    unchecked_rubrics: tuple[str, ...] | None = None  # that count all the same; None: as its state says
+    after_failure: bool = False  # an earlier judge failed on a rubric, and none has been checked on it since
     judges: tuple[JudgeReport, ...] = ()  # the board's own first; none if no rule needs a judge
     rules: tuple[RuleReport, ...] = ()
     samples: tuple[Sample, ...] = ()
@@ -177,24 +174,26 @@ def labelled_results(scorer: Scorer, labels: Sequence[Label]) -> Iterator[tuple[
 
 def calibrate(snapshot: Snapshot, verdicts: Mapping[str, Verdict]) -> tuple[Calibration, set[str]]:
     """Also gives the keys of the verdicts that it rests on."""
-    settings, used = snapshot.settings.judge, set[str]()
-    after_failure = bool(snapshot.carried.distrusted)
+    settings, carried, used = snapshot.settings.judge, snapshot.carried, set[str]()
     judges: tuple[JudgeReport, ...] = ()
     if settings and any(rule.judged for rule in snapshot.rules.values()):
         judges = tuple(
             _judge_report(snapshot, verdicts, settings, j, used) for j in (settings, *settings.compare)
         )
     states = {name: judges[0].state_on(name) for name in _rubrics_in_use(snapshot)} if judges else {}
-    untrusted = tuple(name for name, state in states.items() if not _trusted(name, state, snapshot))
+    failed = {*carried.distrusted, *carried.failed_on}
+    untrusted = tuple(
+        name for name, state in states.items() if not is_trusted(state, not failed.isdisjoint({name, "*"}))
+    )
     unchecked = tuple(
         name for name, state in states.items() if state == "unchecked" and name not in untrusted
     )
     samples = Counter((label.by, label.kind, label.sample, label.seed) for label in snapshot.labels)
     calibration = Calibration(
-        trusted=len(untrusted) < len(states) if judges else not after_failure,
+        trusted=len(untrusted) < len(states) if judges else not carried.distrusted,
         untrusted_rubrics=untrusted if len(untrusted) < len(states) else (),
         unchecked_rubrics=unchecked if judges and judges[0].states else None,
-        after_failure=after_failure,
+        after_failure=bool(carried.distrusted),
         judges=judges,
         rules=_rule_reports(snapshot),
         samples=tuple(Sample(*drawn, count) for drawn, count in sorted(samples.items(), key=repr)),
@@ -204,12 +203,6 @@ def calibrate(snapshot: Snapshot, verdicts: Mapping[str, Verdict]) -> tuple[Cali
 
 def _rubrics_in_use(snapshot: Snapshot) -> list[str]:
     return sorted({name for test in snapshot.judged_tests for name in rubrics_of(snapshot, test)})
-
-
-def _trusted(rubric: str, state: JudgeState, snapshot: Snapshot) -> bool:
-    """Where a judge has failed, the next one is untrusted until it is checked."""
-    failed = {*snapshot.carried.distrusted, *snapshot.carried.failed_on}
-    return state == "checked" or (state == "unchecked" and failed.isdisjoint({rubric, "*"}))
 
 
 def with_runs(calibration: Calibration, answers: Sequence[Judged]) -> Calibration:

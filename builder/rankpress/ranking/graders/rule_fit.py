@@ -97,10 +97,8 @@ def _is_many(counts: Iterable[Rejections], share: float) -> bool:
 
 
 def _may_be_too_strict(rule: Rule) -> bool:
-    is_default = not rule.definition.extracts and [check["type"] for check in rule.definition.checks] == [
-        "answer"
-    ]
-    return rule.basis == "rule" and not is_default
+    checks = [check["type"] for check in rule.definition.checks]
+    return rule.basis == "rule" and (bool(rule.definition.extracts) or checks != ["answer"])
 
 
 def _holds_reference(run: Run, test: Test, default: Scorer) -> bool:
@@ -129,7 +127,8 @@ class Opinions(NamedTuple):
 
 
 def opinions_of(snapshot: Snapshot, runs: Sequence[Run], results: Sequence[Result]) -> Opinions:
-    unused = {name for name, rule in snapshot.rules.items() if not _uses_score(rule.definition.checks)}
+    checks = {name: rule.definition.checks for name, rule in snapshot.rules.items()}
+    unused = {name for name, own in checks.items() if all(check["type"] != "recorded" for check in own)}
     found = [
         at
         for at, run in enumerate(runs)
@@ -143,10 +142,6 @@ def opinions_of(snapshot: Snapshot, runs: Sequence[Run], results: Sequence[Resul
         np.array([results[at].effective for at in found], dtype=float),
         np.array([snapshot.judged(snapshot.tests[runs[at].test]) for at in found], dtype=bool),
     )
-
-
-def _uses_score(checks: Iterable[dict[str, object]]) -> bool:
-    return any(check["type"] == "recorded" for check in checks)
 
 
 def scale_of(opinions: Iterable[Opinions]) -> Interval:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rankpress.model.snapshot import Snapshot
-from rankpress.model.votes import RATING, Votes
+from rankpress.model.votes import RATING, Vote, Votes
 from rankpress.ranking.evidence import Evidence, Reading, estimated
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.statistics import TIE
@@ -30,9 +30,8 @@ class Poll:
         for vote in self.votes if baseline and not self.untrusted else ():
             if vote.judge and baseline in vote[:2]:
                 tests.add(vote.test)
-                usable[vote.model_b if vote.model_a == baseline else vote.model_a] += (
-                    vote.preference is not None
-                )
+                other = vote.model_b if vote.model_a == baseline else vote.model_a
+                usable[other] += vote.preference is not None
         return {model: count / len(tests) for model, count in usable.items()}
 
     @cached_property
@@ -49,15 +48,11 @@ class Poll:
     def counted(self) -> Votes:
         if not self.judged:
             return self.votes
-        return Counter(
-            {
-                vote: count
-                for vote, count in self.votes.items()
-                if vote.preference is not None
-                and not (vote.judge and self.untrusted)
-                and self.uncovered.isdisjoint(vote[:2])
-            }
-        )
+        return Counter({vote: count for vote, count in self.votes.items() if self._counts(vote)})
+
+    def _counts(self, vote: Vote) -> bool:
+        is_usable = vote.preference is not None and not (vote.judge and self.untrusted)
+        return is_usable and self.uncovered.isdisjoint(vote[:2])
 
     @cached_property
     def arrays(self) -> VoteArrays:
@@ -121,11 +116,8 @@ class Ballot:
         votes, tests = self._cast.get(model, (0, 0))
         if rank_by not in self._estimates:
             return {"votes": votes}
-        reason = (
-            "coverage"
-            if model in poll.uncovered
-            else self._estimates[rank_by].unplaced.get(model, "no_votes")
-        )
+        found = self._estimates[rank_by]
+        reason = "coverage" if model in poll.uncovered else found.unplaced.get(model, "no_votes")
         return {
             "votes": votes,
             "tests": tests,

@@ -9,7 +9,7 @@ from rankpress.model.judging import JudgeSettings, Verdict
 from rankpress.model.schema import Frozen
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Votes
-from rankpress.ranking.graders.agreement import Agreement, JudgeState, agreement, judge_state
+from rankpress.ranking.graders.agreement import Agreement, JudgeState, agreement, is_trusted, judge_state
 from rankpress.verdicts.prompt import is_judge
 
 
@@ -107,7 +107,7 @@ def _pair_judge(
     return PairJudge(
         name=judge.title,
         state=state,
-        trusted=state == "checked" or (state == "unchecked" and not snapshot.carried.failed_on_pairs),
+        trusted=is_trusted(state, snapshot.carried.failed_on_pairs),
         agreement=found,
         checked_by=dict(sorted(kinds.items())),
         flips=_part([vote.remark == "flip" for vote in asked.values()]),
