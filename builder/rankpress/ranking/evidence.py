@@ -4,10 +4,10 @@ Every source of a ranking ends here: scores on tests, a bootstrap, reported tota
 It is kept as sums, so that it can be added up over several boards.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from rankpress.ranking.statistics import (
 RESAMPLES = 1000
 _SEED = 12345  # sacrebleu's
 _CELLS = 4_000_000  # of the resamples that are held at once
+_merits = cast(Callable[[Figure, Floats], Floats], Figure.merit)  # it works on arrays too
 
 
 @dataclass(frozen=True)
@@ -137,10 +138,6 @@ def gather(
         return found
     skews = [skewness(own, shares, groups) for own in by_test]
     return replace(found, variance=variance / np.maximum(count - 1, TIE), method="student", skews=skews)
-
-
-def _merits(figure: Figure, values: Floats) -> Floats:
-    return (values - figure.from_merit(0)) * figure.sign / figure.span
 
 
 def _reported(
