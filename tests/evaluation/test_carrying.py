@@ -99,10 +99,10 @@ def test_a_public_repository_passes_once_the_private_test_is_gone_and_its_histor
     site.run("check", "--public")
 
 
-@pytest.mark.parametrize("column", ["private", "Confidential"])
-def test_a_run_that_is_marked_private_is_never_published_unnoticed(site, column):
+@pytest.mark.parametrize(("column", "mark"), [("private", "yes"), ("Confidential", "yes"), ("private", "t")])
+def test_a_run_that_is_marked_private_is_never_published_unnoticed(site, column, mark):
     site.board(tests=OLD[:2], rule="number")
-    site.write("content/boards/b/runs/a.csv", f"model,test,output,{column}\na,t1,2,no\na,t2,4,yes\n")
+    site.write("content/boards/b/runs/a.csv", f"model,test,output,{column}\na,t1,2,no\na,t2,4,{mark}\n")
     for _ in range(2):  # the second time from the cache
         assert "a.csv:3: this run is marked private, but test t2 is not" in site.run("build", code=1).err
     site.board(tests=[OLD[0], OLD[1] | {"private": True}])

@@ -141,7 +141,8 @@ def test_review_through_a_spreadsheet(reviewable, method, texts):
     }
 
 
-def test_a_plain_map_of_labels_needs_its_model_and_its_author(reviewable):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_plain_map_of_labels_needs_its_model_and_its_author(reviewable, encoding):
     reviewable.write(
         "map.json", '{\n"_comment": "Read by the author.",\n"000": true,\n"001": false,\n"9": true}'
     )
@@ -152,7 +153,8 @@ def test_a_plain_map_of_labels_needs_its_model_and_its_author(reviewable):
     assert (
         "map.json:5: there is no test 9" in reviewable.run(*arguments, *author, "--model", "bad", code=1).err
     )
-    reviewable.write("map.json", '{"_comment": "Read by the author.", "000": true, "001": false}')
+    plain = '{"_comment": "Read by the author.", "000": true, "001": false}'
+    (reviewable.root / "map.json").write_text(plain, encoding=encoding)
     reviewable.run(*arguments, *author, "--model", "bad")
     assert [(each["test"], each["output"], each["correct"]) for each in stored_labels(reviewable)] == [
         ("000", "bad", True),

@@ -8,13 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.decoding.yaml_files import read_yaml
-from rankpress.content.definitions import READY, read_definitions
+from rankpress.content.definitions import read_definition, ready_paths
 from rankpress.content.run_fields import COLUMNS, run_fields
 from rankpress.content.tests import read_test
-from rankpress.model.problems import ContentError, Place, Problem, Source, suggest
+from rankpress.model.problems import ContentError, Problem, Source, suggest
 from rankpress.model.results import Outcome, Step
-from rankpress.model.rules import Definition, Rule
+from rankpress.model.rules import Definition
 from rankpress.model.schema import validate
 from rankpress.scoring.checks.base import Finding, RuleError
 from rankpress.scoring.compiled import BrokenRuleError, CompiledRule
@@ -80,31 +79,21 @@ def score(
     )
 
 
-@lru_cache(maxsize=64)
-def _kept(rule: str | bytes, language: str) -> CompiledRule:
-    return _compiled(rule, language, None)
-
-
-def _compiled(rule: str | bytes, language: str, folder: Path | None) -> CompiledRule:
+def _compiled(rule: str | bytes, language: str, folder: Path | None = None) -> CompiledRule:
     """`rule` is a name, or a definition as JSON."""
     if isinstance(rule, bytes):
         definition, source = validate(Definition, json.loads(rule), _CALL), _CALL
     else:
-        definition, source = _named(rule, folder)
-    frozen: Rule = freeze_rule(
-        "rule", definition, source, folder or Path("the folder that is given as folder")
-    )
+        own = [folder / f"{rule}.{end}" for end in ("yml", "yaml")] if folder else []
+        ready = ready_paths("rules")
+        if not (path := next(filter(Path.is_file, own), ready.get(rule))):
+            raise ContentError(Problem(_CALL.at(), f"there is no rule {rule}.", suggest(rule, ready)))
+        definition, source = read_definition(Definition, path)
+    frozen = freeze_rule("rule", definition, source, folder or Path("the folder that is given as folder"))
     return CompiledRule(frozen, language, _no_judge)
 
 
-def _named(name: str, folder: Path | None) -> tuple[Definition, Source]:
-    if folder and (own := [path for end in ("yml", "yaml") if (path := folder / f"{name}.{end}").is_file()]):
-        data, source = read_yaml(own[0])
-        return validate(Definition, data or {}, source), source
-    ready = read_definitions(READY / "rules", Definition, [])
-    if found := ready.get(name):
-        return found
-    raise ContentError(Problem(Place(_CALL.file), f"there is no rule {name}.", suggest(name, ready.paths)))
+_kept = lru_cache(maxsize=64)(_compiled)
 
 
 def _no_judge(*_: object) -> Finding:

@@ -6,13 +6,7 @@ from typing import Annotated
 import typer
 
 from rankpress import __version__
-from rankpress.cli import (
-    build_commands,
-    import_command,
-    init_commands,
-    judge_commands,
-    show_commands,
-)
+from rankpress.cli import build_commands, import_command, init_commands, judge_commands, show_commands
 from rankpress.cli.output import print_problems
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.pipeline.process import prepare_process
@@ -61,24 +55,17 @@ def main() -> None:
             reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="rankpress")
-    except ContentError as error:
-        print_problems(error.problems)
-        sys.exit(1)
-    except MemoryError:
-        fix = "Close other programs, or use a machine with more memory."
-        print_problems([Problem(Place("rankpress"), "the memory ran out.", fix)])
-        sys.exit(1)
-    except OSError as error:
-        fix = "Check the free space and the permissions, then run the command again."
-        print_problems(
-            [
-                Problem(
-                    Place(str(error.filename2 or error.filename or "rankpress")),
-                    f"{error.strerror or error}.",
-                    fix,
-                )
-            ]
-        )
+    except (ContentError, MemoryError, OSError) as error:
+        print_problems(error.problems if isinstance(error, ContentError) else [_of_the_machine(error)])
         sys.exit(1)
     finally:
         clear_progress()
+
+
+def _of_the_machine(error: MemoryError | OSError) -> Problem:
+    if isinstance(error, MemoryError):
+        fix = "Close other programs, or use a machine with more memory."
+        return Problem(Place("rankpress"), "the memory ran out.", fix)
+    place = Place(str(error.filename2 or error.filename or "rankpress"))
+    fix = "Check the free space and the permissions, then run the command again."
+    return Problem(place, f"{error.strerror or error}.", fix)

@@ -67,7 +67,7 @@ def check(
     """Report every problem, then what a build would change. Records and renders nothing."""
     from rankpress.content.board_folder import chosen_boards
 
-    names = chosen_boards(board) if board or rule else []
+    names = chosen_boards(board) if board is not None or rule else []
     if on and rule is None:
         raise typer.BadParameter("--on goes with --rule.")
     with TemporaryDirectory(prefix="rankpress-") as scratch:
@@ -174,9 +174,8 @@ def _follow(preview: "Preview") -> NoReturn:
             if state.problems:
                 tell("The preview updates as soon as these problems are fixed.")
             if server.is_alive():
-                echo(
-                    f"{time.strftime('%X')} {'Still serving' if state.problems else 'Updated'} {preview.url}"
-                )
+                news = "Still serving" if state.problems else "Updated"
+                echo(f"{time.strftime('%X')} {news} {preview.url}")
             else:
                 server.start()
                 echo(f"Serving {preview.url} (stop with Ctrl+C)")

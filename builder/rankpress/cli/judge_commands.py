@@ -71,7 +71,7 @@ def judge(
     ] = False,
 ) -> None:
     """Fetch the missing verdicts, and try unusable ones again. The only command that uses the network."""
-    from rankpress.content.board_folder import board_folder, chosen_boards, read_settings
+    from rankpress.content.board_folder import chosen_boards, read_settings
     from rankpress.judge.backend import key_variable, lacks_key
     from rankpress.judge.session import Session
     from rankpress.record.transaction import locked
@@ -80,7 +80,7 @@ def judge(
         raise typer.BadParameter("--pair takes a board and two different models.")
     for name in chosen_boards(board):
         problems: list[Problem] = []
-        settings = read_settings(board_folder(name), problems)[0].judge
+        settings = read_settings(BOARDS / name, problems)[0].judge
         stop_at(problems)
         if settings is None and board is None:
             continue
@@ -93,8 +93,10 @@ def judge(
 
 @contextmanager
 def board_inputs(board: str, pairs: bool = False) -> "Iterator[Inputs]":
+    from rankpress.content.board_folder import chosen_boards
     from rankpress.evaluation.freezing import freeze_board
 
+    chosen_boards(board)  # says so if there is none of that name
     with TemporaryDirectory(prefix="rankpress-") as scratch:
         yield freeze_board(board, (), Path(scratch), pairs)
 

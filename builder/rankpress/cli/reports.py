@@ -35,7 +35,7 @@ def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None =
     rows: list[tuple[object, ...]] = [
         (
             entry.rank or "-",
-            "-".join(map(str, dict.fromkeys(entry.rank_range))) if entry.rank_range else "",
+            _rank_range(entry, "-"),
             entry.model,
             number(figure, entry.score),
             " to ".join(number(figure, end) for end in entry.interval or ()),
@@ -59,6 +59,10 @@ def ranking_text(build: Build, markdown: bool = False, caveats: Caveats | None =
     # In Markdown, single line breaks would join the notes into one paragraph.
     lines = "  \n".join(map(markdown_text, notes)) if markdown else "\n".join(notes)
     return f"{table(head, rows, markdown)}\n\n{lines}"
+
+
+def _rank_range(entry: Entry, between: str) -> str:
+    return between.join(map(str, dict.fromkeys(entry.rank_range or ())))
 
 
 def _heading(column: Column) -> str:
@@ -105,12 +109,17 @@ def _caveats(caveats: Caveats) -> Iterator[str]:
 
 
 def comparison_json(builds: Sequence[Build], a: Build, b: Build) -> dict[str, Any]:
+    models = [change.model_dump(mode="json") for change in compare(builds, a, b)]
+    if builds[-1].is_suite:
+        parts = contributions_between(builds, a, b)
+        for row in models:
+            row["contributions"] = [each.written() for each in parts.get(row["model"], ())]
     return {
         "board": a.board,
         "from": a.number,
         "to": b.number,
         "rank_by": [a.ranking.rank_by, b.ranking.rank_by],
-        "models": [change.model_dump(mode="json") for change in compare(builds, a, b)],
+        "models": models,
         "flips": [
             flip._asdict() | {"causes": flip.causes.split(",") if flip.causes else []}
             for flip in flips(builds, a, b)
@@ -118,7 +127,7 @@ def comparison_json(builds: Sequence[Build], a: Build, b: Build) -> dict[str, An
         "steps": [
             {
                 "build": step.number,
-                "summary": [sentence.worded() for sentence in summary(step)],
+                "summary": _summary(step),
                 "definitions": [
                     change.model_dump(mode="json", exclude={"notes"}) for change in step.changes.definitions
                 ],
@@ -128,8 +137,8 @@ def comparison_json(builds: Sequence[Build], a: Build, b: Build) -> dict[str, An
     }
 
 
-def summary_text(build: Build) -> str:
-    return " ".join(sentence.worded() for sentence in summary(build))
+def _summary(build: Build) -> list[str]:
+    return [sentence.worded() for sentence in summary(build)]
 
 
 def comparison_text(
@@ -157,7 +166,7 @@ def comparison_text(
         for end, figure in (("Before", units.before), ("After", units.after))
     ]
     head = "Model", "Rank>", *ends, "Change>", *(f"{cause}>" for cause in causes)
-    steps = [f"Build {step.number}: {summary_text(step)}" for step in steps_between(builds, a, b)]
+    steps = [f"Build {step.number}: {' '.join(_summary(step))}" for step in steps_between(builds, a, b)]
     blocks = [*map(markdown_text if markdown else str, steps), table(head, rows, markdown)]
     if len(changes) < len(every):
         blocks.append(f"Models that moved less and are not listed: {len(every) - len(changes)}.")
@@ -178,11 +187,6 @@ def boards_text(build: Build) -> str:
     ]
     pins = "; ".join(f"{pin.board}, build {pin.build}, weight {pin.weight:g}" for pin in suite.pins)
     return f"{table(('Model', *(f'{pin.board}>' for pin in suite.pins)), rows)}\n\n{_SCALE}\nBoards: {pins}."
-
-
-def contributions_json(builds: Sequence[Build], a: Build, b: Build) -> dict[str, list[dict[str, Any]]]:
-    found = contributions_between(builds, a, b)
-    return {model: [each.written() for each in parts] for model, parts in found.items()}
 
 
 def contributions_text(builds: Sequence[Build], a: Build, b: Build, markdown: bool = False) -> str:
@@ -216,11 +220,7 @@ def _landings(build: Build, newcomers: Sequence[tuple[str, str]]) -> Iterator[st
         if not any(suite.id_on(board, entry.model) == own_id for board, own_id in pinned):
             continue
         if entry.rank:
-            span = (
-                f" (range {' to '.join(map(str, dict.fromkeys(entry.rank_range)))})"
-                if entry.rank_range
-                else ""
-            )
+            span = f" (range {_rank_range(entry, ' to ')})" if entry.rank_range else ""
             place = f"rank {entry.rank} of {ranked}{span}, with {percent(entry.score)}"
         else:
             place = f"no rank, since it lacks {', '.join(pin.board for pin in suite.lacking(entry.model))}"

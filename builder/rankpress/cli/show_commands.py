@@ -57,18 +57,8 @@ def _show_runs(build: "sites.Build", as_json: bool) -> None:
         for result in build.results():
             print(json.dumps(result))
         return
-    figures = [
-        build.record.figure_of(name) for name in ("effective", *build.record.part("settings").measures)
-    ]
-    head = (
-        "Model",
-        "Test",
-        "Repeat>",
-        "Status",
-        "Outcome",
-        *(f"{heading(each)}>" for each in figures),
-        "Reason",
-    )
+    figures = list(map(build.record.figure_of, ("effective", *build.record.part("settings").measures)))
+    head = "Model", "Test", "Repeat>", "Status", "Outcome", *(f"{heading(it)}>" for it in figures), "Reason"
     for model in build.record.manifest.models:
         rows = [
             (
@@ -89,7 +79,7 @@ def diff(
     markdown: AsMarkdown = False,
 ) -> None:
     """Explain why two builds differ: each model's change in points, by cause."""
-    from rankpress.cli.reports import comparison_json, comparison_text, contributions_json, contributions_text
+    from rankpress.cli.reports import comparison_json, comparison_text, contributions_text
     from rankpress.record.history import open_build, open_history
     from rankpress.site.caveats import caveats_of
 
@@ -99,11 +89,7 @@ def diff(
     ends = open_build(board, builds, a), open_build(board, builds, b)
     _point_to_errata(*(caveats_of(end, open_history) for end in ends))
     if as_json:
-        data = comparison_json(builds, *ends)
-        if builds[-1].is_suite:
-            parts = contributions_json(builds, *ends)
-            data["models"] = [row | {"contributions": parts.get(row["model"], [])} for row in data["models"]]
-        print(json.dumps(data, indent=2))
+        print(json.dumps(comparison_json(builds, *ends), indent=2))
     else:
         echo(comparison_text(builds, *ends, markdown))
         if builds[-1].is_suite and (by_board := contributions_text(builds, *ends, markdown)):
@@ -161,10 +147,6 @@ def _plain(value: object) -> object:
 
 
 def _shown(value: object) -> str:
-    return (
-        ""
-        if value is None
-        else f"{value:.6g}"
-        if isinstance(value, float) and abs(value) < 1e5
-        else str(value)
-    )
+    if isinstance(value, float) and abs(value) < 1e5:
+        return f"{value:.6g}"
+    return "" if value is None else str(value)

@@ -27,22 +27,14 @@ from rankpress.content.votes import VoteFiles, read_votes, votes_shape
 from rankpress.model.board import Columns, Settings, Test
 from rankpress.model.judging import Label, Rubric, Verdict
 from rankpress.model.layout import BOARDS, BUILDS, RESERVED, suits_windows
-from rankpress.model.problems import (
-    ContentError,
-    Place,
-    Problem,
-    Source,
-    closest,
-    collecting,
-    stop_at,
-    suggest,
-)
+from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting, suggest
 from rankpress.model.rules import Definition
 from rankpress.model.schema import validate
 from rankpress.model.votes import models_in
 from rankpress.runtime.cache import Cache
 
 _TOTALS = ("total", "totals", "grand total", "summe", "gesamt")
+_SHAPES = {"tests": tests_shape, "runs": runs_shape, "labels": label_shape, "votes": votes_shape}
 _PARTS = ("board.yml", "tests", "runs", "rules", "rubrics", "verdicts", "labels", "votes")
 
 
@@ -69,10 +61,8 @@ class BoardContent:
 
 def board_names() -> list[str]:
     """A folder with nothing but withheld.yml is that of a removed board, whose builds are still shown."""
-    folders = (path for path in BOARDS.glob("[!.]*") if path.is_dir())
-    return sorted(
-        path.name for path in folders if [each.name for each in path.glob("[!.]*")] != ["withheld.yml"]
-    )
+    contents = {path.name: list(path.glob("[!.]*")) for path in BOARDS.glob("[!.]*") if path.is_dir()}
+    return sorted(name for name, paths in contents.items() if paths != [BOARDS / name / "withheld.yml"])
 
 
 def no_site() -> ContentError:
@@ -84,15 +74,9 @@ def chosen_boards(name: str | None) -> list[str]:
     """The one that is named, or else all."""
     if not (names := board_names()):
         raise no_site()
-    return [board_folder(name).name] if name else names
-
-
-def board_folder(name: str) -> Path:
-    if not (names := board_names()):
-        raise no_site()
-    if name not in names:
+    if name is not None and name not in names:
         raise ContentError(Problem(Place(str(BOARDS)), f"there is no board {name}.", suggest(name, names)))
-    return BOARDS / name
+    return [name] if name else names
 
 
 def read_settings(folder: Path, problems: list[Problem]) -> tuple[Settings, Source]:
@@ -104,7 +88,8 @@ def read_settings(folder: Path, problems: list[Problem]) -> tuple[Settings, Sour
         if not path.is_file():
             raise ContentError(Problem(Place(str(path)), "this file is missing.", "Create it with a title."))
         data, source = read_yaml(path)
-        stop_at(_misplaced_columns(data, source))
+        if misplaced := list(_misplaced_columns(data, source)):
+            raise ContentError(*misplaced)
         return validate(Settings, data or {}, source), source
     valid = {"title": folder.name}
     for key, value in data.items() if isinstance(data, dict) else ():
@@ -127,11 +112,12 @@ def read_board(
     name: str, scratch: Path, cache: Cache = Cache(), recorded: Callable[[], Mapping[str, Test]] = dict
 ) -> BoardContent:
     """`scratch` is an empty folder that outlives the result. `recorded` gives the latest build's tests."""
-    folder = board_folder(name)
-    problems = _layout_problems(folder)
+    folder = BOARDS / name
+    problems = [*name_problems(name), *_stray_files(folder)]
     notes: list[Problem] = []
     settings, source = read_settings(folder, problems)
-    problems += _column_problems(settings, source)
+    for kind, shape in _SHAPES.items():
+        problems += column_problems(shape(settings), source.inside("columns", kind))
     before = len(problems)
     tests = read_tests(folder / "tests", settings, problems, cache)
     unsure = len(problems) > before
@@ -148,22 +134,17 @@ def read_board(
         of_runs = [problem for problem in of_runs if not problem.what.startswith("there is no test")]
     problems += _with_update_advice(of_runs, name) if settings.reported else of_runs
     problems += measure_problems(settings, source, () if of_runs else runs.values())
-    if (
-        settings.rank_by in settings.measures
-        and checks.keys() == {None}
-        and tests.left_out < tests.valid.keys()
-    ):
+    has_no_rules = settings.rank_by in settings.measures and checks.keys() == {None}
+    if has_no_rules and tests.left_out < tests.valid.keys():
         tests.valid.update((test, tests.valid[test]._replace(left_out=True)) for test in tests.left_out)
     if _began_in_format_1(name):
         types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
         problems += _unasked_columns(settings.columns, tests, runs, types)
-    problems += unheeded_marks(
-        runs.values(), {name for name, test in tests.valid.items() if not test.private}
-    )
+    private = {name for name, test in tests.valid.items() if test.private}
+    problems += unheeded_marks(runs.values(), tests.valid.keys() - private)
     problems += settle_lists(tests, checks, recorded, settings.columns.tests.get("expected", "expected"))
     reduce_to_results(tests, checks)
     problems += contradictions(files_of(runs.values()), tests.valid)
-    private = {name for name, test in tests.valid.items() if test.private}
     votes = read_votes(folder / "votes", settings, () if unsure else tests.sources, private, problems)
     if votes.votes:  # a model may be known from votes alone
         none = {model: Spool(model, score_needs(Tests(), {})) for model in models_in(votes.votes)}
@@ -205,9 +186,8 @@ def _pictures(folder: Path, tests: Tests, runs: dict[str, Spool], problems: list
     for name, test in tests.valid.items():
         with collecting(problems):
             place = tests.sources[name].at("images")
-            tests.valid[name] = test._replace(
-                images=tuple(album.name_of(each, place) for each in test.images)
-            )
+            names = tuple(album.name_of(each, place) for each in test.images)
+            tests.valid[name] = test._replace(images=names)
     for spool in runs.values():
         for _, share in spool.parts:
             album.pictures |= share.pictures
@@ -250,9 +230,8 @@ def _file_sizes(folder: Path) -> Iterator[Problem]:
         for path in filter(Path.is_file, files_in(folder)):
             if (size := path.stat().st_size) > GITHUB_MAX_BYTES:
                 what = f"this file has {size / 2**20:,.0f} MB, and GitHub refuses files over 100 MB."
-                yield Problem(
-                    Place(str(path)), what, "Split it, or compress it with gzip: .gz files are read."
-                )
+                fix = "Split it, or compress it with gzip: .gz files are read."
+                yield Problem(Place(str(path)), what, fix)
             elif not size and path.relative_to(folder).parts[0] in ("tests", "labels"):
                 yield Problem(Place(str(path)), "this file is empty.", "Export it again, or remove it.")
 
@@ -276,43 +255,25 @@ def _look_alikes(kind: str, places: dict[str, Place]) -> Iterator[Problem]:
     for name, place in places.items():
         other = first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
         if other != name:
-            yield Problem(
-                place, f"{other} and {name} count as two {kind}.", "If they are one, spell them alike."
-            )
-
-
-def _column_problems(settings: Settings, source: Source) -> list[Problem]:
-    shapes = {
-        "tests": tests_shape(settings),
-        "runs": runs_shape(settings),
-        "labels": label_shape(settings),
-        "votes": votes_shape(settings),
-    }
-    return [
-        problem
-        for kind, shape in shapes.items()
-        for problem in column_problems(shape, source.inside("columns", kind))
-    ]
+            what = f"{other} and {name} count as two {kind}."
+            yield Problem(place, what, "If they are one, spell them alike.")
 
 
 def name_problems(name: str) -> list[Problem]:
+    place, fix = Place(f"{BOARDS}/{name}"), "Give the board another name."
     if name.casefold() in RESERVED:
-        what = f"the site uses the name {name} for its own pages."
-        return [Problem(Place(f"{BOARDS}/{name}"), what, "Give the board another name.")]
+        return [Problem(place, f"the site uses the name {name} for its own pages.", fix)]
     if not suits_windows(name) and not (BUILDS / name).exists():
-        what = f"Windows cannot make a folder called {name}."
-        return [Problem(Place(f"{BOARDS}/{name}"), what, "Give the board another name.")]
-    if re.fullmatch(r"\w[\w.-]*", name):
-        return []
-    fix = "It is part of every URL: use letters, digits, dots and dashes only."
-    return [Problem(Place(f"{BOARDS}/{name}"), "this is not a valid name for a board.", fix)]
+        return [Problem(place, f"Windows cannot make a folder called {name}.", fix)]
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        fix = "It is part of every URL: use letters, digits, dots and dashes only."
+        return [Problem(place, "this is not a valid name for a board.", fix)]
+    return []
 
 
-def _layout_problems(folder: Path) -> list[Problem]:
-    problems = name_problems(folder.name)
+def _stray_files(folder: Path) -> Iterator[Problem]:
     for path in sorted(folder.glob("[!.]*")):
-        near = closest(path.name if path.is_dir() else path.stem, _PARTS[1:], 0.8)
-        if near and path.name not in _PARTS and path.stem.lower() != "notes":
+        is_other = path.name not in _PARTS and path.stem.lower() != "notes"
+        if is_other and (near := closest(path.name if path.is_dir() else path.stem, _PARTS[1:], 0.8)):
             fix = f"Rename it to {near}." if path.is_dir() else f"Move it into {folder / near}/."
-            problems.append(Problem(Place(str(path)), "nothing is read from here.", fix))
-    return problems
+            yield Problem(Place(str(path)), "nothing is read from here.", fix)

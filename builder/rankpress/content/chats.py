@@ -85,11 +85,8 @@ def read_chat(value: Any, *, strict: bool = False) -> list[ChatMessage] | None:
     except (ValueError, RecursionError):
         return None
     last = messages[-1] if messages else {}
-    if (
-        strict
-        and unknown
-        and not (last.get("role") == "assistant" and last.get("tool_calls", last["content"]))
-    ):
+    has_answer = last.get("role") == "assistant" and last.get("tool_calls", last["content"])
+    if strict and unknown and not has_answer:
         raise FixableError(f"A block of the type {unknown[-1]:.60} is not known. Write the reply as text.")
     return messages
 
@@ -131,6 +128,7 @@ def _messages(item: dict[str, Any], unknown: list[str]) -> Iterator[ChatMessage]
     # Where a provider cuts a reply into blocks, as around a citation, it cuts inside sentences.
     is_cut = any(b.get("citations") or b.get("type") == "output_text" for b in blocks) or "parts" in own
     between = "" if role == "assistant" and is_cut else "\n"
+    may_be_answer = role == "assistant" and isinstance(content, list)
     turn = _Turn(reasoning=[as_text(_first(own, "reasoning_content", "reasoning", "thinking"))])
     for block in blocks:
         kind = _kind(block)
@@ -143,8 +141,8 @@ def _messages(item: dict[str, Any], unknown: list[str]) -> Iterator[ChatMessage]
             yield _result(block)
         elif kind == "reasoning":
             turn.reasoning.append(_reasoning(block))
-        elif not kind and role == "assistant" and isinstance(content, list) and _is_opaque(block):
-            unknown.append(as_text(block.get("type", ", ".join(block))))
+        elif not kind and may_be_answer and "type" in block and not _first(block, "text", "refusal"):
+            unknown.append(as_text(block["type"]))
         elif kind not in ("call", "bookkeeping"):
             turn.texts.append(_text(block))
     turn.calls += map(_call, _parts(own.get("tool_calls") or own.get("function_call") or []))
@@ -193,21 +191,12 @@ def _kind_named(name: str) -> str:
     return (found.lastgroup or "") if found else ""
 
 
-def _is_opaque(block: dict[str, Any]) -> bool:
-    return "type" in block and not _first(block, "text", "refusal")
-
-
 def _text(block: dict[str, Any]) -> str:
     """An image or a file is named by its type. An object without a type is data, such as a tool's result."""
-    if block.keys() & {"text", "refusal"} and _kind(block) != "file":
-        return as_text(_first(block, "text", "refusal"))
-    if _kind(block) != "file":
-        return as_text(block)
-    return (
-        "[file]"
-        if block["type"] in _KEYED
-        else f"[{block['type'].removeprefix('input_').removesuffix('_url')}]"
-    )
+    if _kind(block) == "file":
+        name = "file" if block["type"] in _KEYED else block["type"]
+        return f"[{name.removeprefix('input_').removesuffix('_url')}]"
+    return as_text(_first(block, "text", "refusal") if block.keys() & {"text", "refusal"} else block)
 
 
 def _texts(content: Any) -> str:
@@ -234,8 +223,7 @@ def _result(block: dict[str, Any]) -> ChatMessage:
     if block["type"] == "function_response":
         return {"role": "tool", "content": as_text(content), "name": as_text(_first(block, "name"))}
     text = _texts(content if block["type"] in _CLIENT_RESULTS else _legible(content))
-    call_id = as_text(_first(block, *_IDS))
-    return {"role": "tool", "content": text, "tool_call_id": call_id}
+    return {"role": "tool", "content": text, "tool_call_id": as_text(_first(block, *_IDS))}
 
 
 def _legible(value: Any) -> Any:
@@ -243,7 +231,5 @@ def _legible(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_legible, value))
     if isinstance(value, dict):
-        return {
-            k: _legible(item) for k, item in value.items() if item is not None and not _OPAQUE.fullmatch(k)
-        }
+        return {k: _legible(v) for k, v in value.items() if v is not None and not _OPAQUE.fullmatch(k)}
     return value

@@ -1,10 +1,10 @@
 """Rules, rubrics and the judge's prompts: the board's own, and the ready-made ones that they override."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Generic
+from typing import Any, Generic
 
 from rankpress.content.decoding.yaml_files import read_yaml
 from rankpress.model.judging import Prompt
@@ -21,9 +21,8 @@ class Definitions(Generic[M]):
     kind: type[M]
 
     def get(self, name: str) -> tuple[M, Source] | None:
-        if name not in self.own and name in self.paths and self.paths[name].is_relative_to(READY):
-            return _read(self.kind, self.paths[name])
-        return self.own.get(name)
+        is_ready = name in self.paths and self.paths[name].is_relative_to(READY)
+        return _read_ready(self.kind, self.paths[name]) if is_ready else self.own.get(name)
 
 
 def read_definitions(folder: Path, kind: type[M], problems: list[Problem]) -> Definitions[M]:
@@ -36,17 +35,24 @@ def read_definitions(folder: Path, kind: type[M], problems: list[Problem]) -> De
             what = f"{paths[path.stem].name} has the same name."
             problems.append(Problem(Place(str(path)), what, "Keep one of them."))
         with collecting(problems):
-            own[path.stem] = _read(kind, path)
-    ready = {path.stem: path for path in (READY / folder.name).glob("*.yml")}
-    return Definitions(ready | paths, own, kind)
+            own[path.stem] = read_definition(kind, path)
+    return Definitions(ready_paths(folder.name) | paths, own, kind)
 
 
-def _read(kind: type[M], path: Path) -> tuple[M, Source]:
+def read_definition(kind: type[M], path: Path) -> tuple[M, Source]:
     data, source = read_yaml(path)
     return validate(kind, data or {}, source), source
+
+
+_read_ready: Callable[..., tuple[Any, Source]] = cache(read_definition)  # once for all boards
+
+
+@cache
+def ready_paths(folder: str) -> dict[str, Path]:
+    return {path.stem: path for path in (READY / folder).glob("*.yml")}
 
 
 @cache
 def builtin_prompt(version: int) -> Prompt:
     """A released version never changes."""
-    return validate(Prompt, *read_yaml(READY / "prompts" / f"{version}.yml"))
+    return read_definition(Prompt, READY / "prompts" / f"{version}.yml")[0]

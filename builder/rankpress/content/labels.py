@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from rankpress.content.decoding.cells import tidy
+from rankpress.content.decoding.cells import flag_text, keyword, name_text, tidy
 from rankpress.content.tables import Shape, read_rows
 from rankpress.model.board import Settings
 from rankpress.model.digests import canonical
@@ -14,15 +12,14 @@ from rankpress.model.judging import Label
 from rankpress.model.problems import Problem, collecting
 from rankpress.model.schema import validate
 
+# For `tidy`, so that a row is as `Label` takes it.
+LABEL_SPELLINGS = {"test": name_text, "by": name_text, "kind": keyword, "sample": keyword}
+LABEL_SPELLINGS |= {"correct": flag_text, "planted": flag_text}
+
 
 def label_shape(settings: Settings) -> Shape:
-    required = ("test", "output", "correct")
+    required = ("test", "output", "correct", "by", "kind")
     return Shape(tuple(Label.model_fields), required, settings.columns.labels)
-
-
-def tidy_label(row: dict[str, Any]) -> dict[str, Any]:
-    """A row as `Label` takes it."""
-    return tidy(row, names=("test", "by"), words=("kind", "sample"), flags=("correct", "planted"))
 
 
 def read_labels(
@@ -30,19 +27,14 @@ def read_labels(
 ) -> tuple[Label, ...]:
     """Sorted, and each once. Labels that differ only in their notes are one, with all of the notes."""
     notes_on: dict[Label, set[str]] = defaultdict(set)
-    shape = label_shape(settings)
-    shape = replace(shape, required=(*shape.required, "by", "kind"))
-    for row, source in read_rows(folder, shape, problems):
+    for row, source in read_rows(folder, label_shape(settings), problems):
         with collecting(problems):
-            label = validate(Label, tidy_label(row), source)
+            label = validate(Label, tidy(row, LABEL_SPELLINGS), source)
             if label.test in tests:
                 notes_on[label.model_copy(update={"note": ""})].add(label.note)
             else:
                 what = f"the label is left out, since there is no test {label.test}."
                 notes.append(Problem(source.at("test"), what, "Correct the id, or remove the label."))
-    labels = (label.model_copy(update={"note": _joined(texts)}) for label, texts in notes_on.items())
+    joined = {label: "; ".join(sorted(filter(None, texts))) for label, texts in notes_on.items()}
+    labels = (label.model_copy(update={"note": note}) for label, note in joined.items())
     return tuple(sorted(labels, key=lambda label: canonical(label.written())))
-
-
-def _joined(notes: Collection[str]) -> str:
-    return "; ".join(sorted(filter(None, notes)))

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.decoding.cells import FixableError, name_text, read_number, tidy
+from rankpress.content.decoding.cells import FixableError, flag_text, name_text, read_number, tidy
 from rankpress.content.decoding.yaml_files import read_yaml
-from rankpress.content.tables import Row, Shape, read_file
+from rankpress.content.tables import Shape, read_file
 from rankpress.model.facts import SIZE_UNITS, Catalog, Fact, ModelFacts, are_versions
 from rankpress.model.layout import BOARDS, MODELS
 from rankpress.model.problems import ContentError, Place, Problem, Source, closest, collecting, stop_at
@@ -24,11 +24,13 @@ _SHAPE = Shape(
     mappings=("facts",),
     rest="facts",
 )
+_SPELLINGS = dict.fromkeys(("aliases", "organization", "license"), name_text) | {"open_weights": flag_text}
 _NUMBER = re.compile(
     r"(?P<digits>-?(?!0\d)\d[\d.,'’\u00a0\u202f ]{0,18}?(?:[eE][-+]?\d\d?)?) ?(?P<unit>[kKMBbT]?)"
 )
 _ENDS_IN_ZERO = re.compile(r"-?\d+\.\d+0")  # 1.10 is a version or a price, and both are shown as typed
 _POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
+_TWO_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3}){2,}")
 _THOUSANDS = re.compile(r".*,000|.*,\d{3}[,.].*")
 _DECIMAL_COMMA = re.compile(r"0,\d+|.*,(?!\d{3}$)\d+")
 
@@ -50,38 +52,35 @@ def read_catalog(root: Path = Path()) -> Catalog:
             continue
         sources[model] = source
         with collecting(problems):
-            tidied = tidy(written, names=("aliases", "organization", "license"), flags=("open_weights",))
-            models[model] = validate(ModelFacts, tidied, source)
+            models[model] = validate(ModelFacts, tidy(written, _SPELLINGS), source)
     for name in dict.fromkeys(name for each in models.values() for name in each.facts):
         column = {model: each.facts[name] for model, each in models.items() if name in each.facts}
         for model, value in column.items() if not are_versions(name, column.values()) else ():
             try:
                 models[model].facts[name] = _as_number(value, column.values())
             except FixableError as error:
-                problems.append(
-                    Problem(sources[model].at("facts", name), f"{name} cannot be {value!r}.", str(error))
-                )
+                place = sources[model].at("facts", name)
+                problems.append(Problem(place, f"{name} cannot be {value!r}.", str(error)))
     stop_at([*problems, *_claimed_twice(models, sources)])
     return Catalog(models, sources)
 
 
 def _as_number(value: Fact, column: Collection[Fact]) -> Fact:
     """Read as in the runs, and with a size such as 128k. Other values may explain the comma of 32,768."""
-    if _POINTED.fullmatch(text := str(value)) and any(_has_two_points(str(each)) for each in column):
+
+    def column_has(pattern: re.Pattern[str]) -> bool:
+        return any(pattern.fullmatch(str(each)) for each in column)
+
+    if _POINTED.fullmatch(text := str(value)) and column_has(_TWO_POINTS):
         return int(text.replace(".", ""))
     if not (found := _NUMBER.fullmatch(text)) or _ENDS_IN_ZERO.fullmatch(text):
         return value
-    digits = found["digits"]
     try:
-        number = read_number(digits)
+        number = read_number(found["digits"])
     except FixableError:
-        thousands, decimals = (
-            any(kind.fullmatch(str(each)) for each in column) for kind in (_THOUSANDS, _DECIMAL_COMMA)
-        )
-        if thousands == decimals:
+        if (decimals := column_has(_DECIMAL_COMMA)) == column_has(_THOUSANDS):
             raise
-        digits = digits.replace(",", "." if decimals else "")
-        number = float(digits)
+        number = float(found["digits"].replace(",", "." if decimals else ""))
     except ValueError:
         return value
     number = round(number * SIZE_UNITS.get(found["unit"].upper(), 1), 12)
@@ -90,16 +89,12 @@ def _as_number(value: Fact, column: Collection[Fact]) -> Fact:
     return int(number) if number.is_integer() and not re.fullmatch(r"-?\d+\.0", text) else number
 
 
-def _has_two_points(text: str) -> bool:
-    return text.count(".") > 1 and bool(_POINTED.fullmatch(text))
-
-
 def _entries(path: Path, problems: list[Problem]) -> Iterator[tuple[str, dict[str, Any], Source]]:
     data, source = read_yaml(path) if path.suffix.lower() in _YAML else ([], Source(str(path)))
     if isinstance(data, list):
         for row, where in read_file(path, _SHAPE, problems):
             with collecting(problems):
-                yield _from_row((row, where))
+                yield _from_row(dict(row), where)
     elif isinstance(data, dict):
         for model, written in data.items():
             if isinstance(written, dict):
@@ -112,9 +107,8 @@ def _entries(path: Path, problems: list[Problem]) -> Iterator[tuple[str, dict[st
         problems.append(Problem(source.at(), "this file lists no models.", fix))
 
 
-def _from_row(found: Row) -> tuple[str, dict[str, Any], Source]:
+def _from_row(row: dict[str, Any], source: Source) -> tuple[str, dict[str, Any], Source]:
     """The column `model` is the id, unless there is a column `id` too."""
-    row, source = dict(found[0]), found[1]
     model = name_text(str(row.pop("id" if "id" in row else "model", "")))
     if not model:
         fix = "Put the id that the runs use in a column named id or model."

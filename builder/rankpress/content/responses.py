@@ -17,9 +17,7 @@ from rankpress.model.conversations import ChatMessage
 _COUNT = r"(?:prompt|input|total|completion)_?tokens?(?:_?count)?|eval_count"
 _ENDING = r"(?:finish|stop|done|block)_?reason|incomplete_details"
 _TELLING_KEY = re.compile(f"{_COUNT}|{_ENDING}", re.IGNORECASE)
-_IN_TEXT = re.compile(
-    rf"""["'](?:(?:{_COUNT}|{_ENDING})["']:|object["']: ?["']response["'])""", re.IGNORECASE
-)
+_IN_TEXT = re.compile(rf"""(?i)["'](?:(?:{_COUNT}|{_ENDING})["']:|object["']: ?["']response["'])""")
 # What Python prints for an SDK's object.
 _PRINTED = (
     *(f"{name}(id='" for name in ("ChatCompletion", "Completion", "Response", "Message", "ModelResponse")),
@@ -79,55 +77,40 @@ def _in_text(text: str) -> list[Reply] | None:
 
 def _replies(response: dict[str, Any]) -> list[Reply] | None:
     ending = _ending(response)
+    keys = response.keys()
     match response:
-        case {
-            "choices": [{"message": dict()} | {"text": str(), "finish_reason": _}, *_] as choices
-        }:  # OpenAI
-            return [_choice(choice) for choice in choices]
+        case {"choices": [{"message": dict()} | {"text": str(), "finish_reason": _}, *_]}:  # OpenAI
+            return list(map(_choice, response["choices"]))
         case {"output": list(items)} if response.get("object") == "response" or _is_responses_api(response):
-            reason = _object(response, "incomplete_details").get("reason") or response.get("status")
+            reason = _object(response.get("incomplete_details")).get("reason") or response.get("status")
             return [_reply(items, reason, response.get("error") or (reason == "failed" and reason))]
-        case {"candidates": [dict() as first, *_] as candidates} if _ending(first) or _parts_of(
-            first
-        ):  # Gemini
-            return [_candidate(candidate) for candidate in candidates]
+        case {"candidates": [dict() as first, *_]} if _ending(first) or _parts_of(first):  # Gemini
+            return [_candidate(_object(candidate)) for candidate in response["candidates"]]
         case {"prompt_feedback": dict(feedback)} | {"promptFeedback": dict(feedback)} if _ending(feedback):
             return [Reply(done_reason=_ending(feedback))]
         case {"content": {"role": "model", "parts": list()}}:
             return [_candidate(response)]
         case {"steps": list(steps), "status": str(status), "id": _} if _has_telling_key(response):  # Google
-            own = takewhile(lambda step: _object([step], 0).get("type") != "user_input", reversed(steps))
+            own = takewhile(lambda step: _object(step).get("type") != "user_input", reversed(steps))
             return [_reply(list(own)[::-1], status, response.get("errors"))]
-        case {"message": {"role": "assistant"} as message} | {
-            "output": {"message": {"role": "assistant"} as message}
-        }:
-            return [_reply([message], ending)]  # Ollama, Cohere, Bedrock
+        case {"message": {"role": "assistant"} as message}:  # Ollama, Cohere
+            return [_reply([message], ending)]
+        case {"output": {"message": {"role": "assistant"} as message}}:  # Bedrock
+            return [_reply([message], ending)]
         case {"response": str(text), "done": bool(done)}:  # Ollama
             message = {"role": "assistant", "content": text, "thinking": response.get("thinking")}
             return [_reply([message], ending if done else "incomplete")]
-        case {"role": "assistant" | "model"} if response.keys() & {
-            "content",
-            "parts",
-            "tool_calls",
-            "refusal",
-        }:
+        case {"role": "assistant" | "model"} if keys & {"content", "parts", "tool_calls", "refusal"}:
             return [_reply([response], ending)]  # Anthropic
         case {"type": "ai", "content": _, "response_metadata": dict(metadata)}:  # LangChain
             return [_reply([response], _ending(metadata))]
-        case {"error": {"message": _} as error} if len(error) > 1 and response.keys() <= {
-            "error",
-            "type",
-            "request_id",
-        }:
+        case {"error": {"message": _} as error} if len(error) > 1 and keys <= {"error", "type", "request_id"}:
             return [Reply(error=error)]
     return None
 
 
-def _object(container: Any, key: Any) -> dict[str, Any]:
-    with suppress(LookupError, TypeError):
-        if isinstance(value := container[key], dict):
-            return value
-    return {}
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def _ending(part: dict[str, Any]) -> str | None:
@@ -137,37 +120,34 @@ def _ending(part: dict[str, Any]) -> str | None:
 
 def _is_responses_api(response: dict[str, Any]) -> bool:
     """Without the key `object`, which a dump of only the fields that were set may lack."""
-    kinds = (_object([item], 0).get("type") for item in response["output"])
-    return any(kind in ("message", "reasoning", "function_call") for kind in kinds) and (
-        "status" in response or "usage" in response or "model" in response
-    )
+    kinds = (_object(item).get("type") for item in response["output"])
+    has_items = any(kind in ("message", "reasoning", "function_call") for kind in kinds)
+    return has_items and not response.keys().isdisjoint(("status", "usage", "model"))
 
 
-def _parts_of(candidate: Any) -> Any:
-    return _object(candidate, "content").get("parts")
+def _parts_of(candidate: dict[str, Any]) -> Any:
+    return _object(candidate.get("content")).get("parts")
 
 
-def _candidate(candidate: Any) -> Reply:
-    return _reply([{"role": "model", "parts": _parts_of(candidate) or []}], _ending(_object([candidate], 0)))
+def _candidate(candidate: dict[str, Any]) -> Reply:
+    return _reply([{"role": "model", "parts": _parts_of(candidate) or []}], _ending(candidate))
 
 
 def _choice(choice: Any) -> Reply:
     if not isinstance(choice, dict):
         raise FixableError(_UNKNOWN)
-    message = _object(choice, "message") or {"content": choice.get("text")}
+    message = _object(choice.get("message")) or {"content": choice.get("text")}
     return _reply([message | {"role": "assistant"}], choice.get("finish_reason"), choice.get("error"))
 
 
 def _reply(items: list[Any], done_reason: Any = None, error: Any = None) -> Reply:
     """The answer is what the model says after its last tool, or else the last thing that it says."""
     # OpenAI marks the remarks between the steps of a task, which are no part of the answer.
-    final = [item for item in items if _object([item], 0).get("phase") != "commentary"]
+    final = [item for item in items if _object(item).get("phase") != "commentary"]
     messages, answering = (read_chat([{"role": "user"}, *each], strict=True) for each in (items, final))
     if messages is None or answering is None:
         raise FixableError(_UNKNOWN)
-    last = takewhile(
-        lambda each: each["role"] == "assistant" and "tool_calls" not in each, reversed(answering)
-    )
+    last = takewhile(lambda each: each["role"] == "assistant" and "tool_calls" not in each, answering[::-1])
     said = [each["content"] for each in answering if each["role"] == "assistant" and each["content"]]
     text = "\n".join(filter(None, [each["content"] for each in last][::-1])) or "".join(said[-1:])
     return Reply(well_formed(text), messages[1:], done_reason, error or None)

@@ -23,10 +23,7 @@ COLUMNS = ("model", *_IMPLYING, *(name for name in Run._fields if name not in (*
 # The usual other names of the columns that say whether a run failed. The first that a file has is read.
 SYNONYMS = {
     "finish_reason": (
-        *(
-            "stop_reason",
-            "completion_reason",
-        ),
+        *("stop_reason", "completion_reason"),
         *("choices.0.finish_reason", "response.finish_reason", "response.stop_reason"),
         *("metadata.finish_reason", "metadata.stop_reason", "response_metadata.finish_reason"),
     ),
@@ -37,16 +34,11 @@ SYNONYMS = {
     "timed_out": ("is_timeout",),
     "truncated": ("is_truncated", "was_truncated"),
 }
+_NESTED_REASONS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
 _IF_OTHER = " If the column holds something else, set {}: none under columns.runs in board.yml."
 MAX_MODEL_CHARS = 200
 UNSCORED = "unscored"  # as a score: the grader failed or skipped this run.
 UNSCORED_VALUE = inf  # stands for it until the run's rule is known; never stored
-
-# A row is gathered in a list: the fields of Run, then the other columns.
-_SLOTS = (*Run._fields, "model", *_IMPLYING)
-_EMPTY = [*Run(""), "", *[None] * len(_IMPLYING)]
-_TEST, _OUTPUT, _STATUS, _MODEL = map(_SLOTS.index, ("test", "output", "status", "model"))
-_DONE_REASON, _SCORE, _MESSAGES = map(_SLOTS.index, ("done_reason", "score", "messages"))
 
 _SUCCESS = {"ok", "success", "successful", "succeeded", "complete", "completed", "done", "finished", "200"}
 # A grade, or another word for ok. Read as a failure, it would give a good answer 0.
@@ -74,57 +66,54 @@ _GRADES = {
 def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
     """The model and its run. A score that cannot be read is NaN: only some rules need one."""
     problems = []
-    slots: list[Any] = _EMPTY.copy()
+    fields: dict[str, Any] = {}
     for name, value in row.items():
-        if name not in _READ:  # a measure
+        if name not in _READERS:  # a measure
             continue
-        slot, read, fix = _READ[name]
+        read, fix = _READERS[name]
         try:
-            slots[slot] = read(value)
+            fields[name] = read(value)
         except (ValueError, TypeError) as error:
             if name in ("model", "test", "output") or str(value).strip().lower() not in NOTHING:
                 fix = str(error) if isinstance(error, FixableError) else fix
                 if name in SYNONYMS:  # the file may have it under a name that means something else there
                     fix += _IF_OTHER.format(name)
                 problems.append(Problem(source.at(name), f"{name} cannot be {value!r:.60}.", fix))
-                slots[slot] = "?"
-    model, error_status, code_status, timed_out, finish_reason, truncated, nested = slots[_MODEL:]
-    slots[_DONE_REASON] = truncated or slots[_DONE_REASON] or finish_reason or nested
-    if messages := slots[_MESSAGES]:
-        slots[_OUTPUT] = slots[_OUTPUT] or well_formed(final_text(messages))
-        slots[_MESSAGES] = chat_text(messages)
-    if (
-        slots[_STATUS] == "ok"
-        and (failure := timed_out or error_status or code_status)
-        and not _was_graded(slots, row.get("error"))
-    ):
-        slots[_STATUS] = failure
-    if not 0 < len(model) <= MAX_MODEL_CHARS:
+                fields[name] = "?"
+    if not 0 < len(model := fields.pop("model", "")) <= MAX_MODEL_CHARS:
         fix = f"Add model, with up to {MAX_MODEL_CHARS} characters."
         problems.append(Problem(source.at(), "the run has no valid model id.", fix))
-    if not slots[_TEST]:
+    if not fields.get("test"):
         problems.append(Problem(source.at(), "the run names no test.", "Add test, with the id of a test."))
     if problems:
         raise ContentError(*problems)
-    return model, Run._make(slots[:_MODEL])
+    if messages := fields.get("messages"):
+        fields["output"] = fields.get("output") or well_formed(final_text(messages))
+        fields["messages"] = chat_text(messages)
+    if fields.keys().isdisjoint(_IMPLYING):
+        return model, Run(**fields)
+    failure, code, timeout, finish_reason, cut, nested = (fields.pop(name, None) for name in _IMPLYING)
+    fields["done_reason"] = cut or fields.get("done_reason") or finish_reason or nested
+    run, failure = Run(**fields), timeout or failure or code
+    is_failed = failure and run.status == "ok" and not _was_graded(run, row.get("error"))
+    return model, run._replace(status=failure) if is_failed else run
 
 
-def _was_graded(slots: list[Any], error: Any) -> bool:
+def _was_graded(run: Run, error: Any) -> bool:
     """Beside an answer and its score, an error or exit code is the grader's, such as a failed assertion.
 
     A harness may also write a score of 0 for a request that failed. That stays a failure, and can be retried.
     """
-    score = slots[_SCORE]
-    if score is None or not isfinite(score):
+    if run.score is None or not isfinite(run.score):
         return False
-    return score != 0 or bool(slots[_OUTPUT].strip() and not _REQUEST_ERROR.search(str(error)))
+    return run.score != 0 or bool(run.output.strip() and not _REQUEST_ERROR.search(str(error)))
 
 
 def states_failure(row: dict[str, Any]) -> bool:
     """Only such a row needs no output: in any other it is most likely under another name."""
     for name in ("status", "error", "return_code", "timed_out", "truncated"):
         with suppress(KeyError, ValueError, TypeError):
-            if _READ[name][1](row[name]) not in (None, "ok"):
+            if _READERS[name][0](row[name]) not in (None, "ok"):
                 return True
     reason = str(row.get("done_reason") or row.get("finish_reason"))
     return is_cut_short(reason) or "tool" in reason.lower()
@@ -218,11 +207,7 @@ def _finish_reason(value: Any) -> str:
 
 def _nested_cut_off(value: Any) -> str | None:
     """The finish reason in an object of metadata, if it says that the answer was cut short."""
-    for key in (
-        ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
-        if isinstance(value, dict)
-        else ()
-    ):
+    for key in _NESTED_REASONS if isinstance(value, dict) else ():
         if isinstance(reason := value.get(key), str):
             return _word(reason) if is_cut_short(reason) else None
     return None
@@ -272,4 +257,3 @@ _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "output_tokens": _AS_COUNT,
     "cost": _AS_AMOUNT,
 }
-_READ = {name: (_SLOTS.index(name), read, fix) for name, (read, fix) in _READERS.items()}

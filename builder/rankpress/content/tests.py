@@ -12,6 +12,7 @@ from typing import Any
 from rankpress.content.chats import chat_text, read_chat
 from rankpress.content.decoding.cells import (
     FixableError,
+    flag_text,
     items_of,
     listed_items,
     name_text,
@@ -35,6 +36,8 @@ from rankpress.runtime.cache import Cache, tree_digest
 NO_RULE = "none"
 _BATCH = 10_000
 _LISTS = ("category", "expected", "expected_all", "hints", "must", "must_not", "images")
+_SPELLINGS = dict.fromkeys(("id", "category", "rule", "rubric", "group"), name_text)
+_SPELLINGS |= {"critical": flag_text, "private": flag_text}
 
 
 @dataclass
@@ -78,15 +81,8 @@ def _unpacked(kind: Any, batches: list[bytes]) -> Iterator[tuple[str, Any]]:
 def tests_shape(settings: Settings) -> Shape:
     unread = ("facets", "left_out") if settings.pictures else ("facets", "left_out", "images")
     known = (*(name for name in Test._fields if name not in unread), "expected_list")
-    return Shape(
-        known,
-        ("id",),
-        settings.columns.tests,
-        _LISTS,
-        ("values",),
-        stand_ins={"id": ("prompt",)},
-        facets=settings.facets,
-    )
+    renamed, stand_ins = settings.columns.tests, {"id": ("prompt",)}
+    return Shape(known, ("id",), renamed, _LISTS, ("values",), stand_ins=stand_ins, facets=settings.facets)
 
 
 def facet_problems(settings: Settings, source: Source, tests: Tests) -> Iterator[Problem]:
@@ -167,17 +163,17 @@ def read_test(written: dict[str, Any], source: Source) -> Test:
 
 
 def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) -> dict[str, Any]:
-    row = tidy(written, names=("id", "category", "rule", "rubric", "group"), flags=("critical", "private"))
+    row = tidy(written, _SPELLINGS)
     _read_messages(row)
     if isinstance(facets := row.get("facets"), dict):
-        row["facets"] = facets = tidy(facets, names=facets, flags=())
+        row["facets"] = facets = tidy(facets, dict.fromkeys(facets, name_text))
         for name, value in facets.items():
             try:
                 facets[name] = facet_text(value) if isinstance(value, str) else value
             except FixableError as error:
                 problems.append(Problem(source.at(name), f"{name} cannot be {value!r}.", str(error)))
     if listed := row.pop("expected_list", None):
-        row["expected"] = (isinstance(listed, str) and listed_items(listed)) or listed
+        row["expected"] = items_of(listed)
     if isinstance(expected := row.get("expected"), dict | list):
         row["expected"] = list(map(as_text, expected if isinstance(expected, list) else [expected]))
     if items := row.pop("expected_all", None):
@@ -194,9 +190,8 @@ def _tidied(written: dict[str, Any], source: Source, problems: list[Problem]) ->
         try:
             row["weight"] = read_number(weight or "1")
         except FixableError as error:
-            problems.append(
-                Problem(source.at("weight"), f"weight cannot be {row.pop('weight')!r}.", str(error))
-            )
+            problems.append(Problem(source.at("weight"), f"weight cannot be {weight!r}.", str(error)))
+            del row["weight"]
         except ValueError:
             pass  # validation reports this one
     return row
@@ -208,9 +203,7 @@ def _with_pictures(written: dict[str, Any]) -> dict[str, Any]:
     for column in ("prompt", "messages"):
         if column in row and not inside and (column == "messages" or isinstance(row[column], list)):
             row[column], inside = split_pictures(row[column])
-    own = row.get("images") or []
-    own = listed_items(own) or [own] if isinstance(own, str) else own
-    return row | {"images": [*inside, *own] if isinstance(own, list) else own}
+    return row | {"images": [*inside, *items_of(row.get("images") or [])]}
 
 
 def facet_text(written: str) -> str:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from rankpress.model.judging import Ticket, Verdict, is_account_fault, is_refusal, with_error_id
 from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.model.schema import adapter
 from rankpress.runtime.progress import tracked
 
 
@@ -42,8 +43,8 @@ def open_tickets(folder: Path) -> dict[Path, Ticket]:
 
 
 def _all_verdicts(folder: Path, problems: list[Problem]) -> Iterator[Verdict]:
-    parse = TypeAdapter(Verdict).validate_json
     for path in sorted(folder.rglob("*.jsonl")):
+        parse = adapter(Verdict).validate_json
         with path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 try:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -35,9 +35,8 @@ _WINNERS = "Write model_a, model_b, tie, or the name of one of the two models."
 @dataclass
 class VoteFiles:
     votes: Votes = field(default_factory=Counter)
-    sources: dict[Vote, Source] = field(
-        default_factory=dict
-    )  # the first row of each that may not fit the runs
+    # The first row of each vote that may not fit the runs.
+    sources: dict[Vote, Source] = field(default_factory=dict)
 
 
 def votes_shape(settings: Settings) -> Shape:
@@ -52,11 +51,7 @@ def votes_shape(settings: Settings) -> Shape:
 
 
 def read_votes(
-    folder: Path,
-    settings: Settings,
-    tests: Collection[str],
-    private: Collection[str],
-    problems: list[Problem],
+    folder: Path, settings: Settings, tests: Collection[str], private: set[str], problems: list[Problem]
 ) -> VoteFiles:
     """On a board without `tests`, a vote's test is only a name for its prompt."""
     found = VoteFiles()
@@ -83,9 +78,9 @@ def votes_in(
     """Those of one file, each with how often it stands there, and where first. It uses the rows up."""
 
     @lru_cache(_REMEMBERED)
-    def details(*row: Any) -> tuple[Any, ...]:
-        cells = _cells(zip(row[: len(row) // 2], row[len(row) // 2 :], strict=True))
-        _check_test(cells, tests, private, suggest=len(problems) < _SUGGESTIONS)
+    def details(*row: tuple[str, str]) -> tuple[Any, ...]:
+        cells = _cells(row)
+        _check_test(cells, tests, private, hint=len(problems) < _SUGGESTIONS)
         return Vote("", "", None, **cells)[3:]
 
     limit = len(problems) + MAX_PROBLEMS
@@ -96,7 +91,7 @@ def votes_in(
         try:
             if "count" in row and not (count := count * _tally(pop("count"))):
                 continue
-            (meaning, readings), rest = _outcome(*cells), details(*row, *row.values())
+            (meaning, readings), rest = _outcome(*cells), details(*row.items())
         except _FaultError as fault:
             column, what, fix = fault.args
             problems.append(Problem(source.at(column), what, fix))
@@ -145,9 +140,8 @@ def _tally(cell: str) -> int:
     with suppress(ValueError):
         if (count := read_count(cell)) <= _MOST_IN_A_ROW:
             return count
-    raise _FaultError(
-        "count", f"count cannot be {cell!r:.60}.", f"Write a whole number up to {_MOST_IN_A_ROW}."
-    )
+    fix = f"Write a whole number up to {_MOST_IN_A_ROW}."
+    raise _FaultError("count", f"count cannot be {cell!r:.60}.", fix)
 
 
 def _cells(row: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -164,12 +158,10 @@ def _cells(row: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return cells
 
 
-def _check_test(
-    cells: dict[str, Any], tests: Collection[str], private: Collection[str], suggest: bool
-) -> None:
+def _check_test(cells: dict[str, Any], tests: Collection[str], private: Container[str], hint: bool) -> None:
     test = cells.get("test")
     if tests and test and test not in tests:
-        near = closest(test[:500], tests, 0.8) if suggest else None
+        near = closest(test[:500], tests, 0.8) if hint else None
         fix = f"Did you mean {near}? If not, add the test." if near else "Add the test, or remove the vote."
         raise _FaultError("test", f"there is no test {test:.500}.", fix)
     if cells.pop("private", False) and test not in private:
@@ -177,6 +169,7 @@ def _check_test(
         raise _FaultError("private", "this vote is marked private, but its test is not.", fix)
 
 
+@lru_cache(_REMEMBERED)
 def _outcome(*row: Any) -> tuple[str, list[tuple[str, str, float]]]:
     """What the winner is, and the vote's first three fields. If it may be a side or a name: "", and both."""
     cells = _cells(zip(("model_a", "model_b", "winner", "preference"), row, strict=True))
@@ -184,12 +177,8 @@ def _outcome(*row: Any) -> tuple[str, list[tuple[str, str, float]]]:
         if not 0 < len(cells.get(column, "")) <= MAX_MODEL_CHARS:
             fix = f"Add {column}, with up to {MAX_MODEL_CHARS} characters."
             raise _FaultError(column, f"the vote has no valid {column}.", fix)
-    a, b, winner, preference = (
-        cells["model_a"],
-        cells["model_b"],
-        cells.get("winner"),
-        cells.get("preference"),
-    )
+    a, b = cells["model_a"], cells["model_b"]
+    winner, preference = cells.get("winner"), cells.get("preference")
     if a == b:
         fix = "Correct one of the names, or remove the vote."
         raise _FaultError("model_b", f"this is a vote of {a} against itself.", fix)

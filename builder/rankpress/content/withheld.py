@@ -12,6 +12,7 @@ from rankpress.model.problems import ContentError, Place, Problem, Source, colle
 from rankpress.model.schema import Frozen, Text, validate
 
 WITHHELD_FILE = "withheld.yml"
+_SPELLINGS = "withheld.", "witheld."
 _BACKUPS = "~", ".bak", ".orig"
 _EXAMPLE = '- {model: bot-v3, test: "007", reason: Holds personal data.}'
 
@@ -37,7 +38,7 @@ def read_withheld() -> dict[str, list[tuple[Withheld, Source]]]:
     found: dict[str, list[tuple[Withheld, Source]]] = {}
     for board, path in withheld_files().items():
         with collecting(problems):
-            found[board] = _entries(*read_yaml(path))
+            found[board] = list(_entries(*read_yaml(path), problems))
     stop_at(problems)
     return found
 
@@ -56,9 +57,8 @@ def keep_withheld() -> None:
 def missing_files() -> Iterator[Problem]:
     """A note for each board on which only the kept copy is left."""
     for board in sorted(_files(BUILDS).keys() - _files(BOARDS).keys()):
-        what = (
-            f"this file is missing, so the answers that {BUILDS / board / WITHHELD_FILE} lists stay withheld."
-        )
+        kept = BUILDS / board / WITHHELD_FILE
+        what = f"this file is missing, so the answers that {kept} lists stay withheld."
         fix = "To publish them again, put this file back with only [] in it."
         yield Problem(Place(str(BOARDS / board / WITHHELD_FILE)), what, fix)
 
@@ -69,33 +69,25 @@ def _files(folder: Path) -> dict[str, Path]:
 
 def _misplaced() -> Iterator[Problem]:
     """Ignoring such a file would leave its answers on the site."""
-    above = (
-        path for folder in (Path(), CONTENT, BOARDS) for path in folder.glob("*") if path.suffix != ".md"
-    )
-    for path in sorted([*above, *BOARDS.glob("[!.]*/*")]):
-        named = path.name.casefold().startswith(("withheld.", "witheld.")) and not path.name.endswith(
-            _BACKUPS
-        )
+    above = (path for folder in (Path(), CONTENT, BOARDS) for path in folder.glob("*"))
+    for path in sorted([*(path for path in above if path.suffix != ".md"), *BOARDS.glob("[!.]*/*")]):
+        named = path.name.casefold().startswith(_SPELLINGS) and not path.name.endswith(_BACKUPS)
         if named and path.is_file() and (path.parent.parent, path.name) != (BOARDS, WITHHELD_FILE):
             folder = path.parent if path.parent.parent == BOARDS else BOARDS / "<board>"
             what = "this file is not read, so its answers would be published."
             yield Problem(Place(str(path)), what, f"Move it to {folder / WITHHELD_FILE}")
 
 
-def _entries(data: object, source: Source) -> list[tuple[Withheld, Source]]:
+def _entries(data: object, source: Source, problems: list[Problem]) -> Iterator[tuple[Withheld, Source]]:
     if data is None:
         what = "this file is empty, so every answer that it listed would be published again."
         raise ContentError(Problem(source.at(), what, "Restore it. If that is meant, write [] in it."))
     if not isinstance(data, list):
         raise ContentError(Problem(source.at(), "this file must be a list.", f"Write lines like: {_EXAMPLE}"))
-    problems: list[Problem] = []
-    entries = []
     for position, item in enumerate(data):
         own = source.inside(position)
         if not isinstance(item, dict):
             problems.append(Problem(own.at(), "an entry needs model, test and reason.", f"Write: {_EXAMPLE}"))
             continue
         with collecting(problems):
-            entries.append((validate(Withheld, item, own), own))
-    stop_at(problems)
-    return entries
+            yield validate(Withheld, item, own), own

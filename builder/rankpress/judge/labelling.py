@@ -10,8 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rankpress.content.decoding.cells import tidy
 from rankpress.content.decoding.text_files import read_text, refusal
-from rankpress.content.labels import label_shape, tidy_label
+from rankpress.content.labels import LABEL_SPELLINGS, label_shape
 from rankpress.content.tables import Row, read_file
 from rankpress.evaluation.evaluator import Inputs
 from rankpress.judge.sampling import answer_fields, find_answers
@@ -126,7 +127,7 @@ def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None,
         shape, known=(*shape.known, "model", "answer_id"), required=("correct",), may_lack=lambda *_: True
     )
     rows = list(_plain_map(path, inputs.snapshot.tests)) or list(read_file(path, shape, problems))
-    filled = [(tidy_label(row), source) for row, source in rows if row.get("correct", "") != ""]
+    filled = [(tidy(row, LABEL_SPELLINGS), source) for row, source in rows if row.get("correct", "") != ""]
     if rows and not filled:
         what = "no row says whether its answer is correct."
         problems.append(Problem(rows[0][1].at(), what, "Write yes or no in a column called correct."))

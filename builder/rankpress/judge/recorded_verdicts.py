@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rankpress.content.decoding.cells import tidy
+from rankpress.content.decoding.cells import keyword, name_text, tidy
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.tables import Shape, read_file
 from rankpress.content.verdict_files import VerdictLog
@@ -66,7 +66,7 @@ def import_verdicts(
             fix = "Add the column judge, or use --judge NAME."
             raise refusal(*source.at(), "this does not say which judge gave the verdict.", fix)
         with collecting(problems):
-            row = {"judge": judge} | tidy(row, names=("test", "judge"), flags=(), words=("label",))
+            row = {"judge": judge} | tidy(row, {"test": name_text, "judge": name_text, "label": keyword})
             row = texts.completed(row, source)
             if isinstance(row.get("score"), str):
                 row["score"] = row["score"].replace(",", ".")  # a score has no thousands

@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from rankpress.content.decoding.json_files import without_repeats
 from rankpress.content.decoding.text_files import well_formed
 from rankpress.model.judging import RIGHT, Request, Verdict, names_a_filter
 from rankpress.model.messages import Message, because
@@ -113,19 +114,13 @@ def _fields(request: Request, text: str) -> dict[str, Any]:
     if fenced := _FENCE.fullmatch(body):
         body = fenced[1]
     try:
-        fields = json.loads(body, parse_int=float, object_pairs_hook=_once_each)
+        fields = json.loads(body, parse_int=float, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or not fields:
         raise _UnusableError("verdict.not_json")
     if _letters(body) in _letters(request.user):
         raise _UnusableError("verdict.echo")
-    return fields
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        raise ValueError
     return fields
 
 

@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -41,7 +41,7 @@ def name_text(text: str) -> str:
 
 
 def is_set(value: Any) -> bool:
-    return as_text(value).strip().lower() in ("true", "t", "yes", "y", "on", "x", "1", "1.0", "wahr", "ja")
+    return keyword(as_text(value)) in ("true", "t", "yes", "y", "on", "x", "1", "1.0", "wahr", "ja")
 
 
 def prompt_id(prompt: Any) -> str:
@@ -49,29 +49,25 @@ def prompt_id(prompt: Any) -> str:
     return DERIVED + digest(name_text(as_text(prompt)).split())[:12]
 
 
-def tidy(
-    row: dict[str, Any], *, names: Iterable[str], flags: Iterable[str], words: Iterable[str] = ()
-) -> dict[str, Any]:
-    """A row with its names, booleans and keywords in their usual spelling. All other text stays as typed."""
-    tidied = dict(row)
-    spellings: list[tuple[Iterable[str], Callable[[str], str]]] = [
-        (names, name_text),
-        (words, _keyword),
-        (flags, lambda text: _FLAGS.get(_keyword(text), _keyword(text))),
-    ]
-    for columns, spell in spellings:
-        for column in columns:
-            if isinstance(value := row.get(column), list):
-                tidied[column] = [spell(item) if isinstance(item, str) else item for item in value]
-            elif isinstance(value, str) and value.strip():
-                tidied[column] = spell(value)
-            elif isinstance(value, str):
-                del tidied[column]
-    return tidied
-
-
-def _keyword(text: str) -> str:
+def keyword(text: str) -> str:
     return text.strip().lower()
+
+
+def flag_text(text: str) -> str:
+    return _FLAGS.get(keyword(text), keyword(text))
+
+
+def tidy(row: dict[str, Any], spellings: Mapping[str, Callable[[str], str]]) -> dict[str, Any]:
+    """A row with these columns in their usual spelling, if not blank. All other text stays as typed."""
+    tidied = dict(row)
+    for column in row.keys() & spellings.keys():
+        if isinstance(value := row[column], list):
+            tidied[column] = [spellings[column](item) if isinstance(item, str) else item for item in value]
+        elif isinstance(value, str) and value.strip():
+            tidied[column] = spellings[column](value)
+        elif isinstance(value, str):
+            del tidied[column]
+    return tidied
 
 
 def number_text(number: float) -> str:
@@ -79,9 +75,8 @@ def number_text(number: float) -> str:
     if not math.isfinite(number):
         return str(number)
     rounded = f"{number:.15g}"
-    return format(
-        Decimal(rounded if len(rounded) < 13 and abs(number) < 1e15 else repr(number)).normalize(), "f"
-    )
+    digits = rounded if len(rounded) < 13 and abs(number) < 1e15 else repr(number)
+    return format(Decimal(digits).normalize(), "f")
 
 
 def read_number(text: str) -> float:

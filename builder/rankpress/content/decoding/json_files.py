@@ -30,7 +30,7 @@ class _RepeatedKeyError(ValueError):
     pass
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(data := dict(pairs)) < len(pairs):
         raise _RepeatedKeyError(next(key for key, _ in pairs if data.pop(key, data) is data))
     return data
@@ -41,7 +41,7 @@ AS_TYPED = json.JSONDecoder(
     parse_float=Unquoted,
     parse_int=Unquoted,
     parse_constant=lambda word: None if word == "NaN" else word,
-    object_pairs_hook=_without_repeats,
+    object_pairs_hook=without_repeats,
 )
 
 

@@ -37,9 +37,8 @@ def reading(path: Path) -> Iterator[None]:
         fix = 'Save it as UTF-8. In Excel choose xlsx or "CSV UTF-8", not "CSV".'
         raise refusal(path, _undecodable_line(path), "this is not UTF-8 text.", fix) from None
     except (gzip.BadGzipFile, zlib.error, EOFError):
-        raise refusal(
-            path, 0, "this gzip file is damaged or cut off.", "Copy or compress it again."
-        ) from None
+        fix = "Copy or compress it again."
+        raise refusal(path, 0, "this gzip file is damaged or cut off.", fix) from None
     except MemoryError:
         raise refusal(path, 0, "there is not enough memory to read this.", "Split it up.") from None
     except OSError as error:

@@ -17,6 +17,7 @@ MAX_VALUES = 2_000_000  # aliases can multiply a small file
 _CHARS_A_VALUE = 100  # long text counts as many values
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _VERBATIM = {"id", "test", "expected", "expected_all", "values"}  # here null is a word like any other
+_QUOTE_IT = "If it is text, put it in quotes."
 _JSON_LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
@@ -62,12 +63,11 @@ class _Reader:
         self._values = 0
 
     def document(self) -> Any:
-        documents = 0
         data = None
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self._value(next(self._events), ())
-                if value is not None and (documents := documents + 1) > 1:
+                if value is not None and data is not None:
                     raise self._refusal(event, "a second document starts here.", "Give it its own file.")
                 data = data if value is None else value
         return data
@@ -76,15 +76,14 @@ class _Reader:
         before = self._values
         self._values += 1
         if self._values > MAX_VALUES:
-            raise self._refusal(
-                event, f"this is past the limit of {MAX_VALUES:,} values for YAML.", "Use JSONL."
-            )
+            what = f"this is past the limit of {MAX_VALUES:,} values for YAML."
+            raise self._refusal(event, what, "Use JSONL.")
         if len(path) > MAX_DEPTH:
             raise self._refusal(event, f"this is nested past the limit of {MAX_DEPTH} levels.", "Flatten it.")
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         if event.tag and event.tag.startswith("!"):  # `expected: !important` would lose its text
-            raise self._refusal(event, f"{event.tag} is a YAML tag.", "If it is text, put it in quotes.")
+            raise self._refusal(event, f"{event.tag} is a YAML tag.", _QUOTE_IT)
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             self._values += len(event.value) // _CHARS_A_VALUE
@@ -97,9 +96,7 @@ class _Reader:
         else:
             value = self._mapping(path)
         if event.anchor and value is None:  # and so would `expected: &nbsp`
-            raise self._refusal(
-                event, f"&{event.anchor} is an empty anchor.", "If it is text, put it in quotes."
-            )
+            raise self._refusal(event, f"&{event.anchor} is an empty anchor.", _QUOTE_IT)
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before
         return value
@@ -129,9 +126,7 @@ class _Reader:
 
     def _alias(self, event: Any) -> Any:
         if event.anchor not in self._anchors:
-            raise self._refusal(
-                event, f"*{event.anchor} names no anchor.", "If it is text, put it in quotes."
-            )
+            raise self._refusal(event, f"*{event.anchor} names no anchor.", _QUOTE_IT)
         value, size = self._anchors[event.anchor]
         self._values += size
         if self._values > MAX_VALUES:
