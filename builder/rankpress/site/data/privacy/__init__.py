@@ -2,6 +2,7 @@
 
 Whatever a page takes from a build and may hold such text comes from `page.board.privacy.of(build)`.
 questions.py says which tests are private, survey.py which texts are secret, and secrets.py cuts them out.
+published.py says which answers are hidden, and definitions.py what is shown of rules and rubrics.
 pipeline/leaks/ searches the finished site, and shares nothing with this package.
 """
 
@@ -14,21 +15,23 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from xxhash import xxh3_128_hexdigest
 
 from rankpress.content.withheld import Withheld, read_withheld
-from rankpress.model.board import Run, Test
+from rankpress.model.board import Test
 from rankpress.model.changes import DefinitionChange
 from rankpress.model.digests import digest
-from rankpress.model.judging import Label, Rubric, Verdict
+from rankpress.model.judging import Rubric, Verdict
 from rankpress.model.layout import BOARDS
 from rankpress.model.messages import Message
 from rankpress.model.problems import Place, Problem, Source, stop_at, suggest
-from rankpress.model.results import Result, Step
+from rankpress.model.results import Step
 from rankpress.model.rules import Rule
 from rankpress.record.build import Build
+from rankpress.site.data.privacy.published import Published
 from rankpress.site.data.privacy.secrets import CUT, HIDDEN_CHECK, PUBLIC_FIELDS, Hidden, Secrets, public_part
+from rankpress.site.i18n.terms import KNOWN_STATUSES
 
 if TYPE_CHECKING:
     from rankpress.site.data.privacy.definitions import Definitions
-    from rankpress.site.data.privacy.hidden_answers import HiddenAnswers
+    from rankpress.site.data.privacy.survey import Survey
 
 __all__ = ["HIDDEN_CHECK", "PUBLIC_FIELDS", "Hidden", "Privacy", "Published", "privacy_of", "public_part"]
 
@@ -43,15 +46,30 @@ def privacy_of(boards: Mapping[str, Sequence[Build]], partial: bool = False) -> 
     if not any(listed.values()) and not any(t.private for tests in parts.values() for t in tests.values()):
         return {board: Privacy() for board in boards}
     from rankpress.site.data.privacy.definitions import Definitions, Phrases
-    from rankpress.site.data.privacy.hidden_answers import HiddenAnswers
     from rankpress.site.data.privacy.survey import Survey
 
     survey = Survey(boards, [(board, entry) for board, each in listed.items() for entry, _ in each])
-    answers, phrases = HiddenAnswers(boards, survey), Phrases(survey)
-    return {
-        board: Privacy(builds, answers, Definitions(builds, survey, phrases))
-        for board, builds in boards.items()
+    phrases = Phrases(survey)
+    privacies = {
+        name: Privacy(own, survey, Definitions(own, survey, phrases)) for name, own in boards.items()
     }
+    statuses = _secret_statuses(survey, privacies)
+    for privacy in privacies.values():
+        privacy.statuses = statuses
+    return privacies
+
+
+def _secret_statuses(survey: "Survey", privacies: Mapping[str, "Privacy"]) -> dict[str, str]:
+    """A status is free text. One that only hidden runs have, or that holds a secret, is not shown."""
+    found, shown = set[str](), set(KNOWN_STATUSES)
+    for pack in survey.packs:
+        published, tests = privacies[pack.build.board].of(pack.build), pack.build.part("tests")
+        for status, own in pack.statuses.items():
+            found.add(status)
+            is_shown = any(test in tests and not published.hidden(test, pack.model) for test in own)
+            if is_shown and not survey.secrets.within(status.replace("_", " ")):
+                shown.add(status)
+    return dict.fromkeys(sorted(found - shown), "failed")
 
 
 def _unknown(builds: Sequence[Build], entries: Sequence[tuple[Withheld, Source]]) -> Iterator[Problem]:
@@ -70,29 +88,22 @@ class Privacy:
     """Of one board. It is false on a site that has no private test and no withheld answer."""
 
     def __init__(
-        self,
-        builds: Sequence[Build] = (),
-        answers: "HiddenAnswers | None" = None,
-        definitions: "Definitions | None" = None,
+        self, builds: Sequence[Build] = (), survey: "Survey | None" = None, rules: "Definitions | None" = None
     ) -> None:
-        self.answers, self._definitions = answers, definitions
-        self.secrets, self.secret_pictures = Secrets(), frozenset[str]()
+        self._builds, self.survey, self._definitions = builds, survey, rules
+        self.secrets = survey.secrets if survey else Secrets()
+        self.secret_pictures = survey.questions.secret_pictures if survey else frozenset()
         self.statuses: dict[str, str] = {}  # what is shown in place of a secret one
-        self._builds, self._private = builds, set[tuple[object, ...]]()
-        self._published: dict[Build, Published] = {}
-        if answers:
-            questions = answers.survey.questions
-            self.secrets, self.statuses = answers.survey.secrets, answers.statuses
-            self.secret_pictures = questions.secret_pictures
-            self._private = set(map(_identity, questions.private_tests[builds[0].board]))
+        self._private = set(map(_identity, survey.questions.private_tests[builds[0].board] if survey else ()))
+        self._published: dict[tuple[str, int], Published] = {}
 
     def __bool__(self) -> bool:
-        return self.answers is not None
+        return self.survey is not None
 
-    def of(self, build: Build) -> "Published":
-        if build not in self._published:
-            self._published[build] = Published(self, build)
-        return self._published[build]
+    def of(self, build: Build) -> Published:
+        if (key := (build.board, build.number)) not in self._published:
+            self._published[key] = Published(self, build)
+        return self._published[key]
 
     def text(self, text: str) -> str:
         """Any text, without the secrets that it holds. Pass it whole, before it is clipped or escaped."""
@@ -108,19 +119,19 @@ class Privacy:
     @cached_property
     def key(self) -> str:
         """A hash of all that decides, beside a build itself, what is left out of it."""
-        if not (self.answers and self._definitions):
+        if not (self.survey and self._definitions):
             return ""
-        private = xxh3_128_hexdigest(repr(sorted(self._private)).encode(errors="replace"))
-        return digest([self.answers.key, private, self._definitions.key, sorted(self.secret_pictures)])
+        tests = xxh3_128_hexdigest(repr(sorted(self._private)).encode(errors="replace"))
+        return digest([self.survey.key, self._definitions.key, tests, self.statuses])
 
     @property
     def notes(self) -> Iterator[Problem]:
         """Tells the owner why a test that still is on the board is not shown whole, though it is public."""
-        if not self.answers:
+        if not self.survey:
             return
         latest, quoting = self._builds[-1], {}
         place = Place(str(BOARDS / latest.board / "tests"))
-        for name, version in sorted(self.answers.survey.questions.of(latest).items()):
+        for name, version in sorted(self.survey.questions.of(latest).items()):
             if source := version.follows:
                 what = (
                     f"test {name} is not published, since it holds the text of the private test "
@@ -191,92 +202,6 @@ class Privacy:
 
     def reason(self, reason: Message) -> Message:
         return self._definitions.reason(reason) if self._definitions else reason
-
-
-class Published:
-    """What the site shows of one build."""
-
-    def __init__(self, privacy: Privacy, build: Build) -> None:
-        self._privacy, self._build, self.text = privacy, build, privacy.text
-
-    @cached_property
-    def private(self) -> frozenset[str]:
-        """The ids of its private tests."""
-        tests = self._build.part("tests").values() if self._privacy else ()
-        return frozenset(test.id for test in tests if self._privacy.is_private(test))
-
-    @cached_property
-    def key(self) -> str:
-        """A hash of all that is left out. Builds that agree in it may share what they publish."""
-        if not self._privacy:
-            return ""
-        withheld = {model: own for model in self._build.manifest.models if (own := self.withheld_of(model))}
-        return digest([self._privacy.key, sorted(self.private), withheld, sorted(self._partly)])
-
-    def test(self, name: str) -> Test:
-        return self._privacy.redact(self._build.snapshot.tests[name])
-
-    def withheld_of(self, model: str) -> dict[str, str]:
-        """By test: why the answer is not shown though the test is. Empty if it repeats a private test."""
-        answers = self._privacy.answers
-        return answers.withheld(self._build, model) if answers else {}
-
-    def hidden_of(self, model: str) -> dict[str, Hidden]:
-        """By test: the model's answers that are not shown."""
-        withheld: dict[str, Hidden] = dict.fromkeys(self.withheld_of(model), "withheld")
-        return withheld | dict.fromkeys(self.private, "private")
-
-    def hidden_in(self, model: str, pack: str) -> frozenset[str]:
-        """The tests whose rows in a pack are not shown. A later pack may have replaced some."""
-        answers = self._privacy.answers
-        replaced = answers.replaced(self._build, model, pack) if answers else ()
-        return self.private.union(self.withheld_of(model), replaced)
-
-    def hidden(self, test: str, *models: str) -> Hidden | None:
-        """Why the answer of one of these models is not shown. With no model: any, or a labelled one."""
-        if test in self.private:
-            return "private"
-        hides = any(test in self.withheld_of(model) for model in models) if models else test in self._partly
-        return "withheld" if hides else None
-
-    @cached_property
-    def _partly(self) -> set[str]:
-        if not self._privacy:
-            return set()
-        labelled = {label.test for label in self._build.part("labels") if self.hides_label(label)}
-        return labelled.union(*map(self.withheld_of, self._build.manifest.models))
-
-    def hides_label(self, label: Label) -> Hidden | None:
-        if label.test in self.private:
-            return "private"
-        answers = self._privacy.answers
-        return "withheld" if answers and answers.hides_label(self._build, label) else None
-
-    def redact(self, value: T, *models: str) -> T:
-        """The same kind of value, fit to publish. `models`: whose answers it is about, as for `hidden`."""
-        if not self._privacy:
-            return value
-        privacy, text, shown = self._privacy, self.text, cast(Any, value)
-        if isinstance(value, Run | Result):
-            shown = shown._replace(status=privacy.status(value.status))
-        match value:
-            case Run() | Result() | Verdict() if self.hidden(value.test, *models):
-                shown = public_part(shown)
-            case Label() if self.hides_label(value):
-                shown = public_part(value)
-            case Run(messages=messages, done_reason=reason):
-                turns = messages and privacy.secrets.conversation(messages)
-                shown = shown._replace(messages=turns, done_reason=reason and text(reason))
-            case Result(steps=steps, extracted=extracted):
-                shown = shown._replace(steps=privacy.steps(steps), extracted=extracted and text(extracted))
-            case Verdict():
-                shown = privacy.verdict(value)
-            case Label(messages=messages):
-                turns = messages and privacy.secrets.conversation(messages)
-                shown = value.model_copy(update={"note": text(value.note), "messages": turns})
-            case _:
-                shown = privacy.redact(value)
-        return cast(T, shown)
 
 
 def _identity(test: Test) -> tuple[object, ...]:

@@ -9,11 +9,11 @@ from rankpress.model.board import Test
 from rankpress.model.conversations import messages_of
 from rankpress.record.build import Build
 from rankpress.site.data.privacy.finder import Finder, Found, is_long, key_of
+from rankpress.site.data.privacy.secrets import MANY
 
 Boards = Mapping[str, Sequence[Build]]  # by name, build 1 first
 Mark = tuple[str, bytes]
 
-MANY = 3  # what this many public tests share is an instruction or a stock phrase, and no secret
 _DISTINCT_BYTES = 4  # a shorter reference, such as B or 42, fits many questions
 _UNIQUE_BYTES = 34  # two tests do not share a reference of this length by chance
 _END_BYTES = 20  # a small edit leaves the start or the end of a prompt as it was
@@ -159,17 +159,19 @@ class Questions:
                     sources.append(copy)
 
     def _keys(self, version: Version, is_source: bool) -> Iterator[Hashable]:
+        """The less a mark tells, the more else must agree: the id, or the moment of a renaming."""
         board, name, reference = version.board, version.test.id, version.reference
         history = self.histories[board, name]
         # A renamed test arrives in the build in which its old id leaves.
         renamed = board, history[0].first if is_source else history[-1].last + 1
         for mark in self._own_marks(version) if is_source else version.marks:
-            kind = mark[0]
-            if kind in ("question", "both") or (kind == "reference" and len(reference) >= _UNIQUE_BYTES):
+            size = len(reference) if mark[0] == "reference" else 0
+            if mark[0] in ("question", "both") or size >= _UNIQUE_BYTES:
                 yield mark
-            elif kind != "reference" or len(reference) >= _DISTINCT_BYTES or not version.question:
-                yield renamed, mark
-                yield None if kind == "reference" and len(reference) >= _DISTINCT_BYTES else board, name, mark
+            elif size >= _DISTINCT_BYTES:
+                yield from ((renamed, mark), (None, name, mark))  # on any board
+            elif mark[0] in ("start", "end") or not version.question:
+                yield from ((renamed, mark), (board, name, mark))
             elif len(history) > 1:
                 yield board, name, mark
         for other in self._renamed_boards[board] if is_source else [board]:

@@ -30,6 +30,7 @@ PUBLIC_FIELDS: dict[type, set[str]] = {
 _REQUIRED: dict[type, dict[str, str]] = {Verdict: {"key": ""}, Label: {"output": ""}}  # but not public
 HIDDEN_CHECK = "private"  # the type of the only check that a hidden rule shows
 CUT = "[…]"
+MANY = 3  # what this many public tests share is an instruction or a stock phrase, and no secret
 _NEARBY = 200  # characters after a quoted question in which its answer is looked for
 _REMEMBERED = 20_000  # instructions and reasons repeat
 

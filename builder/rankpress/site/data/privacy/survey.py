@@ -8,15 +8,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import accumulate
+from operator import or_
 from typing import NamedTuple, get_args
+
+from xxhash import xxh3_128_hexdigest
 
 from rankpress.content.withheld import Withheld
 from rankpress.model.conversations import messages_of
+from rankpress.model.digests import digest
+from rankpress.model.judging import Label
 from rankpress.record.build import Build
 from rankpress.record.format2 import RUNS
 from rankpress.site.data.privacy.finder import Finder, is_long, key_of
-from rankpress.site.data.privacy.questions import MANY, Boards, Questions, Version
-from rankpress.site.data.privacy.secrets import Hidden, Origin, Secrets, parts_of_run, said_in, texts_in
+from rankpress.site.data.privacy.questions import Boards, Questions, Version
+from rankpress.site.data.privacy.secrets import MANY, Hidden, Origin, Secrets, parts_of_run, said_in, texts_in
 
 RunKey = tuple[str, int]  # test and repeat
 
@@ -49,7 +55,7 @@ class Pack:
     build: Build
     model: str
     name: str
-    runs: list[RunKey] = field(default_factory=list)
+    runs: set[RunKey] = field(default_factory=set)
     holding: dict[RunKey, list[bytes]] = field(default_factory=dict)  # texts that may be secret, by key
     statuses: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # the tests with each
 
@@ -61,8 +67,9 @@ class Pack:
 class Survey:
     def __init__(self, boards: Boards, entries: Iterable[tuple[str, Withheld]]) -> None:
         """`entries`: those of withheld.yml, each with its board."""
-        self.questions, self.packs_of = Questions(boards), dict(_packs(boards))
-        self.packs = list(dict.fromkeys(pack for held in self.packs_of.values() for pack in held.values()))
+        self.questions, self._packs_of = Questions(boards), dict(_packs(boards))
+        self.packs = list(dict.fromkeys(pack for held in self._packs_of.values() for pack in held.values()))
+        self._models = [build.manifest.models.keys() for builds in boards.values() for build in builds]
         self.named: dict[tuple[str, str], dict[str, Origin]] = defaultdict(dict)  # by board and model
         for board, entry in entries:
             self.named[board, entry.model][entry.test] = Origin("withheld", board, entry.test, entry.reason)
@@ -81,6 +88,40 @@ class Survey:
         self._search()
         texts = {key: text.origin for key, text in self._texts.items() if not self._is_public(key, text)}
         self.secrets = Secrets(texts, self._asked, self._answers, self._finder)
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of all that decides which answers and pictures are hidden, and what is cut out of texts."""
+        texts, answers = self.secrets.texts, {key: sorted(own) for key, own in sorted(self._answers.items())}
+        reasons = sorted((origin.reason, key) for key, origin in texts.items() if origin.reason)
+        short = sorted(self._asked), answers, dict(self.named), dict(self.short)
+        samples, pictures = sorted(self.sample_is_shown.items()), sorted(self.questions.secret_pictures)
+        return digest([xxh3_128_hexdigest(b"\0".join(texts)), repr([reasons, short, samples]), pictures])
+
+    def newest_first(self, build: Build, model: str) -> Iterator[tuple[Pack, set[RunKey]]]:
+        """A model's packs, each with the runs that later ones replace."""
+        names = build.manifest.models[model].packs if model in build.manifest.models else ()
+        packs = [self._packs_of[build.board, build.number][model, name] for name in reversed(names)]
+        return zip(packs, accumulate((pack.runs for pack in packs), or_, initial=set()), strict=False)
+
+    def may_be_one(self, model: str, other: str) -> bool:
+        """Two models that one build holds are not one under two names."""
+        return model == other or not any(model in models and other in models for models in self._models)
+
+    def is_secret_label(self, build: Build, label: Label) -> bool:
+        """Whether its answer holds a long secret, or is a short withheld answer to the same question."""
+        said, _ = parts_of_run(label.output, label.messages)
+        version = self.questions.of(build).get(label.test)
+        short = (each for text in said for each in self.short.get(key_of(text), ()))
+        return (
+            any(map(self.secrets.within, said))
+            or self.is_pasted(label.output, "withheld")
+            or any(
+                (each.origin.board, each.origin.test) == (build.board, label.test)
+                or (version and version.identity == each.question)
+                for each in short
+            )
+        )
 
     def is_pasted(self, sample: str, *kinds: Hidden) -> bool:
         """Whether a label's or an example's answer is a piece of a secret, and no answer that is shown."""
@@ -170,7 +211,7 @@ class Survey:
             board, versions = pack.build.board, self.questions.of(pack.build)
             named = self.named.get((board, pack.model), {})
             for test, repeat, output, messages, status, done_reason in pack.rows():
-                pack.runs.append((test, repeat))
+                pack.runs.add((test, repeat))
                 if status != "ok" or done_reason:
                     shown = status if status != "ok" else f"done_reason_{done_reason}".lower()
                     pack.statuses[shown].add(test)
