@@ -92,7 +92,8 @@ def _time(iso: str) -> str:
 
 
 def _head(page: Page) -> Markup:
-    return page.part("parts.html", "feed_link", url=page.url(FEED))
+    url = page.url(FEED)
+    return page.site.once(("feed link", url), lambda: page.part("parts.html", "feed_link", url=url))
 
 
 SECTION = Section(site=_write, head=_head)

@@ -1,7 +1,7 @@
 """Every model on every test, with what the deterministic checks gave apart from what the judge gave."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import groupby, takewhile
 from operator import itemgetter
@@ -74,19 +74,12 @@ def _table(page: BuildPage) -> Markup:
 
         return data.once(("first scores", key, *chunks, last), make)
 
-    def cell(model: str, test: str, part: str) -> float | None:
-        if test in (scores := by_part[model][0]):
-            return scores[test][part]
-        return first_scores(model).get(test)
+    def cells(test: str, part: str) -> Iterator[float | None]:
+        for model, (scores, _file) in by_part.items():
+            yield scores[test][part] if test in scores else first_scores(model).get(test)
 
     rows = [
-        (
-            test.id,
-            test.category,
-            part,
-            state_of.get(test.id, "scored"),
-            *(cell(m, test.id, part) for m in models),
-        )
+        (test.id, test.category, part, state_of.get(test.id, "scored"), *cells(test.id, part))
         for test, part in in_html
     ]
     names = {
@@ -104,13 +97,9 @@ def _table(page: BuildPage) -> Markup:
         Column("part", _("Basis"), "hidden")
         if snapshot.is_measured
         else Column("part", _("Basis"), "tag", names, filter=[part for part in names if part in present]),
-        Column(
-            "state",
-            _("State"),
-            "tag" if mixed else "hidden",
-            page.site.terms["state"],
-            filter=states if mixed else (),
-        ),
+        Column("state", _("State"), "tag", page.site.terms["state"], filter=states)
+        if mixed
+        else Column("state", _("State"), "hidden", page.site.terms["state"]),
         *(
             Column(f"model:{model}", page.name_of(model), kind, link=answer[model], figure=figure)
             for model in models
@@ -132,7 +121,7 @@ def _special_tests(page: BuildPage) -> Parts:
     snapshot, special = page.build.snapshot, dict[str, tuple[str, ...]]()
     if not page.build.calibration.judges:
         return special
-    untrusted, private = tests_in(page.build, "untrusted"), page.board.privacy.of(page.build).private
+    untrusted, private = tests_in(page.build, "untrusted"), page.published.private
     hybrid = {
         name
         for name, rule in snapshot.rules.items()
@@ -158,16 +147,14 @@ def _publish(
     data: DataFolder, files: Input[list[Path]], tests: Input[Any], rules: Input[Any], special: Parts
 ) -> tuple[Scores, str]:
     score_of, by_id = data.once(("part scorer", rules.key), lambda: _part_scorer(rules.load())), tests.load()
-    found: dict[tuple[str, str], list[float | None]] = defaultdict(list)
+    found: dict[str, dict[str, list[float | None]]] = defaultdict(lambda: defaultdict(list))
     for test, effective, stored in RESULTS.read(files.load(), "test", "effective", "steps"):
         for part in special.get(test, ()):
             # The steps of a private test are not published.
-            found[test, part].append(
+            found[test][part].append(
                 effective if part == "both" else score_of(by_id[test].rule, stored)[part]
             )
-    scores: Scores = {}
-    for (test, part), repeats in found.items():
-        scores.setdefault(test, {})[part] = _mean(repeats)
+    scores = {test: {part: _mean(repeats) for part, repeats in own.items()} for test, own in found.items()}
     return scores, data.put(list(scores.items()))
 
 

@@ -38,7 +38,7 @@ def _write(page: BuildPage) -> None:
         "changelog.html",
         _("Changelog"),
         " ".join(sentences),
-        earlier=page.of(page.board, earlier),
+        earlier=page.at(earlier),
         changes=changes,
         judge_settings=_judge_settings(earlier, build),
         moves=moves_table(page, earlier, changes.models),
@@ -60,11 +60,8 @@ def _write(page: BuildPage) -> None:
 
 def _judge_settings(earlier: Build, build: Build) -> dict[str, tuple[Any, Any]]:
     old, new = (each.snapshot.settings.judge for each in (earlier, build))
-    return (
-        changed_settings(old, new)
-        if old and new and earlier.calibration.judges and build.changes.judge
-        else {}
-    )
+    has_changed = earlier.calibration.judges and build.changes.judge
+    return changed_settings(old, new) if old and new and has_changed else {}
 
 
 def _cards(
@@ -75,7 +72,7 @@ def _cards(
         (privacy.redact(change), *diffs(change, earlier.snapshot, page.build.snapshot, privacy))
         for change in batches[number - 1]
     ]
-    before = page.of(page.board, earlier)
+    before = page.at(earlier)
     pending = ranks_are_open(page.build)
     return page.render(
         "definitions.html", cards=cards, pending=pending, earlier=before, number=number, pages=len(batches)
@@ -124,11 +121,9 @@ def _test_rows(page: BuildPage, earlier: Build) -> Iterator[Row]:
     def row(test: str, kind: str, field: str | None) -> Row:
         ends = [each.snapshot.tests.get(test) for each in (earlier, build)]
         old, new = (_text(page, privacy.redact(end), field) if end and field else "" for end in ends)
-        texts = (
-            excerpts(old, new, _EXCERPT)
-            if old and new
-            else [excerpts(text, "", _EXCERPT)[0] for text in (old, new)]
-        )
+        if old and new:
+            return (test, kind, *excerpts(old, new, _EXCERPT), build.number)
+        texts = (excerpts(text, "", _EXCERPT)[0] for text in (old, new))
         return (test, kind, *texts, (build if ends[1] else earlier).number)
 
     for test, fields in changes.references.items():

@@ -29,7 +29,7 @@ def _write(page: BuildPage) -> None:
     names: dict[str, str] = {}
     for build in reversed(page.board.builds):
         for entry in build.ranking.entries:
-            names.setdefault(entry.model, page.of(page.board, build).name_of(entry.model))
+            names.setdefault(entry.model, page.at(build).name_of(entry.model))
     _compare(page.below("compare/"), names)
     _history(page.below("history/"), names)
     page.below("builds/").write(
@@ -43,7 +43,7 @@ def _write(page: BuildPage) -> None:
 def _compare(page: BuildPage, names: dict[str, str]) -> None:
     _, builds = page.words.gettext, page.board.builds
     document = {
-        "builds": [_step(page.of(page.board, build)) for build in builds],
+        "builds": [_step(page.at(build)) for build in builds],
         "look": causes_look(page),
     }
     causes = {cause for build in builds for cause in build.changes.effects}
