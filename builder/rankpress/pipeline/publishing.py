@@ -17,13 +17,16 @@ from rankpress.pipeline.up_to_date import site_cache
 from rankpress.record.build import private_tests
 from rankpress.record.history import lost_builds, open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
-from rankpress.runtime.cache import Cache
+from rankpress.runtime.cache import Cache, Stamps
 from rankpress.site.render import Boards, check_site, render_site
 from rankpress.site.site_folder import SiteFolder
 
 
 def publish(
-    cache: Cache, waiting: Callable[[], None], finished: Callable[[BuildReport], None], reuse_numbers: bool
+    cache: Cache,
+    waiting: Callable[[], None],
+    finished: Callable[[BuildReport, Stamps], None],
+    reuse_numbers: bool,
 ) -> BuildReport:
     """Nothing under builds/ or site/ is touched until the whole site has been rendered beside them.
 
@@ -48,7 +51,8 @@ def publish(
         keep_withheld()
         existing.replace_by(scratch / "site", scratch / "old site")
         notes = (*(note for draft in drafts for note in draft.notes), *model_notes(drafts))
-        finished(BuildReport(tuple(Built(each.board, each.number, False) for each in built), notes, warnings))
+        again = tuple(Built(each.board, each.number, False) for each in built)
+        finished(BuildReport(again, notes, warnings), existing.stamps)
         return BuildReport(built, (*notes, *(note for draft in drafts for note in draft.news)), warnings)
 
 

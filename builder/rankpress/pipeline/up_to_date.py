@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
+from pathlib import Path
 from time import time
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from rankpress.model.digests import hashing_files_once
 from rankpress.model.layout import BUILDS, CONFIG, CONTENT, SITE, WORK
 from rankpress.pipeline.outcomes import BuildReport
 from rankpress.record.history import is_tracked
-from rankpress.runtime.cache import Cache, tree_digest, tree_stamp
+from rankpress.runtime.cache import Cache, Stamps, tree_digest
 
 CACHE = WORK / "cache"
 # With these, mkdocs.yml can bring in files from anywhere.
@@ -19,7 +20,7 @@ _READS_OTHER_FILES = ("INHERIT", "custom_dir", "hooks", "plugins", "snippets", "
 
 
 class _Done(NamedTuple):
-    outputs: tuple[str, str]
+    outputs: dict[Path, str]
     report: BuildReport
 
 
@@ -31,7 +32,7 @@ def publish_if_changed(
     cache, started = site_cache() if reuse else Cache(), time()
     sources = _sources() if reuse else None
     last: _Done | None = cache.get(["site", sources]) if sources else None
-    if last and last.outputs == _outputs():
+    if last and last.outputs == _outputs(Stamps()):
         return last.report
 
     from rankpress.content.withheld import withheld_files
@@ -42,9 +43,9 @@ def publish_if_changed(
         site_cache().prune(inf)
         cache.put(key, True)
 
-    def finished(again: BuildReport) -> None:
+    def finished(again: BuildReport, stamps: Stamps) -> None:
         if sources and sources == _sources():  # unless somebody has edited a file meanwhile
-            cache.put(["site", sources], _Done(_outputs(), again))
+            cache.put(["site", sources], _Done(_outputs(stamps), again))
         cache.prune(started - 2)  # some file systems round times
 
     return publish(cache, waiting, finished, reuse_numbers)
@@ -55,8 +56,8 @@ def site_cache(writable: bool = True) -> Cache:
     return Cache() if CACHE.exists() and is_tracked(WORK) else Cache(CACHE.absolute(), writable)
 
 
-def _outputs() -> tuple[str, str]:
-    return tree_stamp(BUILDS), tree_stamp(SITE)
+def _outputs(stamps: Stamps) -> dict[Path, str]:
+    return {path: stamps[path] for top in (BUILDS, SITE) for path in top.glob("*")}
 
 
 def _sources() -> list[object] | None:

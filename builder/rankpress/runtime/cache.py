@@ -24,7 +24,6 @@ T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
 _SEAL_BYTES = 8
 _SPARED = "spared"
-_WORTH_A_FILE = 4096  # bytes
 
 
 @dataclass(frozen=True)
@@ -80,29 +79,22 @@ class Cache:
             with path.open("wb") as file:
                 file.writelines((_seal(path.name, data), data))
 
-    def put_file(self, path: Path, data: bytes) -> bytes | str:
-        """Gives what `get_file` needs, for an entry to hold: a small file's bytes, or else its checksum."""
-        if not (self.folder and self.writable):
-            return ""
-        if len(data) < _WORTH_A_FILE:
-            return data
-        checksum = xxh3_128_hexdigest(data)
-        with suppress(OSError):
-            _link(path, self.folder / checksum)
-        return checksum
+    def put_file(self, checksum: str, path: Path) -> None:
+        """`checksum` is the file's `file_checksum`."""
+        if self.folder and self.writable:
+            with suppress(OSError):
+                (self.folder / checksum).unlink(missing_ok=True)
+                _link(path, self.folder / checksum)
 
-    def get_file(self, kept: bytes | str, path: Path) -> bool:
+    def get_file(self, checksum: str, path: Path) -> bool:
         """Puts the file at `path`. False if there is no intact one."""
-        if isinstance(kept, bytes):
-            path.write_bytes(kept)
-            return True
         if self.folder is None:
             return False
         with suppress(OSError):
-            _link(self.folder / kept, path)
+            _link(self.folder / checksum, path)
             if self.writable:
-                os.utime(self.folder / kept)
-            if file_checksum(path) == kept:
+                os.utime(self.folder / checksum)
+            if file_checksum(path) == checksum:
                 return True
         path.unlink(missing_ok=True)
         return False
@@ -129,8 +121,6 @@ def _link(source: Path, target: Path) -> None:
     try:
         target.hardlink_to(source)
     except OSError:
-        target.unlink(missing_ok=True)
-        target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
 
 
@@ -160,20 +150,28 @@ def tree_digest(tops: Iterable[Path]) -> str:
     return hashed.hexdigest()
 
 
-def tree_stamp(top: Path) -> str:
-    """Of the names, sizes and times of the files in a folder. No edit can keep the change time."""
-    files = sorted((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in statuses(top))
-    return xxh3_128_hexdigest(repr(files).encode())
+class Stamps(dict[Path, str]):
+    """For each folder, a hash of the names, sizes and times of its files. No edit can keep the change time.
+
+    A folder is looked at once. Whoever writes to it takes its stamp out.
+    """
+
+    def __missing__(self, top: Path) -> str:
+        found = [("", top.stat())] if top.is_file() else statuses(top)
+        files = sorted((name, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for name, each in found)
+        return self.setdefault(top, xxh3_128_hexdigest(repr(files).encode()))
 
 
-def statuses(top: Path | str, below: str = "") -> Iterator[tuple[str, os.stat_result]]:
-    """Each file in a folder, by its path from there."""
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(top) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                yield from statuses(entry.path, f"{below}{entry.name}/")
-            else:
-                yield below + entry.name, entry.stat(follow_symlinks=False)
+def statuses(top: Path) -> Iterator[tuple[str, os.stat_result]]:
+    """Each file in a folder, with its path."""
+    folders = [str(top)]
+    while folders:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                else:
+                    yield entry.path, entry.stat(follow_symlinks=False)
 
 
 def _files(top: str) -> list[str]:

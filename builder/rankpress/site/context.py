@@ -307,7 +307,7 @@ class BuildPage(Page):
         return self.board_url(f"{(build or self.build).number}/{path}", **query)
 
     def data_url(self, name: str) -> str:
-        return self.board_url(f"{DATA}/") + name
+        return _relative(self.path, f"{self.board.name}/{DATA}/") + name
 
     def model_url(self, model: str) -> str:
         """Where the model's figures of this build are. Its page across the site has only the latest."""

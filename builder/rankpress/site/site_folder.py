@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rankpress.model.layout import SITE
 from rankpress.model.problems import ContentError, Place, Problem
-from rankpress.runtime.cache import Cache, statuses, tree_stamp
+from rankpress.runtime.cache import Cache, Stamps, statuses
 from rankpress.site.context import Board, Site
 
 # GitHub Pages takes 1 GB. Deploys are reported to time out from about 700 MB or 50,000 files.
@@ -32,12 +32,14 @@ class SiteFolder:
             fix = "Rename or delete it, or keep the leaderboard in a folder of its own: rankpress init DIR"
             raise ContentError(Problem(Place(str(SITE)), what, fix))
         self._cache, self.kept = cache, list[str]()
+        self.stamps = Stamps()  # of the boards' folders
         self.written: dict[str, tuple[object, Folder]] = {}  # the other boards, each with its key
 
     def keep(self, board: str, key: object) -> Folder | None:
         """If the board's folder was written under this key, and is untouched."""
         known: tuple[str, Folder] | None = self._cache.get(["folder", key])
-        if known is None or known[0] != tree_stamp(SITE / board):
+        if known is None or known[0] != self.stamps[SITE / board]:
+            self.stamps.pop(SITE / board, None)
             return None
         self.kept.append(board)
         pages_cache(self._cache, board).spare()
@@ -55,7 +57,7 @@ class SiteFolder:
         # First, since old and new data files are links to each other, and removing one counts as a change.
         shutil.rmtree(spare, ignore_errors=True)
         for name, (key, folder) in self.written.items() if self._cache.folder else ():
-            self._cache.put(["folder", key], (tree_stamp(SITE / name), folder))
+            self._cache.put(["folder", key], (self.stamps[SITE / name], folder))
 
 
 def pages_cache(cache: Cache, board: str) -> Cache:

@@ -87,8 +87,11 @@ class DataFolder(HashedFiles):
         return self._results(build, model)[1]
 
     def _results(self, build: Build, model: str) -> tuple[list[Chunk], bool]:
-        hidden = inputs.hidden_of(self.privacy.of(build), model)
-        return self.cached(_results, inputs.result_files(build, model), hidden, figure_inputs(build, model))
+        def make() -> tuple[list[Chunk], bool]:
+            files, hidden = inputs.result_files(build, model), inputs.hidden_of(self.privacy.of(build), model)
+            return self.cached(_results, files, hidden, figure_inputs(build, model))
+
+        return self.once(("results", build, model), make)
 
     def answers(self, build: Build, model: str) -> list[list[Chunk]]:
         """One list for each pack. A later pack's row replaces an earlier one of the same test and repeat."""

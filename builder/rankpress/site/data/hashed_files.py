@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from deflate import gzip_compress
 from pydantic_core import from_json, to_json
-from xxhash import xxh32_intdigest
+from xxhash import xxh3_128_hexdigest, xxh32_intdigest
 
 from rankpress.model.digests import digest_bytes
 from rankpress.runtime.cache import Cache
@@ -23,6 +23,7 @@ Row = dict[str, Any]
 _LOOKUP_BYTES = 200_000  # of a chunk, before compression
 _TABLE_ROWS = 5_000
 _NAME_LENGTH = 20
+_WORTH_A_LINK = 4096  # bytes
 
 
 class Chunk(NamedTuple):
@@ -36,7 +37,7 @@ class Chunk(NamedTuple):
 class _File(NamedTuple):
     kind: str
     size: int
-    kept: bytes | str  # for `Cache.get_file`
+    kept: bytes | str  # for the cache: the bytes of a small file, or else its checksum
 
 
 @dataclass
@@ -53,6 +54,7 @@ class HashedFiles:
         self._folder, self._cache, self._key = folder, cache, ["site data", language]
         self._known: dict[Hashable, _Work] = {}
         self._files: dict[str, _File] = {}
+        self._large: dict[str, str] = {}  # the checksums of those that did not come from the cache
         self._work = _Work()  # the value that is being made or, outside of any, the whole folder
 
     @property
@@ -98,6 +100,8 @@ class HashedFiles:
         calls = self._work.calls
         if any(work is not self._stored.get(key) for key, work in calls.items()):
             self._cache.put(self._key, calls if complete else self._stored | calls)
+        for name in self._large.keys() & {name for work in calls.values() for name in work.files}:
+            self._cache.put_file(self._large[name], self._path(name))
 
     def put_file(self, data: bytes, suffix: str, kind: str) -> str:
         return self.put_named(digest_bytes(data)[:_NAME_LENGTH] + suffix, data, kind)
@@ -105,18 +109,22 @@ class HashedFiles:
     def put_named(self, name: str, data: bytes, kind: str) -> str:
         """`name` is a path from this folder."""
         if name not in self._files:
-            path = self._new_path(name)
-            self._files[name] = _File(kind, path.write_bytes(data), self._cache.put_file(path, data))
+            kept: bytes | str = data
+            if len(data) >= _WORTH_A_LINK:
+                kept = self._large[name] = xxh3_128_hexdigest(data)
+            self._files[name] = _File(kind, self._path(name).write_bytes(data), kept)
         self._work.files[name] = self._files[name]
         return name
 
     def _restore(self, name: str, file: _File) -> bool:
         """False if the cache has lost it."""
-        if name not in self._files and self._cache.get_file(file.kept, self._new_path(name)):
+        if isinstance(file.kept, bytes):
+            self.put_named(name, file.kept, file.kind)
+        elif name not in self._files and self._cache.get_file(file.kept, self._path(name)):
             self._files[name] = file
         return name in self._files
 
-    def _new_path(self, name: str) -> Path:
+    def _path(self, name: str) -> Path:
         if not self._files:
             self._folder.mkdir(parents=True, exist_ok=True)
         if "/" not in name:

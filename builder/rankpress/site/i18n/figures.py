@@ -36,12 +36,12 @@ class WordedFigure:
             parts.append(words.gettext("lower is better"))
         return ", ".join(filter(None, parts))
 
-    @property
+    @cached_property
     def label(self) -> str:
         """For an axis or a caption."""
         return f"{self.title} ({self.detail})" if self.detail else self.title
 
-    @property
+    @cached_property
     def note(self) -> str:
         """The label, unless it is the usual score."""
         return "" if self.label == self.words.worded(SCORE.title) else self.label
@@ -67,7 +67,7 @@ class WordedFigure:
 
     def shade(self, value: float) -> int:
         """The better, the darker."""
-        worst, best = sorted(map(self.meaning.merit, self.meaning.scale or self.seen))
+        worst, best = self._merits
         share = (self.meaning.merit(value) - worst) / (best - worst) if best > worst else 1
         return min(max(int(share * _SHADES), 0), _SHADES - 1)
 
@@ -79,9 +79,8 @@ class WordedFigure:
         if value is None:
             return NONE
         figure = self.meaning
-        text = self.words.within(
-            figure.shown(value), figure.shown_scale, max(figure.digits - fewer_digits, 0)
-        )
+        digits = max(figure.digits - fewer_digits, 0)
+        text = self.words.within(figure.shown(value), figure.shown_scale, digits)
         return text.replace(self.words.group, "") if figure.relative else text
 
     def amount(self, value: float | None) -> str:
@@ -135,6 +134,10 @@ class WordedFigure:
             "digits": figure.digits,
             "dropped": self.words.group if figure.relative else "",
         }
+
+    @cached_property
+    def _merits(self) -> list[float]:
+        return sorted(map(self.meaning.merit, self.meaning.scale or self.seen))
 
     @property
     def _own_scale(self) -> Interval | None:

@@ -111,11 +111,13 @@ def joined_table(
     build, data, keys = page.build, page.board.data, [column.key for column in columns]
     chunks = coverage_chunks(page) if model is None else data.results(build, model)
     total = len(build.snapshot.tests) if model is None else build.ranking.profiles[model].runs
-    first = data.first_rows(chunks, first_page_rows(page))
-    first = first if model is None else with_rationales(page, model, first)
-    ids = tuple(dict.fromkeys(row["test"] for row in first))
-    tests, coverage = data.rows_on(data.tests(build), ids, "id"), data.rows_on(coverage_chunks(page), ids)
-    rows = [list(map((tests[row["test"]] | coverage[row["test"]] | row).get, keys)) for row in first]
+    rows = []
+    if count := first_page_rows(page):
+        first = data.first_rows(chunks, count)
+        first = first if model is None else with_rationales(page, model, first)
+        ids = tuple(dict.fromkeys(row["test"] for row in first))
+        tests, states = data.rows_on(data.tests(build), ids, "id"), data.rows_on(coverage_chunks(page), ids)
+        rows = [list(map((tests[row["test"]] | states[row["test"]] | row).get, keys)) for row in first]
     source = Source("tables/joined", {"index": index_url(page), "model": model, "keys": keys}, total)
     return table(page, name, caption, columns, rows, source, {} if model is None else {"model": model})
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -52,25 +53,40 @@ def _count(
 
 
 class _Against(NamedTuple):
-    model: str
-    difference: float
-    wins: int
-    losses: int
-    separable: bool
+    """Worded, for a row of the table."""
+
+    name: str
+    in_url: str
+    difference: str
+    wins: str
+    losses: str
+    result: str  # ahead, behind or tied
+
+
+def _neighbours(page: BuildPage) -> dict[str, list[_Against]]:
+    ranking, figure, number = page.build.ranking, page.figure, page.words.number
+    named = {entry.model: (page.name_of(entry.model), quote(entry.model)) for entry in ranking.entries}
+
+    def against(model: str, difference: float, wins: int, losses: int, separable: bool) -> _Against:
+        is_ahead = difference * figure.meaning.sign > 0
+        result = "tied" if not separable else "ahead" if is_ahead else "behind"
+        return _Against(*named[model], figure.change(difference), number(wins), number(losses), result)
+
+    found = defaultdict(list)
+    for pair in ranking.pairs:
+        if ranking.positions[pair.second] - ranking.positions[pair.first] <= NEIGHBOURS:
+            found[pair.first].append(
+                against(pair.second, pair.difference, pair.wins, pair.losses, pair.separable)
+            )
+            found[pair.second].append(
+                against(pair.first, -pair.difference, pair.losses, pair.wins, pair.separable)
+            )
+    return found
 
 
 def _write_all(page: BuildPage) -> None:
     build = page.build
-    ranking = build.ranking
-    against: dict[str, list[_Against]] = defaultdict(list)
-    for pair in ranking.pairs:
-        if ranking.positions[pair.second] - ranking.positions[pair.first] <= NEIGHBOURS:
-            against[pair.first].append(
-                _Against(pair.second, pair.difference, pair.wins, pair.losses, pair.separable)
-            )
-            against[pair.second].append(
-                _Against(pair.first, -pair.difference, pair.losses, pair.wins, pair.separable)
-            )
+    ranking, against = build.ranking, _neighbours(page)
     categories: dict[str, dict[str, Entry]] = defaultdict(dict)
     for category, entries in ranking.categories.items():
         for entry in entries:
