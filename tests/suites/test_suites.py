@@ -5,6 +5,7 @@ import shutil
 import pytest
 from pytest import approx
 
+from rankpress.changelog.stored_scores import evidence_of
 from tests.suites.boards import board, right_on, suite, sums, two_boards
 from tests.support import ROOT
 
@@ -216,3 +217,15 @@ def test_a_suite_can_rest_on_a_build_in_format_1(site):
     assert len(overall) > 1
     assert overall == approx({model: (score + 0.5) / 2 for model, score in scores.items()})
     assert "all 1: intact, same scores." in site.run("verify").out
+
+
+def test_a_suite_does_not_read_the_results_of_its_boards_again(site, monkeypatch):
+    monkeypatch.delattr("rankpress.suites.overall.evidence_of")
+    two_boards(site)
+    site.record()
+    board(site, "outside", 3, {"a": 1})
+    site.record()
+    suite(site, {"maths": 1, "code": 1})
+    site.record()
+    monkeypatch.setattr("rankpress.suites.overall.evidence_of", evidence_of, raising=False)
+    assert "all 2: intact, same scores" in site.run("verify").out

@@ -14,6 +14,7 @@ from rankpress.model.problems import ContentError, Problem, Source, stop_at
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Votes
+from rankpress.ranking.evidence import Evidence
 from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration, calibrate, with_runs
 from rankpress.ranking.standings import rank
@@ -55,6 +56,7 @@ class Evaluation:
     models: dict[str, Scored]
     ranking: Ranking
     coverage: list[Covered]
+    evidence: Evidence  # on the ranked models
     calibration: Calibration
     voting: Voting
     verdicts: list[Verdict]  # on labelled answers and on pairs
@@ -78,10 +80,11 @@ def evaluate(
     unchanged = unchanged_tests(history[-1], snapshot, untrusted) if history and cache.folder else frozenset()
     models = _score_models(inputs, history, Worker(snapshot, verdicts, untrusted, store, unchanged), cache)
     voting = voting_of(snapshot, inputs.votes, inputs.runs, verdicts)
-    ranking, coverage = rank(snapshot, {m: each.tally for m, each in models.items()}, untrusted, voting.poll)
+    tallies = {model: scored.tally for model, scored in models.items()}
+    ranking, coverage, evidence = rank(snapshot, tallies, untrusted, voting.poll)
     calibration = with_runs(calibration, [answer for scored in models.values() for answer in scored.judged])
     kept = [verdicts[key] for key in sorted(used | voting.verdicts.keys())]
-    return Evaluation(snapshot, models, ranking, coverage, calibration, voting, kept, verdicts)
+    return Evaluation(snapshot, models, ranking, coverage, evidence, calibration, voting, kept, verdicts)
 
 
 def _earlier(history: Sequence[Build], model: str) -> Iterator[ModelFiles]:

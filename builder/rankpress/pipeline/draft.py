@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rankpress.changelog.attribution import attribute
+from rankpress.content.suite_files import suite_names
 from rankpress.evaluation.evaluator import Evaluation, evaluate
 from rankpress.evaluation.freezing import freeze_board
 from rankpress.evaluation.reuse import engine_versions
@@ -25,6 +26,7 @@ from rankpress.record.writing import Contents, write_build
 from rankpress.runtime.cache import Cache, statuses, tree_digest
 from rankpress.runtime.processes import side_by_side
 from rankpress.runtime.progress import tracked
+from rankpress.suites.overall import evidence_key
 
 _INPUTS = "settings", "tests", "rules", "rubrics", "prompts", "labels"
 _MANY_BOARDS = 4
@@ -112,6 +114,9 @@ def _draft_board(board: str, history: list[Build], scratch: Path, cache: Cache) 
     build = None
     if not (history and _unchanged(history[-1], now)):
         build = write_build(board, history, _contents(history, now), store, scratch / "build")
+        build.poll = now.voting.poll  # its votes are arrays already
+        if suite_names():
+            cache.put(evidence_key(build), now.evidence)
     pending = len({key for scored in now.models.values() for key in scored.pending} | now.voting.pending)
     latest = build or history[-1]
     notes = [*inputs.notes, *_stale_notes(board, now), *advice(latest)]

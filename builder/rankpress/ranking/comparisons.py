@@ -27,7 +27,7 @@ class Standings:
     """
 
     def __init__(self, evidence: Evidence, figure: Figure = SCORE) -> None:
-        self._evidence, self._figure = evidence, figure
+        self.evidence, self._figure = evidence, figure
         self._tie = TIE * np.abs(evidence.scores).max(initial=1)
         self._ranks = 1 + (evidence.scores > evidence.scores[:, None] + self._tie).sum(axis=1)
         keys = list(zip(self._ranks.tolist(), evidence.models, strict=True))
@@ -43,7 +43,7 @@ class Standings:
         p = np.ones((count, count))
         if count > 1 and self._compared:
             higher, lower = np.triu_indices(count, 1)
-            p[higher, lower] = p[lower, higher] = self._evidence.p(self._rows[higher], self._rows[lower])
+            p[higher, lower] = p[lower, higher] = self.evidence.p(self._rows[higher], self._rows[lower])
             others = ~np.eye(count, dtype=bool)
             p[others] = holm(p[others].reshape(count, -1)).ravel()
         return p
@@ -52,7 +52,7 @@ class Standings:
     def places(self) -> dict[str, Place]:
         best = (1 + np.tril(self._apart).sum(axis=1)).tolist()
         worst = (len(self.order) - np.triu(self._apart).sum(axis=1)).tolist()
-        intervals = self._evidence.intervals(self._figure)
+        intervals = self.evidence.intervals(self._figure)
         return {
             model: Place(int(self._ranks[row]), span if self._compared else None, intervals[model])
             for model, row, span in zip(self.order, self._rows, zip(best, worst, strict=True), strict=True)
@@ -68,10 +68,10 @@ class Standings:
     @cached_property
     def pairs(self) -> tuple[Pair, ...]:
         """For `Ranking.pairs`, which counts wins and losses by test."""
-        if not (self._compared and self._evidence.by_test):
+        if not (self._compared and self.evidence.by_test):
             return ()
-        by_test, pairs = np.hstack(self._evidence.by_test)[self._rows], []
-        values = list(map(self._figure.from_merit, self._evidence.scores[self._rows].tolist()))
+        by_test, pairs = np.hstack(self.evidence.by_test)[self._rows], []
+        values = list(map(self._figure.from_merit, self.evidence.scores[self._rows].tolist()))
         for higher, model in enumerate(self.order):
             below = list(takewhile(partial(is_kept, higher), range(higher + 1, len(values))))
             gaps = by_test[higher] - by_test[below]

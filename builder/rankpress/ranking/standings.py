@@ -8,7 +8,7 @@ import numpy as np
 
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.comparisons import Standings
-from rankpress.ranking.evidence import Reading, gather
+from rankpress.ranking.evidence import Evidence, Reading, gather
 from rankpress.ranking.figures import EFFECTIVE, Covered, Entry, Interval, Profile, Ranking, TestState
 from rankpress.ranking.graders.rule_fit import scale_of, strict_rules
 from rankpress.ranking.metrics import metric, named_metrics
@@ -26,7 +26,7 @@ class _Table(NamedTuple):
 
 def rank(
     snapshot: Snapshot, tallies: Mapping[str, Tally], untrusted: Collection[str], poll: Poll
-) -> tuple[Ranking, list[Covered]]:
+) -> tuple[Ranking, list[Covered], Evidence]:
     settings, ballot = snapshot.settings, poll.ballot
     quorum = quorum_of(snapshot, tallies)
     states = states_of(snapshot, quorum, untrusted)
@@ -64,7 +64,8 @@ def rank(
         opinion_scale=scale,
         strict_rules=strict_rules({model: tally.rejections for model, tally in tallies.items()}),
     )
-    return ranking, coverage_of(snapshot, [tallies[entry.model] for entry in board.entries], states, quorum)
+    best_first = [tallies[entry.model] for entry in board.entries]
+    return ranking, coverage_of(snapshot, best_first, states, quorum), board.standings.evidence
 
 
 def _by_category(snapshot: Snapshot, positions: Iterable[int]) -> dict[str, list[int]]:

@@ -122,10 +122,15 @@ def rank_suite(suite: Suite, boards: Boards, cache: Cache) -> Ranking:
     )
 
 
+def evidence_key(build: Build) -> list[str]:
+    """A new build leaves its evidence in the cache, so that no suite has to read its results again."""
+    return ["evidence", manifest_digest(build)]
+
+
 def _evidence(suite: Suite, build: Build, cache: Cache) -> Evidence:
     """Of one board, with the models under their main ids."""
     board, kept = build.board, cache.part(f"scores-{build.board}")  # spared while the board is unchanged
-    found = kept.once(["evidence", manifest_digest(build)], lambda: evidence_of(build))
+    found = kept.once(evidence_key(build), lambda: evidence_of(build))
     main_ids = {own[board]: model for model, own in suite.aliases.items() if board in own}
     models = [main_ids.get(model, model) for model in found.models]
     # The published scores decide the order. A build of an older revision may have averaged otherwise.
