@@ -90,7 +90,7 @@ class WordedFigure:
     def interval(self, ends: Interval | None) -> str:
         if not ends:
             return NONE
-        low, high = (self.value(end, 1) for end in ends)
+        low, high = self.value(ends[0], 1), self.value(ends[1], 1)
         if self.meaning.shown(ends[0]) < 0:  # a dash would read as a second minus
             return self.words.gettext("{low} to {high}", low=low, high=high)
         return f"{low}–{high}"

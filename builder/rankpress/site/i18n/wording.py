@@ -78,7 +78,7 @@ class Wording:
         """No value is rounded to an end of its scale."""
         if scale and scale[0] + 1e-9 < value < scale[1] - 1e-9:
             value = min(max(value, scale[0] + 10.0**-digits), scale[1] - 10.0**-digits)
-        return self.number(value, digits)
+        return _number(value, digits, self.decimal, self.group)
 
     def as_written(self, value: float) -> str:
         """A setting, with the digits that it was written with."""

@@ -30,6 +30,11 @@ def rank_cell(entry: Entry, ranked: int) -> Markup:
     return _rank_cell(entry.rank, entry.rank_range, ranked)
 
 
+def ranks(span: tuple[int, int] | None) -> str:
+    """A rank range, as in 3–7."""
+    return "" if not span else f"{span[0]}–{span[1]}" if span[1] > span[0] else str(span[0])
+
+
 @lru_cache(_REMEMBERED)
 def _rank_cell(rank: int | None, span: tuple[int, int] | None, ranked: int) -> Markup:
     content = f"<b>{rank}</b>" if rank else NONE
@@ -37,7 +42,7 @@ def _rank_cell(rank: int | None, span: tuple[int, int] | None, ranked: int) -> M
         best, worst = span
         style = f"left:{along((best - 1) / ranked)};width:{along((worst - best + 1) / ranked)}"
         content = (
-            f'<b>{rank}</b><span class="rp-range"><small>{best}{f"–{worst}" if worst > best else ""}</small>'
+            f'<b>{rank}</b><span class="rp-range"><small>{ranks(span)}</small>'
             f'<span class="rp-track" aria-hidden="true"><i style="{style}"></i></span></span>'
         )
     return Markup(f'<td class="rp-rank"{sort_value(rank)}>{content}</td>')
@@ -121,5 +126,5 @@ def cell_filters(words: Wording) -> Mapping[str, Callable[..., object]]:
             parts.append(f"<small>{escape(byline)}</small>")
         return Markup(f'<th scope="row" class="rp-model"><div>{"".join(parts)}</div></th>')
 
-    filters = along, sort_value, rank_cell, model_cell, for_bars, score_bar, figure_cells
+    filters = along, sort_value, ranks, rank_cell, model_cell, for_bars, score_bar, figure_cells
     return {each.__name__: each for each in filters}

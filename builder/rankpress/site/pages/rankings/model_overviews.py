@@ -32,6 +32,7 @@ class _Listed(NamedTuple):
     heading: Markup
     details: Markup
     labels: Markup
+    models_url: str  # empty for a suite, which has no pages for models
 
 
 class _Place(NamedTuple):
@@ -99,7 +100,9 @@ def _listed(page: BuildPage) -> _Listed:
     parts = (
         page.part("model_cells.html", name) for name in ("build_heading", "build_details", "caveat_labels")
     )
-    return _Listed(page, ranked, for_bars(page.figure, entries), *parts)
+    heading, details, labels = parts
+    models_url = "" if page.build.is_suite else page.build_url("models/")
+    return _Listed(page, ranked, for_bars(page.figure, entries), heading, details, labels, models_url)
 
 
 def _places(site: Site, board: Board) -> list[_Place]:
@@ -136,6 +139,7 @@ def _write(page: Page, model: str, overview: _Overview) -> None:
         facts=facts_of(site, model),
         places=overview.places,
         units=lambda board, build: Units.between(board.builds, board.builds[build.number - 2], build),
+        trends=any(place.scores[1:] for place in overview.places),
         trend=_trend,
         strong=strong,
         weak=weak,
