@@ -2,6 +2,7 @@
 
 import pytest
 
+import rankpress
 from rankpress.content.references import result_of
 
 SOLUTION = "She has 9 * 2 = 18 eggs.\n#### 18"
@@ -43,3 +44,4 @@ def test_only_rules_that_compare_final_answers_drop_the_working(site, rule, righ
     )
     site.record()
     assert {model: entry["effective"] for model, entry in site.ranking().items()} == {"a": 1, "b": 0}
+    assert [rankpress.score(rule, output, expected=SOLUTION).content for output in (right, "9")] == [1, 0]

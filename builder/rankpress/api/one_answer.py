@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rankpress.content.definitions import read_definition, ready_paths
+from rankpress.content.references import references_of
 from rankpress.content.run_fields import COLUMNS, run_fields
 from rankpress.content.tests import read_test
 from rankpress.model.problems import ContentError, Problem, Source, suggest
@@ -62,6 +63,7 @@ def score(
         written = rule if isinstance(rule, str) else json.dumps(rule, default=str).encode()
         # With a folder, its files may have changed since the last call.
         compiled = _kept(written, language) if folder is None else _compiled(written, language, Path(folder))
+        test = test._replace(expected=references_of(test, {check.type for check in compiled.checks}))
         for check in compiled.checks:
             check.admit(test, language)
         result = compiled.score(answered, test)

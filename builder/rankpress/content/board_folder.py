@@ -124,6 +124,7 @@ def read_board(
     problems += () if unsure else facet_problems(settings, source, tests)
     rules = read_definitions(folder / "rules", Definition, problems)
     checks = tests.checks(rules)
+    types = {rule: {str(check.get("type")) for check in of_rule} for rule, of_rule in checks.items()}
     runs: dict[str, Spool] = {}
     of_runs: list[Problem] = []
     with collecting(problems):
@@ -138,12 +139,11 @@ def read_board(
     if has_no_rules and tests.left_out < tests.valid.keys():
         tests.valid.update((test, tests.valid[test]._replace(left_out=True)) for test in tests.left_out)
     if _began_in_format_1(name):
-        types = {str(check.get("type")) for of_rule in checks.values() for check in of_rule}
-        problems += _unasked_columns(settings.columns, tests, runs, types)
+        problems += _unasked_columns(settings.columns, tests, runs, set().union(*types.values()))
     private = {name for name, test in tests.valid.items() if test.private}
     problems += unheeded_marks(runs.values(), tests.valid.keys() - private)
-    problems += settle_lists(tests, checks, recorded, settings.columns.tests.get("expected", "expected"))
-    reduce_to_results(tests, checks)
+    problems += settle_lists(tests, types, recorded, settings.columns.tests.get("expected", "expected"))
+    reduce_to_results(tests, types)
     problems += contradictions(files_of(runs.values()), tests.valid)
     votes = read_votes(folder / "votes", settings, () if unsure else tests.sources, private, problems)
     if votes.votes:  # a model may be known from votes alone

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from rankpress.content.decoding.cells import listed_items
 from rankpress.content.tests import Tests
 from rankpress.model.board import Test
 from rankpress.model.problems import Problem
+
+CheckTypes = Mapping[str | None, set[str]]  # by rule
 
 # These compare an answer with one reference at a time, so they would take such a cell for one text.
 _COMPARING = frozenset(("answer", "text", "number", "choice", "math", "overlap"))
@@ -45,16 +46,12 @@ def doubtful_lists(cells: Mapping[str, str], others: Collection[str]) -> dict[st
 
 
 def settle_lists(
-    tests: Tests,
-    checks: Mapping[str | None, Sequence[Mapping[str, Any]]],
-    recorded: Callable[[], Mapping[str, Test]],
-    column: str,
+    tests: Tests, checks: CheckTypes, recorded: Callable[[], Mapping[str, Test]], column: str
 ) -> Iterator[Problem]:
     """Reads such cells as the latest build, which has the `recorded` tests, did. Else the owner must say."""
-    comparing = {rule for rule in checks if any(str(each.get("type")) in _COMPARING for each in checks[rule])}
     by_file: dict[str, dict[str, str]] = defaultdict(dict)
     for test in tests.valid.values() if tests.listed else ():
-        if test.rule in comparing and test.expected and test.id in tests.sources:
+        if _COMPARING & checks[test.rule] and test.expected and test.id in tests.sources:
             by_file[tests.sources[test.id].file][test.id] = test.expected[0]
     for cells in by_file.values():
         lists = {name: cells.pop(name) for name in tests.listed.intersection(cells)}
@@ -87,15 +84,17 @@ def _was_split(old: Test | None, cell: str) -> bool | None:
     return False if listed_items(old.expected[0]) else None
 
 
-def reduce_to_results(tests: Tests, checks: Mapping[str | None, Sequence[Mapping[str, Any]]]) -> None:
-    """Only under rules that compare final answers. Other rules need the whole reference."""
-    types = {rule: {str(check.get("type")) for check in of_rule} for rule, of_rule in checks.items()}
-    rules = {rule for rule, used in types.items() if used & _READ_A_RESULT and not used & _READ_ALL}
+def reduce_to_results(tests: Tests, checks: CheckTypes) -> None:
     for test in tests.valid.values():
-        if test.rule in rules and not test.expected_all:
-            results = tuple(result_of(text, test.prompt) or text for text in test.expected)
-            if results != test.expected:
-                tests.set_expected(test.id, results)
+        if (results := references_of(test, checks[test.rule])) != test.expected:
+            tests.set_expected(test.id, results)
+
+
+def references_of(test: Test, checks: Collection[str]) -> tuple[str, ...]:
+    """For a rule with these types of checks. Only one that compares final answers drops the working."""
+    if test.expected_all or _READ_A_RESULT.isdisjoint(checks) or not _READ_ALL.isdisjoint(checks):
+        return test.expected
+    return tuple(result_of(text, test.prompt) or text for text in test.expected)
 
 
 def result_of(reference: str, prompt: str) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -59,18 +59,14 @@ def _shared_date(first: str | None, own: str | None) -> str | None:
     return own if later else first or own
 
 
-def _survey(files: Sequence[Path]) -> Callable[[Path], str | None]:
-    @cache
-    def model_in(folder: Path) -> str | None:
-        """If the files that are imported from this folder name only one."""
-        models = set()
-        for path in (path for path in files if path.parent == folder):
-            with suppress(NotALogError):
-                models.add(logs.first_record(path).get("model"))
-        models.discard(None)
-        return models.pop() if len(models) == 1 else None
-
-    return model_in
+def _model_in(files: Sequence[Path], folder: Path) -> str | None:
+    """If the files that are imported from this folder name only one."""
+    models = set()
+    for path in (path for path in files if path.parent == folder):
+        with suppress(NotALogError):
+            models.add(logs.first_record(path).get("model"))
+    models.discard(None)
+    return models.pop() if len(models) == 1 else None
 
 
 def _requests(path: Path) -> Iterator[dict[str, Any]]:
@@ -111,5 +107,5 @@ IMPORTER = Importer(
     "Name a file with the JSON that /api/generate or /api/chat returned, or a folder of them.",
     (".json", ".jsonl", ".ndjson"),
     read,
-    _survey,
+    survey=lambda files: cache(partial(_model_in, files)),
 )
