@@ -30,3 +30,7 @@ def test_a_column_that_means_something_else_can_be_left_unread(board, theirs, ou
     [problem] = board(files).problems
     assert f"set {ours}: none under columns.runs" in problem.fix
     assert board(files | {"board.yml": f"title: B\ncolumns: {{runs: {{{ours}: none}}}}"}).problems == []
+
+
+def test_ok_in_full_width_letters_is_no_failure(board):
+    assert [run.status for run in board(with_run(status="ＯＫ")).runs["m"].load()] == ["ok"]

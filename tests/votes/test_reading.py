@@ -164,3 +164,8 @@ def test_arena_conversations_keep_each_votes_own_answers(site):
 def test_other_layouts(site, text, options):
     started(site, site.write("v.csv", text), *(word for option in options for word in ("--column", option)))
     assert scores(site) == pytest.approx({"x": 1060.206, "y": 939.794}, abs=1e-3)
+
+
+def test_the_fix_for_a_length_with_a_comma_is_a_whole_number(site):
+    vote_board(site, 'model_a,model_b,winner,length_a\nx,y,tie,"1,200"\n', "v.csv")
+    assert "Write the number of characters, such as 1200." in site.run("check", code=1).err

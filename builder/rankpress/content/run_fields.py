@@ -1,6 +1,7 @@
 """One row of runs, checked and converted. Without pydantic, because this runs a million times."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -92,11 +93,12 @@ def run_fields(row: dict[str, Any], source: Source) -> tuple[str, Run]:
         fields["messages"] = chat_text(messages)
     if fields.keys().isdisjoint(_IMPLYING):
         return model, Run(**fields)
-    failure, code, timeout, finish_reason, cut, nested = (fields.pop(name, None) for name in _IMPLYING)
-    fields["done_reason"] = cut or fields.get("done_reason") or finish_reason or nested
-    run, failure = Run(**fields), timeout or failure or code
-    is_failed = failure and run.status == "ok" and not _was_graded(run, row.get("error"))
-    return model, run._replace(status=failure) if is_failed else run
+    of_error, of_code, of_timeout, reason, truncated, nested = (fields.pop(name, None) for name in _IMPLYING)
+    fields["done_reason"] = truncated or fields.get("done_reason") or reason or nested
+    run, failure = Run(**fields), of_timeout or of_error or of_code
+    if failure and run.status == "ok" and not _was_graded(run, row.get("error")):
+        return model, run._replace(status=failure)
+    return model, run
 
 
 def _was_graded(run: Run, error: Any) -> bool:
@@ -179,8 +181,9 @@ def read_count(value: Any) -> int:
 
 @lru_cache(maxsize=256, typed=True)
 def _word(value: Any) -> str:
+    text = unicodedata.normalize("NFKC", _text(value))  # ok in full-width letters is no failure
     # Google's client prints its finish reasons as FinishReason.STOP.
-    word = re.sub(r"[\s.-]+", "_", _text(value).strip().removeprefix("FinishReason."))
+    word = re.sub(r"[\s.-]+", "_", text.strip().removeprefix("FinishReason."))
     if not re.fullmatch(r"\w{1,60}", word) or value in NOTHING or word.lower() in NOTHING:
         raise ValueError
     return word

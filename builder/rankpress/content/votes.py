@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.decoding.cells import FixableError, is_set, name_text, read_number
+from rankpress.content.decoding.cells import FixableError, is_set, name_text
 from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.run_fields import MAX_MODEL_CHARS, NOTHING, read_count
@@ -215,12 +215,10 @@ def _share(text: str) -> float:
     return abs(share)  # -0.0 would hash differently
 
 
-@lru_cache(maxsize=16_384)
 def _length(text: str) -> int:
-    length = read_number(text)
-    if not (0 <= length < 1e9 and length.is_integer()) or text.endswith(".000"):  # 1.000 may be a thousand
+    if (length := read_count(text)) >= 1e9:
         raise ValueError
-    return int(length)
+    return length
 
 
 def _kind(text: str) -> str:
