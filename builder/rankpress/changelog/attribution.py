@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
-from rankpress.changelog.method_diff import Blame, Method, differences
+from rankpress.changelog.method_diff import Blame, Differences, Method
 from rankpress.changelog.vote_causes import follow_votes, vote_change
 from rankpress.changelog.walk import Trail, Walk
 from rankpress.evaluation.evaluator import Evaluation
@@ -38,7 +38,7 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
     new = Method(now.snapshot, new_quorum, now.calibration, versions, REVISION, judges[1])
     before = {entry.model: entry.score for entry in previous.ranking.entries}
     staying = sorted(now.models.keys() & before.keys())
-    found = differences(old, new, staying)
+    found = Differences(old, new, staying)
     walk = Walk(previous, old, new, found, now.available)
     followed = tracked(staying, "Finding the causes of changes")
     trails = {model: walk.model(model, before[model], now.models[model]) for model in followed}
@@ -48,7 +48,6 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
         follow_votes(previous.poll, now.voting.poll, changes, trails)
 
     effects = _effects(trails, lambda blame: blame.cause)
-    by_definition = _effects(trails, lambda blame: blame.definition)
     causes = {
         model: {cause: effect.points.get(model, 0) for cause, effect in effects.items()} for model in staying
     }
@@ -57,10 +56,7 @@ def attribute(previous: Build, now: Evaluation, versions: Mapping[str, str]) -> 
     update = {
         "models": model_changes(previous.ranking, now.ranking, causes),
         "effects": {cause: effects[cause] for cause in CAUSES if cause in effects},
-        "definitions": tuple(
-            change.model_copy(update={"effect": by_definition.get(place, Effect())})
-            for place, change in enumerate(found.changes.definitions)
-        ),
+        "definitions": tuple(found.definitions(_effects(trails, lambda blame: blame.definition))),
         "models_added": tuple(sorted(now.models.keys() - before.keys())),
         "models_removed": tuple(sorted(before.keys() - now.models.keys())),
         "superseded": _newly_superseded(previous, now),

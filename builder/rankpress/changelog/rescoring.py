@@ -1,9 +1,8 @@
 """The previous build's answers, scored by each of the methods that lie between it and the new build."""
 
 from collections import ChainMap
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,6 @@ import numpy as np
 from rankpress.changelog.method_diff import Method, takes_reference
 from rankpress.model.board import Run, Test
 from rankpress.model.changes import Cause
-from rankpress.model.judging import Verdict
 from rankpress.model.snapshot import Snapshot
 from rankpress.ranking.metrics.metric_types import Answers, Metric
 from rankpress.ranking.metrics.over_repeats import mean_score
@@ -45,20 +43,31 @@ def eligible_in(snapshot: Snapshot, untrusted: Collection[str]) -> Mask:
     return np.array([snapshot.can_count(t) and t.id not in untrusted for t in snapshot.in_order], dtype=bool)
 
 
-@dataclass
 class Stage:
     """The method once `cause` and the causes before it are applied, for the tests that it touches."""
 
-    cause: Cause
-    tests: Collection[str]
-    old: Method
-    new: Method
-    old_verdicts: Mapping[str, Verdict]
-    new_verdicts: Mapping[str, Verdict]
+    def __init__(
+        self, cause: Cause, tests: Collection[str], old: Method, new: Method, verdicts: Sequence[Any]
+    ) -> None:
+        """`verdicts` are the old build's and the new one's, each by its key."""
+        # A board's first judge comes in with the rule that needs it.
+        judging = new if cause == "judge" or not old.calibration.judges else old
+        snapshot = old.snapshot
+        if cause != "engine":
+            snapshot = _between(cause, tests, old.snapshot, new.snapshot, judging.snapshot)
+        untrusted = judging.calibration.untrusted_tests(snapshot)
+        self._eligible = eligible_in(snapshot, untrusted)
+        self._scorer = Scorer(snapshot, untrusted=untrusted)
+        # A view that may still be empty: the old verdicts are read model by model.
+        self._scorer.lookup.verdicts = ChainMap(*(verdicts[::-1] if judging is new else verdicts))
+        # This stage would judge them by a rubric that neither build uses.
+        self._without_rubric = {
+            test.id for test in snapshot.in_order if {*rubrics_of(snapshot, test)} - snapshot.rubrics.keys()
+        }
 
     def score(self, runs: Sequence[Run], tests: Sequence[str], metric: Metric) -> tuple[Scores, Mask]:
         """The scores on `tests`, and which of them are unknown: a verdict is missing, or the rule crashes."""
-        snapshot, wanted = self._snapshot, set(tests)
+        snapshot, wanted = self._scorer.snapshot, set(tests)
         unknown = wanted & self._without_rubric
         scored, results = [], []
         for run in runs:
@@ -77,56 +86,26 @@ class Stage:
         positions = np.array([snapshot.positions[test] for test in tests], dtype=np.intp)
         return scores.at(positions), np.array([test in unknown for test in tests], dtype=bool)
 
-    @cached_property
-    def _judging(self) -> Method:
-        """Whose judge it is. A board's first judge comes in with the rule that needs it."""
-        return self.new if self.cause == "judge" or not self.old.calibration.judges else self.old
 
-    @cached_property
-    def _snapshot(self) -> Snapshot:
-        before, after, judging = self.old.snapshot, self.new.snapshot, self._judging.snapshot
-        if self.cause == "engine":
-            return before
-        earlier = before.rules if self.cause == "coverage" else {}
-        return replace(
-            after,
-            settings=after.settings.model_copy(update={"judge": judging.settings.judge}),
-            tests={name: self._test(before.tests[name], after.tests[name]) for name in self.tests},
-            rules={name: earlier.get(name, rule) for name, rule in after.rules.items()},
-            rubrics={**after.rubrics, **judging.rubrics},
-            prompts={**after.prompts, **judging.prompts},
-            labels=judging.labels,
-        )
-
-    def _test(self, old: Test, new: Test) -> Test:
-        if self.cause == "judge":
+def _between(
+    cause: Cause, tests: Collection[str], before: Snapshot, after: Snapshot, judging: Snapshot
+) -> Snapshot:
+    def version(old: Test, new: Test) -> Test:
+        if cause == "judge":
             return new
-        judged_throughout = self.old.snapshot.judged(old) and self.new.snapshot.judged(new)
-        judging = {
-            name: getattr(old if judged_throughout else new, name)
-            for name in ("rubric", "critical", "category")
-        }
-        if self.cause != "reference" and takes_reference(self.new.snapshot, new, old):
-            return old._replace(**judging, rule=new.rule, left_out=new.left_out)
-        return new._replace(**judging)
+        source = old if before.judged(old) and after.judged(new) else new
+        for_judge = {name: getattr(source, name) for name in ("rubric", "critical", "category")}
+        if cause != "reference" and takes_reference(after, new, old):
+            return old._replace(**for_judge, rule=new.rule, left_out=new.left_out)
+        return new._replace(**for_judge)
 
-    @cached_property
-    def _untrusted(self) -> frozenset[str]:
-        return self._judging.calibration.untrusted_tests(self._snapshot)
-
-    @cached_property
-    def _eligible(self) -> Mask:
-        return eligible_in(self._snapshot, self._untrusted)
-
-    @cached_property
-    def _without_rubric(self) -> set[str]:
-        """The tests that this stage would judge by a rubric that neither build uses."""
-        snapshot = self._snapshot
-        return {t.id for t in snapshot.in_order if not snapshot.rubrics.keys() >= {*rubrics_of(snapshot, t)}}
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        sources: list[Any] = [self.old_verdicts, self.new_verdicts]
-        if self._judging is self.new:
-            sources.reverse()
-        return Scorer(self._snapshot, ChainMap(*sources), self._untrusted)
+    earlier = before.rules if cause == "coverage" else {}
+    return replace(
+        after,
+        settings=after.settings.model_copy(update={"judge": judging.settings.judge}),
+        tests={name: version(before.tests[name], after.tests[name]) for name in tests},
+        rules={name: earlier.get(name, rule) for name, rule in after.rules.items()},
+        rubrics={**after.rubrics, **judging.rubrics},
+        prompts={**after.prompts, **judging.prompts},
+        labels=judging.labels,
+    )

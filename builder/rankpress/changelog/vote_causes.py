@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from rankpress.changelog.method_diff import Blame
+from rankpress.changelog.method_diff import Blame, asks_anew
 from rankpress.changelog.walk import Trail
 from rankpress.model.changes import Cause, Changes, VoteChange
 from rankpress.model.votes import Vote, Votes, surplus
@@ -121,14 +121,13 @@ def _steps(old: Poll, new: Poll, changes: Changes) -> Iterator[tuple[Cause, Poll
 
 def _blame(test: str, was: Vote | None, now: Vote | None, changes: Changes) -> Cause:
     """Why the judge's vote on a pair has come, gone or changed."""
-    asks_anew = bool(changes.judge.keys() & {"model", "settings", "prompt"})
     if not (was and now):
         if "baseline" in changes.settings:
             return "method"
-        return "judge" if asks_anew else "votes"
+        return "judge" if asks_anew(changes) else "votes"
     if was.answers_hash != now.answers_hash or "failed" in (was.remark, now.remark):
         # Nobody has the new judge's verdict on the old answers.
-        return "mixed" if asks_anew and was.remark != "failed" != now.remark else "answers"
+        return "mixed" if asks_anew(changes) and was.remark != "failed" != now.remark else "answers"
     if "gate" in (was.remark, now.remark) and was.judge == now.judge:
         return "rule"
     return "reference" if test in changes.references and not changes.judge else "judge"

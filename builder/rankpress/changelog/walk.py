@@ -35,7 +35,7 @@ class Average:
         if ranked_as:
             settings = settings.model_copy(update={name: getattr(ranked_as, name) for name in _OF_FIGURE})
         self.metric, self._settings = ranking_metric(settings), settings
-        self.eligible = eligible_in(method.snapshot, method.calibration.untrusted_tests(method.snapshot))
+        self.eligible = eligible_in(method.snapshot, method.untrusted)
         counted = [test if test.id in method.quorum else None for test in tests]
         self._weighting = Weighting.of(counted, settings.average == "categories")
 
@@ -131,10 +131,8 @@ class Walk:
         self._entering = self._mask({*new.quorum} - {*old.quorum})
         self._same_method = _inputs(old.snapshot) == _inputs(new.snapshot)
         self._old_verdicts: dict[str, Verdict] = {}
-        self._stages = {
-            cause: Stage(cause, found.blame[cause].keys(), old, new, self._old_verdicts, verdicts)
-            for cause in STAGES
-        }
+        both = self._old_verdicts, verdicts
+        self._stage = cache(lambda cause: Stage(cause, found.blame[cause].keys(), old, new, both))
         self._groups = {cause: self._grouped(found.blame[cause]) for cause in STAGES}
         self._touched = {cause: self._mask(found.blame[cause]) for cause in STAGES}
         self._judged_alike = self._mask(found.judged_alike)
@@ -218,12 +216,12 @@ class Walk:
         for place, cause in enumerate(STAGES):
             # Where nothing else follows, the new build has done this stage's scoring already.
             followed = np.any([changed, *(touched[later] for later in STAGES[place + 1 :])], axis=0)
-            if cause == "engine" and not self._found.new_engine:
+            if cause == "engine" and not (self._found.changes.engine or self._found.changes.revision):
                 touched[cause] &= ~followed
             target, missing = now, np.zeros(len(self._tests), dtype=bool)
             if len(again := np.flatnonzero(touched[cause] & followed)):
                 names = [self._tests[at] for at in again]
-                scores, missing[again] = self._stages[cause].score(old_runs(), names, self._average.metric)
+                scores, missing[again] = self._stage(cause).score(old_runs(), names, self._average.metric)
                 target = now.at(np.arange(len(self._tests)))
                 target.put(again, scores)
             known = touched[cause] & ~missing
