@@ -7,7 +7,8 @@ from rankpress.model.board import Run
 from rankpress.model.messages import because
 from rankpress.model.problems import ContentError
 from rankpress.model.rules import Definition, Rule
-from rankpress.scoring import compiled, regexes
+from rankpress.scoring import compiled
+from rankpress.scoring.checks import patterns
 from rankpress.scoring.checks.base import Finding
 from rankpress.scoring.checks.judged import JudgeCheck
 from rankpress.scoring.checks.number import NumberCheck
@@ -89,7 +90,7 @@ def test_an_answer_past_the_size_limit_scores_0(monkeypatch):
 
 
 def test_a_pattern_that_overruns_scores_0(monkeypatch):
-    monkeypatch.setattr(regexes, "PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.05)
     result = rule({"type": "patterns", "none": ["^(a|aa)+$"]})("a" * 200 + "b")
     assert result.content == 0
     assert "ran past the limit" in result.reason()

@@ -35,33 +35,37 @@ def try_examples(
 ) -> list[Trial]:
     """Compile the rule and score its examples. What does not pass is added to `problems`."""
     trials = []
-    judge = _AssumingJudge()
+
+    def assumed_verdict(*_: object) -> Finding:
+        """On the example that is being scored."""
+        if (verdict := example.verdict) is None:
+            fix = "Say what the judge is assumed to find: verdict: correct"
+            raise RuleError("it reaches the judge.", fix)
+        score = usual_score(verdict.label) if verdict.score is None else verdict.score
+        return Finding(score, because("example.assumed_verdict", label=verdict.label))
+
     try:
-        compiled = CompiledRule(rule, language, judge.ask, classes)
+        compiled = CompiledRule(rule, language, assumed_verdict, classes)
     except BrokenRuleError as error:
         problems.append(Problem(source.at(*error.path), error.what, error.fix))
         return []
+    runs_code = any(check.stage == Stage.CODE for check in compiled.checks)
     for position, example in enumerate(rule.definition.examples):
-        written = source.inside("examples", position)
-        judge.example = example
+        written, name = source.inside("examples", position), f"example {position + 1} of rule {rule.name}"
         with collecting(problems):
             test = _test_of(rule, example, tests, written)
-            trials.append(
-                trial := Trial(position, example, _score(compiled, example, test, language, written))
-            )
-            if not trial.passed:
+            result = _score(compiled, example, test, language, written)
+            trials.append(Trial(position, example, result))
+            if not trials[-1].passed:
                 what = (
-                    f"example {position + 1} of rule {rule.name} scores {trial.result.effective or 0:.4g} "
-                    f"and not {example.score:g}. {trial.result.reason()}"
+                    f"{name} scores {result.effective or 0:.4g} and not {example.score:g}. {result.reason()}"
                 )
                 problems.append(Problem(written.at(), what, "Fix the rule, or the example's score."))
-            elif any(check.stage == Stage.CODE for check in compiled.checks) and (
-                _score(compiled, example, test, language, written).effective != trial.result.effective
+            elif (
+                runs_code and _score(compiled, example, test, language, written).effective != result.effective
             ):
-                what = f"example {position + 1} of rule {rule.name} gets a different score the second time."
-                problems.append(
-                    Problem(written.at(), what, "Keep no state between calls, and use no random numbers.")
-                )
+                fix = "Keep no state between calls, and use no random numbers."
+                problems.append(Problem(written.at(), f"{name} gets a different score the second time.", fix))
     return trials
 
 
@@ -71,43 +75,26 @@ def missing_examples(rule: Rule, source: Source) -> Iterator[Problem]:
     scores = {example.score for example in rule.definition.examples}
     for score, kind in ((1, "right"), (0, "wrong")):
         if score not in scores:
-            yield Problem(
-                source.at("examples"),
-                f"rule {rule.name} has no example that scores {score}.",
-                f"Add a {kind} answer under examples, as in: - {{output: ..., score: {score}}}",
-            )
+            fix = f"Add a {kind} answer under examples, as in: - {{output: ..., score: {score}}}"
+            yield Problem(source.at("examples"), f"rule {rule.name} has no example that scores {score}.", fix)
 
 
 def advisable_examples(rule: Rule, source: Source, trials: Sequence[Trial]) -> Iterator[Problem]:
-    checks = checks_of(rule)
+    checks, place = checks_of(rule), source.at("examples")
     scoring = [check for check in checks if not check.gate and not check.settles]
     graded = len(scoring) > 1 or any(
         len(check.written().get("required", ())) > 1 or check.written().get("contained") for check in scoring
     )
     if graded and not any(0 < trial.example.score < 1 for trial in trials):
         what = f"rule {rule.name} can give partial credit, but no example shows it."
-        yield Problem(source.at("examples"), what, "Add a partly right answer.")
+        yield Problem(place, what, "Add a partly right answer.")
     if {trial.result.outcome for trial in trials if trial.example.score == 0} == {"failed"}:
         what = f"the only wrong example of rule {rule.name} is empty, and so never reaches the rule."
-        yield Problem(source.at("examples"), what, "Add a wrong answer that has some text.")
+        yield Problem(place, what, "Add a wrong answer that has some text.")
     parses = rule.definition.extract or any(check.stage <= Stage.SCHEMA for check in checks)
     if parses and not any(step.gate and step.state == "failed" for t in trials for step in t.result.steps):
         what = f"rule {rule.name} has no malformed example."
-        yield Problem(
-            source.at("examples"), what, "Add an answer that cannot be parsed, or has nothing to extract."
-        )
-
-
-class _AssumingJudge:
-    example: Example
-
-    def ask(self, test: Test, rubric: str | None, part: str, run: Run) -> Finding:
-        if (verdict := self.example.verdict) is None:
-            raise RuleError(
-                "it reaches the judge.", "Say what the judge is assumed to find: verdict: correct"
-            )
-        score = usual_score(verdict.label) if verdict.score is None else verdict.score
-        return Finding(score, because("example.assumed_verdict", label=verdict.label))
+        yield Problem(place, what, "Add an answer that cannot be parsed, or has nothing to extract.")
 
 
 def _test_of(rule: Rule, example: Example, tests: Mapping[str, Test], source: Source) -> Test:

@@ -59,8 +59,7 @@ class VerdictLookup:
         elif usable := [verdict for verdict in found if not verdict.fault]:
             finding = _of_usable(usable, len(found))
         elif label := self._settling.get((test.id, whole.text)):
-            reason = because("judge.settled", by=label.by)
-            finding = Finding(float(label.correct), reason)
+            finding = Finding(float(label.correct), because("judge.settled", by=label.by))
         else:
             finding = _of_faulty(found)
         places = (place_of_quote(quote, run, answer) for quote in {each.quote for each in found} if quote)
@@ -73,30 +72,21 @@ class VerdictLookup:
 
 def _of_usable(usable: Sequence[Verdict], asked: int) -> Finding:
     first, score = usable[0], fmean(verdict.score or 0 for verdict in usable)
-    labels = [verdict.label for verdict in usable]
+    labels = ", ".join(verdict.label for verdict in usable)
     if len(usable) < asked:
-        reason = because(
-            "judge.some_unusable",
-            usable=len(usable),
-            asked=asked,
-            labels=", ".join(labels),
-            reason=first.reason,
-        )
-    elif len(set(labels)) > 1:
-        reason = because("judge.split", labels=", ".join(labels), reason=first.reason)
-    else:
-        reason = because("judge.verdict", label=first.label, reason=first.reason)
-    return Finding(score, reason)
+        counts = {"usable": len(usable), "asked": asked}
+        return Finding(score, because("judge.some_unusable", **counts, labels=labels, reason=first.reason))
+    if any(verdict.label != first.label for verdict in usable):
+        return Finding(score, because("judge.split", labels=labels, reason=first.reason))
+    return Finding(score, because("judge.verdict", label=first.label, reason=first.reason))
 
 
 def _of_faulty(found: Sequence[Verdict]) -> Finding:
     if any(map(is_refusal, found)):
         return Finding(0, because("judge.refused"), outcome="judge_error", refused=True)
-    if odd := next((verdict for verdict in found if verdict.fault == "anomaly"), None):
-        reason = (
-            because("judge.misquoted")
-            if odd.error
-            else because("judge.anomaly", label=odd.label, score=odd.score)
-        )
-        return Finding(0, reason, outcome="anomaly")
+    odd = next((verdict for verdict in found if verdict.fault == "anomaly"), None)
+    if odd and odd.error:
+        return Finding(0, because("judge.misquoted"), outcome="anomaly")
+    if odd:
+        return Finding(0, because("judge.anomaly", label=odd.label, score=odd.score), outcome="anomaly")
     return Finding(0, because("judge.error"), outcome="judge_error")

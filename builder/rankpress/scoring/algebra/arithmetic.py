@@ -7,7 +7,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from rankpress.scoring.algebra.trees import MAX_EXACT_DIGITS, OPERATORS, Node, TooLargeError, UnreadableError
+from rankpress.scoring.algebra.trees import (
+    MAX_EXACT_DIGITS,
+    OPERATORS,
+    Node,
+    UnreadableError,
+    too_many_digits,
+)
 
 Value = Any  # a Fraction, or one of SymPy's numbers
 WHOLE_NUMBERS = frozenset("nmkN")  # by convention, so that cos(nπ) is (-1)^n
@@ -39,14 +45,14 @@ def _whole(value: Fraction, most: float = math.inf) -> int:
     if value.denominator != 1 or value < 0:
         raise UnreadableError
     if value > most:
-        raise TooLargeError("digits", MAX_EXACT_DIGITS)
+        raise too_many_digits(MAX_EXACT_DIGITS)
     return int(value)
 
 
 def _binomial(total: Fraction, chosen: Fraction) -> int:
     count, fewer = _whole(total), min(_whole(chosen), max(_whole(total) - _whole(chosen), 0))
     if fewer * count.bit_length() > 4 * _MAX_BITS:
-        raise TooLargeError("digits", MAX_EXACT_DIGITS)
+        raise too_many_digits(MAX_EXACT_DIGITS)
     return math.comb(count, _whole(chosen))
 
 
@@ -72,7 +78,7 @@ class Evaluation:
         self.reach = 0  # the most digits before the point, or zeros after it, of any number so far
 
     def of(self, node: Node) -> Value:
-        """Raises UnreadableError if there is no value, and TooLargeError."""
+        """Raises UnreadableError if there is no value, and PastLimitError."""
         values = [self.of(part) for part in node.parts]
         if node.kind in ("sum", "product"):
             total = values[0]
@@ -97,7 +103,7 @@ class Evaluation:
             return value
         above, below = exact.numerator.bit_length(), exact.denominator.bit_length()
         if max(above, below) > _MAX_BITS:
-            raise TooLargeError("digits", MAX_EXACT_DIGITS)
+            raise too_many_digits(MAX_EXACT_DIGITS)
         self.reach = max(self.reach, math.ceil(abs(above - below) * math.log10(2)))
         return exact
 
@@ -115,7 +121,7 @@ class Evaluation:
             case "power", [base, exponent] if exponent.denominator == 1:
                 bits = max(abs(base.numerator), base.denominator).bit_length() - 1
                 if bits * abs(exponent) > _MAX_BITS:
-                    raise TooLargeError("digits", MAX_EXACT_DIGITS)
+                    raise too_many_digits(MAX_EXACT_DIGITS)
                 # The base is 0, 1 or -1 if it has no bits, and only the exponent's sign and parity matter.
                 return base ** (int(exponent) if bits or abs(exponent) < 3 else _small(int(exponent)))
             case "call", _ if node.label in _EXACT:
@@ -130,5 +136,5 @@ def _small(exponent: int) -> int:
 def literal(digits: str) -> Fraction:
     exponent = digits.partition("e")[2]
     if len(exponent) > 6 or abs(int(exponent or 0)) > MAX_EXACT_DIGITS:
-        raise TooLargeError("digits", MAX_EXACT_DIGITS)
+        raise too_many_digits(MAX_EXACT_DIGITS)
     return Fraction(Decimal(digits))

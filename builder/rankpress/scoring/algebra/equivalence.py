@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from rankpress.scoring.algebra.real_sets import as_interval, describes_range, same_real_set
 from rankpress.scoring.algebra.scalars import Tolerance, constant_factor, decimal_of, same_value
-from rankpress.scoring.algebra.trees import Node, difference, number, quotient
+from rankpress.scoring.algebra.trees import MIRRORED, Node, difference, number, quotient
 from rankpress.scoring.algebra.unit_names import conversion
 
 _ROUGHLY = Tolerance(relative=Fraction(1, 20))
@@ -15,15 +15,14 @@ _FUNCTION_NAME = re.compile(r"\w\((?P<variable>[a-z]+)\)")
 _PI = Node("constant", label="pi")
 _SEVERAL = ("list", "set")
 _NOT_SCALAR = ("text", "relation", "brackets", "matrix", "list", "set", "reals", "set_operation")
-_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 @dataclass(frozen=True)
 class Comparison:
-    tolerance: Tolerance = Tolerance()  # noqa: RUF009 (immutable)
+    tolerance: Tolerance
 
     def same(self, answer: Node, reference: Node) -> bool:
-        """Raises TooLargeError."""
+        """Raises PastLimitError."""
         if answer == reference:
             return True
         answer, reference = _tidied(answer), _tidied(reference)
@@ -64,7 +63,7 @@ class Comparison:
         if _names_a_set(reference):
             return self.same(answer, reference.parts[-1])
         for listed, other in ((answer, reference), (reference, answer)):
-            other = other.parts[-1] if _is_equation(other) else other
+            other = other.parts[-1] if other.is_equation else other
             if (listed.kind, listed.label, other.kind, other.label) == ("list", ",", "brackets", "()"):
                 # x = 1, y = 2 is the point (1, 2), but x = 1, x = 2 is not.
                 names = [item.parts[0] for item in listed.parts if item.kind == "relation"]
@@ -73,7 +72,7 @@ class Comparison:
                     pair = (items, other.parts) if listed is answer else (other.parts, items)
                     return self._in_order(*pair)
         got, wanted = (node.parts if node.kind in _SEVERAL else (node,) for node in (answer, reference))
-        if _names_differ(wanted) and not any(map(_is_equation, got)):  # a = 1, b = 2 is not "2, 1"
+        if _names_differ(wanted) and not any(item.is_equation for item in got):  # a = 1, b = 2 is not "2, 1"
             return self._in_order(got, wanted)
         if reference.kind == "list" and len(set(wanted)) < len(wanted):  # a double root counts twice
             return self._one_to_one(got, wanted)
@@ -84,20 +83,14 @@ class Comparison:
     def _same_statement(self, answer: Node, reference: Node) -> bool:
         if answer.kind == reference.kind:
             return self._same_relation(answer, reference)
-        relation = answer if answer.kind == "relation" else reference
-        if not _is_equation(relation):
-            interval = relation.parts[-1] if relation.label == "in" else as_interval(relation)
-            values = [interval] if interval else []
-        elif relation is answer:
-            values = _values_of(answer) if _states_a_value(answer) else []
-        else:
-            values = _values_of(reference) if _is_name(reference.parts[0]) else []
-        if relation is answer:
-            return any(self.same(value, reference) for value in values)
-        return any(self.same(answer, value) for value in values)
+        if answer.kind == "relation":
+            gives_value = not answer.is_equation or _states_a_value(answer)
+            return gives_value and any(self.same(value, reference) for value in _values_of(answer))
+        gives_value = not reference.is_equation or _is_name(reference.parts[0])
+        return gives_value and any(self.same(answer, value) for value in _values_of(reference))
 
     def _same_relation(self, answer: Node, reference: Node) -> bool:
-        if _is_equation(answer) and _is_equation(reference):
+        if answer.is_equation and reference.is_equation:
             answer = _in_variable_of(reference.parts[0], answer)
             name, wanted = answer.parts[0], reference.parts[0]
             values = [(got, each) for got in _values_of(answer) for each in _values_of(reference)]
@@ -107,7 +100,7 @@ class Comparison:
                 Node("relation", (each.parts[0], each.parts[-1]), "=") for each in (answer, reference)
             )
         operators, sides = answer.label.split(), answer.parts
-        turned = [_TURNED.get(operator) for operator in reversed(operators)]
+        turned = [MIRRORED.get(operator) for operator in reversed(operators)]
         wanted_operators = reference.label.split()
         if operators == wanted_operators and self._in_order(sides, reference.parts):
             return True
@@ -120,7 +113,7 @@ class Comparison:
 
     def _same_quantity(self, answer: Node, reference: Node) -> bool:
         """A unit that only one side names is taken for granted."""
-        got, wanted = (node.parts[0] if node.kind == "unit" else node for node in (answer, reference))
+        got, wanted = answer.without_unit, reference.without_unit
         if answer.kind != reference.kind:
             if self.same(got, wanted):
                 return True
@@ -151,16 +144,12 @@ class Comparison:
         return self._in_order(*shares)
 
 
-def _is_equation(node: Node) -> bool:
-    return node.kind == "relation" and set(node.label.split()) <= {"=", "~"}
-
-
 def _is_membership(node: Node) -> bool:
     return node.kind == "relation" and node.label == "in"
 
 
 def _names_a_set(node: Node) -> bool:
-    return (_is_equation(node) or _is_membership(node)) and node.parts[-1].kind == "set"
+    return (node.is_equation or _is_membership(node)) and node.parts[-1].kind == "set"
 
 
 def _is_name(node: Node) -> bool:
@@ -199,7 +188,9 @@ def _coordinates(items: Sequence[Node]) -> Sequence[Node]:
 
 
 def _names_differ(items: Sequence[Node]) -> bool:
-    return all(map(_is_equation, items)) and len({item.parts[0] for item in items}) == len(items) > 1
+    return (
+        all(item.is_equation for item in items) and len({item.parts[0] for item in items}) == len(items) > 1
+    )
 
 
 def _states_a_value(equation: Node) -> bool:
@@ -210,11 +201,14 @@ def _states_a_value(equation: Node) -> bool:
     return not left.symbols or (right != number(0) and all(not term.parts for term in left.parts))
 
 
-def _values_of(equation: Node) -> list[Node]:
+def _values_of(relation: Node) -> list[Node]:
     """The last side, and the one before it if the last is that one rounded: π/4 ≈ 0.785."""
-    *_, before, last = equation.parts
-    exact, rounded = (node.parts[0] if node.kind == "unit" else node for node in (before, last))
-    approximate = equation.label.endswith("~") or decimal_of(rounded)
+    *_, before, last = relation.parts
+    if not relation.is_equation:
+        interval = last if relation.label == "in" else as_interval(relation)
+        return [interval] if interval else []
+    exact, rounded = before.without_unit, last.without_unit
+    approximate = relation.label.endswith("~") or decimal_of(rounded)
     if approximate and not exact.symbols and same_value(rounded, exact, _ROUGHLY):
         return [last, before]
     return [last]

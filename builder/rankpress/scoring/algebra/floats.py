@@ -11,8 +11,8 @@ from rankpress.scoring.algebra.trees import (
     MAX_INEXACT_DIGITS,
     OPERATORS,
     Kind,
-    TooLargeError,
     UnreadableError,
+    too_many_digits,
 )
 
 _CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "i": sympy.I, "oo": sympy.oo}
@@ -64,7 +64,7 @@ def reach_of(value: Any) -> int:
     digits = math.ceil(max(bits, default=0) * math.log10(2))
     # Rounding noise, as of sin π, is as small as the precision is high, and is no reason to refuse.
     if not -10 * MAX_INEXACT_DIGITS <= digits <= MAX_INEXACT_DIGITS:
-        raise TooLargeError("digits", MAX_INEXACT_DIGITS)
+        raise too_many_digits(MAX_INEXACT_DIGITS)
     return abs(digits)
 
 
@@ -82,7 +82,7 @@ def _applied(kind: Kind, name: str, values: list[Any], digits: int) -> Any:
             return Fraction(math.floor(near) if name == "floor" else math.ceil(near))
         case "call", _ if name in _FUNCTIONS:
             if name in _GROWING and any(value.is_finite and abs(value) > 10**6 for value in values):
-                raise TooLargeError("digits", MAX_INEXACT_DIGITS)
+                raise too_many_digits(MAX_INEXACT_DIGITS)
             try:
                 return _FUNCTIONS[name](*values)
             except (TypeError, ValueError, ZeroDivisionError):  # the wrong number or kind of arguments
@@ -95,7 +95,7 @@ def _power(base: Any, exponent: Any, digits: int) -> Any:
     if not (base.is_finite and power.is_finite):
         raise UnreadableError
     if base and abs(power) * (abs(sympy.log(abs(base).evalf(5))) + 1e-3) > 10 * _MAX_LOGARITHM:
-        raise TooLargeError("digits", MAX_INEXACT_DIGITS)
+        raise too_many_digits(MAX_INEXACT_DIGITS)
     odd_root = isinstance(exponent, Fraction) and exponent.denominator % 2
     if odd_root and base.is_Float and base < 0:  # the cube root of -8 is -2
         return (-1) ** (exponent.numerator % 2) * (-base) ** power

@@ -7,9 +7,16 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from rankpress.model.messages import because
 from rankpress.scoring.algebra import known_words as words
 from rankpress.scoring.algebra.known_words import UNITS
-from rankpress.scoring.algebra.trees import MAX_CHARS, MAX_NESTING, MAX_TOKENS, TooLargeError, UnreadableError
+from rankpress.scoring.algebra.trees import (
+    MAX_CHARS,
+    MAX_NESTING,
+    MAX_TOKENS,
+    UnreadableError,
+)
+from rankpress.scoring.limits import PastLimitError
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ₀₁₂₃₄₅₆₇₈₉", "0123456789+-n0123456789")
 
@@ -128,12 +135,12 @@ _TOKEN = re.compile(
 
 def tokenise(text: str) -> list[Token]:
     if len(text) > MAX_CHARS:
-        raise TooLargeError("length", MAX_TOKENS)
+        raise PastLimitError(because("math.length_limit", limit=MAX_TOKENS))
     tokens = list(_scan(rewritten(text), upright=False))
     while tokens and tokens[-1].text in (".", ",", "¶"):
         tokens.pop()
     if len(tokens) > MAX_TOKENS:
-        raise TooLargeError("length", MAX_TOKENS)
+        raise PastLimitError(because("math.length_limit", limit=MAX_TOKENS))
     return tokens
 
 
@@ -227,6 +234,6 @@ class Cursor:
     def deeper(self) -> Iterator[None]:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise TooLargeError("nesting", MAX_NESTING)
+            raise PastLimitError(because("math.nesting_limit", limit=MAX_NESTING))
         yield
         self._depth -= 1

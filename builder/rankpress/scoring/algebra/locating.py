@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from rankpress.model.results import Span
-from rankpress.scoring.algebra.prose import Piece, pieces, sentences, with_digits
+from rankpress.scoring.algebra import known_words
 from rankpress.scoring.final_answer.markers import enclosed
+from rankpress.scoring.final_answer.numerals import spelled_numbers
 from rankpress.scoring.final_answer.reply import Reply
 from rankpress.scoring.final_answer.stance import MEANT, stance
 from rankpress.scoring.final_answer.statements import statement
@@ -15,6 +16,35 @@ MAX_PROSE = 3000  # an unmarked answer is looked for in this many characters at 
 _MAX_MARKERS = 4
 _MAX_BOXES = 50
 _MAX_PHRASE = 8  # words
+
+_PARTS = re.compile(
+    rf"""(?P<maths>
+            \$\$[^$]{{1,3000}}\$\$ | \\\[.{{1,3000}}?\\\] | \\\(.{{1,3000}}?\\\)
+          | (?<!\\)\$ (?!\d[\d,.]*+[ ][a-z]{{2}} | \s[a-z]{{2}})  # not the prices in "$5 and $6"
+            (?>(?:[^$\\\n]|\\.){{1,3000}}) \$(?!\d)
+          | \\begin\{{(?P<environment>\w+\*?)\}} .{{1,3000}}? \\end\{{(?P=environment)\}}
+          | \\(?:{known_words.TEXT_COMMANDS})\s*\{{[^{{}}]*\}} | \\[A-Za-z]+ | \\. | \b[ap]\.m\. )
+      | (?P<end> \n | [.?](?![^\s*"]) | (?<![\d)n])!(?!\S) )
+      | (?P<word> [A-Za-zÀ-ÖØ-öø-ɏ]+(?:'[a-z]{{1,3}}\b)? | (?![或和且])[\u0400-\u04ff\u3040-\ud7af]+
+          | :(?!\S) | — | \*\*(?![\w(-]) | (?<![\w)])\*\* )""",
+    re.VERBOSE | re.DOTALL,
+)
+# The words that belong to a formula: "about 5 square meters", "1 or 2".
+_KEPT = {
+    *known_words.UNITS,
+    *known_words.SCALES,
+    *known_words.ALTERNATIVES,
+    *known_words.CONJUNCTIONS,
+    *known_words.APPROXIMATELY,
+    *("square", "cubic", "squared", "cubed", "per", "st", "nd", "rd", "th"),
+}
+_LEADING = re.compile(
+    r"""(?>(?:[\s,;*"#)}] | (?:and|or|per|a|A|I)\b(?![ ]?[-+=/^_*(<>)]) | [-•][ ](?=\D))*)""", re.VERBOSE
+)
+_TRAILING = re.compile(
+    r"""(?>(?:(?<=,)[ ]a | (?<=and)[ ]a | [\s,;*"(] | (?<=[,\s])(?:and|per|I))*)\Z""", re.VERBOSE
+)
+_HAS_VALUE = re.compile(r"[\d$\\=+<>π∞√∅ℝ½-¾]|\bpi\b|infinity|^[b-zB-HJ-Z]$|\w[-*/^]\w$|^\([A-E]\)")
 
 _STATES = phrase(
     r"(?:@is|@be|@equals|\b(?:be|gets?|(?:simplifies|evaluates|reduces|equal) to)|[:=])"
@@ -32,6 +62,55 @@ _DESCRIBES = phrase(r"\s*(?:This|That) (?:@be @the [a-z]|satisfies|represents|ma
 _COPULA = phrase(r"@be|\bhas\b|\bhave\b|:")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _BOX = re.compile(r"\\(?:boxed|fbox)")
+
+
+class Piece(NamedTuple):
+    """A stretch of a sentence that holds no prose."""
+
+    text: str
+    start: int
+    before: str  # the sentence up to it
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.start + len(self.text)
+
+
+def _sentences(text: str) -> list[list[Piece]]:
+    found: list[list[Piece]] = []
+    spans: list[tuple[int, int]] = []
+    sentence_start = start = 0
+    for part in _PARTS.finditer(text + "\n"):
+        word = part["word"]
+        if part["maths"] or (word and (word in _KEPT or (word.isalpha() and known_words.names_in(word)))):
+            continue
+        if text[start : part.start()].strip():
+            spans.append((start, part.start()))
+        start = part.end()
+        if part["end"]:
+            if text[sentence_start : part.start()].strip():
+                found.append([piece for span in spans if (piece := _piece(text, sentence_start, *span))])
+            spans, sentence_start = [], start
+    return found
+
+
+def pieces(text: str) -> list[Piece]:
+    return [piece for sentence in _sentences(text) for piece in sentence]
+
+
+def _with_digits(text: str, words: Vocabulary) -> str:
+    """Numbers and fractions that are spelled out, in digits: "one sixth" becomes 1/6."""
+    for found in reversed(list(spelled_numbers(text, words))):
+        text = f"{text[: found.start]}{found.value}{text[found.end :]}"
+    return text
+
+
+def _piece(text: str, sentence_start: int, start: int, end: int) -> Piece | None:
+    start = leading.end() if (leading := _LEADING.match(text, start, end)) else start
+    end = trailing.start() if (trailing := _TRAILING.search(text, max(start, end - 40), end)) else end
+    if not _HAS_VALUE.search(text[start:end]):
+        return None
+    return Piece(text[start:end], start, text[max(sentence_start, start - 400) : start])
 
 
 class Stated(NamedTuple):
@@ -52,7 +131,7 @@ def stated_answer(reply: Reply, in_words: bool) -> Stated:
                 (marked,), span, not _BOX.sub("", text, 1).replace(marked, "", 1).strip("$\\[](){}. \n")
             )
         is_short = len(marked.split()) <= _MAX_PHRASE // 2
-        read = reply.part(*span, with_digits(marked, reply.words) if is_short and not in_words else marked)
+        read = reply.part(*span, _with_digits(marked, reply.words) if is_short and not in_words else marked)
         if (found := pieces(read.text)) and _is_asserted(found[0], read) and _is_meant(reply, *span):
             at = text.find(found[0].text, *span)
             return Stated((marked, found[0].text), (at, at + len(found[0].text)) if at >= 0 else span)
@@ -101,7 +180,7 @@ def _unmarked(reply: Reply, in_words: bool) -> Stated:
         if not _is_meant(reply, *span):
             return Stated(())
         # "It is one sixth" gives a number, but "I add the two sums" does not.
-        if not in_words and (spelled := with_digits(said, words))[:1].isdigit():
+        if not in_words and (spelled := _with_digits(said, words))[:1].isdigit():
             return Stated(tuple(piece.text for piece in pieces(spelled)[:1]), span, said == text)
         return Stated((said,) if 0 < len(said.split()) <= _MAX_PHRASE else (), span, said == text)
     chosen = _conclusion([piece for piece in concluding if _is_asserted(piece, reply)], prompt, words)
@@ -121,7 +200,7 @@ def _concluding_sentence(text: str, prompt: str, words: Vocabulary) -> list[Piec
     """Remarks may follow the conclusion, but a reply that works on after it has not concluded."""
     if afterword := _AFTERWORD[words].search(text):
         text = text[: afterword.start()]
-    found = sentences(text)
+    found = _sentences(text)
     while len(found) > 1 and found[-1] and _is_remark(found[-1], prompt, words):
         found.pop()
     return next(filter(None, reversed(found[-2:])), [])
@@ -133,7 +212,7 @@ def _is_remark(sentence: list[Piece], prompt: str, words: Vocabulary) -> bool:
         return True
     if not _DESCRIBES[words].match(sentence[0].before):
         return False
-    given = with_digits(prompt[-MAX_PROSE:], words).replace("$", "")
+    given = _with_digits(prompt[-MAX_PROSE:], words).replace("$", "")
     return all(
         piece.text.strip("$") in given and not _STATES[words].search(piece.before[-40:]) for piece in sentence
     )

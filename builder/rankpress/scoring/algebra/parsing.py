@@ -9,8 +9,9 @@ from typing import NamedTuple
 from rankpress.scoring.algebra.grammar import Parser
 from rankpress.scoring.algebra.known_words import PHRASES
 from rankpress.scoring.algebra.lexer import Token, tokenise, without_thousands_commas
-from rankpress.scoring.algebra.trees import Node, TooLargeError, UnreadableError
+from rankpress.scoring.algebra.trees import Node, UnreadableError
 from rankpress.scoring.final_answer.normalising import plain
+from rankpress.scoring.limits import PastLimitError
 
 _LEADING_ZERO = re.compile(r",0\d")
 _TIMES_E = re.compile(r"(?<![\d.])(\d{1,2})e([-+]\d)(?!\d)")  # 2e-1
@@ -37,7 +38,7 @@ class Formula(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def parse(text: str) -> Formula:
-    """Raises TooLargeError."""
+    """Raises PastLimitError."""
     usual = without_thousands_commas(text)
     tokens = _without_remark(tokenise(usual))
     if phrase := _phrase(tokens):
@@ -144,7 +145,7 @@ def is_formula(reference: str) -> bool:
         return False
     try:
         readings = parse(text).readings
-    except TooLargeError:
+    except PastLimitError:
         return latex
     if not readings:
         return latex

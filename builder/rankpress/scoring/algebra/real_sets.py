@@ -4,10 +4,9 @@ from functools import reduce
 from typing import Any
 
 from rankpress.scoring.algebra.scalars import amount_of
-from rankpress.scoring.algebra.trees import Node, UnreadableError
+from rankpress.scoring.algebra.trees import MIRRORED, Node, UnreadableError
 
 _INFINITY = Node("constant", label="oo")
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "=": "="}
 _MAX_PIECES = 16  # SymPy is slow with more; those are compared piece by piece as they are written
 _DECIMALS = 40  # the ends are rounded, so that equal ones are the same number to SymPy
 
@@ -17,7 +16,7 @@ def describes_range(node: Node) -> bool:
     if node.kind == "list":
         return any(map(describes_range, node.parts))
     if node.kind == "relation":
-        return not set(node.label.split()) <= {"=", "~"} or describes_range(node.parts[-1])
+        return not node.is_equation or describes_range(node.parts[-1])
     if node.kind == "sum":  # ℝ - {1}
         return node.parts[0].kind == "reals"
     return node.kind in ("reals", "set_operation")
@@ -45,7 +44,7 @@ def as_interval(relation: Node) -> Node | None:
     if not set(operators) <= {"<", "<=", ">", ">="}:
         return None
     if all(operator[0] == ">" for operator in operators):
-        operators, sides = [_MIRRORED[operator] for operator in reversed(operators)], sides[::-1]
+        operators, sides = [MIRRORED[operator] for operator in reversed(operators)], sides[::-1]
     if len(sides) == 2:
         left, right = sides
         if left.kind == "symbol" and (right.kind != "symbol" or left.label in "xy"):
@@ -100,7 +99,7 @@ def _set_of(node: Node) -> Any:
 def _end(node: Node) -> Any:
     import sympy
 
-    amount = None if node.symbols else amount_of(node.parts[0] if node.kind == "unit" else node)
+    amount = None if node.symbols else amount_of(node.without_unit)
     if amount is None or not amount.is_real:
         raise UnreadableError
     if amount.infinity:

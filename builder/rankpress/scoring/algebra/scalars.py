@@ -10,7 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rankpress.scoring.algebra.arithmetic import WHOLE_NUMBERS, Evaluation, Point, literal
-from rankpress.scoring.algebra.trees import MAX_INEXACT_DIGITS, Node, TooLargeError, UnreadableError
+from rankpress.scoring.algebra.trees import MAX_INEXACT_DIGITS, Node, UnreadableError, too_many_digits
+from rankpress.scoring.limits import PastLimitError
 
 ROUNDED_DIGITS = 6  # a decimal with this many significant digits may stand for a value that never ends
 _DIGITS = 70
@@ -49,7 +50,7 @@ def amount_of(node: Node, point: Point = Point(), digits: int = _DIGITS) -> Amou
 
 
 def same_value(answer: Node, reference: Node, tolerance: Tolerance = Tolerance()) -> bool:  # noqa: B008
-    """Raises TooLargeError."""
+    """Raises PastLimitError."""
     nodes = [*answer.walk(), *reference.walk()]
     plain_log = any(node.label == "log" and len(node.parts) == 1 for node in nodes)
     bases = ("ln", "lg") if plain_log else ("ln",)
@@ -98,7 +99,7 @@ def _same_function(answer: Node, reference: Node, nodes: list[Node], base: str, 
                 return False
         except UnreadableError:
             continue
-        except TooLargeError as error:
+        except PastLimitError as error:
             too_large = error
     if too_large and agreeing < 2:
         raise too_large
@@ -119,7 +120,7 @@ def _agree(answer: Node, reference: Node, point: Point, tolerance: Tolerance) ->
         return True
     # Enough digits that the smallest term is not lost beside the largest: 2^200 + √2 is not 2^200.
     if reach > MAX_INEXACT_DIGITS:
-        raise TooLargeError("digits", MAX_INEXACT_DIGITS)
+        raise too_many_digits(MAX_INEXACT_DIGITS)
     got, wanted = (amount_of(node, point, 50 + 2 * reach) for node in (answer, reference))
     return _distance(got, wanted) <= allowed + Fraction(10) ** (-25 - reach)
 

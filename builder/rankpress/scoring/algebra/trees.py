@@ -4,6 +4,9 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from rankpress.model.messages import because
+from rankpress.scoring.limits import PastLimitError
+
 MAX_CHARS = 4000
 MAX_TOKENS = 1000
 MAX_NESTING = 30
@@ -32,6 +35,7 @@ Kind = Literal[
     "reals",
     "set_operation",  # the label is cup, cap or setminus
 ]
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 OPERATORS: dict[Kind, Callable[..., Any]] = {
     "sum": operator.add,
     "product": operator.mul,
@@ -55,17 +59,21 @@ class Node(NamedTuple):
     def symbols(self) -> set[str]:
         return {node.label for node in self.walk() if node.kind == "symbol"}
 
+    @property
+    def without_unit(self) -> "Node":
+        return self.parts[0] if self.kind == "unit" else self
+
+    @property
+    def is_equation(self) -> bool:
+        return self.kind == "relation" and set(self.label.split()) <= {"=", "~"}
+
 
 class UnreadableError(Exception):
     """The text is not a formula, or the formula has no value."""
 
 
-class TooLargeError(Exception):
-    """A formula is past one of the limits above."""
-
-    def __init__(self, what: Literal["length", "nesting", "digits"], limit: int) -> None:
-        super().__init__(what, limit)
-        self.what, self.limit = what, limit
+def too_many_digits(limit: int) -> PastLimitError:
+    return PastLimitError(because("math.digit_limit", limit=limit))
 
 
 def number(digits: object) -> Node:

@@ -113,13 +113,13 @@ def calls_in(text: str, tools: Collection[str] = ()) -> list[Written]:
     best = min(((each.call.arguments is None, rank) for each, rank in outer), default=(False, 0))[1]
     calls = [each for each, rank in outer if rank == best]
     # A call that was begun and cannot be read is still a call too many.
-    edges = [0, *(edge for each, _ in outer for edge in (each.start, each.end)), len(text)]
-    tags = [
-        tag
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
-        for tag in _CALL_TAG.finditer(text, start, end)
-    ]
+    gaps = _gaps(text, [each for each, _ in outer])
+    tags = [tag for gap in gaps for tag in _CALL_TAG.finditer(text, *gap)]
     return calls + [Written(*tag.span(), Call("", None)) for tag in tags[len(calls) :][-1:]]
+
+
+def _gaps(text: str, calls: list[Written]) -> Iterator[tuple[int, int]]:
+    return zip([0, *(each.end for each in calls)], [*(each.start for each in calls), len(text)], strict=True)
 
 
 def plain_name(name: str) -> str:
@@ -151,11 +151,8 @@ def calls_in_data(data: Any, listed: bool = False) -> Iterator[Call]:
         yield from calls_in_data(data[wrapper], listed=True)
     elif len(data) == 1:  # {name: arguments}, as the Berkeley Function Calling Leaderboard records a call
         [(name, arguments)] = data.items()
-        if (
-            arguments.startswith("{")
-            if isinstance(arguments, str)
-            else listed and isinstance(arguments, dict)
-        ):
+        is_object_as_text = isinstance(arguments, str) and arguments.startswith("{")
+        if is_object_as_text or (listed and isinstance(arguments, dict)):
             yield call_of(name, arguments)
 
 
@@ -214,8 +211,7 @@ def _python_calls(text: str, tools: Collection[str]) -> list[Written]:
         elif opening["apart"] is None or opening["list"]:
             in_sentences += calls
     found = [each for each in apart or in_sentences if each.call.name != "print"]
-    edges = [0, *(edge for each in found for edge in each[:2]), len(text)]
-    rest = "\n".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    rest = "\n".join(text[start:end] for start, end in _gaps(text, found))
     if not _MARKUP.sub("", rest):
         return found
     known = {each.start for each in found if plain_name(each.call.name) in tools}

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from rankpress.model.board import Run, Test
-from rankpress.model.conversations import final_tool_calls
+from rankpress.model.board import Test
 from rankpress.model.messages import because
 from rankpress.model.schema import Text
 from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, RuleError, Stage
-from rankpress.scoring.cleaning import technical_status
 from rankpress.verdicts.replies import locate_part
 
 
@@ -19,12 +17,6 @@ class JudgeCheck(Check):
     """Used unless the test names its own."""
     select: str | None = None
     """An XPath or a JSON path. The judge gets only this part of the answer."""
-
-    def status_of(self, run: Run, status: str) -> str:
-        # A conversation that ends with a tool call has no final text, and can be judged all the same.
-        if status == "empty_output" and final_tool_calls(run.messages):
-            return technical_status(run, "some text")
-        return status
 
     def prepare(self, context: Context) -> Checker:
         if self.select is None:

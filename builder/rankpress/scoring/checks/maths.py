@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from rankpress.model.board import Test
-from rankpress.model.messages import Message, because, clip
+from rankpress.model.messages import because, clip
 from rankpress.scoring.algebra.equivalence import Comparison
 from rankpress.scoring.algebra.lexer import with_decimal_points
-from rankpress.scoring.algebra.locating import MAX_PROSE, boxes, stated_answer
+from rankpress.scoring.algebra.locating import MAX_PROSE, boxes, pieces, stated_answer
 from rankpress.scoring.algebra.parsing import Formula, is_plain_number, parse
-from rankpress.scoring.algebra.prose import pieces
 from rankpress.scoring.algebra.scalars import Tolerance
-from rankpress.scoring.algebra.trees import TooLargeError
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.number import NumberCheck
 from rankpress.scoring.final_answer.normalising import plain, spaced, unspaced
 from rankpress.scoring.final_answer.reply import Reply, reply_in
 from rankpress.scoring.final_answer.vocabulary import Languages
+from rankpress.scoring.limits import PastLimitError
 
 _DELIMITER = re.compile(r"(?<!\\)(?:\$|\\[()\[\]])")
 _TO_WORK_OUT = ("sum", "product", "power", "call", "negative")
@@ -53,19 +53,18 @@ class _Grader:
         texts, span, bare = stated_answer(reply, in_words=kinds == {"text"})
         if not texts:
             return Finding(0, because("math.none"), bare=False)
-        found = self._graded(reply, texts, references, answer, test)
-        return found._replace(bare=bare and not reply.is_cut, span=reply.place(*span))
-
-    def _graded(
-        self, reply: Reply, texts: tuple[str, ...], references: list[Formula], answer: Answer, test: Test
-    ) -> Finding:
-        kinds = {tree.kind for reference in references for tree in reference.readings[:1]}
         candidates = [
             *reversed(texts),
             *(_all_boxes(reply.text, texts[0]) if kinds & {"list", "set"} else ()),
         ]
+        found = self._graded(reply, candidates, references, answer, test)
+        return found._replace(bare=bare and not reply.is_cut, span=reply.place(*span))
+
+    def _graded(
+        self, reply: Reply, candidates: list[str], references: list[Formula], answer: Answer, test: Test
+    ) -> Finding:
         expected = " | ".join(test.expected)
-        shown = _shown(texts[-1])
+        shown = _shown(candidates[0])
         try:
             for text in candidates:
                 for found in self._formulas(text, answer.json_number, reply.words.decimal_comma):
@@ -78,9 +77,9 @@ class _Grader:
                         return Finding(0, because("math.restated", found=shown), shown)
                     reason = because("math.equal", found=shown, expected=expected)
                     return Finding(1, reason, shown, match="exact")
-        except TooLargeError as error:
-            return Finding(0, _too_large(error), shown)
-        if parse(texts[-1]).readings:
+        except PastLimitError as error:
+            return Finding(0, error.reason, shown)
+        if parse(candidates[0]).readings:
             return Finding(0, because("math.wrong", found=shown, expected=expected), shown)
         return Finding(0, because("math.unreadable", found=clip(shown, 80), expected=expected), shown)
 
@@ -107,8 +106,8 @@ def _references(test: Test) -> list[Formula]:
     for written in test.expected or ("",):
         try:
             reference = parse(plain(written))
-        except TooLargeError as error:
-            what = f"expected is “{clip(written, 60)}”. {_too_large(error).worded()}"
+        except PastLimitError as error:
+            what = f"expected is “{clip(written, 60)}”. {error.reason.worded()}"
             raise RuleError(what, "Give the final answer alone, without the working.") from None
         if not reference.spelling:
             fix = r"Add expected, such as \frac{\pi}{4}."
@@ -130,21 +129,11 @@ def _repeats_task(found: Formula, reference: Formula, prompt: str) -> bool:
     if reordered or tree.kind not in _TO_WORK_OUT or tree in reference.readings or is_plain_number(tree):
         return False
     for piece in pieces(spaced(prompt[-MAX_PROSE:])):
-        try:
+        with suppress(PastLimitError):
             if tree in parse(piece.text).readings:
                 return True
-        except TooLargeError:
-            continue
     return False
 
 
 def _shown(text: str) -> str:
     return unspaced(" ".join(_DELIMITER.sub("", text).split()))
-
-
-def _too_large(error: TooLargeError) -> Message:
-    if error.what == "digits":
-        return because("math.digit_limit", limit=error.limit)
-    if error.what == "nesting":
-        return because("math.nesting_limit", limit=error.limit)
-    return because("math.length_limit", limit=error.limit)

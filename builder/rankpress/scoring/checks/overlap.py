@@ -3,7 +3,7 @@
 import string
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -20,7 +20,6 @@ _WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+
 _CHUNK = regex.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 _PUNCTUATION = regex.compile(rf"[\p{{P}}{regex.escape(string.punctuation, special_only=False)}]")
 _ARTICLES = ("a", "an", "the")
-_NAMES = {"f1": "F1", "chrf": "chrF", "rouge-l": "ROUGE-L"}
 
 
 class OverlapCheck(Check):
@@ -44,14 +43,14 @@ class OverlapCheck(Check):
             )
 
     def prepare(self, context: Context) -> Checker:
-        measure = _MEASURES[self.metric]
+        name, measure = _METRICS[self.metric]
 
         def check(answer: Answer, test: Test) -> Finding:
             if len(answer.text) > MAX_OVERLAP_CHARS:
                 raise PastLimitError(because("limit.answer_length", limit=MAX_OVERLAP_CHARS))
             # Rounded, so that the last bit of a float cannot keep a perfect answer from 1.
             score = round(max(measure(answer.text, reference) for reference in test.expected), 12)
-            reason = because("overlap.score", metric=_NAMES[self.metric], percent=f"{100 * score:.1f}")
+            reason = because("overlap.score", metric=name, percent=f"{100 * score:.1f}")
             return Finding(score, reason, match="exact" if score == 1 else "partial")
 
         return check
@@ -93,10 +92,6 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower()
 
 
-def _chrf(answer: str, reference: str) -> float:
-    return float(_sacrebleu_chrf().sentence_score(answer, [reference]).score) / 100
-
-
 @cache
 def _sacrebleu_chrf() -> Any:
     from sacrebleu.metrics.chrf import CHRF
@@ -104,4 +99,8 @@ def _sacrebleu_chrf() -> Any:
     return CHRF()
 
 
-_MEASURES: dict[str, Callable[[str, str], float]] = {"f1": _f1, "chrf": _chrf, "rouge-l": _rouge_l}
+def _chrf(answer: str, reference: str) -> float:
+    return float(_sacrebleu_chrf().sentence_score(answer, [reference]).score) / 100
+
+
+_METRICS = {"f1": ("F1", _f1), "chrf": ("chrF", _chrf), "rouge-l": ("ROUGE-L", _rouge_l)}

@@ -44,12 +44,9 @@ class PythonCheck(Check):
 
     def prepare(self, context: Context) -> Checker:
         file, _, name = self.function.rpartition(":")
-        for module in (Path(each) for each in self.listed if each.endswith(".py")):
-            if (
-                str(module) != file
-                and module.stem in {*sys.stdlib_module_names, *sys.modules}
-                and module.parent == Path(file).parent
-            ):
+        for module in map(Path, self.listed):
+            is_beside = module.suffix == ".py" and module.parent == Path(file).parent and str(module) != file
+            if is_beside and (module.stem in sys.stdlib_module_names or module.stem in sys.modules):
                 what = f"import {module.stem} would load the library of that name, and not {module}."
                 raise RuleError(what, "Rename the file.", "files")
         copy = _FrozenCopy(context.folder, file, self.files(context.folder))
@@ -88,23 +85,13 @@ _scoring: set[tuple[int, int]] = set()  # the process and the thread that is ins
 
 
 def _exit(status: int) -> NoReturn:
-    """A process that the rule has forked, to run an answer's code in, may still end itself."""
+    """os._exit(0) would end the build unfinished, with the exit code of success.
+
+    A process that the rule has forked, to run an answer's code in, may still end itself.
+    """
     if (os.getpid(), threading.get_ident()) in _scoring:
         raise SystemExit(f"os._exit({status})")
     _exit_at_once(status)
-
-
-@contextmanager
-def _exit_raises() -> Iterator[None]:
-    """os._exit(0) would end the build unfinished, with the exit code of success."""
-    here = (os.getpid(), threading.get_ident())
-    _scoring.add(here)
-    os._exit = _exit
-    try:
-        yield
-    finally:
-        os._exit = _exit_at_once
-        _scoring.discard(here)
 
 
 class _FrozenCopy:
@@ -116,10 +103,8 @@ class _FrozenCopy:
         self._names = {part.removesuffix(".py") for file in files for part in PurePosixPath(file).parts}
         self._modules: dict[str, ModuleType] = {}
 
-    def load(self) -> ModuleType | None:
-        spec = spec_from_file_location("rankpress_rule", self._main)
-        if spec is None or spec.loader is None:
-            return None
+    def load(self) -> ModuleType:
+        spec: Any = spec_from_file_location("rankpress_rule", self._main)
         module = sys.modules[spec.name] = module_from_spec(spec)
         spec.loader.exec_module(module)
         return module
@@ -129,8 +114,10 @@ class _FrozenCopy:
         path, sys.path = sys.path, self._path + sys.path
         sys.modules.update(self._modules)
         loaded = len(sys.modules)
+        _scoring.add(here := (os.getpid(), threading.get_ident()))
+        os._exit = _exit
         try:
-            with chdir(self._folder), redirect_stdout(sys.stderr), _exit_raises(), cpu_limit(PYTHON_SECONDS):
+            with chdir(self._folder), redirect_stdout(sys.stderr), cpu_limit(PYTHON_SECONDS):
                 yield
         except Overrun:
             raise RuleError(
@@ -143,7 +130,8 @@ class _FrozenCopy:
         except BaseException as error:
             raise self._crash(error) from None
         finally:
-            sys.path = path
+            sys.path, os._exit = path, _exit_at_once
+            _scoring.discard(here)
             if len(sys.modules) != loaded:
                 self._modules = {
                     name: module for name, module in sys.modules.items() if self._owns(name, module)

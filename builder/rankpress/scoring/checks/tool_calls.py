@@ -3,14 +3,13 @@
 import re
 from typing import Literal
 
-from rankpress.model.board import Run, Test
+from rankpress.model.board import Test
 from rankpress.model.conversations import final_tool_calls
 from rankpress.model.messages import because
 from rankpress.scoring.calls.expectations import expectations
 from rankpress.scoring.calls.matching import difference, written
 from rankpress.scoring.calls.syntaxes import Call, Untyped, call_of, calls_in
 from rankpress.scoring.checks.base import Answer, Check, Checker, Context, Finding, Stage
-from rankpress.scoring.cleaning import technical_status
 
 _SHOWN_CALLS = 20
 _BFCL_AS_CODE = re.compile(r"(?<![a-z])java(?:script)?[_-]\d+\Z")  # the ids of its Java and JavaScript tests
@@ -28,10 +27,6 @@ class ToolCallsCheck(Check):
 
     def admit(self, test: Test, language: str) -> None:
         expectations(test.expected)
-
-    def status_of(self, run: Run, status: str) -> str:
-        only_calls = status == "empty_output" and final_tool_calls(run.messages)
-        return technical_status(run, "calls") if only_calls else status
 
     def prepare(self, context: Context) -> Checker:
         loose = None if self.strings is None else self.strings == "loose"
