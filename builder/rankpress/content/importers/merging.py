@@ -281,7 +281,8 @@ def _split(test: dict[str, Any]) -> tuple[str, list[tuple[str, bool, str]]]:
 
 def _relettered(output: str, in_log: dict[str, Any], on_board: dict[str, Any]) -> str:
     """The chosen options under the letters of the board's test. The reply stays in the run's messages."""
-    if not output.strip() or _question(in_log) != _question(on_board):
+    is_same = in_log.get("prompt") == on_board["prompt"]
+    if is_same or not output.strip() or _question(in_log) != _question(on_board):
         return output
     pairs = zip(_split(in_log)[1], _split(on_board)[1], strict=True)
     changes = {old: new for (*_, old), (*_, new) in pairs}
