@@ -10,6 +10,7 @@ MODELS = CONTENT / "models.yml"  # or a table of that name
 SUITES = CONTENT / "suites"
 ERRATA = CONTENT / "errata"
 BUILDS = Path("builds")
+SEAL = "build.sha256"  # in the folder of each build
 SITE = Path("site")
 WORK = Path(".rankpress")  # the lock, and what a running command has not finished yet
 

@@ -15,7 +15,8 @@ from rankpress.pipeline.outcomes import BuildReport, Built
 from rankpress.pipeline.suite_drafts import draft_suites, model_notes
 from rankpress.pipeline.up_to_date import site_cache
 from rankpress.record.build import private_tests
-from rankpress.record.history import lost_builds, open_history, recorded_boards
+from rankpress.record.git import lost_builds
+from rankpress.record.history import open_history, recorded_boards
 from rankpress.record.transaction import discard_unfinished, locked, record
 from rankpress.runtime.cache import Cache, Stamps
 from rankpress.site.render import Boards, check_site, render_site

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rankpress.model.digests import hashing_files_once
 from rankpress.model.layout import BUILDS, CONFIG, CONTENT, SITE, WORK
 from rankpress.pipeline.outcomes import BuildReport
-from rankpress.record.history import is_tracked
+from rankpress.record.git import is_tracked
 from rankpress.runtime.cache import Cache, Stamps, tree_digest
 
 CACHE = WORK / "cache"

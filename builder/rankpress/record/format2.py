@@ -22,7 +22,6 @@ from rankpress.record.store import NOWHERE, Store
 
 FORMAT = 2
 MANIFEST = "build.json"
-SEAL = "build.sha256"
 OBJECTS = "objects"
 R = TypeVar("R")
 

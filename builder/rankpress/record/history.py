@@ -1,33 +1,28 @@
-"""Opening a board's builds, and asking git for those that are gone.
-
-Every byte is checked first, so nothing reads a damaged record.
-"""
+"""Opening a board's builds. Every byte is checked first, so nothing reads a damaged record."""
 
 import gzip
 import json
 import os
 import re
-import subprocess
 import zlib
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from rankpress.model.digests import file_digest
-from rankpress.model.layout import BUILDS
+from rankpress.model.layout import BUILDS, SEAL
 from rankpress.model.problems import ContentError, Place, Problem, collecting, stop_at, suggest
 from rankpress.record.build import Build
 from rankpress.record.format1 import Format1Build
-from rankpress.record.format2 import FORMAT, MANIFEST, OBJECTS, SEAL, Manifest, seal_of
+from rankpress.record.format2 import FORMAT, MANIFEST, OBJECTS, Manifest, seal_of
 from rankpress.record.store import Store
 
 UNFINISHED = ".unfinished"  # a build on its way in; see transaction.py
 ATTRIBUTES = BUILDS / ".gitattributes"
 NO_CONVERSION = b"* -text\n"
 _RESTORE = "A recorded build must never change. Restore it, for example with: git restore builds"
-_SEALS = f":(glob){BUILDS.as_posix()}/*/*/{SEAL}"
 
 
 def recorded_boards(root: Path = Path()) -> list[str]:
@@ -157,63 +152,3 @@ def _damaged_files(folder: Path, builds: Sequence[Build]) -> Iterator[Problem]:
 
 def _damage(path: Path, what: str) -> Problem:
     return Problem(Place(str(path)), f"the record is damaged: {what}", _RESTORE)
-
-
-def git(*arguments: str) -> list[str]:
-    """The lines that it prints. None without git, outside a repository, or if it fails."""
-    try:
-        done = subprocess.run(["git", "-c", "core.quotePath=false", *arguments], capture_output=True)
-    except OSError:
-        return []
-    return [] if done.returncode else done.stdout.decode(errors="replace").splitlines()
-
-
-def lost_builds(latest: Mapping[str, int]) -> Iterator[Problem]:
-    """Builds that the branch has held, and whose numbers a new build would take.
-
-    `latest` has the number of the last recorded build of each board, or 0.
-    """
-    newest: dict[str, tuple[int, str]] = {}
-    for seal, commit in _held() if git("rev-parse", "--verify", "--quiet", "HEAD") else ():
-        _, board, number, _ = PurePosixPath(seal).parts
-        if board in latest and number.isdecimal() and int(number) > newest.get(board, (latest[board],))[0]:
-            newest[board] = int(number), commit
-    for board, (last, commit) in sorted(newest.items()):
-        what = (
-            f"build {last} is in git but no longer here. A published number is never used for other figures."
-        )
-        if commit == "@{upstream}":
-            fix = "Get it with git pull. If you have reset the branch to drop it, undo that."
-        else:
-            fix = (
-                f"Restore it with: git checkout {commit} -- {(BUILDS / board).as_posix()} "
-                f"{(BUILDS / '.gitattributes').as_posix()}\n"
-                "  The next build then records your present content. To withdraw one, write an erratum.\n"
-                "  Only if nobody has ever seen it, run: rankpress build --reuse-numbers"
-            )
-        yield Problem(Place(str(BUILDS / board / str(last))), what, fix)
-
-
-def _held() -> Iterator[tuple[str, str]]:
-    """Each build's seal, with a commit that holds it."""
-    for commit in ("HEAD", "@{upstream}"):
-        for path in git("ls-tree", "-r", "--name-only", commit, "--", BUILDS.as_posix()):
-            if path.endswith(f"/{SEAL}") and len(PurePosixPath(path).parts) == 4:
-                yield path, commit
-        if commit == "HEAD":
-            yield from _deleted()
-
-
-def _deleted() -> Iterator[tuple[str, str]]:
-    """A merge shows no deletions here, so dropping one's own unpublished builds in a merge is allowed."""
-    options = "--full-history", "--no-renames", "--diff-filter=D", "--relative", "--name-only", "--format=:%p"
-    parent = ""
-    for line in filter(None, git("log", *options, "--", _SEALS)):
-        if line.startswith(":"):
-            parent = line[1:]
-        else:
-            yield line, parent
-
-
-def is_tracked(path: Path) -> bool:
-    return bool(git("ls-files", "--", path.as_posix()))

@@ -1,7 +1,7 @@
 """Runs, verdicts and votes in the store. Each pack holds only what differs from the packs before it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from operator import attrgetter
@@ -113,20 +113,21 @@ def load_votes(store: Store, packs: Sequence[str]) -> Votes:
 
 def put_votes(store: Store, votes: Votes, earlier: Votes, packs: Sequence[str]) -> tuple[str, ...]:
     """The packs that hold `votes`, where `packs` hold the `earlier` ones."""
-    changes = surplus(votes, earlier) | {vote: -count for vote, count in surplus(earlier, votes).items()}
+    changes: Mapping[Vote, int] = votes
+    if earlier:
+        changes = surplus(votes, earlier) | {vote: -count for vote, count in surplus(earlier, votes).items()}
     if len(changes) > len(votes):
-        changes, packs = dict(votes), ()
-    rest = lru_cache(_BATCH)(lambda *fields: repr([each for each in enumerate(fields) if each[1] != ""]))
-
-    def as_text(vote: Vote) -> str:
-        """None and a number cannot be compared."""
-        return f"{vote.model_a}\0{vote.model_b}\0{vote.test}\0{vote.preference}{rest(*vote[4:])}"
-
-    rows, parts = sorted(changes, key=as_text), []
+        changes, packs = votes, ()
+    rest = lru_cache(_BATCH)(lambda fields: repr([each for each in enumerate(fields) if each[1] != ""]))
+    # As text, since None and a number cannot be compared.
+    keys = [f"{v.model_a}\0{v.model_b}\0{v.test}\0{v.preference}{rest(v[4:])}" for v in changes]
+    rows, counts, parts = list(changes), list(changes.values()), []
+    order = sorted(range(len(rows)), key=keys.__getitem__)
+    del keys
     for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
-        counts = list(map(changes.__getitem__, batch))
-        parts += VOTES.put_parts(store, {**values_of(Vote, batch), "count": counts})
+        batch = order[start : start + _BATCH]
+        values = values_of(Vote, [rows[at] for at in batch])
+        parts += VOTES.put_parts(store, {**values, "count": [counts[at] for at in batch]})
     return (*packs, store.joined(parts)) if parts else tuple(packs)
 
 

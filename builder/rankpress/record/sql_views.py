@@ -12,13 +12,13 @@ from pydantic_core import to_json
 from rankpress.model.board import Test
 from rankpress.model.facets import numbers_of
 from rankpress.model.judging import Label, Verdict
-from rankpress.model.layout import BUILDS
+from rankpress.model.layout import BUILDS, SEAL
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.results import reasons_of
 from rankpress.model.votes import Vote
 from rankpress.ranking import columns
 from rankpress.record.build import Build
-from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, SEAL, VERDICTS
+from rankpress.record.format2 import COVERAGE, RESULTS, RUNS, VERDICTS
 from rankpress.record.history import open_history, recorded_boards
 from rankpress.record.parquet_files import OFFLINE, Table, literally
 from rankpress.record.result_codec import steps_from, verdicts_in

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from rankpress.model.changes import Changes, Flip
 from rankpress.model.digests import digest, file_digest
 from rankpress.model.judging import Verdict
+from rankpress.model.layout import SEAL
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Votes
@@ -23,7 +24,6 @@ from rankpress.record.format2 import (
     FORMAT,
     MANIFEST,
     OBJECTS,
-    SEAL,
     Manifest,
     ModelFiles,
     seal_of,
