@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -81,10 +82,7 @@ class Evaluation:
         """Raises UnreadableError if there is no value, and PastLimitError."""
         values = [self.of(part) for part in node.parts]
         if node.kind in ("sum", "product"):
-            total = values[0]
-            for value in values[1:]:
-                total = self._step(node, [total, value])
-            return total
+            return reduce(lambda total, value: self._step(node, [total, value]), values)
         return self._step(node, values)
 
     def _step(self, node: Node, values: list[Value]) -> Value:

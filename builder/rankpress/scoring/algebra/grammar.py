@@ -3,7 +3,7 @@
 from rankpress.scoring.algebra.known_words import ACCENTS, SMALL_NUMBERS, TRIGONOMETRIC
 from rankpress.scoring.algebra.lexer import END, Cursor, Token
 from rankpress.scoring.algebra.trees import Kind, Node, UnreadableError, call, number, quotient
-from rankpress.scoring.algebra.unit_names import take_unit, unit_ahead, with_unit
+from rankpress.scoring.algebra.unit_names import unit_ahead, with_unit
 
 _RELATIONS = ("=", "~", "<", "<=", ">", ">=", "!=", "in")
 _ENCLOSING = {"|": ("|", "abs"), "\\lfloor": ("\\rfloor", "floor"), "\\lceil": ("\\rceil", "ceiling")}
@@ -54,7 +54,7 @@ class Parser(Cursor):
         while self.accept(":"):
             terms.append(self._sum())
         found = _joined("ratio", terms)
-        return with_unit(found, take_unit(self)) if unit_ahead(self) else found
+        return with_unit(found, self) if unit_ahead(self) else found
 
     def _sum(self) -> Node:
         terms = [self._signed(self.accept("+", "-", "+-", "-+"), self._product())]

@@ -4,8 +4,8 @@ import re
 from string import ascii_lowercase
 
 
-def _listed(words: str) -> list[str]:
-    return words.split()
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def _spellings(table: dict[str, str]) -> dict[str, str]:
@@ -47,25 +47,17 @@ SIGNS = _spellings(
     | {"\\emptyset": r"\varnothing \empty ∅", "\\reals": r"\R ℝ", "°": r"\degree \textdegree º"}
 )
 # Commands that only change the look, and those whose argument is text.
-LAYOUT = frozenset(
-    _listed(
-        """left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle displaystyle
+LAYOUT = _words(
+    """left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle displaystyle
     textstyle quad qquad limits rm bf it hline mathbf boldsymbol bm mathit operatorname boxed fbox
     underline euro pounds angle"""
-    )
 )
 TEXT_COMMANDS = "text|textbf|textit|textrm|textnormal|textsf|texttt|mbox|hbox|mathrm|emph"
 ACCENTS = frozenset(("vec", "hat", "bar", "overline", "tilde", "dot", "ddot", "overrightarrow", "widehat"))
 
-SMALL_NUMBERS = {
-    word: str(value)
-    for value, word in enumerate(
-        _listed(
-            """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty"""
-        )
-    )
-}
+_UP_TO_TWENTY = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+SMALL_NUMBERS = {word: value for value, word in enumerate(_UP_TO_TWENTY.split())}
 SCALES = {"hundred": "1e2", "thousand": "1e3", "million": "1e6", "billion": "1e9", "trillion": "1e12"}
 UNITS = _spellings(
     {"°": "deg degree degrees", "%": "percent", "rad": "radian radians", "am": "", "pm": ""}
@@ -79,11 +71,9 @@ UNITS = _spellings(
     | {"N": "newton newtons", "J": "joule joules", "W": "watt watts", "V": "volt volts", "K": "kelvin"}
 )
 # After a value these change it or take it back, so they cannot be dropped as a unit can.
-NOT_UNITS = frozenset(
-    _listed(
-        """not no never wrong incorrect squared cubed factorial halves thirds fourths quarters fifths tenths
+NOT_UNITS = _words(
+    """not no never wrong incorrect squared cubed factorial halves thirds fourths quarters fifths tenths
     hundredths plus minus over root than least most"""
-    )
 )
 APPROXIMATELY = frozenset(("approximately", "approx", "about", "roughly", "exactly", "equivalently"))
 ALTERNATIVES = frozenset(("or", "oder", "ou", "maybe", "perhaps", "possibly"))
@@ -95,10 +85,8 @@ PHRASES = {
     "undefined": re.compile(r"dne|(?:(?:it|limit) )?does(?: not|n't) exist|not defined"),
 }
 
-_SHORT_WORDS = frozenset(
-    _listed(
-        """is in if it of on or to at as an be by we so no do my up us he me am zu es ou la le el why try"""
-    )
+_SHORT_WORDS = _words(
+    """is in if it of on or to at as an be by we so no do my up us he me am zu es ou la le el why try"""
 )
 _APPLIED = re.compile(rf"([xyzt]?)({'|'.join(_CIRCULAR)}|ln|log|sqrt|pi)([xyz]|theta|pi|(?<=pi)[rnki]|)")
 _PROSE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*|[AEIOU][a-z]+|[A-Z]{4,}|DNE|YES")

@@ -88,12 +88,6 @@ _POINTED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\.?\d)")
 _PAIR = re.compile(r"[(\[][^()\[\]]*\d,\d")  # (1,5) is a point, but (1,5; 2) has a decimal
 
 
-def rewritten(text: str) -> str:
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    return text
-
-
 def without_thousands_commas(text: str) -> str:
     """1,260 is one number, but (1,260) is a pair."""
     depth = 0
@@ -136,7 +130,9 @@ _TOKEN = re.compile(
 def tokenise(text: str) -> list[Token]:
     if len(text) > MAX_CHARS:
         raise PastLimitError(because("math.length_limit", limit=MAX_TOKENS))
-    tokens = list(_scan(rewritten(text), upright=False))
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    tokens = list(_scan(text, upright=False))
     while tokens and tokens[-1].text in (".", ",", "¶"):
         tokens.pop()
     if len(tokens) > MAX_TOKENS:

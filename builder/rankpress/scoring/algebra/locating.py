@@ -146,10 +146,11 @@ def stated_answer(reply: Reply, in_words: bool) -> Stated:
     )
 
 
-def boxes(text: str) -> list[str]:
-    """What each box holds, without repeats."""
+def joined_boxes(text: str, last: str) -> str | None:
+    """Where several values are asked for, each may have a box of its own. `last` is the stated answer."""
     spans = filter(None, (enclosed(text, box.end()) for box in list(_BOX.finditer(text))[-_MAX_BOXES:]))
-    return list(dict.fromkeys(filter(None, (text[start:end].strip() for start, end in spans))))
+    boxes = list(dict.fromkeys(filter(None, (text[start:end].strip() for start, end in spans))))
+    return ", ".join(boxes) if len(boxes) > 1 and boxes[-1] == last and "," not in last else None
 
 
 def _is_meant(reply: Reply, start: int, end: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 
 from rankpress.scoring.algebra.known_words import NOT_UNITS, SCALES, UNITS
 from rankpress.scoring.algebra.lexer import END, Cursor
@@ -27,22 +28,19 @@ def unit_ahead(cursor: Cursor) -> bool:
         return False
     if first.kind == "word" or (first.text in ("mu", "Omega") and cursor.peek(1).kind == "word"):
         return True
-    before = cursor.tokens[: cursor.position]
-    if before[-1].kind != "number" or any(t.kind == "symbol" for t in before[_value_start(cursor) :]):
+    before = cursor.tokens[cursor.position - 1 :: -1]
+    value = takewhile(lambda token: token.text not in (",", "=", "~", "or", "and"), before)
+    if before[0].kind != "number" or any(token.kind == "symbol" for token in value):
         return False
     names = re.findall(r"[A-Za-z ]+", _spelled(cursor, length))  # with spaces, 2 m g h is a product
     return all(name in UNITS for name in names) and (first.spaced or names[0] in ("cm", "km", "kg", "mph"))
 
 
-def take_unit(cursor: Cursor) -> str:
+def with_unit(value: Node, cursor: Cursor) -> Node:
+    """Takes the unit that is ahead."""
     length = _length(cursor)
-    spelled = _spelled(cursor, length)
+    names = _spelled(cursor, length).replace(" per ", "/").split()
     cursor.position += length
-    return spelled
-
-
-def with_unit(value: Node, spelled: str) -> Node:
-    names = spelled.replace(" per ", "/").split()
     while names and names[0].lower() in SCALES:
         value = Node("product", (value, number(SCALES[names.pop(0).lower()])))
     if not names:
@@ -59,11 +57,6 @@ def with_unit(value: Node, spelled: str) -> Node:
 
 def _usual(name: str) -> str:
     return "inch" if name == "in" else UNITS.get(name) or (len(name) > 1 and UNITS.get(name.lower())) or name
-
-
-def _value_start(cursor: Cursor) -> int:
-    earlier = range(cursor.position - 1, -1, -1)
-    return next((at + 1 for at in earlier if cursor.tokens[at].text in (",", "=", "~", "or", "and")), 0)
 
 
 def _length(cursor: Cursor) -> int:
@@ -101,11 +94,9 @@ def conversion(unit: str, wanted: str) -> Fraction | None:
         return None
     if names == {"cent", "dollar"}:
         return Fraction(1, 100) if unit == "cent" else Fraction(100)
-    if not all(_MEASURE.fullmatch(name) for name in names) or (names & _WITHOUT_FACTOR and "K" not in names):
+    if not all(_MEASURE.fullmatch(name) for name in names):
         return Fraction(1)
-    factors = (
-        ()
-        if names & _WITHOUT_FACTOR
-        else converted(1, *(_FOR_PINT.get(each, each) for each in (unit, wanted)))
-    )
+    if names & _WITHOUT_FACTOR:
+        return None if "K" in names else Fraction(1)
+    factors = converted(1, _FOR_PINT.get(unit, unit), _FOR_PINT.get(wanted, wanted))
     return Fraction(factors[0]) if factors else None

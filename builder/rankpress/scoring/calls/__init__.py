@@ -1,1 +1,1 @@
-"""Tool calls: those that a reply makes, those that a test expects, and whether they are the same."""
+"""Tool calls: those that a reply makes, and those that a test expects."""

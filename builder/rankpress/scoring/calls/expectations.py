@@ -1,9 +1,8 @@
 """The calls that a test expects, read from its reference. docs/checks.md shows the forms."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from rankpress.model.messages import clip
 from rankpress.scoring.calls.literals import read_data
@@ -14,21 +13,18 @@ from rankpress.scoring.limits import PastLimitError
 _COUNTER = re.compile(r"[_ ]\d+\Z")
 
 
-@dataclass(frozen=True)
-class OneOf:
+class OneOf(NamedTuple):
     options: tuple[Any, ...]
 
 
-@dataclass(frozen=True)
-class Members:
+class Members(NamedTuple):
     """An object, such as a call's arguments. An optional member that has no value may be anything."""
 
     values: dict[str, Any]
     optional: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Expected:
+class Expected(NamedTuple):
     name: str
     arguments: Members
     other_name: str = ""  # in BFCL's form, f_2 is either a function or the second call of f

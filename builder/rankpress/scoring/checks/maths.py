@@ -10,7 +10,7 @@ from rankpress.model.board import Test
 from rankpress.model.messages import because, clip
 from rankpress.scoring.algebra.equivalence import Comparison
 from rankpress.scoring.algebra.lexer import with_decimal_points
-from rankpress.scoring.algebra.locating import MAX_PROSE, boxes, pieces, stated_answer
+from rankpress.scoring.algebra.locating import MAX_PROSE, joined_boxes, pieces, stated_answer
 from rankpress.scoring.algebra.parsing import Formula, is_plain_number, parse
 from rankpress.scoring.algebra.scalars import Tolerance
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
@@ -53,10 +53,9 @@ class _Grader:
         texts, span, bare = stated_answer(reply, in_words=kinds == {"text"})
         if not texts:
             return Finding(0, because("math.none"), bare=False)
-        candidates = [
-            *reversed(texts),
-            *(_all_boxes(reply.text, texts[0]) if kinds & {"list", "set"} else ()),
-        ]
+        candidates = list(reversed(texts))
+        if kinds & {"list", "set"} and (boxes := joined_boxes(reply.text, texts[0])):
+            candidates.append(boxes)
         found = self._graded(reply, candidates, references, answer, test)
         return found._replace(bare=bare and not reply.is_cut, span=reply.place(*span))
 
@@ -114,12 +113,6 @@ def _references(test: Test) -> list[Formula]:
             raise RuleError("the math check needs an expected value.", fix)
         references.append(reference)
     return references
-
-
-def _all_boxes(reply: str, last: str) -> list[str]:
-    """Where several values are asked for, each may have a box of its own."""
-    each = boxes(reply)
-    return [", ".join(each)] if len(each) > 1 and each[-1] == last and "," not in last else []
 
 
 def _repeats_task(found: Formula, reference: Formula, prompt: str) -> bool:

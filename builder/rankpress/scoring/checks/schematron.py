@@ -15,6 +15,7 @@ from rankpress.scoring.checks.xml_validity import DtdCheck
 from rankpress.scoring.documents.containment import contained
 from rankpress.scoring.documents.document import SchemaCheck, require_extra
 from rankpress.scoring.documents.includes import Files
+from rankpress.scoring.documents.payload import MalformedError
 from rankpress.scoring.documents.schematron_schema import Schema
 from rankpress.scoring.documents.schematron_xslt import stylesheet
 from rankpress.scoring.documents.xml_parsing import (
@@ -31,10 +32,6 @@ _VERSIONS = {
     **dict.fromkeys(("xslt2", "xpath2", "xslt3", "xpath3", "xpath31"), "3.0"),
 }
 _Transform = Callable[[etree._Element], etree._Element]
-
-
-class _UnusableValueError(Exception):
-    """A value in the answer has the wrong type for a function of the schema."""
 
 
 class SchematronCheck(SchemaCheck):
@@ -72,8 +69,8 @@ class SchematronCheck(SchemaCheck):
         def assess(document: XmlDocument, test: Test) -> Finding:
             try:
                 failures = transform(document.value)
-            except _UnusableValueError as error:
-                return document.found(0, because("xml.schema_failed", fault=error))
+            except MalformedError as error:
+                return document.found(0, error.reason)
             if not len(failures):
                 return document.found(1, VALID)
             first = min(failures, key=_way_down)
@@ -149,8 +146,8 @@ def _on_saxon(sheet: bytes, schema: Schema, doctype: str) -> _Transform:
             source = node(root, doctype)
             compiled.set_global_context_item(xdm_item=source)
             result = compiled.transform_to_value(xdm_node=source).head
-        except PySaxonApiError as error:
-            raise _UnusableValueError(" ".join(str(error).split())) from None
+        except PySaxonApiError as error:  # a value in the answer has the wrong type for a function
+            raise MalformedError(because("xml.schema_failed", fault=" ".join(str(error).split()))) from None
         return etree.fromstring(str(result))
 
     return transform
