@@ -30,8 +30,9 @@ class VerdictRow(NamedTuple):
 
 def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
     values = values_of(Result, results)
-    own = ([verdicts[key] for key in keys] if keys else () for keys in values["verdicts"])
-    steps = list(map(steps_json, values["steps"], own))
+    steps = [
+        steps_json(each.steps, each.verdicts and [verdicts[key] for key in each.verdicts]) for each in results
+    ]
     return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
 
 

@@ -44,10 +44,14 @@ def clear_progress() -> None:
 
 
 def _counted(items: Iterable[T], title: str, total: int | None) -> Iterator[T]:
+    start = monotonic()
+
     def show(done: int) -> None:
         if (now := monotonic()) >= _line.due:
             _line.due, _line.shown = now + _EVERY_SECONDS, True
             count = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+            if total and done and (minutes := round((now - start) * (total - done) / done / 60)):
+                count += f", about {minutes:,} min left"
             print(f"{_CLEAR}{title}: {count}", end="", file=sys.stderr, flush=True)
 
     show(0)

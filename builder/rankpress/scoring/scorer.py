@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from rankpress.model.board import Run
+from rankpress.model.board import Run, Test
 from rankpress.model.judging import Judge, Verdict
 from rankpress.model.messages import because
 from rankpress.model.results import Result, Step
@@ -33,13 +33,8 @@ class Scorer:
 
     def score(self, run: Run) -> Result:
         test = self.snapshot.tests[run.test]
-        if (
-            self.snapshot.is_measured and not test.left_out
-        ):  # whatever measured the answer has seen how it ended
-            return Result(run.test, run.repeat, run.status, "measured" if run.status == "ok" else "failed")
         if test.rule is None:
-            status = technical_status(run, clean(run.output))
-            return Result(run.test, run.repeat, status, "no_rule", steps=(_NO_RULE,))
+            return self._without_rule(run, test)
         result = self.compiled(test.rule).score(run, test)
         if test.id not in self._untrusted:
             return result
@@ -52,6 +47,12 @@ class Scorer:
             match=None,
             steps=(_UNTRUSTED, *result.steps),
         )
+
+    def _without_rule(self, run: Run, test: Test) -> Result:
+        if self.snapshot.can_count(test):  # whatever measured the answer has seen how it ended
+            return Result(run.test, run.repeat, run.status, "measured" if run.status == "ok" else "failed")
+        status = technical_status(run, clean(run.output))
+        return Result(run.test, run.repeat, status, "no_rule", steps=(_NO_RULE,))
 
     def compiled(self, name: str) -> CompiledRule:
         if name not in self._rules:

@@ -147,19 +147,17 @@ def result_lines(
     }
     hidden |= dict.fromkeys(private, {"hidden": "private", "reason": labels["private"]})  # noqa: RUF024
     rows = zip(*(values[name] for name in _COLUMNS), strict=True)
-    places = map(_places, values["read_start"], values["read_end"], values["quoted"])
-    for test, columns, place in zip(values["test"], rows, places, strict=True):
+    places = values["read_start"], values["read_end"], values["quoted"]
+    for test, columns, start, end, quoted in zip(values["test"], rows, *places, strict=True):
         if test in hidden:
             fields = dict(zip(_COLUMNS, columns, strict=True))
             yield test, to_json({"test": test} | explainer.scores(fields) | hidden[test])
-        else:
-            yield test, b'{"test":%b,%b%b' % (to_json(test), place, explainer.fields(columns))
-
-
-def _places(start: int | None, end: int | None, quoted: str | None) -> bytes:
-    """Fields of a row's JSON object. Unlike the others, they are seldom the same for two answers."""
-    read = b"" if start is None or end is None else b'"read":[%d,%d],' % (start, end)
-    return read + b'"quoted":%b,' % quoted.encode() if quoted else read
+            continue
+        # Unlike the other fields, the places are seldom the same for two answers.
+        place = b"" if start is None or end is None else b'"read":[%d,%d],' % (start, end)
+        if quoted:
+            place += b'"quoted":%b,' % quoted.encode()
+        yield test, b'{"test":%b,%b%b' % (to_json(test), place, explainer.fields(columns))
 
 
 class FigureInputs(NamedTuple):

@@ -1,6 +1,7 @@
 """Tests, runs and their conversations as published rows. A field that is empty is left out."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import repeat
 
 from pydantic_core import from_json, to_json
 
@@ -53,11 +54,10 @@ def answer_lines(
             values = {**values, "status": list(map(privacy.status, values["status"]))}
         public = (name for name in RUNS.columns if name in PUBLIC_FIELDS[Run])
         names = [name for name in public if name in _ALWAYS or values[name].count(None) < len(values[name])]
-        fields = zip(*map(values.__getitem__, names), strict=True)
-        texts = values["output"], values["messages"], values["images"]
-        for own, output, messages, images in zip(fields, *texts, strict=True):
-            row = dict(zip(names, own, strict=True))
-            if row["test"] not in hidden:
+        rows = map(dict, map(zip, repeat(names), zip(*map(values.__getitem__, names), strict=True)))
+        texts = values["test"], values["output"], values["messages"], values["images"]
+        for row, test, output, messages, images in zip(rows, *texts, strict=True):
+            if test not in hidden:
                 row["output"] = output
                 if may_have_markers(output):
                     row |= _around_the_answer(output)
@@ -67,7 +67,7 @@ def answer_lines(
                         row["cut"] = True  # places in these turns have moved
                 if images:
                     row["images"] = list(map(picture, from_json(images)))
-            yield row["test"], to_json(row)
+            yield test, to_json(row)
 
 
 def _around_the_answer(output: str) -> dict[str, str]:
