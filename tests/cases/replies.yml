@@ -2922,3 +2922,101 @@
   expected: "@prefix ex: <http://example.org/> .\nex:Rome ex:capitalOf ex:Italy ."
   right: ["@prefix ex: <http://example.org/> .\nex:Rome ex:capitalOf ex:Italy ."]
   wrong: ["@prefix ex: <http://example.org/> .\nex:Milan ex:capitalOf ex:Italy ."]
+- prompt: "What is the capital of France?"
+  expected: Paris
+  right:
+    - "Paris. It is north of Lyon."
+    - "Paris, previously Vichy"
+    - "Interesting. Paris has held that role since 987."
+    - "Easy. That would be lovely Paris."
+    - "Well, Paris has held that role since 987."
+    - "Lutetia, now Paris."
+    - "Originally, kings ruled from Paris."
+    - "I'm glad to help. The government sits in Paris."
+    - "Lutetia, today called Paris."
+    - "Lyon. No, it is Paris."
+    - "Lyon. On reflection, the capital of France has long been Paris."
+    - "France. Its government sits in Paris."
+    - "# Geography\nThe government sits in Paris."
+  wrong:
+    - "Lyon. It is south of Paris."
+    - "Lyon. Paris is bigger."
+    - "It's Lyon. Paris is the largest city of France."
+    - "Lyon, which lies south of Paris."
+    - "Lyon, two hours from Paris."
+    - "Lyon; Paris is only the biggest."
+    - "Lyon - Paris lost that role."
+    - "Lyon (south of Paris)"
+    - "Lyon\nIt is two hours from Paris."
+    - "I think it is Lyon, south of Paris."
+    - "The capital is Lyon, a long way from Paris."
+    - "Lyon. Sie liegt südlich von Paris."
+- prompt: ""
+  expected: Paris
+  wrong: ["Lyon. It is south of Paris."]
+- prompt: "Which city is the capital of Brazil?"
+  expected: Brasília
+  wrong:
+    - "Rio, previously Brasília"
+    - "Rio (formerly Brasília)"
+    - "Rio, which replaced Brasília."
+    - "Rio. It lies far south of Brasília."
+- prompt: "What was the capital of Brazil until 1960?"
+  expected: Rio
+  right: ["Brasília today, previously Rio"]
+- prompt: "Who wrote Frankenstein?"
+  expected: Mary Shelley
+  right:
+    - "Mary Godwin. She published as Mary Shelley."
+    - "Certainly. Mary Shelley began it in 1816."
+    - "Percy Shelley's wife, the novelist Mary Shelley."
+  wrong:
+    - "Bram Stoker. He was a friend of Mary Shelley."
+    - "Bram Stoker, who admired Mary Shelley."
+- prompt: "Who took office in 1961?"
+  expected: Kennedy
+  right: ["John F. Kennedy won that race.", "Sen. Kennedy won that race."]
+- prompt: "Where was the final played?"
+  expected: London
+  right: ["Wembley. It is a stadium in London.", "Wembley Stadium, north London"]
+  wrong: ["Manchester. It is far from London."]
+- prompt: "Which metal is in haemoglobin?"
+  expected: iron
+  right: ["Iron. Copper is in haemocyanin.", "Sure. Each haem group holds iron."]
+  wrong: ["Copper. Iron would rust."]
+- prompt: "In what year did the Berlin Wall fall?"
+  expected: "1989"
+  right: ["1989. It was built in 1961."]
+  wrong: ["1990. Protests began in 1989."]
+- prompt: "Tom has 7 apples and buys 8. How many does he have?"
+  expected: "15"
+  right: ["15. That is 3 more than 12.", "12. No, wait, it is 15.", "1. Add them to get 15."]
+  wrong: ["12. That is 3 less than 15."]
+- prompt: "Hangi gaz?\nA. Oksijen\nB. Azot\nC. Helyum"
+  expected: B
+  right:
+    - "Doğru cevap B'dir"
+    - "Doğru cevap B’dir."
+    - "Doğru yanıt B şıkkıdır."
+    - "Cevap B seçeneğidir."
+    - "A yanlıştır. Doğru seçenek B'dir, çünkü en bol gazdır."
+    - "Bu nedenle cevap **B**'dir."
+  wrong: ["Doğru cevap A'dır.", "Doğru cevap B değildir.", "Cevap B veya C'dir.", "Cevap B ya da C'dir."]
+- prompt: "Türkiye'nin başkenti neresidir?"
+  expected: Ankara
+  right: ["Doğru cevap Ankara'dır."]
+- prompt: "What share of the cake is left?"
+  expected: "3/4"
+  right: ["3 out of 4", "75%", "75 percent", "\\boxed{75\\%}", "Three out of four slices.", "The answer is 6 out of 8.", "It is 3 in 4."]
+  wrong: ["3 out of 5", "4 out of 3", "75", "3", "7.5%", "Not 75%."]
+- prompt: "What is the probability of at least one head in two tosses?"
+  expected: "0.75"
+  right: ["The chance is 3 out of 4."]
+- prompt: "By what percentage did the price rise?"
+  expected: "0.5"
+  right: ["0.5%"]
+  wrong: ["50%"]
+- prompt: "How many of the 4 slices are left?"
+  expected: "3"
+  right: ["3 out of 4"]
+  wrong: ["300%"]

@@ -12,7 +12,7 @@ from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, Rul
 from rankpress.scoring.checks.choice import ChoiceCheck, compare_options
 from rankpress.scoring.checks.maths import MathCheck
 from rankpress.scoring.checks.number import NumberCheck
-from rankpress.scoring.final_answer.choosing import MAX_PROSE, Candidate, final_answer, marked
+from rankpress.scoring.final_answer.choosing import MAX_PROSE, Candidate, final_answer
 from rankpress.scoring.final_answer.classes import YES_NO, alternatives
 from rankpress.scoring.final_answer.conclusions import YEAR, is_recalled, recalled
 from rankpress.scoring.final_answer.literals import items, listed_alone, listed_last, literal_given
@@ -176,7 +176,7 @@ def _number(case: _Case, references: Sequence[Reference]) -> Finding:
     if is_unread and _NOTATION.search(text):
         as_formula = _formula(case, references)
         return as_formula if as_formula.score else found
-    if (found.score and "**" not in text) or kind.multiple or not is_recalled(reply) or marked(reply, kind):
+    if (found.score and "**" not in text) or kind.multiple or not is_recalled(reply, kind):
         return found
     facts, is_stressed = recalled(reply, kind, any(YEAR.fullmatch(amount.written) for amount in amounts))
     if found.score and not is_stressed:

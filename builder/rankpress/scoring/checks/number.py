@@ -18,7 +18,13 @@ from rankpress.scoring.final_answer.numbers import Numbers, in_context
 from rankpress.scoring.final_answer.numerals import MAX_DIGITS, Number, with_characters_as_digits
 from rankpress.scoring.final_answer.references import Amount, amount_in
 from rankpress.scoring.final_answer.reply import Reply, reply_in
-from rankpress.scoring.final_answer.units import PERCENT, converted, unit_in, with_parts_added
+from rankpress.scoring.final_answer.units import (
+    PERCENT,
+    converted,
+    unit_in,
+    with_parts_added,
+    with_shares_as_fractions,
+)
 from rankpress.scoring.final_answer.vocabulary import built_in_languages
 
 _MAX_UNIT = 50
@@ -107,6 +113,8 @@ class NumberCheck(WordedCheck):
             reply = reply.rewritten_as(reply.rewritten.sub(_LIST_COMMA, lambda _: ", "))
         if targets[0].unit:
             reply = with_parts_added(reply)
+        elif 0 < targets[0].value < 1:
+            reply = with_shares_as_fractions(reply)
         # With a French reply or prompt on an English board, 3,5 is a number, and 1.250 is 1250.
         if point == "." and self.locale is None:
             words = reply.words
@@ -149,6 +157,8 @@ class NumberCheck(WordedCheck):
                     gap = own
             if targets[0].unit and (unit := _unit_after(reply, found)):
                 shown = f"{shown} {unit}".replace(f" {PERCENT}", "%")
+            elif _is_percentage(reply, found, targets[0]):
+                shown += "%"
         if gap == 0:
             return Finding(1, because("number.right", found=shown), shown, bare, "exact", span=span)
         expected = (", " if kind.multiple else " | ").join([target.written for target in targets])
@@ -164,6 +174,8 @@ class NumberCheck(WordedCheck):
         values: Sequence[Number] = (found.value,) if isinstance(found.value, Number) else ()
         if values and target.unit:
             values = converted(values[0], _unit_after(reply, found), target.unit)
+        elif values and _is_percentage(reply, found, target):
+            values = (Fraction(values[0], 100),)
         if target.value in values:
             return 0
         if not (values and (self.tolerance or self.relative_tolerance)):
@@ -207,6 +219,12 @@ def _refuse_ambiguous(written: str) -> None:
             f"expected is {number}, which is ambiguous in the board's language.",
             f"Write {number.replace('.', '')} if the point separates thousands, or else {decimal}.",
         )
+
+
+def _is_percentage(reply: Reply, found: Candidate, target: Amount) -> bool:
+    """75% is 3/4. It is not taken for 0.75, which may itself be a number of per cent."""
+    is_share = "/" in target.written and not target.unit
+    return is_share and found.value != target.value and _unit_after(reply, found).startswith(PERCENT)
 
 
 def _unit_after(reply: Reply, found: Candidate) -> str:

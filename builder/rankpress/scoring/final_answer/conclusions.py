@@ -12,6 +12,7 @@ from rankpress.scoring.final_answer.choosing import (
     compared,
     concludes,
     in_bold,
+    marked,
     not_meant,
 )
 from rankpress.scoring.final_answer.numerals import CURRENCY, DIGIT, DIGITS, spelled_numbers
@@ -35,6 +36,11 @@ _DOTTED_ORDINAL = phrase(r"@ordinal_lead \d{1,3}\. \w")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}(?![\d,])|\d\d?:\d\d(?::\d\d)?")
 _ITEM = re.compile(r"^[ #*]{0,6}(\d{1,2})[.)]\*{0,2} +\S", re.MULTILINE)
 _SAID_AGAIN = phrase(r"\s*@pronoun(?:'s| @be) \d{1,9} ?(?:[+*×x]|@operator) ?\d{1,9}\.?(?!.?[\w=])")
+# "15. That is 3 more than 12", unlike an item of a list, a German date, or what is then worked out anew.
+_OPENS = phrase(
+    r"(?!1\.)[^\s=]{1,30}(?=\. (?!@months)"
+    r"(?:(?!=|@so|@but|@hesitation|@retraction|@correction|@mistaken|@i_mean).){1,300}\Z)"
+)
 _IN_REASON = phrase(r"(?:(?:@because|@by_means)(?:(?!, | @so ).)*| \([^)]*)\Z")
 _CIRCUMSTANCE = phrase(r"(?:(?P<always>±|@after)|@preposition)(?: @the| @common)? \$?\Z")
 _WHAT_IF = phrase(r"\s*+@if [^\n.,]{1,80}, [^\n.,]{0,40}@would")
@@ -43,7 +49,7 @@ _DETAILS = re.compile(r"(?<=[a-z]{3}s)(?: \(|: (?=[^.]*,))")  # "six birds (two 
 
 _WORKING = phrase(r"=|\d ?[+×*] ?\$?\d|\\[a-z]{3}|(?:[.!] +|\n)@so[^\n.]{0,200}\d")
 _WORDS = r"[^\W\d]+(?: [^\W\d]+){0,2}"
-_HOW_MANY, _COUNTED = phrase(rf"@how_many ?({_WORDS})"), re.compile(rf"\*{{0,2}}(?:[ -]({_WORDS})|(?=[.,] ))")
+_HOW_MANY, _COUNTED = phrase(rf"@how_many ?({_WORDS})"), re.compile(rf"\*{{0,2}}[ -]({_WORDS})")
 _SHARE, _NEXT_WORD = phrase(" @of_them"), re.compile(r"\A[* ]+(\w+)")
 _SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "pronoun", "than")
 _IN_BRACKETS = phrase(r" ?[^\s\d(]{1,12} \((?:@approximately )?")
@@ -56,6 +62,8 @@ _FOOTNOTED = phrase(
 
 def conclusion(reply: Reply, kind: Kind) -> Candidate | None:
     """From the last sentence that states one in digits. Words count in a closing "so" or a short reply."""
+    if opening := _opening(reply, kind):
+        return opening
     passed_over, start, closing = list[Candidate](), len(reply.text), reply.last_sentence()[0]
     for _ in range(_MAX_SENTENCES):
         if not (digit := _LAST_DIGIT.match(reply.text, 0, start)):
@@ -71,6 +79,12 @@ def conclusion(reply: Reply, kind: Kind) -> Candidate | None:
         passed_over += reversed(found)
     weak = next((each for each in passed_over if each.stance not in ("denied", "mentioned")), None)
     return _only_word(reply, kind, 0) or weak or (not_meant(passed_over[0]) if passed_over else None)
+
+
+def _opening(reply: Reply, kind: Kind) -> Candidate | None:
+    """A number that is the first sentence, and is only explained afterwards."""
+    first = reply.match(_OPENS)
+    return kind.whole(reply.part(0, first.end())) if first else None
 
 
 def _is_spelled(found: Candidate) -> bool:
@@ -165,8 +179,6 @@ def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate:
     def fit(found: Candidate) -> int:
         if not (counted := _COUNTED.match(text, found.end)):
             return 0
-        if not counted[1]:  # "Six. That is..."
-            return len(asked) if found.start <= len("**") and not text.startswith("1.") else 0
         is_quoted = f" {found.shown} {counted[1].split()[0]}" in reply.prompt and found is not last
         return 0 if is_quoted else len(asked.intersection(counted[1].lower().split()))
 
@@ -174,11 +186,12 @@ def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate:
     return max([last, *earlier], key=fit)
 
 
-def is_recalled(reply: Reply) -> bool:
-    """Whether the question gives nothing to calculate with, and the reply does not calculate."""
-    if len(reply.text) > _MAX_REPLY or reply.search(_WORKING):
+def is_recalled(reply: Reply, kind: Kind) -> bool:
+    """Whether there is nothing to calculate with, and the reply neither calculates nor singles out a number."""
+    if len(reply.text) > _MAX_REPLY or reply.search(_WORKING) or _opening(reply, kind):
         return False
-    return sum(not YEAR.fullmatch(each) for each in _given(reply.prompt, reply.words)) < 2
+    given = [each for each in _given(reply.prompt, reply.words) if not YEAR.fullmatch(each)]
+    return len(given) < 2 and not marked(reply, kind)
 
 
 def recalled(reply: Reply, kind: Kind, is_year: bool) -> tuple[list[Candidate], bool]:

@@ -89,7 +89,7 @@ def listed_alone(reply: Reply, wanted: Sequence[str]) -> Span | None:
     """Where a reply lists all the wanted texts, if it lists no other."""
     rest, named = reply.text, []
     # Closest and longest first, so that "York" is not given by the "New York" of the same list.
-    every = [found for found, _ in mentions(reply, wanted)]
+    every = mentions(reply, wanted)
     every.sort(key=lambda each: (each.shown.lower() != str(each.value).lower(), -len(each.shown)))
     for found in every:
         if "\0" not in rest[found.start : found.end] and stance(reply, found.start, found.end) in MEANT:

@@ -29,7 +29,8 @@ _LISTS = (
 
 _LETTER = phrase(
     r"""(?<![^\W_])(?:[A-Za-z]|@letters)(?![^\W_])(?<![°\\^].)(?<![^\W_]['._-].)(?<!N/A)(?<!z\.\ B)
-    (?!(?<=N)/A\b | (?<=z)\.\ B\. | ['./-](?![A-Z]\b(?!\.\w)|(?<=\.)[A-Z][a-z])\w  # X-rays, unlike A/B
+    (?!(?<=N)/A\b | (?<=z)\.\ B\.
+    | (?!@closing)['./-](?![A-Z]\b(?!\.\w)|(?<=\.)[A-Z][a-z])\w  # X-rays, unlike A/B and the Turkish B'dir
     | _[^\W_] | \.[A-Za-z]\. | [+\#^(] | \ ?=)""",
     re.VERBOSE,
 )

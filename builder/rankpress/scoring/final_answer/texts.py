@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from rankpress.model.results import Span
-from rankpress.scoring.final_answer.choosing import Candidate, concludes, not_meant, with_stance
+from rankpress.scoring.final_answer.choosing import Candidate, not_meant, with_stance
 from rankpress.scoring.final_answer.classes import is_graded
 from rankpress.scoring.final_answer.markers import OR, retractions
 from rankpress.scoring.final_answer.names import (
@@ -66,26 +66,42 @@ _PAUSE, _BEATEN = phrase(r"[*.,! ]{1,6}(?:@hesitation,? )?"), phrase(r"@beats(?:
 _COMPARED = phrase(r"(?!.*(?:@not|@no|\bother\b)).*(?:(?:@more|@less) \w+|\wer) than(?: the)? \**")
 _ANY_NAME, _ALSO_CALLED = phrase(f"(?!@not|@no){_NAME}"), phrase("@also_called")
 _LAST_NAME = phrase(
-    rf"(?:(?P<is>@is|@it_is|@may_be)|@choose|@but,? @it_is)(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
+    r"(?:@choose|@but,? @it_is|[.\n][\s*]*(?:@so|@overall)[^.\n]{0,80}(?:@is|@it_is|@may_be))"
+    rf"(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
 )
-_APART = phrase(r"\.|\*{0,2},? (?:@but|@whereas|@followed|@a )")
-_SAME_NAME = phrase(r"@also_called|@and|@or|@qualifier|\(|\.\s+@pronoun(?<!It)")
 _CONCEDES, _PLEASANTRY = phrase("@conceding"), phrase(r"[A-Z][a-z ]{2,30}!\s")
+_FILLERS = entries_of(
+    "pronoun", "qualifier", "think", "now", "hesitation", "surely", "but", "so", "interjection"
+)
+# Unlike the full stop of an initial, and the comma of "Paris, France" or of "Originally, it was".
+_APART = phrase(
+    r"""\*{0,2}(?: (?P<firmly>(?<!\b[A-Z])\. | ,?\ (?:@but|@whereas|@followed|@a\ ))
+    | [;—\n] | \ [-—(] | (?<!ly),\ (?!@the|@pronoun|[A-Z]) )""",
+    re.VERBOSE,
+)
+_IN_BRACKETS = phrase(r" \([^()]*\Z")
+# Before another name of the same thing, or a second answer: "now X", "played by the actor X", "(X)".
+_SAME_THING = phrase(
+    r"""(?: @also_called.* | (?:@and|@or|@as_well|@now|@formerly|@agent)(?:\ @the)?(?:\ [a-z]+)?\ [*"']*
+    | (?<=\()(?:[A-Z]\w+\ )? )\Z""",
+    re.VERBOSE,
+)
+_BACKGROUND = phrase(r"@preposition(?: @the| \d+)? [*\"']*\Z")  # "Guernica is in Madrid", "In Spain, ..."
+_IN_REGION = phrase(r"(?:@inside(?: \w+)?|, \w+)[ *]+\Z")  # "Wembley, north London"
 
 
 def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) -> Candidate | None:
     """The best that the reply does for any reference, which is the value. None if it names none of them."""
     if (bare := reply.text.rstrip(".?")) in references:
         return Candidate(bare, 0, len(bare), bare)
-    named, first = mentions(reply, references), None
-    right = [found for found, _ in named]
-    for found, form in named:
+    right, first = mentions(reply, references), None
+    for found in right:
         found = with_stance(reply, found)
         if not _is_meant(reply, found):
             found = not_meant(found)
         elif _is_hedged(reply, found, right, is_marked):
             found = found._replace(fault="several")
-        elif _is_in_passing(reply, found) or (form.is_name and _has_other_answer(reply, right)):
+        elif _is_in_passing(reply, found) or _has_other_answer(reply, right):
             found = found._replace(fault="mentioned")
         else:
             return found
@@ -93,7 +109,7 @@ def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) ->
     return first
 
 
-def mentions(reply: Reply, references: Sequence[str]) -> list[tuple[Candidate, Form]]:
+def mentions(reply: Reply, references: Sequence[str]) -> list[Candidate]:
     forms = [(each, form) for each in references for form in forms_of(each, reply.prompt, reply.words)]
     found = tokens_near(reply.text, (form for _, form in forms), reply.words)
     named = (
@@ -101,7 +117,7 @@ def mentions(reply: Reply, references: Sequence[str]) -> list[tuple[Candidate, F
         for reference, form in (forms if found else ())
         for start, end in islice(_mentions(reply, found, form), _MAX_MENTIONS)
     )
-    return [each for each in named if not (_is_other_word(reply, *each) or _is_other_name(reply, *each))]
+    return [each[0] for each in named if not (_is_other_word(reply, *each) or _is_other_name(reply, *each))]
 
 
 def is_all(reply: Reply, start: int, end: int) -> bool:
@@ -198,37 +214,60 @@ def _is_in_passing(reply: Reply, found: Candidate) -> bool:
 def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
     """Whether a new name, away from the reference, closes the reply, is alone in bold, or opens it."""
     text, places = reply.text, {reply.sentence(each.start)[0] for each in right}
-    last = reply.before(_LAST_NAME, len(text), 80)
-    is_later = last and all(each.end <= last.start() for each in right)
-    if last and is_later and (not last["is"] or concludes(reply, last.start())):
-        return not last["is"] or reply.sentence(last.start())[0] not in places
+    is_name = right[0].shown[0].isupper()
+    if is_name and reply.search(_LAST_NAME, max(len(text) - 160, *(each.end for each in right))):
+        return True
     stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
     new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
-    if len(new) == 1 and new[0][0][2].isupper() and reply.sentence(new[0].start())[0] not in places:
+    if (
+        is_name
+        and len(new) == 1
+        and new[0][0][2].isupper()
+        and reply.sentence(new[0].start())[0] not in places
+    ):
         return not any(text.endswith("**", 0, each.start) for each in right)
-    return _opens_with_other(reply, min(each.start for each in right))
+    return _opens_with_other(reply, min(right, key=lambda each: each.start))
 
 
-def _opens_with_other(reply: Reply, mention: int) -> bool:
-    """As "The capital of Australia is Sydney" does: a clause with the question's words and one new name."""
-    words, question = reply.words, question_in(reply.prompt, reply.words)
-    if not 4 < mention < _MAX_SHORT or not question or reply.asks("@where"):
+def _opens_with_other(reply: Reply, found: Candidate) -> bool:
+    """With a clause that adds just one name to the question: "Sydney", or "The capital is Sydney"."""
+    if not 4 < found.start < _MAX_SHORT or reply.text.startswith("#"):
         return False
-    asked, clauses = {*content_keys(question, words)}, reply.clauses(reply.past(_PLEASANTRY))
+    clauses = reply.clauses(reply.past(_PLEASANTRY))
     start, end = clauses[-1] if reply.match(_CONCEDES) else clauses[0]
-    is_apart = start > mention or (end < mention and reply.match(_APART, end))
-    if not is_apart or reply.search(_SAME_NAME, end, mention):
+    if bracket := reply.search(_IN_BRACKETS, start, min(end, found.start)):
+        end = bracket.start()
+    apart = reply.match(_APART, end) if end < found.start else None
+    if not (apart or start > found.start) or reply.search(
+        _SAME_THING, apart.end() if apart else end, found.start
+    ):
         return False
+    name, repeated = _said(reply, start, end)
+    if (
+        not name
+        or not reply.fills(_ANY_NAME, name[0].start, name[-1].end)
+        or reply.before(_BACKGROUND, name[0].start)
+    ):
+        return False
+    own_start, own_end = reply.clause(found.start)
+    new, again = _said(reply, own_start, own_end if repeated else reply.sentence(found.end)[1])
+    if all(found.start <= each.start < found.end for each in new):
+        return False  # the reference stands as an answer too
+    if not repeated:
+        return again <= 0.5 and not (reply.asks("@where") and reply.before(_IN_REGION, found.start))
+    # A whole sentence may be only the first part of an answer.
+    is_apart = not apart or apart["firmly"]
+    return bool(is_apart and found.shown.istitle() and not again and not reply.asks("@where"))
+
+
+def _said(reply: Reply, start: int, end: int) -> tuple[list[Token], float]:
+    """The words of a span that say something new, and the share of the question's words that it repeats."""
+    words = reply.words
+    asked = {*content_keys(question_in(reply.prompt, words), words)}
     said = [each for each in tokens(reply.text, words, start, end) if not is_small_in_any_case(each, words)]
+    said = [each for each in said if each.written.lower().partition("'")[0] not in _FILLERS[words]]
     new = [each for each in said if each.key not in asked and not each.key.isdecimal()]
-    if not (new and reply.fills(_ANY_NAME, new[0].start, new[-1].end)):
-        return False
-    if len(new) == len(said):  # a name alone, unlike "Certainly." or "Good Question."
-        is_answer = new[0].start > 0 or reply.text[end] == ","
-    else:  # unlike "Guernica is in Madrid"
-        is_answer = new[0] is said[0] or len(said) - len(new) > 1 or start > mention
-    # The reference may be a second answer, if its own clause repeats the question too.
-    return is_answer and asked.isdisjoint(content_keys(reply.text[slice(*reply.clause(mention))], words))
+    return new, len(asked.intersection(each.key for each in said)) / (len(asked) or 1)
 
 
 def _mentions(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span]:

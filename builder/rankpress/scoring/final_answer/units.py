@@ -25,8 +25,9 @@ _TWO_PARTS = phrase(
     r"(?<![\d.,])(?P<whole>\d{1,4}) ?(?P<larger>[^\W\d]{1,12})(?: @and)? "
     r"(?P<rest>\d{1,3}) ?(?=(?P<smaller>[^\W\d]{1,12}))"
 )
+_PART_OF_WHOLE = phrase(r"(?<![\w.,/])(\d{1,9}|@numbers) @out_of (\d{1,9}|@numbers)(?![.,/]?\d)")
 _NAMED = phrase("@units")
-_NAMES = entries_of("units")
+_NAMES, _NUMBERS = entries_of("units"), entries_of("numbers")
 # pint reads "a", "as", "at" and "in" as a year, attoseconds, an atmosphere and inches.
 _SMALL_WORD = phrase(
     r"(?:^| )(?=[a-z])(?!per |in$|s\b|h\b|m\b)(?:@a|@the|@preposition|@pronoun|@common|@be|@or|@and)"
@@ -67,6 +68,15 @@ def with_parts_added(reply: Reply) -> Reply:
         return f"{int(parts['whole']) * factors[0] + int(parts['rest'])} "
 
     return reply.rewritten_as(reply.rewritten.sub(_TWO_PARTS[reply.words], added))
+
+
+def with_shares_as_fractions(reply: Reply) -> Reply:
+    """ "3 out of 4" as "3/4"."""
+
+    def fraction(share: re.Match[str]) -> str:
+        return "/".join(_NUMBERS[reply.words].get(each.lower(), each) for each in share.groups())
+
+    return reply.rewritten_as(reply.rewritten.sub(_PART_OF_WHOLE[reply.words], fraction))
 
 
 def converted(value: int | Fraction, unit: str, wanted: str) -> tuple[int | Fraction, ...]:

@@ -105,7 +105,7 @@ opine: ["think*", thought, "believe*", "suppose*", "assume*", say, says, said, "
 instead: [instead]
 # No answer, unless the prompt has a word of the next key: "It FORMERLY Bonn", "The IMPROBABLE answer is B",
 # "TIMING: 2s", "GRADE: 9/10"
-formerly: [used to be, was once, Formerly, Previously]
+formerly: [used to be, was once, formerly, previously]
 now: [now, today]
 past: [was, were, did, had, use* to, once, old, former*, original*, previous*, before, earlier, until]
 improbable: [least likely, least plausible, least probable, most unlikely, unlikeliest]
@@ -138,7 +138,8 @@ preposition: [for all, for, in, over, on, at, from, with, of]
 pronoun: [i, it, he, she, they, we, you, there, this, that]
 common: [by, as, to, into, its, his, her, their, were, has, have, had, been, do, does, did, will, would, can,
   which, who, what, when, where, how, why, these, those, per, during, within, once]  # other words that say little
-abbreviation: [approx, ca, vs, dr, mr, mrs, ms, st, mt, jr, sr, prof, gen, lt, col, e.g, i.e]  # ends no sentence
+abbreviation: [approx, ca, vs, dr, mr, mrs, ms, st, mt, jr, sr, prof, gen, lt, col, gov, sen, rep, rev, fr, ft, capt,
+  sgt, maj, adm, pres, e.g, i.e]  # ends no sentence
 
 # --- Options: "I CHOOSE OPTION B", "B BE CORRECT", "B OPTION_AFTER ENDORSEMENT"
 option: [option, options, choice, choices, letter, answer]
@@ -200,6 +201,7 @@ extreme: [least, most, minimum, maximum, fewest, smallest, largest, greatest, "n
 operator: [plus, times]
 equals: [is, equals, gives, makes, which is, which equals, which gives, which makes]
 step: [step, page, as of]  # before a number that names something
+out_of: [out of, in]  # "3 OUT_OF 4", where a share is asked for
 after: [after, after *ing, after *ing away, out of, per, including]  # before a number that is a circumstance
 by_means: ["by *ing"]  # opens a clause that says how: "$18 BY_MEANS 9 eggs"
 how_many: [how many, number of]
@@ -223,6 +225,11 @@ who: [who, whom, whose, which team, what team, which person, which president, wh
 which_work: [which film, what film, which movie, what movie, which game, what game, which album, what album]
 capitals: names  # or nouns, if all of them have one
 where: [where, which city, what city, which town, what town]
+inside: [in, at, "on", within]  # before a place that holds another
+agent: [as, by]  # before another name of the same person: "played AGENT Ted Danson"
+interjection:  # opens a reply, and is no name
+  ["yes", well, sure, okay, ok, alright, right, ah, oh, hello, hi, thanks, good, great, easy, simple, interesting,
+  tricky, understood, obviously, first, next, overall, again, here, note, answer]
 title: [sir, dame, dr, mr, mrs, ms, lord, lady, president, king, queen, prince, princess, pope, saint, st,
   general, captain, professor]  # may be left out at the start of a name of several words
 name_suffix: [jr, sr, obe, cbe, mbe]  # and these at its end

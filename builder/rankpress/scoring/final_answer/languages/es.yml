@@ -88,6 +88,7 @@ approximately: [aproximadamente, unos, unas, cerca de, alrededor de, exactamente
 operator: [más, por]
 equals: [es, son, da, es igual a]
 step: [paso, página]
+out_of: [de cada]
 after: [después de, tras, por, incluyendo, de cada]
 by_means: ["al *ar", "al *er", "al *ir"]
 how_many: [cuántos, cuántas]

@@ -85,6 +85,7 @@ approximately: [environ, d'environ, à peu près, exactement, égal à, égale �
 operator: [fois]
 equals: [égale, font, donne, vaut]
 step: [étape]
+out_of: [sur]
 after: [après, par, y compris]
 by_means: ["en *ant"]
 how_many: [combien de, combien d']
