@@ -9,7 +9,7 @@ from pathlib import Path
 from re import _constants, _parser
 
 import rankpress
-from rankpress.scoring.final_answer.vocabulary import PerLanguage, built_in_languages
+from rankpress.scoring.final_answer.vocabulary import ENGLISH, PerLanguage
 
 
 def possessive_groups(node):
@@ -33,12 +33,11 @@ def test_modules_import_each_other_in_no_circle():
 def test_no_pattern_repeats_a_group_possessively():
     """Before Python 3.11.5, as on Debian 12, such a repeat matches wrongly."""
     assert possessive_groups(_parser.parse("x(?:a|(?:bc)*+)"))
-    english = built_in_languages().english
     modules = (import_module(each.name) for each in pkgutil.walk_packages(rankpress.__path__, "rankpress."))
     assert not [
         f"{module.__name__}.{name}"
         for module in modules
         for name, value in vars(module).items()
-        if isinstance(pattern := value[english] if isinstance(value, PerLanguage) else value, re.Pattern)
+        if isinstance(pattern := value[ENGLISH] if isinstance(value, PerLanguage) else value, re.Pattern)
         and possessive_groups(_parser.parse(pattern.pattern, pattern.flags))
     ]

@@ -84,12 +84,8 @@ def clean(output: str) -> str:
 
 def answer_span(output: str) -> Span:
     """From the first to the last character that `clean` keeps. Empty, at the end, if it keeps none."""
-    spans = [(start, end) for start, end in _kept(output) if output[start:end].strip(_BLANK)]
-    if not spans:
-        return len(output), len(output)
-    start, end = spans[0][0], spans[-1][1]
-    text = output[start:end]
-    return end - len(text.lstrip(_BLANK)), start + len(text.rstrip(_BLANK))
+    length = len(clean(output))
+    return recorded_span(output, (0, length)) if length else (len(output), len(output))
 
 
 def recorded_span(output: str, span: Span) -> Span:

@@ -12,12 +12,13 @@ from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, Rul
 from rankpress.scoring.checks.choice import ChoiceCheck, compare_options
 from rankpress.scoring.checks.maths import MathCheck
 from rankpress.scoring.checks.number import NumberCheck
+from rankpress.scoring.checks.worded import right, wrong
 from rankpress.scoring.final_answer.choosing import MAX_PROSE, Candidate, final_answer
 from rankpress.scoring.final_answer.classes import YES_NO, alternatives
 from rankpress.scoring.final_answer.conclusions import YEAR, is_recalled, recalled
 from rankpress.scoring.final_answer.literals import items, listed_alone, listed_last, literal_given
 from rankpress.scoring.final_answer.normalising import Rewritten, unspaced, untypeset
-from rankpress.scoring.final_answer.numbers import in_context
+from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.options import listed_options, options_in
 from rankpress.scoring.final_answer.references import (
     KindName,
@@ -29,16 +30,15 @@ from rankpress.scoring.final_answer.references import (
 from rankpress.scoring.final_answer.reply import Reply, reply_in
 from rankpress.scoring.final_answer.statements import closing_statement, stated_phrase, statement
 from rankpress.scoring.final_answer.texts import is_all, verdict
-
-_REMEMBERED = 50_000
+from rankpress.scoring.final_answer.vocabulary import ENGLISH
 
 # Of a formula. A plain 6 * 7 is a calculation that was left unfinished.
 _NOTATION = re.compile(r"[\\^√²³]|sqrt")
 _SIGNS = re.compile(r"[=|!]")
 _SENTENCE = re.compile(r"\\text\{[^{}]+\}")
 _RESULT = re.compile(r"(?<![Oo]ption )(\d+)[*$}.\s]*\Z")
+_PLAIN = Numbers(".")
 _UNREAD = "number.unreadable", "number.several"
-_FAULTS = {"denied": "choice.only_denied", "several": "answer.hedged", "mentioned": "answer.echoed"}
 
 
 class AnswerCheck(NumberCheck):
@@ -78,44 +78,44 @@ class _Grader:
         self.check, self.math = check, math
         self.languages, self.point = check.languages(context), check.decimal_separator(context.language)
         self._references: dict[object, dict[KindName, list[Reference]]] = {}
-        self._closings: dict[object, Finding] = {}
 
     def __call__(self, answer: Answer, test: Test) -> Finding:
         if (by_kind := self._references.get(key := (test.expected, test.expected_all, test.prompt))) is None:
             self.check.admit(test, "")
-            words = self.languages.of(" ".join(test.expected), test.prompt)
+            written = " ".join(test.expected)
+            is_plain = written.isdecimal() and not self.check.words  # the same in every built-in language
+            words = ENGLISH if is_plain else self.languages.of(written, test.prompt)
             read = references_of_all if test.expected_all else references_of
             by_kind = self._references[key] = read(
                 test.expected_all or test.expected, test.prompt, self.point, words
             )
-        found = self._by_closing(answer.text, test, by_kind) or self._read(answer, test, by_kind)
+        if not (found := self._by_closing(answer.text, test, by_kind)):
+            reply = reply_in(answer.text, test.prompt, self.languages)
+            found = _best(_Case(self, answer, test, reply), by_kind)
         if found.score < 1 and answer.text in map(str.strip, test.expected):  # whatever it seems to say
             return _right(answer.text, True, (0, len(answer.text)))
         return found
 
-    def _read(self, answer: Answer, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding:
-        return _best(_Case(self, answer, test, reply_in(answer.text, test.prompt, self.languages)), by_kind)
-
     def _by_closing(self, text: str, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding | None:
         """Most replies end in one of a few sentences such as "The answer is 42", which decide alone."""
-        numbers, letters = by_kind.get("number"), by_kind.get("choice")
-        references = numbers or letters
-        if len(by_kind) > 1 or test.expected_all or not (references and (closing := closing_statement(text))):
+        if len(by_kind) > 1 or test.expected_all or not (found := closing_statement(text)):
             return None
-        may_run_on, (sentence, value) = "\n" in text or ":" in text, closing
+        (kind, references), is_letter = *by_kind.items(), found.shown.isalpha()
+        listed = listed_options(test.prompt) if is_letter else {}
+        if kind != ("choice" if is_letter else "number") or (listed and found.shown not in listed):
+            return None
+        may_run_on = "\n" in text or ":" in text
         if may_run_on and reply_in(text, test.prompt, self.languages, verbatim=True).is_cut:
             return None
-        # The prompt makes no difference to a number, or to a letter that it lists.
-        is_general = bool(numbers) or (value.isalpha() and value in listed_options(test.prompt))
-        key = sentence, *references, is_general or test.prompt
-        if (found := self._closings.get(key)) is None:
-            if len(self._closings) >= _REMEMBERED:
-                self._closings.clear()
-            found = self._closings[key] = self._read(Answer(sentence, sentence), test, by_kind)
-        if found.extracted != value or not found.span:
-            return None
-        start = len(text) - len(sentence) + found.span[0]
-        return Finding(found.score, found.reason, value, False, found.match, span=(start, start + len(value)))
+        reply = Reply(Rewritten(text), test.prompt, ENGLISH)
+        if is_letter:
+            finding = compare_options(reply, found, False, [each.options for each in references])
+        else:
+            finding = self.check.finding(
+                reply, found, False, _PLAIN, [each.amount for each in references if each.amount]
+            )
+        finding.reason.args["kind"] = kind
+        return finding
 
 
 class _Case(NamedTuple):
@@ -181,7 +181,7 @@ def _number(case: _Case, references: Sequence[Reference]) -> Finding:
     facts, is_stressed = recalled(reply, kind, any(YEAR.fullmatch(amount.written) for amount in amounts))
     if found.score and not is_stressed:
         return found
-    findings = (check.finding(reply, in_context(reply, fact), False, kind, amounts) for fact in facts)
+    findings = (check.finding(reply, kind.in_context(reply, fact), False, kind, amounts) for fact in facts)
     return max(findings, key=lambda finding: finding.score, default=found)
 
 
@@ -258,13 +258,12 @@ def _text(case: _Case, references: Sequence[Reference]) -> Finding:
             part, found = reply, taken._replace(shown=reply.text[taken.start : taken.end])
     if not found:
         return _wrong(case, part, bool(stated))
-    shown, span = unspaced(found.shown), part.place(found.start, found.end)
+    found = found._replace(shown=unspaced(found.shown))
     if found.fault:
-        reason = because(_FAULTS[found.fault], found=shown)
-        return Finding(0, reason, unspaced(part.text) if phrase else shown, False, span=span)
-    reason = because("answer.affirmed", found=shown, expected=found.value)
+        refused = wrong(part, found, False, "answer.hedged")
+        return refused._replace(extracted=unspaced(part.text)) if phrase else refused
     bare = not part.is_cut and is_all(part, found.start, found.end)
-    return Finding(1, reason, shown, bare, "exact", span=span)
+    return right(part, found, bare, "answer.affirmed", expected=found.value)
 
 
 def _ending(reply: Reply) -> Reply:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -15,17 +15,17 @@ from rankpress.model.problems import suggest
 from rankpress.model.schema import Text, Texts
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.number import decimal_separator
-from rankpress.scoring.checks.worded import WordedCheck
+from rankpress.scoring.checks.worded import WordedCheck, right, wrong
 from rankpress.scoring.final_answer.choosing import Candidate, Kind, final_answer
 from rankpress.scoring.final_answer.classes import YES_NO, Classes, name_key
 from rankpress.scoring.final_answer.normalising import Rewritten
-from rankpress.scoring.final_answer.numbers import Numbers, in_context
+from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.options import Options, listed_options, options_in
 from rankpress.scoring.final_answer.references import amount_in, as_reply
 from rankpress.scoring.final_answer.reply import Reply, reply_in
-from rankpress.scoring.final_answer.vocabulary import built_in_languages
+from rankpress.scoring.final_answer.vocabulary import ENGLISH, Vocabulary
 
-_FAULTS = {"several": "choice.several", "denied": "choice.only_denied", "mentioned": "answer.echoed"}
+_Reading = tuple[Kind, Mapping[Any, str]]  # with the class for each value that the kind reads
 
 
 def _with_synonyms(options: Any) -> Any:
@@ -80,7 +80,7 @@ class ChoiceCheck(WordedCheck):
     def prepare(self, context: Context) -> Checker:
         languages, point = self.languages(context), decimal_separator(context.language) or "."
         labels = frozenset(self.options or self.classes or ())
-        readers = {multiple: _ClassReader(self._names, multiple, point) for multiple in (False, True)}
+        kind_of = cache(partial(_kind_of, self._names))
         known: dict[object, list[frozenset[str]]] = {}
 
         def check(answer: Answer, test: Test) -> Finding:
@@ -88,11 +88,11 @@ class ChoiceCheck(WordedCheck):
                 targets = known[key] = self._targets(test)
             text, multiple = answer.text, self.multiple or bool(test.expected_all)
             if text in labels:
-                reply = Reply(Rewritten(text), test.prompt, languages.english)
+                reply = Reply(Rewritten(text), test.prompt, ENGLISH)
                 return compare_options(reply, Candidate(text, 0, len(text), text), True, targets)
             reply = reply_in(text, test.prompt, languages)
             if labels:
-                found, bare = readers[multiple].read(reply)
+                found, bare = _class_in(reply, self._names, *kind_of(multiple, point, reply.words))
             else:
                 found, bare = final_answer(reply, options_in(test.prompt, multiple, numbered=False))
             finding = compare_options(reply, found, bare, targets)
@@ -113,7 +113,7 @@ class ChoiceCheck(WordedCheck):
 
     def _target(self, written: str) -> frozenset[str]:
         if not (labels := self.options or self.classes):
-            if found := Options({}, self.multiple).whole(as_reply(written, built_in_languages().english)):
+            if found := Options({}, self.multiple).whole(as_reply(written, ENGLISH)):
                 return frozenset(map(str, found.values))
             raise RuleError(
                 f"expected is “{clip(written, 60)}”, which is not an option letter.",
@@ -129,43 +129,32 @@ class ChoiceCheck(WordedCheck):
         raise RuleError(what, suggest(written, labels))
 
 
-class _ClassReader:
+def _kind_of(names: Mapping[str, str], multiple: bool, point: str, words: Vocabulary) -> _Reading:
     """Classes that are all letters, all numbers, or yes and no, are read as such answers are."""
+    letters = {key.upper(): name for key, name in names.items() if re.fullmatch("[a-z]", key)}
+    numbers = {amount.value: names[key] for key in names if (amount := amount_in(key)) and not amount.unit}
+    said = {YES_NO[ENGLISH].names.get(key): name for key, name in names.items()}
+    if len(letters) == len(names):
+        return Options({}, multiple), letters
+    if len(numbers) == len(names):
+        return Numbers(point, multiple), numbers
+    if len(said) == len(names) and None not in said and not multiple:
+        return YES_NO[words], said
+    return Classes(names, multiple), {name: name for name in names.values()}
 
-    def __init__(self, names: Mapping[str, str], multiple: bool, point: str) -> None:
-        self.names, self.multiple = names, multiple
-        self.kind: Kind | None = Classes(
-            names, multiple
-        )  # None for yes and no, which have one for each language
-        self.classes: Mapping[Any, str] = {name: name for name in names.values()}  # by the value that is read
-        letters = {key.upper(): name for key, name in names.items() if re.fullmatch("[a-z]", key)}
-        numbers = {
-            amount.value: names[key] for key in names if (amount := amount_in(key)) and not amount.unit
-        }
-        said = {YES_NO[built_in_languages().english].names.get(key): name for key, name in names.items()}
-        if len(letters) == len(names):
-            self.kind, self.classes = Options({}, multiple), letters
-        elif len(numbers) == len(names):
-            self.kind, self.classes = Numbers(point, multiple), numbers
-        elif len(said) == len(names) and None not in said and not multiple:
-            self.kind, self.classes = None, said
 
-    def read(self, reply: Reply) -> tuple[Candidate | None, bool]:
-        """The prompt may list the classes as options, so that a reply names one by its letter."""
-        listed = listed_options(reply.prompt).items()
-        labels = {
-            label: name
-            for label, key in listed
-            if (name := self.names.get(key, self.names.get(label.lower())))
-        }
-        if len(labels) > 1:
-            found, bare = final_answer(reply, options_in(reply.prompt, self.multiple))
-            if found and not found.fault:
-                return _as_class(found, labels), bare
-        found, bare = final_answer(reply, self.kind or YES_NO[reply.words])
-        if found and isinstance(self.kind, Numbers) and not bare:
-            found = in_context(reply, found)
-        return (_as_class(found, self.classes) if found and not found.fault else found), bare
+def _class_in(
+    reply: Reply, names: Mapping[str, str], kind: Kind, classes: Mapping[Any, str]
+) -> tuple[Candidate | None, bool]:
+    """The prompt may list the classes as options, so that a reply names one by its letter."""
+    listed = listed_options(reply.prompt).items()
+    labels = {label: name for label, key in listed if (name := names.get(key) or names.get(label.lower()))}
+    if len(labels) > 1:
+        found, bare = final_answer(reply, options_in(reply.prompt, kind.multiple))
+        if found and not found.fault:
+            return _as_class(found, labels), bare
+    found, bare = final_answer(reply, kind)
+    return (_as_class(found, classes) if found and not found.fault else found), bare
 
 
 def _as_class(found: Candidate, classes: Mapping[Any, str]) -> Candidate | None:
@@ -181,11 +170,9 @@ def compare_options(
 ) -> Finding:
     if found is None:
         return Finding(0, because("choice.none"), bare=False)
-    shown, span = found.shown, reply.place(found.start, found.end)
-    if not found.fault and (values := found.values) in targets:
-        reason = because("choice.right_set" if len(values) > 1 else "choice.right", found=shown)
-        return Finding(1, reason, shown, bare, "exact", span=span)
-    if found.fault in _FAULTS:
-        return Finding(0, because(_FAULTS[found.fault], found=shown), shown, bare, span=span)
+    if not found.fault and found.values in targets:
+        return right(reply, found, bare, "choice.right_set" if len(found.values) > 1 else "choice.right")
+    if found.fault == "several":
+        return wrong(reply, found, bare, "choice.several")
     expected = " | ".join(", ".join(sorted(target)) for target in targets)
-    return Finding(0, because("choice.wrong", found=shown, expected=expected), shown, bare, span=span)
+    return wrong(reply, found, bare, "choice.wrong", expected=expected)

@@ -11,10 +11,10 @@ from pydantic import AfterValidator, Field
 from rankpress.model.board import Test
 from rankpress.model.messages import because, clip
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
-from rankpress.scoring.checks.worded import WordedCheck
+from rankpress.scoring.checks.worded import WordedCheck, right, wrong
 from rankpress.scoring.final_answer.choosing import Candidate, final_answer
 from rankpress.scoring.final_answer.normalising import unspaced
-from rankpress.scoring.final_answer.numbers import Numbers, in_context
+from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.numerals import MAX_DIGITS, Number, with_characters_as_digits
 from rankpress.scoring.final_answer.references import Amount, amount_in
 from rankpress.scoring.final_answer.reply import Reply, reply_in
@@ -28,12 +28,6 @@ from rankpress.scoring.final_answer.units import (
 from rankpress.scoring.final_answer.vocabulary import built_in_languages
 
 _MAX_UNIT = 50
-_KINDS = {
-    (points, multiple): Numbers(points, multiple)
-    for points in (".", ",", ".,", ",.")
-    for multiple in (False, True)
-}
-_FAULTS = {"several": "number.several", "denied": "choice.only_denied", "mentioned": "answer.echoed"}
 _LIST_COMMA = re.compile(r"(?<=\d),(?=-?\d)(?!\d{3}\b)")
 _DEPENDS_ON_LANGUAGE = re.compile(r"[.,](?:(?<=,)\d|\d{3})")
 # Models write 3.5 and 70,000 in any language, and hardly ever end three decimals with a zero.
@@ -122,7 +116,7 @@ class NumberCheck(WordedCheck):
                 words = built_in_languages().of_prompt(test.prompt)
             if words.decimal_comma:
                 point = ".," if _AS_IN_ENGLISH.search(f"{test.prompt} {reply.text}") else ",."
-        return reply, _KINDS["." if answer.json_number else point, bool(test.expected_all)]
+        return reply, Numbers("." if answer.json_number else point, bool(test.expected_all))
 
     def compare(self, reply: Reply, kind: Numbers, targets: Sequence[Amount]) -> Finding:
         found, bare = final_answer(reply, kind)
@@ -130,44 +124,30 @@ class NumberCheck(WordedCheck):
             return Finding(0, because("number.none"), bare=False)
         # A unit belongs to the answer where the reference has one.
         has_unit = bool(targets[0].unit) and not reply.is_cut and amount_in(reply.text) is not None
-        return self.finding(
-            reply, found if bare else in_context(reply, found), bare or has_unit, kind, targets
-        )
+        return self.finding(reply, found, bare or has_unit, kind, targets)
 
     def finding(
         self, reply: Reply, found: Candidate, bare: bool, kind: Numbers, targets: Sequence[Amount]
     ) -> Finding:
-        shown, span = unspaced(found.shown), reply.place(found.start, found.end)
-        if found.fault == "too_large":
-            return Finding(0, because("number.too_long", limit=MAX_DIGITS), shown, bare, span=span)
+        found = _as_shown(reply, found, targets[0])
         if found.fault:
-            return Finding(
-                0, because(_FAULTS.get(found.fault, "number.unreadable"), found=shown), shown, bare, span=span
+            refused = wrong(
+                reply, found, bare, "number.several" if found.fault == "several" else "number.unreadable"
             )
-        gap: Number | None = None
-        if kind.multiple:
-            gaps = [
-                [self._gap(reply, each, target) for target in targets] for each in found.members or (found,)
-            ]
+            too_long = because("number.too_long", limit=MAX_DIGITS)
+            return refused._replace(reason=too_long) if found.fault == "too_large" else refused
+        gaps = [[self._gap(reply, each, target) for target in targets] for each in found.members or (found,)]
+        if kind.multiple:  # each number is near a target, and each target near a number
             is_right = all(any(gap is not None for gap in row) for row in (*gaps, *zip(*gaps, strict=True)))
-            gap = 0 if is_right else None
-        else:
-            for target in targets:
-                if (own := self._gap(reply, found, target)) is not None and gap != 0:
-                    gap = own
-            if targets[0].unit and (unit := _unit_after(reply, found)):
-                shown = f"{shown} {unit}".replace(f" {PERCENT}", "%")
-            elif _is_percentage(reply, found, targets[0]):
-                shown += "%"
-        if gap == 0:
-            return Finding(1, because("number.right", found=shown), shown, bare, "exact", span=span)
+            gaps = [[0 if is_right else None]]
+        if 0 in gaps[0]:
+            return right(reply, found, bare, "number.right")
         expected = (", " if kind.multiple else " | ").join([target.written for target in targets])
-        if gap:
-            reason = because("number.within_tolerance", found=shown, expected=expected)
-            return Finding(1, reason, shown, bare, "exact", span=span)
-        has_comma = kind.points == "," and ("," in shown or "." in shown)
-        wrong = "number.wrong_decimal_comma" if has_comma else "choice.wrong"
-        return Finding(0, because(wrong, found=shown, expected=expected), shown, bare, span=span)
+        if any(gaps[0]):
+            return right(reply, found, bare, "number.within_tolerance", expected=expected)
+        has_comma = kind.points == "," and ("," in found.shown or "." in found.shown)
+        reason = "number.wrong_decimal_comma" if has_comma else "choice.wrong"
+        return wrong(reply, found, bare, reason, expected=expected)
 
     def _gap(self, reply: Reply, found: Candidate, target: Amount) -> Number | None:
         """How far the number is from the target. None if that is too far."""
@@ -219,6 +199,14 @@ def _refuse_ambiguous(written: str) -> None:
             f"expected is {number}, which is ambiguous in the board's language.",
             f"Write {number.replace('.', '')} if the point separates thousands, or else {decimal}.",
         )
+
+
+def _as_shown(reply: Reply, found: Candidate, target: Amount) -> Candidate:
+    """With its unit, where that counts."""
+    shown = unspaced(found.shown)
+    if not (found.fault or found.members) and (target.unit or _is_percentage(reply, found, target)):
+        shown = f"{shown} {_unit_after(reply, found)}".rstrip().replace(f" {PERCENT}", "%")
+    return found if shown == found.shown else found._replace(shown=shown)
 
 
 def _is_percentage(reply: Reply, found: Candidate, target: Amount) -> bool:

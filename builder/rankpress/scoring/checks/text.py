@@ -38,44 +38,33 @@ class TextCheck(Check):
         _targets(test.expected, self.strict)
 
     def prepare(self, context: Context) -> Checker:
-        strict, credit = self.strict, self.contained
+        return self._compare
 
-        def check(answer: Answer, test: Test) -> Finding:
-            text = answer.text
-            if test.expected_all:
-                return _all_items(text, test, strict)
-            targets = _targets(test.expected, strict)
-            for layer in (text,) if strict else layers(text):
-                if (layer if strict else folded(layer)) in targets:
+    def _compare(self, answer: Answer, test: Test) -> Finding:
+        text, strict = answer.text, self.strict
+        if test.expected_all:
+            return _all_items(text, test, strict)
+        targets = _targets(test.expected, strict)
+        for layer in (text,) if strict else layers(text):
+            if (layer if strict else folded(layer)) in targets:
+                span = last_span(layer, text) or (0, len(text))
+                return Finding(1, because("text.right"), layer, True, "exact", span=span)
+        searched = Rewritten(text) if strict else folded_in_place(text)
+        for target, written in targets.items():
+            if target in searched.text and (
+                place := affirmed(Reply(searched, "", built_in_languages().of(text)), target)
+            ):
+                if not self.contained:
                     return Finding(
-                        1,
-                        because("text.right"),
-                        layer,
-                        True,
-                        "exact",
-                        span=last_span(layer, text) or (0, len(text)),
+                        0, because("text.contained_refused", expected=written), text, False, span=place
                     )
-            searched = Rewritten(text) if strict else folded_in_place(text)
-            for target, written in targets.items():
-                span = target in searched.text and affirmed(
-                    Reply(searched, "", built_in_languages().of(text)), target
-                )
-                if not span:
-                    continue
-                if credit:
-                    reason = because("text.contained", expected=written)
-                    return Finding(credit, reason, written, False, "contained", span=span)
-                reason = because("text.contained_refused", expected=written)
-                return Finding(0, reason, text, False, span=span)
-            expected = " | ".join(test.expected)
-            reason = because(
-                "text.wrong",
-                found=clip(text, 80),
-                expected=expected,
-            )
-            return Finding(0, reason, text)
+                reason = because("text.contained", expected=written)
+                return Finding(self.contained, reason, written, False, "contained", span=place)
+        return _wrong(text, test)
 
-        return check
+
+def _wrong(text: str, test: Test) -> Finding:
+    return Finding(0, because("text.wrong", found=clip(text, 80), expected=" | ".join(test.expected)), text)
 
 
 def _all_items(text: str, test: Test, strict: bool) -> Finding:
@@ -85,7 +74,7 @@ def _all_items(text: str, test: Test, strict: bool) -> Finding:
         rest, found = re.subn(rf"(?<!\w)(?<!-(?=\d)){re.escape(item)}(?!\w|\.\d)", " ", rest, count=1)
         missing += not found
     if missing or not _BETWEEN_ITEMS.fullmatch(rest):
-        return Finding(0, because("text.wrong", found=clip(text, 80), expected=test.expected[0]), text)
+        return _wrong(text, test)
     return Finding(1, because("text.right"), text, True, "exact")
 
 

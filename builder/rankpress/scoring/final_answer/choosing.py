@@ -119,6 +119,10 @@ class Kind:
         shown = ", ".join(sorted(names) if is_set else names)
         return Candidate(None, every[0].start, every[-1].end, shown, None if is_set else "several", every)
 
+    def in_context(self, reply: Reply, found: Candidate) -> Candidate:
+        """The answer, or the fault that it is only a piece of something larger."""
+        return found
+
     def weighed(self, reply: Reply, found: Candidate) -> Candidate | None:
         """A candidate in prose with its stance, as this kind takes it. None if it is no value after all."""
         return with_stance(reply, found)
@@ -139,7 +143,8 @@ def final_answer(reply: Reply, kind: Kind) -> tuple[Candidate | None, bool]:
     """The answer, and whether it is all that the reply holds."""
     if found := kind.whole(reply):
         return found, not reply.is_cut
-    return marked(reply, kind) or _unmarked(reply, kind), False
+    found = marked(reply, kind) or _unmarked(reply, kind)
+    return found and kind.in_context(reply, found), False
 
 
 def marked(reply: Reply, kind: Kind) -> Candidate | None:

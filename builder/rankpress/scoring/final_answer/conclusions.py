@@ -187,7 +187,7 @@ def _count(reply: Reply, kind: Kind, last: Candidate) -> Candidate:
 
 
 def is_recalled(reply: Reply, kind: Kind) -> bool:
-    """Whether there is nothing to calculate with, and the reply neither calculates nor singles out a number."""
+    """Whether the question gives nothing to calculate with, and the reply singles out no number itself."""
     if len(reply.text) > _MAX_REPLY or reply.search(_WORKING) or _opening(reply, kind):
         return False
     given = [each for each in _given(reply.prompt, reply.words) if not YEAR.fullmatch(each)]

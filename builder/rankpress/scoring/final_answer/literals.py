@@ -40,7 +40,6 @@ _OTHER_ITEM = phrase(
     | ^{_OTHER}\n\0+$ | ^\0+\n{_OTHER}$ | \A\0++(?:\ \0++)+\ {_OTHER}\Z""",
     re.MULTILINE | re.VERBOSE,
 )
-_SORT = phrase("@sort")
 _CODE = re.compile(r"\bdef \w+\(|\bassert |\bprint\(|```|console\.log")
 _OPENED = re.compile(r": ([()\[\]{}<> ]++)(?:\n+\w{1,12}:[^\n]{0,40})?\s*\Z")
 # Read backwards. A bracket that hangs on a word closes a remark.
@@ -65,7 +64,7 @@ def is_ordered_list(reference: str, prompt: str, words: Vocabulary) -> bool:
         return False
     if not prompt:
         return len(listed) > 3 and listed == sorted(listed) and reference.islower()
-    if not (_SORT[words].search(prompt) and set(listed) <= set(items(prompt))):
+    if not (words.find("@sort", prompt) and set(listed) <= set(items(prompt))):
         return False
     # A phrase from a passage stands inside its line. A list that is already in order ends one.
     lines = (folded(line) for line in prompt.splitlines())

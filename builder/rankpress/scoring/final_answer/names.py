@@ -57,9 +57,9 @@ _MOUNT = phrase(r"\A@optional\.? (?=[A-Z])")
 _QUALIFYING = entries_of("simply_not", "without", "negative_prefix", "degree")
 _GENERIC = entries_of("generic")
 _OR = phrase(r",? @or ")
-_ASKS_WHO, _ASKS_YEAR, _ASKS_WHERE = phrase("@who"), phrase("@which_year"), phrase("@where")
 _TOWN = re.compile(r"((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+), (?:[A-Z][a-z]+ )?[A-Z][a-z]+")
 _NUMERIC_DATE = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)|(?P<m2>\d\d?)/(?P<d2>\d\d?)/(?P<y2>\d{4})")
+_NAMED_DATE = re.compile(r"(\d\d?) (\d{1,4}) month (\d+)")  # its keys, the shortest first
 # A letter that names something, and is no article or initial: "A minor", "C major".
 _LETTER = phrase(r"(?<!\S)(?:[B-HJ-Z] (?=[a-z])|A (?=@lettered))")
 
@@ -185,12 +185,13 @@ def is_title(token: Token, words: Vocabulary) -> bool:
 def forms_of(written: str, prompt: str, words: Vocabulary) -> tuple[Form, ...]:
     text, question = untypeset(Rewritten(spaced(written))).text, spaced(prompt[-300:])
     given = {token.key for token in tokens(question_in(prompt, words), words)}
-    asks_who = bool(_ASKS_WHO[words].search(question))
-    forms = [_form(variant, given, asks_who, words) for variant in dict.fromkeys(_variants(text, words))]
-    if (place := _TOWN.fullmatch(text)) and _ASKS_WHERE[words].search(question):
+    asks_who = bool(words.find("@who", question))
+    variants = dict.fromkeys((*_variants(text, words), *_dates(text, question, words)))
+    forms = [_form(variant, given, asks_who, words) for variant in variants]
+    if (place := _TOWN.fullmatch(text)) and words.find("@where", question):
         town = _form(place[1], given, False, words)
         forms += [] if town.needed & given else [town._replace(is_town=True)]
-    return tuple(dict.fromkeys(form for form in (*forms, *_dates(text, question, words)) if form.keys))
+    return tuple(dict.fromkeys(form for form in forms if form.keys))
 
 
 def _variants(text: str, words: Vocabulary) -> Iterator[str]:
@@ -252,26 +253,18 @@ def _is_common_noun(token: Token, words: Vocabulary) -> bool:
     return (token.written.islower() or written in _GENERIC[words]) and written not in _QUALIFYING[words]
 
 
-def _dates(text: str, question: str, words: Vocabulary) -> Iterator[Form]:
+def _dates(text: str, question: str, words: Vocabulary) -> Iterator[str]:
     """A date in digits for one in words, the reverse, and the year alone if the question asks for that."""
-    if not (date := _date(text, words)):
-        return
-    year, month, day = date
-    named = (f"month {month}", str(day), str(year))
-    yield Form(named, frozenset(named), is_date=True)
-    for digits in (f"{year} {month:02} {day:02}", f"{month:02} {day:02} {year}", f"{month} {day} {year}"):
-        yield Form(tuple(digits.split()), frozenset(digits.split()), is_exact=True)
-    for dotted in (f"{day:02}.{month:02}.{year}", f"{day}.{month}.{year}"):
-        yield Form((dotted,), frozenset({dotted}))
-    if _ASKS_YEAR[words].search(question):
-        yield Form((str(year),), frozenset({str(year)}))
-
-
-def _date(text: str, words: Vocabulary) -> tuple[int, int, int] | None:
     if match := _NUMERIC_DATE.fullmatch(text):
         year, month, day = (int(match[part] or match[f"{part}2"]) for part in "ymd")
-        return (year, month, day) if month <= 12 else (year, day, month)
-    parts = [token.key for token in tokens(text, words) if not token.is_small]
-    months = [month for month in range(1, 13) if f"month {month}" in parts] if len(parts) == 3 else []
-    numbers = sorted(int(part) for part in parts if part.isdecimal() and len(part) <= 4)
-    return (numbers[1], months[0], numbers[0]) if months and len(numbers) == 2 else None
+        month, day = (month, day) if month <= 12 else (day, month)
+    else:
+        parts = sorted(content_keys(text, words), key=lambda key: (len(key), key))
+        if not (named := _NAMED_DATE.fullmatch(" ".join(parts))):
+            return
+        day, year, month = map(int, named.groups())
+    name = next((name for name, value in _MONTHS[words].items() if value == str(month)), month)
+    yield from (f"{name} {day} {year}", f"{year} {month:02} {day:02}", f"{month:02} {day:02} {year}")
+    yield from (f"{month} {day} {year}", f"{day:02}.{month:02}.{year}", f"{day}.{month}.{year}")
+    if words.find("@which_year", question):
+        yield str(year)

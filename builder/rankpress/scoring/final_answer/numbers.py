@@ -188,6 +188,18 @@ class Numbers(Kind):
         fault: Fault = "unreadable" if "operator" in joints else "several"
         return Candidate(None, start, end, _quoted(reply.text, start, end).shown, fault, tuple(members))
 
+    def in_context(self, reply: Reply, found: Candidate) -> Candidate:
+        """The number, unless it is only a bound or a piece of an expression such as x + 1, 5i or √2."""
+        if found.fault or found.members:
+            return found
+        lead = reply.text[max(0, found.start - 30) : found.start].rpartition("\n")[2]
+        before, after = _joined_before(lead, reply.words), reply.match(_AFTER, found.end)
+        joined = before or after
+        if not joined or (joined.lastgroup == "bound" and reply.asks("@extreme")):
+            return found
+        start = found.start - len(before[0] if before else "")
+        return _quoted(reply.text, start, after.end() if after else found.end)
+
 
 def _as_meant(reply: Reply, spelled: Candidate) -> Candidate | None:
     """None for "one of them" and "un nombre"."""
@@ -217,19 +229,6 @@ def _is_conversion(reply: Reply, left: Candidate, right: Candidate) -> bool:
     # By their beginnings, since one may be a plural or have a particle joined to it.
     length = 3 if first and first["unit"].isascii() else 1
     return bool(first and second and first["unit"][:length].lower() != second["unit"][:length].lower())
-
-
-def in_context(reply: Reply, found: Candidate) -> Candidate:
-    """The number, unless it is only a bound or a piece of an expression such as x + 1, 5i or √2."""
-    if found.fault or found.members:
-        return found
-    lead = reply.text[max(0, found.start - 30) : found.start].rpartition("\n")[2]
-    before, after = _joined_before(lead, reply.words), reply.match(_AFTER, found.end)
-    joined = before or after
-    if not joined or (joined.lastgroup == "bound" and reply.asks("@extreme")):
-        return found
-    start = found.start - len(before[0] if before else "")
-    return _quoted(reply.text, start, after.end() if after else found.end)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -125,8 +125,7 @@ def evaluate(match: re.Match[str], points: str, words: Vocabulary) -> Candidate:
     if len(shown) > MAX_DIGITS:
         return Candidate(None, start, end, shown, "too_large")
     if shown.isdecimal():
-        value, end = _with_fraction(text, int(shown), end, words)
-        return Candidate(value, start, end, text[start:end])
+        return _spelled(text, start, *_with_fraction(text, int(shown), end, words), words)
     is_json = text.endswith(('":', '": '), 0, start)  # which has a point in every language
     for point in "." if is_json else points:
         try:
@@ -203,23 +202,30 @@ def spelled_numbers(
 
 def spelled_at(text: str, start: int, words: Vocabulary) -> Candidate | None:
     """As in einundzwanzig, two thirds, two and a half, half a million, or one point five."""
-    article = _A_SCALE[words].match(text, start)
     found = _fraction_at(text, start, words)
     if not found and (one := _ARTICLE[words].match(text, start)):  # an hour and a half
         found = both if (both := _with_fraction(text, 1, one.end(), words))[0] != 1 else None
-    if not found and (whole := _whole_at(text, article.end() if article else start, words)):
+    if not found and (whole := _whole_at(text, start, words)):
         found = _with_fraction(text, *whole, words)
         if decimals := _POINT[words].match(text, whole[1]):
             digits = "".join(_NUMBERS[words].get(each, "") for each in decimals[1].lower().split())
-            found = _with_scale(text, Fraction(f"{whole[0]}.{digits}0"), decimals.end(), words)
-    return Candidate(found[0], start, found[1], text[start : found[1]]) if found else None
+            found = Fraction(f"{whole[0]}.{digits}0"), decimals.end()
+    return _spelled(text, start, *found, words) if found else None
+
+
+def _spelled(text: str, start: int, value: Number, end: int, words: Vocabulary) -> Candidate:
+    """With the scale that follows a fraction: half a million, or 1 and a half dozen."""
+    if isinstance(value, Fraction) and (scale := _OF_SCALE[words].match(text, end)):
+        value, end = value * int(_SCALES[words].get(scale["scale"].lower(), 1)), scale.end()
+    return Candidate(value, start, end, text[start:end])
 
 
 def _whole_at(text: str, start: int, words: Vocabulary) -> tuple[int, int] | None:
     """The value of the longest run of words that is one whole number, and where it ends."""
     numbers, scales = _NUMBERS[words], _SCALES[words]
     parts: list[tuple[int, bool]] = []
-    found, sign, after_and, end = None, 1, False, start
+    article = _A_SCALE[words].match(text, start)
+    found, sign, after_and, end = None, 1, False, article.end() if article else start
     for _ in range(_MAX_PARTS):
         if not (match := _PART[words].match(text, end)):
             break
@@ -251,7 +257,7 @@ def _fraction_at(text: str, start: int, words: Vocabulary) -> tuple[Number, int]
     # Alone, only "half" is a fraction. "Two seconds" and "one first" are none.
     if not below or (end == start and below != 2) or (word["ordinal"] and below < 3):
         return None
-    return _with_scale(text, Fraction(above, below), word.end(), words)
+    return Fraction(above, below), word.end()
 
 
 def _with_fraction(text: str, whole: int, end: int, words: Vocabulary) -> tuple[Number, int]:
@@ -260,15 +266,7 @@ def _with_fraction(text: str, whole: int, end: int, words: Vocabulary) -> tuple[
     word = joint and _fraction_at(text, joint.end(), words)
     if not (joint and word) or (joint["unit"] and text[word[1] : word[1] + 2].strip().isalpha()):
         return whole, end
-    scale = _OF_SCALE[words].search(text, joint.end(), word[1])
-    factor = int(_SCALES[words].get(scale["scale"].lower(), 1)) if scale else 1
-    return whole * factor + (-word[0] if whole < 0 else word[0]), word[1]
-
-
-def _with_scale(text: str, value: Number, end: int, words: Vocabulary) -> tuple[Number, int]:
-    if scale := _OF_SCALE[words].match(text, end):
-        return value * int(_SCALES[words].get(scale["scale"].lower(), 1)), scale.end()
-    return value, end
+    return whole + (-word[0] if whole < 0 else word[0]), word[1]
 
 
 def _total(parts: Iterable[tuple[Number, bool]]) -> Number:

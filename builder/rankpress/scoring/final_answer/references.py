@@ -8,7 +8,7 @@ from rankpress.scoring.algebra.parsing import is_formula
 from rankpress.scoring.final_answer.classes import YES_NO, name_key
 from rankpress.scoring.final_answer.literals import is_literal, is_ordered_list
 from rankpress.scoring.final_answer.normalising import normalised, spaced, without_latex_spacing
-from rankpress.scoring.final_answer.numbers import Numbers, in_context
+from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.numerals import CURRENCY, MAX_DIGITS, NUMERAL, Number, evaluate
 from rankpress.scoring.final_answer.options import Options, listed_options
 from rankpress.scoring.final_answer.reply import Reply
@@ -28,7 +28,6 @@ _WITH_UNIT = phrase(
 # After a number these make a name or a date: "12 Angry Men", "4 July", "500 BC", "1990s".
 _NO_UNIT = phrase(r"\d(?: [A-Z][a-z]{2}| ?@era| @months|s\b|'s)|@date_suffixes")
 _ROUGHLY = phrase(r"(?:@approximately|@up_to|@bound) (\$?\d.*)")
-_ASKS_RANK = phrase("@rank")
 _MAX_QUESTION = 100
 
 
@@ -77,6 +76,7 @@ def as_reply(written: str, words: Vocabulary) -> Reply:
 def _readings(written: str, prompt: str, point: str, words: Vocabulary) -> Iterator[Reference]:
     text, listed = spaced(written), listed_options(prompt)
     options = _options(text, listed, words)
+    asks_rank = len(prompt) < _MAX_QUESTION and words.find("@rank", prompt)  # "fifth" may answer
     yield from (Reference("choices" if len(each) > 1 else "choice", written, each) for each in options)
     if options and _LETTER.fullmatch(text):
         # Without a list of options, K may be potassium, and C the vitamin.
@@ -84,7 +84,7 @@ def _readings(written: str, prompt: str, point: str, words: Vocabulary) -> Itera
             yield Reference("text", written)
     elif options and len(options[0]) > 1:
         return
-    elif text.isascii() and text.isdigit() and not _ASKS_RANK[words].search(prompt[:_MAX_QUESTION]):
+    elif text.isascii() and text.isdigit() and not asks_rank:
         yield Reference("number" if (amount := amount_in(text)) else "text", written, amount=amount)
     elif is_literal(written, prompt):
         yield Reference("literal", written)
@@ -96,7 +96,7 @@ def _readings(written: str, prompt: str, point: str, words: Vocabulary) -> Itera
         yield Reference("list", written)
     elif amounts := _amounts(text, written, point, words):
         yield from amounts
-        if _ASKS_RANK[words].search(prompt) and len(prompt) < _MAX_QUESTION:
+        if asks_rank:
             yield Reference("text", written)
     elif not _WORDS_ONLY.fullmatch(text) and is_formula(written):
         yield Reference("formula", written)
@@ -145,6 +145,6 @@ def amount_in(written: str, points: str = ".") -> Amount | None:
     reply = as_reply(written, words := built_in_languages().of(written))
     found, unit = Numbers(points).whole(reply), PERCENT if "%" in reply.text else ""
     if not found and (match := _WITH_UNIT[words].fullmatch(reply.text)) and is_unit(match["unit"], words):
-        found = in_context(reply, evaluate(match, points, words))
+        found = Numbers(points).in_context(reply, evaluate(match, points, words))
         unit = unit_in(reply.text[found.end :], words)
     return Amount(found.value, unit, written) if found and isinstance(found.value, Number) else None

@@ -95,7 +95,7 @@ class Reply:
 
     def asks(self, template: str) -> bool:
         """Whether the prompt's question holds a phrase, such as "@not"."""
-        return bool(phrase(template)[self.words].search(question_in(self.prompt, self.words)))
+        return bool(self.words.find(template, question_in(self.prompt, self.words)))
 
     def lead(self, position: int) -> str:
         """The words of its sentence up to a position."""
@@ -168,26 +168,26 @@ def question_in(prompt: str, words: Vocabulary) -> str:
 
 def end_of_turn(text: str, prompt: str, words: Vocabulary) -> int | None:
     """A question that comes after the answer ends the turn. One that is restated before it does not."""
-    end, signs = None, [_INLINE_HEADING[words].search(text) if ":" in text else None]
+    for start, end, is_sure in sorted(_signs(text, prompt, words)):
+        above = text[:start].rstrip()
+        if _is_answered(above, words) or (is_sure and not _goes_on(text, end, above, prompt, words)):
+            return len(above)
+    return None
+
+
+def _signs(text: str, prompt: str, words: Vocabulary) -> list[tuple[int, int, bool]]:
+    """Where a question may begin, and whether it ends the turn even if no answer is marked before it."""
+    found = [_INLINE_HEADING[words].search(text) if ":" in text else None]
+    signs = []
     if "\n" in text:
-        for heading in islice(_HEADING[words].finditer(text), _MAX_RESTATEMENTS):
-            above = text[: heading.start()].rstrip()
-            if _is_answered(above, words) or not _goes_on(text, heading.end(), above, prompt, words):
-                end = len(above)
-                break
+        signs = [(*each.span(), True) for each in islice(_HEADING[words].finditer(text), _MAX_RESTATEMENTS)]
         # A base model goes on as its prompt began: "Passage:".
-        label = _first_label(prompt, words)
-        if label and (at := text.find(f"\n{label}", 0, end)) > 0:
-            above, after = text[:at].rstrip(), at + len(label) + 1
-            runs_on = prompt.rstrip().endswith(":") and not _goes_on(text, after, above, prompt, words)
-            end = len(above) if runs_on or _is_answered(above, words) else end
-        signs.append(_ROUND_UP[words].search(text))
+        if (label := _first_label(prompt, words)) and (at := text.find(f"\n{label}")) > 0:
+            signs.append((at, at + len(label) + 1, prompt.rstrip().endswith(":")))
+        found.append(_ROUND_UP[words].search(text))
         if (mark := text.find("?")) > 0:
-            signs.append(_NEW_QUESTION[words].search(text, max(0, mark - 720), mark + 1))
-    for sign in filter(None, signs):
-        if sign.start() < (end or len(text)) and _is_answered(above := text[: sign.start()].rstrip(), words):
-            end = len(above)
-    return end
+            found.append(_NEW_QUESTION[words].search(text, max(0, mark - 720), mark + 1))
+    return signs + [(*each.span(), False) for each in found if each]
 
 
 def _is_answered(text: str, words: Vocabulary) -> bool:

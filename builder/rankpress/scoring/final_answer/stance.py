@@ -114,7 +114,7 @@ def stance(reply: Reply, start: int, end: int) -> Stance:
 
 def _is_unasked(reply: Reply, lead: re.Match[str] | None) -> bool:
     if lead and lead.lastgroup:
-        return not phrase(f"@{lead.lastgroup}")[reply.words].search(reply.prompt)
+        return not reply.words.find(f"@{lead.lastgroup}", reply.prompt)
     return bool(lead and lead[0].strip("#*(-: \n").lower() not in reply.prompt.lower())
 
 

@@ -31,9 +31,7 @@ _NAME = re.compile(r"[A-Z]|[A-Z][a-z.]*(?: [A-Z][a-z.]*){1,8}")  # "Dan Stevens"
 
 
 class TableError(Exception):
-    def __init__(self, what: str, fix: str) -> None:
-        super().__init__(what, fix)
-        self.what, self.fix = what, fix
+    """With two arguments: what is wrong, and how to fix it."""
 
 
 @cache
@@ -89,6 +87,10 @@ class Vocabulary:
     def lowered(self, *keys: str) -> dict[str, str]:
         return {entry.lower(): value for key in keys for entry, value in self.entries[key].items()}
 
+    def find(self, template: str, text: str) -> re.Match[str] | None:
+        """The first place where a text holds a phrase, such as "@not"."""
+        return phrase(template)[self].search(text)
+
     def _any_of(self, key: str) -> str:
         """A pattern for the entries as whole words. Scripts without spaces have no edge to look for."""
         groups: dict[tuple[bool, ...], list[str]] = {}
@@ -104,6 +106,9 @@ class Vocabulary:
             after = f"(?!{_LETTER})" if ends_word else ""
             parts.append(f"{before}(?i:{'|'.join(map(_pattern, entries))}){after}")
         return f"(?-i:{'|'.join(parts)})" if parts else "(?!)"
+
+
+ENGLISH = Vocabulary({})
 
 
 def _is_letter(character: str) -> bool:
@@ -165,10 +170,9 @@ class Languages:
     def __init__(self, *users_tables: Table) -> None:
         tables = dict(built_in())
         self._english = _units(entry for entries in tables.pop("en").values() for entry in entries)
-        self.english = Vocabulary({})
         added = [_with_built_in(own, tables) for own in users_tables]
         self._others = [self._language(each) for each in (*added, *tables.values())]
-        self._all = [self.english, *(each.words for each in self._others)]
+        self._all = [ENGLISH, *(each.words for each in self._others)]
         self._foreign = frozenset().union(*(each.units for each in self._others)) - self._english
         self._no_names = _units(
             entry for each in tables.values() for key in ("not", "numbers") for entry in each.get(key, ())
@@ -206,13 +210,13 @@ class Languages:
             return self._all
         if not (foreign := self._foreign.intersection(listed)):
             if len(listed) > 2:
-                return [self.english]
+                return [ENGLISH]
             is_common = any(len(unit) > 1 and unit in self._english for unit in listed)
             if not (is_common or "".join(listed).endswith(self._numbers)):  # a number, a letter or a name
                 return self._all
         units = set(listed)
         english = len(units & self._english)
-        scores = {self.english: english}
+        scores = {ENGLISH: english}
         for words, own, decisive, numbers in self._others:
             if len(listed) > 2 and foreign.isdisjoint(own):
                 continue
