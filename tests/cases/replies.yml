@@ -2931,6 +2931,9 @@
     - "Easy. That would be lovely Paris."
     - "Well, Paris has held that role since 987."
     - "Lutetia, now Paris."
+    - "Geography. The city you want is Paris."
+    - "Per Wikipedia, government sits in Paris."
+    - "Claro. La capital es Paris."
     - "Originally, kings ruled from Paris."
     - "I'm glad to help. The government sits in Paris."
     - "Lutetia, today called Paris."
@@ -2941,6 +2944,8 @@
   wrong:
     - "Lyon. It is south of Paris."
     - "Lyon. Paris is bigger."
+    - "Yes, Lyon. It is south of Paris."
+    - "The capital of France is Lyon, which lies south of Paris."
     - "It's Lyon. Paris is the largest city of France."
     - "Lyon, which lies south of Paris."
     - "Lyon, two hours from Paris."
@@ -3020,3 +3025,10 @@
   expected: "3"
   right: ["3 out of 4"]
   wrong: ["300%"]
+- prompt: "Who painted The Starry Night?"
+  expected: Vincent van Gogh
+  right: ["Van Gogh", "It was Van Gogh."]
+  wrong: ["Theo Van Gogh", "Theo van Gogh"]
+- prompt: "Who sang in The Doors?"
+  expected: Jim Morrison
+  wrong: ["Van Morrison"]

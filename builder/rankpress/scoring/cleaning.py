@@ -1,7 +1,6 @@
 """What is left of an output without reasoning and special tokens, and the technical status that follows."""
 
 import re
-from collections.abc import Iterator
 
 from rankpress.model.board import Run
 from rankpress.model.conversations import final_tool_calls, is_normal_end
@@ -115,26 +114,24 @@ def technical_status(run: Run, cleaned: str) -> str:
 
 
 def may_have_markers(output: str) -> bool:
-    return (
-        "<" in output
-        or ("]" in output and "THINK]" in output)
-        or "▷" in output
-        or "assistantfinal" in output
-        or output.startswith(_MARKED_STARTS)
-    )
+    return "<" in output or _has_plain_markers(output)
+
+
+def _has_plain_markers(output: str) -> bool:
+    has_word = ("]" in output and "THINK]" in output) or "▷" in output or "assistantfinal" in output
+    return has_word or output.startswith(_MARKED_STARTS)
 
 
 def _kept(output: str) -> list[Span]:
-    if not may_have_markers(output):
+    has_tags = "<" in output and _ANY_TAG.search(output) and any(map(output.lower().__contains__, _TAG_PARTS))
+    if not (has_tags or _has_plain_markers(output)):
         return [(0, len(output))]
-    has_tags = bool(_ANY_TAG.search(output)) and any(map(output.lower().__contains__, _TAG_PARTS))
-    if has_tags or "THINK]" in output or "▷" in output or "assistantfinal" in output:
-        output = _STRING_VALUE.sub(lambda value: "_" * len(value[0]), output)
-    start = _final_channel(output, has_tags)
-    end = _end_of_turn(output, start) if has_tags else len(output)
+    output = _STRING_VALUE.sub(lambda value: "_" * len(value[0]), output)
+    start = _final_channel(output)
+    end = _end_of_turn(output, start)
     kept: list[Span] = []
     inside = False
-    for tag in _reasoning_tags(output, start, end, has_tags):
+    for tag in _reasoning_tags(output, start, end):
         if tag["closing"]:
             # Without an opening tag it ends a block that began in the prompt, as in some chat templates.
             if not inside:
@@ -147,16 +144,16 @@ def _kept(output: str) -> list[Span]:
     return kept if inside else [*kept, (start, end)]
 
 
-def _final_channel(output: str, has_tags: bool) -> int:
+def _final_channel(output: str) -> int:
     """Where the reply to the user begins. That is the end, if gpt-oss never got past its analysis."""
-    if has_tags and (final := _FINAL_CHANNEL.search(output)):
+    if final := _FINAL_CHANNEL.search(output):
         return final.end()
     if (position := output.find("assistantfinal")) >= 0:
         return position + len("assistantfinal")
     for opening, closing in _PLAIN_THINKING.items():
         if output.startswith(opening) and (position := output.find(closing)) >= 0:
             return position + len(closing)
-    tokens = has_tags and _START_TOKENS.match(output)
+    tokens = _START_TOKENS.match(output)
     start = tokens.end() if tokens else 0
     if not _OTHER_CHANNEL.match(output, start):
         return start
@@ -180,18 +177,12 @@ def _end_of_turn(output: str, start: int) -> int:
     return len(output)
 
 
-def _reasoning_tags(output: str, start: int, end: int, has_tags: bool) -> Iterator[re.Match[str]]:
-    for cue, pattern in _OTHER_TAGS.items():
-        if cue[-1] in output and cue in output:
-            return pattern.finditer(output, start, end)
-    if not has_tags:
-        return iter(())
-    tags = list(_THINK_TAG.finditer(output, start, end))
-    if not tags:
-        tags = list(_WORD_TAG.finditer(output, start, end))
-        if tags and _is_content(output[start : tags[0].start()], tags):
-            return iter(())
-    return iter(tags)
+def _reasoning_tags(output: str, start: int, end: int) -> list[re.Match[str]]:
+    own = next((tag for cue, tag in _OTHER_TAGS.items() if cue[-1] in output and cue in output), _THINK_TAG)
+    if tags := list(own.finditer(output, start, end)):
+        return tags
+    tags = list(_WORD_TAG.finditer(output, start, end))
+    return [] if tags and _is_content(output[start : tags[0].start()], tags) else tags
 
 
 def _is_content(before: str, tags: list[re.Match[str]]) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 
 from rankpress.model.board import Classes, Test
 from rankpress.model.messages import because, clip
-from rankpress.model.results import Span
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.choice import ChoiceCheck, compare_options
 from rankpress.scoring.checks.maths import MathCheck
@@ -20,13 +19,7 @@ from rankpress.scoring.final_answer.literals import items, listed_alone, listed_
 from rankpress.scoring.final_answer.normalising import Rewritten, unspaced, untypeset
 from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.options import listed_options, options_in
-from rankpress.scoring.final_answer.references import (
-    KindName,
-    Reference,
-    amount_in,
-    references_of,
-    references_of_all,
-)
+from rankpress.scoring.final_answer.references import ByKind, KindName, Reference, amount_in, references_of
 from rankpress.scoring.final_answer.reply import Reply, reply_in
 from rankpress.scoring.final_answer.statements import closing_statement, stated_phrase, statement
 from rankpress.scoring.final_answer.texts import is_all, verdict
@@ -77,7 +70,7 @@ class _Grader:
     def __init__(self, check: AnswerCheck, math: Checker, context: Context) -> None:
         self.check, self.math = check, math
         self.languages, self.point = check.languages(context), check.decimal_separator(context.language)
-        self._references: dict[object, dict[KindName, list[Reference]]] = {}
+        self._references: dict[object, ByKind] = {}
 
     def __call__(self, answer: Answer, test: Test) -> Finding:
         if (by_kind := self._references.get(key := (test.expected, test.expected_all, test.prompt))) is None:
@@ -85,35 +78,32 @@ class _Grader:
             written = " ".join(test.expected)
             is_plain = written.isdecimal() and not self.check.words  # the same in every built-in language
             words = ENGLISH if is_plain else self.languages.of(written, test.prompt)
-            read = references_of_all if test.expected_all else references_of
-            by_kind = self._references[key] = read(
-                test.expected_all or test.expected, test.prompt, self.point, words
-            )
+            by_kind = self._references[key] = references_of(test, self.point, words)
         if not (found := self._by_closing(answer.text, test, by_kind)):
             reply = reply_in(answer.text, test.prompt, self.languages)
             found = _best(_Case(self, answer, test, reply), by_kind)
         if found.score < 1 and answer.text in map(str.strip, test.expected):  # whatever it seems to say
-            return _right(answer.text, True, (0, len(answer.text)))
+            text = answer.text
+            return Finding(1, because("answer.right", found=text), text, True, "exact", span=(0, len(text)))
         return found
 
-    def _by_closing(self, text: str, test: Test, by_kind: dict[KindName, list[Reference]]) -> Finding | None:
+    def _by_closing(self, text: str, test: Test, by_kind: ByKind) -> Finding | None:
         """Most replies end in one of a few sentences such as "The answer is 42", which decide alone."""
         if len(by_kind) > 1 or test.expected_all or not (found := closing_statement(text)):
             return None
-        (kind, references), is_letter = *by_kind.items(), found.shown.isalpha()
-        listed = listed_options(test.prompt) if is_letter else {}
-        if kind != ("choice" if is_letter else "number") or (listed and found.shown not in listed):
+        kind: KindName = "choice" if found.shown.isalpha() else "number"
+        listed = listed_options(test.prompt) if kind == "choice" else {}
+        if kind not in by_kind or (listed and found.shown not in listed):
             return None
         may_run_on = "\n" in text or ":" in text
         if may_run_on and reply_in(text, test.prompt, self.languages, verbatim=True).is_cut:
             return None
         reply = Reply(Rewritten(text), test.prompt, ENGLISH)
-        if is_letter:
-            finding = compare_options(reply, found, False, [each.options for each in references])
+        if kind == "choice":
+            finding = compare_options(reply, found, False, [each.options for each in by_kind[kind]])
         else:
-            finding = self.check.finding(
-                reply, found, False, _PLAIN, [each.amount for each in references if each.amount]
-            )
+            amounts = [each.amount for each in by_kind[kind] if each.amount]
+            finding = self.check.finding(reply, found, False, _PLAIN, amounts)
         finding.reason.args["kind"] = kind
         return finding
 
@@ -133,7 +123,7 @@ class _Case(NamedTuple):
         return reply, statement(reply)
 
 
-def _best(case: _Case, by_kind: dict[KindName, list[Reference]]) -> Finding:
+def _best(case: _Case, by_kind: ByKind) -> Finding:
     """The first kind that finds the reply right, or else what the first kind says that finds anything."""
     findings = []
     for kind, references in by_kind.items():
@@ -205,25 +195,23 @@ def _literal(case: _Case, references: Sequence[Reference]) -> Finding:
     whole = Reply(Rewritten(case.answer.text), reply.prompt, reply.words)
     part = reply.part(stated.start, stated.end, stated.shown) if stated else whole
     for reference in references:
-        if (given := literal_given(part, reference.written)) is not None:
-            start = part.text.rfind(given)
-            return _right(given, given == whole.text, part.place(start, start + len(given)))
-    return _wrong(case, part, bool(stated))
+        if found := literal_given(part, reference.written):
+            return right(part, found, found.shown == whole.text, "answer.right")
+    return _missing(case, part, bool(stated))
 
 
 def _list(case: _Case, references: Sequence[Reference]) -> Finding:
     (reply, stated), text = case.verbatim(), case.answer.text
     # A list with an item on each line goes on after the line that is marked.
     stated = stated if stated and len(items(stated.shown)) > 1 else None
-    part = wrong = reply.part(stated.start, stated.end, stated.shown) if stated else _ending(reply)
+    part = given = reply.part(stated.start, stated.end, stated.shown) if stated else _ending(reply)
     for wanted in (items(reference.written) for reference in references):
-        if listed := listed_last(part, wanted, bool(stated)):
-            given, span = " ".join(listed[0]), listed[1]
-            if listed[0] == wanted:
-                bare = len(text) < 2 * len(given) + 20 and items(text) == wanted
-                return _right(given, bare, part.place(*span))
-            wrong = part.part(*span, given)
-    return _wrong(case, wrong, bool(stated))
+        if found := listed_last(part, wanted, bool(stated)):
+            if found.shown.split() == wanted:
+                bare = len(text) < 2 * len(found.shown) + 20 and items(text) == wanted
+                return right(part, found, bare, "answer.right")
+            given = part.part(found.start, found.end, found.shown)
+    return _missing(case, given, bool(stated))
 
 
 def _all(case: _Case, references: Sequence[Reference]) -> Finding:
@@ -232,10 +220,9 @@ def _all(case: _Case, references: Sequence[Reference]) -> Finding:
     if stated:  # a list with an item on each line goes on after the line that is marked
         goes_on = reply.text.startswith("\n", stated.end) and not any(map(stated.shown.count, ",;\n"))
         part = reply.part(stated.start, stated.start + MAX_PROSE if goes_on else stated.end)
-    if not (span := listed_alone(part, wanted)):
-        return _wrong(case, part, bool(stated))
-    bare = not part.is_cut and is_all(part, *span)
-    return _right(unspaced(part.text[slice(*span)]), bare, part.place(*span))
+    if found := listed_alone(part, wanted):
+        return right(part, found, is_all(part, found), "answer.right")
+    return _missing(case, part, bool(stated))
 
 
 def _text(case: _Case, references: Sequence[Reference]) -> Finding:
@@ -257,13 +244,12 @@ def _text(case: _Case, references: Sequence[Reference]) -> Finding:
         elif taken.value in names and (found or not stated or taken.start >= stated.start):
             part, found = reply, taken._replace(shown=reply.text[taken.start : taken.end])
     if not found:
-        return _wrong(case, part, bool(stated))
+        return _missing(case, part, bool(stated))
     found = found._replace(shown=unspaced(found.shown))
     if found.fault:
         refused = wrong(part, found, False, "answer.hedged")
         return refused._replace(extracted=unspaced(part.text)) if phrase else refused
-    bare = not part.is_cut and is_all(part, found.start, found.end)
-    return right(part, found, bare, "answer.affirmed", expected=found.value)
+    return right(part, found, is_all(part, found), "answer.affirmed", expected=found.value)
 
 
 def _ending(reply: Reply) -> Reply:
@@ -271,11 +257,7 @@ def _ending(reply: Reply) -> Reply:
     return reply.part(length - MAX_PROSE, length) if length > MAX_PROSE else reply
 
 
-def _right(given: str, bare: bool, span: Span) -> Finding:
-    return Finding(1, because("answer.right", found=given), given, bare, "exact", span=span)
-
-
-def _wrong(case: _Case, given: Reply, is_marked: bool) -> Finding:
+def _missing(case: _Case, given: Reply, is_marked: bool) -> Finding:
     """Whether a wrong answer is bare is known only if it is marked, or too long to be a name."""
     expected, shown = " | ".join(case.test.expected), unspaced(given.text)
     if is_marked or len(shown.split(maxsplit=12)) <= 12:

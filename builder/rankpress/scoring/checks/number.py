@@ -25,10 +25,10 @@ from rankpress.scoring.final_answer.units import (
     with_parts_added,
     with_shares_as_fractions,
 )
-from rankpress.scoring.final_answer.vocabulary import built_in_languages
+from rankpress.scoring.final_answer.vocabulary import built_in_languages, phrase
 
 _MAX_UNIT = 50
-_LIST_COMMA = re.compile(r"(?<=\d),(?=-?\d)(?!\d{3}\b)")
+_LIST_COMMA = phrase(r"(?<=\d),(?=-?\d)(?!\d{3}\b)")
 _DEPENDS_ON_LANGUAGE = re.compile(r"[.,](?:(?<=,)\d|\d{3})")
 # Models write 3.5 and 70,000 in any language, and hardly ever end three decimals with a zero.
 _AS_IN_ENGLISH = re.compile(r"\d\.\d\d?(?!\.?\d)|[1-9]\d{0,2},\d\d0(?!\d)")
@@ -82,10 +82,8 @@ class NumberCheck(WordedCheck):
         def check(answer: Answer, test: Test) -> Finding:
             targets = _targets(test.expected_all or test.expected)
             prompt = "" if answer.text.isdecimal() else test.prompt  # digits are the same in every language
-            reply, kind = self.prepared(
-                reply_in(answer.text, prompt, languages), answer, test, point, targets
-            )
-            return self.compare(reply, kind, targets)
+            reply = reply_in(answer.text, prompt, languages)
+            return self.compare(*self.prepared(reply, answer, test, point, targets), targets)
 
         return check
 
@@ -104,7 +102,7 @@ class NumberCheck(WordedCheck):
         if not reply.text.isascii():
             reply = with_characters_as_digits(reply)
         if test.expected_all and point == ".":
-            reply = reply.rewritten_as(reply.rewritten.sub(_LIST_COMMA, lambda _: ", "))
+            reply = reply.sub(_LIST_COMMA, lambda _: ", ")
         if targets[0].unit:
             reply = with_parts_added(reply)
         elif 0 < targets[0].value < 1:

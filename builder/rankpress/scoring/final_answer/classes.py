@@ -12,7 +12,7 @@ from rankpress.scoring.final_answer.names import content_keys, tokens
 from rankpress.scoring.final_answer.normalising import Rewritten, folded_in_place, layers, spaced, untypeset
 from rankpress.scoring.final_answer.reply import CLOSING, OPENING, Reply, is_whole, question_in
 from rankpress.scoring.final_answer.stance import stance
-from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, phrase
 
 _MAX_MARKUP = 60  # characters around a name
 _MAX_HITS = 100  # of one name
@@ -29,16 +29,15 @@ _LACKS, _FIELD_IS_NO = phrase(r"@lacking(?: \w+){0,4} \Z"), phrase(r"(?:[ _]\w+)
 # The "no" of "no doubt" and of "no one", and the "I" of "I think".
 _OTHER_WORD = phrase(r"(?:(?=@no)@without|[AIa]) (?!@or|@and|@because|@pronoun|@the|@be)[a-z]")
 _PREDICATED = phrase(r"(?:@be|@it_is|@equals|@to|[=:])(?: @qualifier| @link| @degree)?(?: @a)?[ *_\"'`]+\Z")
-_NEGATIONS = entries_of("negative_prefix", "simply_not", "without")
-_QUALIFYING = entries_of("simply_not", "without", "degree")
+_NEGATIONS = "negative_prefix", "simply_not", "without"
+_QUALIFYING = "simply_not", "without", "degree"
 _DEGREE = phrase(r"@degree[ _-]\Z")
 _GRADED = phrase(r"(?:(?:^|:|@answer ?@is|[{>])[ *_\"']*@degree |@degree[_-])\Z", re.MULTILINE)
 
 _OPENS = phrase(r"(?:\A|@answer ?@is|:)[ *_\"'#]*\Z")
 _ENDS_YES, _COURTESY = phrase(rf"{CLOSING}{{0,6}}(?:@pronoun|@the|=)"), phrase(r"[,!]? @courtesy")
-_NOT, _OR, _HEDGED = phrase("@not"), phrase("@or"), phrase("@if|@refusal|@maybe|@unsure")
-_FILLER, _VERB = phrase("@so|@qualifier|@pronoun|@not"), phrase("@be|@auxiliary")
-_MORE, _LESS = entries_of("more"), entries_of("less")
+_FILLER, _HEDGED = phrase("@so|@qualifier|@pronoun|@not"), phrase("@if|@refusal|@maybe|@unsure")
+_NOT, _OR = phrase("@not"), phrase("@or")
 # "They can" or "Of course not". A long reply that opens with "Certainly!" is only being polite.
 _CURT = phrase(
     r"""\*{0,2}(?P<words>(?P<no>(?:@surely|@pronoun\ @auxiliary)\ @simply_not|@pronoun\ @not)
@@ -46,7 +45,7 @@ _CURT = phrase(
     re.VERBOSE,
 )
 _BULLET, _PART_ENDS = re.compile(r"^[-*•] (.{1,60})$", re.MULTILINE), re.compile(r"[,;:?.!\n]")
-_ASKS, _CLASSIFY = phrase(r"\s*(?:@asking|@who)"), phrase("@classify")
+_ASKS = phrase(r"\s*(?:@asking|@who)")
 
 
 def name_key(name: str) -> str:
@@ -113,16 +112,14 @@ class Classes(Kind):
         found = with_stance(reply, found)
         if reply.match(_FIELD_IS_NO, found.end):
             found = found._replace(stance="denied")
-        if (reply.before(_LACKS, found.start) or found.stance in ("denied", "doubted")) and not found.members:
-            key, prefixes = (
-                name_key(found.shown),
-                [no + gap for no in _NEGATIONS[reply.words] for gap in ("", " ")],
-            )
-            keys = [no + key for no in prefixes]
-            keys += [key[len(no) :] for no in prefixes if key.startswith(no) and len(self.names) == 2]
-            if opposite := next(filter(None, map(self.names.get, keys)), None):
-                return Candidate(opposite, found.start, found.end, opposite)
-        return found
+        if found.members or not (found.stance in ("denied", "doubted") or reply.before(_LACKS, found.start)):
+            return found
+        key = name_key(found.shown)
+        prefixes = [no + gap for no in reply.words.under(*_NEGATIONS) for gap in ("", " ")]
+        keys = [no + key for no in prefixes]
+        keys += [key[len(no) :] for no in prefixes if key.startswith(no) and len(self.names) == 2]
+        opposite = next(filter(None, map(self.names.get, keys)), None)
+        return Candidate(opposite, found.start, found.end, opposite) if opposite else found
 
     def opens(self, reply: Reply, meant: list[Candidate]) -> bool:
         """A list that opens a longer reply only repeats the choice: "Positive or negative? ..."."""
@@ -189,7 +186,7 @@ def _restated(reply: Reply) -> Candidate | None:
     for position in dict.fromkeys((reply.last_sentence()[0], *starts)):
         for start, end in (clauses := reply.clauses(position)[:12]):
             clause = reply.text[start:end].rstrip(".!?*")
-            is_claim = end == clauses[-1][1] or bool(_VERB[words].search(clause))
+            is_claim = end == clauses[-1][1] or bool(words.find("@be|@auxiliary", clause))
             turns = _turns(content_keys(_FILLER[words].sub("", clause), words), asked, words, is_claim)
             end, hedges = start + len(clause), _HEDGED[words].findall(clause)
             if turns is None or not all(hedge in question for hedge in hedges):
@@ -203,14 +200,17 @@ def _restated(reply: Reply) -> Candidate | None:
 def _turns(said: list[str], asked: list[str], words: Vocabulary, is_claim: bool) -> int | None:
     """How often the words turn the question round, as "implausible" does. None if they say something else."""
     said, turns = [key if key in asked else key.removesuffix("ed") for key in said], 0
+    more, less = words.under("more"), words.under("less")
     for at, key in enumerate(said):
-        opposites = _LESS[words] if key in _MORE[words] else _MORE[words] if key in _LESS[words] else ()
+        opposites = less if key in more else more if key in less else ()
         for word in asked if key not in asked else ():
-            if word in opposites or (key.endswith(word) and key.removesuffix(word) in _NEGATIONS[words]):
+            if word in opposites or (
+                key.endswith(word) and key.removesuffix(word) in words.under(*_NEGATIONS)
+            ):
                 said[at], turns = word, turns + 1
     if f" {' '.join(asked)} " in f" {' '.join(said)} ":
         return turns
-    for degree in {*_MORE[words], *_LESS[words]} & {*asked} if sorted(said) == sorted(asked) else ():
+    for degree in {*more, *less} & {*asked} if sorted(said) == sorted(asked) else ():
         subject = {*asked[: asked.index(degree)]} - {*asked[asked.index(degree) :]}
         return turns + (not subject & {*said[: said.index(degree)]})  # the sides may have changed places
     return turns if is_claim and said[-1:] == asked[-1:] and {*said} <= {*asked} else None
@@ -229,7 +229,7 @@ def alternatives(prompt: str, reference: str, words: Vocabulary) -> Classes | No
         ]
         if own and any(keys[name] for name in keys if name not in own):
             names = {name_key(name): reference if name in own else name for name in (*keys, reference)}
-            forms = {short: names.get(full.lower()) for short, full in words.lowered("short_forms").items()}
+            forms = {short: names.get(full.lower()) for short, full in words.under("short_forms").items()}
             names |= {short: name for short, name in forms.items() if name and len(short) > 2}
             return Classes(names | {name_key(reference): reference}, is_inferred=True)
     return None
@@ -244,19 +244,24 @@ def _offers(question: str, wanted: list[str], words: Vocabulary) -> Iterator[Seq
         listed = [*takewhile(lambda part: len(part.split()) <= _MAX_WORDS, reversed(parts))]
         left = [_beside_or(part, -1, words) for part in listed]
         right = _beside_or(_PART_ENDS.split(question[joint.end() :])[0], 1, words)
-        length = sum(word not in _QUALIFYING[words] for word in wanted) or 1
+        length = sum(word not in words.under(*_QUALIFYING) for word in wanted) or 1
         if not (listed and _ASKS[words].match(leading)):  # the question itself runs into the first
             side = _beside_or([first, *parts][-len(listed) - 1], -1, words)
-            if side[1:] and side[-1:] == right[-1:] and right[0] not in _QUALIFYING[words]:
+            if side[1:] and side[-1:] == right[-1:] and right[0] not in words.under(*_QUALIFYING):
                 side.pop()  # in "near stars or distant stars", the noun tells nothing
-            is_qualified = len(side) > length and side[-length - 1] in _QUALIFYING[words]
+            is_qualified = len(side) > length and side[-length - 1] in words.under(*_QUALIFYING)
             left.append(side[-length - is_qualified :])
         # Nor does it in "public or private company".
-        right = right[: max(length + any(word in _QUALIFYING[words] for word in right[:1]), *map(len, left))]
+        right = right[
+            : max(length + any(word in words.under(*_QUALIFYING) for word in right[:1]), *map(len, left))
+        ]
         yield [" ".join(side) for side in (*left, right)]
-    if len(wanted) == 1 and _CLASSIFY[words].search(question):
+    if len(wanted) == 1 and words.find("@classify", question):
         yield list(words.entries["classes"])
-    if len(wanted) == 2 and wanted[0] in _NEGATIONS[words].keys() - words.entries["preposition"].keys():
+    if (
+        len(wanted) == 2
+        and wanted[0] in words.under(*_NEGATIONS).keys() - words.entries["preposition"].keys()
+    ):
         yield [" ".join(wanted), wanted[1]]  # "not spam" implies the class spam
 
 

@@ -18,7 +18,7 @@ from rankpress.scoring.final_answer.choosing import (
 from rankpress.scoring.final_answer.numerals import CURRENCY, DIGIT, DIGITS, spelled_numbers
 from rankpress.scoring.final_answer.reply import Reply
 from rankpress.scoring.final_answer.stance import MEANT
-from rankpress.scoring.final_answer.vocabulary import Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 _MAX_SENTENCES = 20
 _MAX_GAP = 80  # between two numbers that belong together
@@ -51,7 +51,7 @@ _WORKING = phrase(r"=|\d ?[+×*] ?\$?\d|\\[a-z]{3}|(?:[.!] +|\n)@so[^\n.]{0,200}
 _WORDS = r"[^\W\d]+(?: [^\W\d]+){0,2}"
 _HOW_MANY, _COUNTED = phrase(rf"@how_many ?({_WORDS})"), re.compile(rf"\*{{0,2}}[ -]({_WORDS})")
 _SHARE, _NEXT_WORD = phrase(" @of_them"), re.compile(r"\A[* ]+(\w+)")
-_SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "pronoun", "than")
+_SMALL_WORDS = "the", "a", "preposition", "common", "be", "pronoun", "than"
 _IN_BRACKETS = phrase(r" ?[^\s\d(]{1,12} \((?:@approximately )?")
 # A copied footnote mark loses its superscript: "on May 3, 2017¹" becomes "on May 3, 20171".
 _FOOTNOTED = phrase(
@@ -157,7 +157,7 @@ def _is_circumstance(reply: Reply, first: Candidate, found: Candidate) -> bool:
 def things_asked(prompt: str, words: Vocabulary) -> frozenset[str]:
     """The "field" and "goals" of "How many field goals were kicked?"."""
     asked = "".join(_HOW_MANY[words].findall(prompt[-300:])[-1:]).lower().split()
-    return frozenset(takewhile(lambda word: word not in _SMALL_WORDS[words], asked))
+    return frozenset(takewhile(lambda word: word not in words.under(*_SMALL_WORDS), asked))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -9,12 +9,12 @@ from contextlib import suppress
 from itertools import groupby, islice
 from types import EllipsisType
 
-from rankpress.model.results import Span
-from rankpress.scoring.final_answer.normalising import folded, layers, lowered, spaced
+from rankpress.scoring.final_answer.choosing import Candidate
+from rankpress.scoring.final_answer.normalising import folded, layers, lowered, spaced, unspaced
 from rankpress.scoring.final_answer.reply import Reply
 from rankpress.scoring.final_answer.stance import MEANT, stance
 from rankpress.scoring.final_answer.texts import mentions
-from rankpress.scoring.final_answer.vocabulary import Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 _MAX_LITERAL = 10_000
 _MAX_OPENINGS = 20
@@ -23,7 +23,6 @@ _NUMBERING = re.compile(
     r"(?:^|(?<=[\s:,]))\(?\d{1,3}[.)] +(?=[*\"']{0,2}[^\W\d])|^ *\d{1,3}[.)] +", re.MULTILINE
 )
 _ITEM = re.compile(r"-?\d+(?:\.\d+)?(?!\w)|\w+(?:['&.-]\w+)*")
-_AND = entries_of("and")
 _ASIDES = re.compile(r" ?\([^()\0]*\)|(?<=\S)\*|\*(?=\S)|[\"`\[\]]|'(?!\w)|(?<!\w)'")
 _JOINT = r"(?:/|[,;]\ (?:@and\ ?)?|,?\ ?(?:@and|@or|@as_well|&)\ ?)"
 _OTHER = (
@@ -71,9 +70,11 @@ def is_ordered_list(reference: str, prompt: str, words: Vocabulary) -> bool:
     return all(line.endswith(folded(reference)) for line in lines if folded(reference) in line)
 
 
-def listed_last(reply: Reply, wanted: Sequence[str], is_marked: bool) -> tuple[list[str], Span] | None:
+def listed_last(reply: Reply, wanted: Sequence[str], is_marked: bool) -> Candidate | None:
     """The list that a reply ends with: its last long run of the wanted words, or all that it marks."""
-    found = [item for item in _items(reply.text) if item[0] in wanted or item[0] not in _AND[reply.words]]
+    found = [
+        item for item in _items(reply.text) if item[0] in wanted or item[0] not in reply.words.under("and")
+    ]
     runs = [list(run) for is_wanted, run in groupby(found, lambda item: item[0] in wanted) if is_wanted]
     runs = [run for run in runs if 2 * len(run) > len(wanted)]
     runs = [run for run in runs if stance(reply, run[0].start(), run[-1].end()) in MEANT]
@@ -81,10 +82,11 @@ def listed_last(reply: Reply, wanted: Sequence[str], is_marked: bool) -> tuple[l
     is_one_line = "\n" not in reply.text and ". " not in reply.text
     if run and (is_marked or is_one_line) and run == found[:-1]:
         run = found  # one word too many
-    return ([item[0] for item in run], (run[0].start(), run[-1].end())) if run else None
+    given = " ".join(item[0] for item in run)
+    return Candidate(given, run[0].start(), run[-1].end(), given) if run else None
 
 
-def listed_alone(reply: Reply, wanted: Sequence[str]) -> Span | None:
+def listed_alone(reply: Reply, wanted: Sequence[str]) -> Candidate | None:
     """Where a reply lists all the wanted texts, if it lists no other."""
     rest, named = reply.text, []
     # Closest and longest first, so that "York" is not given by the "New York" of the same list.
@@ -97,7 +99,8 @@ def listed_alone(reply: Reply, wanted: Sequence[str]) -> Span | None:
     rest = _ASIDES.sub("", rest)
     if {each.value for each in named} != set(wanted) or _OTHER_ITEM[reply.words].search(rest):
         return None
-    return min(each.start for each in named), max(each.end for each in named)
+    start, end = min(each.start for each in named), max(each.end for each in named)
+    return Candidate(None, start, end, unspaced(reply.text[start:end]))
 
 
 def is_literal(reference: str, prompt: str) -> bool:
@@ -110,17 +113,18 @@ def is_literal(reference: str, prompt: str) -> bool:
     return not isinstance(_value(reference), EllipsisType | int | float)
 
 
-def literal_given(reply: Reply, reference: str) -> str | None:
+def literal_given(reply: Reply, reference: str) -> Candidate | None:
     """The part of the text that equals the reference, if it gives that and nothing else."""
     wanted, prompt = _value(reference), reply.prompt
     # Where brackets are to be closed, a reply may repeat the open ones.
     opened = _OPENED.search(prompt, max(0, len(prompt) - _MAX_LITERAL // 10))
     spellings = {_compact(reference), _compact((opened[1] if opened else "") + reference)}
-    for candidate in _candidates(reply, wanted):
-        if wanted is not ... and wanted in (candidate, _value(candidate)):
-            return candidate
-        if "'" not in reference and '"' not in reference and _compact(candidate) in spellings:
-            return candidate
+    is_quoted = "'" in reference or '"' in reference
+    for given in _candidates(reply, wanted):
+        is_equal = wanted is not ... and wanted in (given, _value(given))
+        if is_equal or (not is_quoted and _compact(given) in spellings):
+            start = reply.text.rfind(given)
+            return Candidate(given, start, start + len(given), given)
     return None
 
 

@@ -69,7 +69,7 @@ def _cues(*keys: str, signs: Iterable[str] = ()) -> PerLanguage[tuple[str, ...]]
     """What a match may begin with. "answer" stands for "answers" too."""
 
     def shortest(words: Vocabulary) -> tuple[str, ...]:
-        every = {*(entry.partition("*")[0] for entry in words.lowered(*keys)), *signs}
+        every = {*(entry.partition("*")[0] for entry in words.under(*keys)), *signs}
         return tuple(cue for cue in every if not cue.startswith(tuple(every - {cue})))
 
     return PerLanguage(shortest)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rankpress.scoring.final_answer.normalising import UNSPACED, Rewritten, has_unspaced, spaced, untypeset
 from rankpress.scoring.final_answer.reply import question_in
-from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, phrase
 
 _PREFIX = 3
 _LEAST_STEM = 7
@@ -32,11 +32,8 @@ _ROMAN = "ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
 _ROMAN_VALUES = {numeral: str(value) for value, numeral in enumerate(_ROMAN.split(), 2) if len(numeral) > 1}
 _NUMBER = phrase(r"(-?\d[\d.,]*)@ordinal_suffix?")
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
-_VALUES, _MONTHS, _PLURALS = entries_of("numbers", "ordinals"), entries_of("months"), entries_of("plural")
-_ARTICLES, _DERIVED = entries_of("a"), entries_of("derived")
 
-_SMALL_WORDS = entries_of("the", "a", "preposition", "common", "be", "and", "approximately", "between", "to")
-_TITLES, _NAME_SUFFIXES = entries_of("title"), entries_of("name_suffix")
+_SMALL_WORDS = "the", "a", "preposition", "common", "be", "and", "approximately", "between", "to"
 _BRACKETS = re.compile(r" ?\([^()]*\)|\[\d+\]")
 # "the English author Rudyard Kipling", but not "Ariel Winter as Sara Lavrof"
 _DESCRIBED_NAME = phrase(
@@ -54,8 +51,7 @@ _CORE = phrase(
 )
 _PARTICLE = phrase(r"(?<=[a-z] )(?:(?=[a-z])@particle )+(?=[A-Z])")
 _MOUNT = phrase(r"\A@optional\.? (?=[A-Z])")
-_QUALIFYING = entries_of("simply_not", "without", "negative_prefix", "degree")
-_GENERIC = entries_of("generic")
+_QUALIFYING = "simply_not", "without", "negative_prefix", "degree"
 _OR = phrase(r",? @or ")
 _TOWN = re.compile(r"((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+), (?:[A-Z][a-z]+ )?[A-Z][a-z]+")
 _NUMERIC_DATE = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)|(?P<m2>\d\d?)/(?P<d2>\d\d?)/(?P<y2>\d{4})")
@@ -111,9 +107,11 @@ def _pattern(text: str, words: Vocabulary) -> re.Pattern[str]:
 
 def _key(words: Vocabulary, written: str) -> str:
     word = written.lower().removesuffix(":00").replace(".m", "m")
-    if word in _MONTHS[words]:
-        return f"month {_MONTHS[words][word]}"
-    if word not in _ARTICLES[words] and (value := _VALUES[words].get(word) or _ROMAN_VALUES.get(word)):
+    if word in words.under("months"):
+        return f"month {words.under('months')[word]}"
+    if word not in words.under("a") and (
+        value := words.under("numbers", "ordinals").get(word) or _ROMAN_VALUES.get(word)
+    ):
         return value
     if not word[0].isalpha() and (number := _NUMBER[words].fullmatch(word)):
         digits = _THOUSANDS.sub("", number[1])
@@ -127,7 +125,7 @@ def _key(words: Vocabulary, written: str) -> str:
 
 def _stem(word: str, words: Vocabulary) -> str:
     """The same for "hieroglyphs" and "hieroglyphics". Short stems are too often those of other words."""
-    for ending in _DERIVED[words] if len(word) > _LEAST_STEM else ():
+    for ending in words.under("derived") if len(word) > _LEAST_STEM else ():
         stem = word.removesuffix("s").removesuffix(ending)
         if word.removesuffix("s").endswith(ending) and len(stem) >= _LEAST_STEM:
             return stem
@@ -136,7 +134,7 @@ def _stem(word: str, words: Vocabulary) -> str:
 
 def _singular(word: str, words: Vocabulary) -> str:
     """Crude, but the same on both sides: "horse" and "horses" give "hors", "city" and "cities" "citi"."""
-    for ending in sorted(_PLURALS[words], key=len, reverse=True):
+    for ending in sorted(words.under("plural"), key=len, reverse=True):
         if word.endswith(ending) and len(word) - len(ending) > 2 and not word.endswith("ss"):
             return word.removesuffix(ending)
     if len(word) > 3 and word.endswith(("e", "y")):
@@ -145,7 +143,7 @@ def _singular(word: str, words: Vocabulary) -> str:
 
 
 def _word(words: Vocabulary, written: str) -> tuple[str, str, bool]:
-    return (key := _key(words, written)), written, written in _SMALL_WORDS[words] or key == "and"
+    return (key := _key(words, written)), written, written in words.under(*_SMALL_WORDS) or key == "and"
 
 
 _WORD = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_word, words)))
@@ -170,15 +168,16 @@ class Form(NamedTuple):
     is_town: bool = False  # without the region that the reference adds: the Paris of "Paris, France"
     is_date: bool = False
     is_exact: bool = False  # no other word may come between them either
+    particles: tuple[str, ...] = ()  # of the reference, which a reply may give a capital: "Van Gogh"
 
 
 def is_small_in_any_case(token: Token, words: Vocabulary) -> bool:
     """At the start of a text, a capital makes no name."""
-    return token.is_small or token.written.lower() in _SMALL_WORDS[words]
+    return token.is_small or token.written.lower() in words.under(*_SMALL_WORDS)
 
 
 def is_title(token: Token, words: Vocabulary) -> bool:
-    return token.written.lower() in _TITLES[words]
+    return token.written.lower() in words.under("title")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -188,6 +187,8 @@ def forms_of(written: str, prompt: str, words: Vocabulary) -> tuple[Form, ...]:
     asks_who = bool(words.find("@who", question))
     variants = dict.fromkeys((*_variants(text, words), *_dates(text, question, words)))
     forms = [_form(variant, given, asks_who, words) for variant in variants]
+    if particles := _PARTICLE[words].search(text):
+        forms = [form._replace(particles=tuple(particles[0].split())) for form in forms]
     if (place := _TOWN.fullmatch(text)) and words.find("@where", question):
         town = _form(place[1], given, False, words)
         forms += [] if town.needed & given else [town._replace(is_town=True)]
@@ -225,7 +226,7 @@ def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form
     if every and not opens_with_letter and is_small_in_any_case(every[0], words):
         content = [token for token in content if token is not every[0]]
     content = content or every
-    named = [token for token in content if token.written.lower() not in _NAME_SUFFIXES[words]]
+    named = [token for token in content if token.written.lower() not in words.under("name_suffix")]
     # At the end, "King" is a surname.
     untitled = [token for token in named if token is named[-1] or not is_title(token, words)]
     kept = untitled if len(untitled) > 1 else content
@@ -250,7 +251,9 @@ def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form
 
 def _is_common_noun(token: Token, words: Vocabulary) -> bool:
     written = token.written.lower()
-    return (token.written.islower() or written in _GENERIC[words]) and written not in _QUALIFYING[words]
+    return (token.written.islower() or written in words.under("generic")) and written not in words.under(
+        *_QUALIFYING
+    )
 
 
 def _dates(text: str, question: str, words: Vocabulary) -> Iterator[str]:
@@ -263,7 +266,7 @@ def _dates(text: str, question: str, words: Vocabulary) -> Iterator[str]:
         if not (named := _NAMED_DATE.fullmatch(" ".join(parts))):
             return
         day, year, month = map(int, named.groups())
-    name = next((name for name, value in _MONTHS[words].items() if value == str(month)), month)
+    name = next((name for name, value in words.under("months").items() if value == str(month)), month)
     yield from (f"{name} {day} {year}", f"{year} {month:02} {day:02}", f"{month:02} {day:02} {year}")
     yield from (f"{month} {day} {year}", f"{day:02}.{month:02}.{year}", f"{day}.{month}.{year}")
     if words.find("@which_year", question):

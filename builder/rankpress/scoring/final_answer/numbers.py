@@ -18,7 +18,7 @@ from rankpress.scoring.final_answer.numerals import (
     spelled_numbers,
 )
 from rankpress.scoring.final_answer.reply import CLOSING, OPENING, Reply
-from rankpress.scoring.final_answer.vocabulary import Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 _MAX_SPELLED = 500  # characters at the start of a span in which numbers in words are looked for
 _REACH = 120  # of the expression that is quoted, to either side
@@ -32,7 +32,7 @@ _STATED = phrase(rf"{_LEAD}(?:{NUMERAL}|(?=[^\W\d]))", re.IGNORECASE)
 _NOTHING_MORE = re.compile(rf"(?>(?:{_CLOSING}|[\s.]|!(?![}}$])){{0,20}})")
 # "The second half", "a third option"
 _NO_NUMBER = phrase(r"(?<=\w )@denominators(?! @a )|@a (?:@ordinals|@denominators) (?!@date_link|@scales)\w")
-_WORDS_GO_ON, _ARTICLES = phrase(r"[ -]?@fraction"), entries_of("a")
+_WORDS_GO_ON = phrase(r"[ -]?@fraction")
 _TWO_STEPS = re.compile(r"[\s*]*+\$?\d(?:(?!\. )[^\n=(]){1,60}=[^\n=]{1,200}?(?:\. |\n)[^=]{1,300}=")
 _BEFORE_NEXT_NUMBER = phrase(
     r" (?P<words>(?P<noun>[^\W\d]+)(?: (?!@and|@so|@pronoun|which)[^\W\d]+){0,6}) \$?\d"
@@ -208,7 +208,7 @@ def _as_meant(reply: Reply, spelled: Candidate) -> Candidate | None:
         return spelled_at(text[: spelled.start + len(count)], spelled.start, reply.words)
     if not isinstance(spelled.value, int):
         return spelled
-    is_article = spelled.shown.lower() in _ARTICLES[reply.words] and text[spelled.end :][:2].strip().isalpha()
+    is_article = spelled.shown.lower() in reply.words.under("a") and text[spelled.end :][:2].strip().isalpha()
     return None if is_article or reply.match(_WORDS_GO_ON, spelled.end) else spelled
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from rankpress.scoring.final_answer.choosing import Candidate
 from rankpress.scoring.final_answer.normalising import has_unspaced
 from rankpress.scoring.final_answer.reply import Reply, is_whole
-from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, phrase
 
 Number = int | Fraction
 
@@ -19,7 +19,7 @@ _MAX_PARTS = 24  # of a number in words
 _MAX_REPLY = 3000  # in which Chinese numerals are read
 
 CURRENCY = r"(?:\\?\$|[€£¥₹₩]|(?-i:US\$|USD|EUR|CHF|GBP))"
-_SCALES = entries_of("scales", "short_scales")
+_SCALES = "scales", "short_scales"
 # Without a currency, the capitals are kelvin, molar and bytes.
 _LETTER_SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 _VULGAR = "¼-¾⅐-⅞"
@@ -76,8 +76,6 @@ _WELL_FORMED = {
 }
 _TYPESET = str.maketrans({"{": "", "}": "", "٬": "'", "_": "'"})
 
-_NUMBERS, _DENOMINATORS = entries_of("numbers"), entries_of("denominators")
-_AND, _MINUS, _ORDINALS = entries_of("and"), entries_of("minus"), entries_of("ordinals")
 _A_SCALE = phrase(r"(?:@a )?(?=@scales|@denominators)")
 _ARTICLE = phrase("@a")
 _OF_SCALE = phrase(r"(?: @date_link)?(?: @a)? (?P<scale>@scales)")
@@ -98,7 +96,7 @@ _CHARACTERS = phrase(
 
 def _either(words: Vocabulary, *keys: str) -> str:
     """Without the edges of words, since German joins them."""
-    entries = sorted(words.lowered(*keys), key=lambda entry: -len(entry))
+    entries = sorted(words.under(*keys), key=lambda entry: -len(entry))
     return "|".join(re.escape(entry).replace(r"\-", "[ -]") for entry in entries)
 
 
@@ -145,7 +143,7 @@ def _scaled(value: Fraction, match: re.Match[str], point: str, words: Vocabulary
     if point == "," and match["scale"].strip().lower() == "billion":
         return value * 10**12
     first, *others = [
-        (int(part["digits"] or _SCALES[words][part[0].lower()]), not part["digits"])
+        (int(part["digits"] or words.under(*_SCALES)[part[0].lower()]), not part["digits"])
         for part in _SCALE_PART[words].finditer(match["scale"])
     ]
     return _total([(value * first[0], False), *others])
@@ -208,7 +206,7 @@ def spelled_at(text: str, start: int, words: Vocabulary) -> Candidate | None:
     if not found and (whole := _whole_at(text, start, words)):
         found = _with_fraction(text, *whole, words)
         if decimals := _POINT[words].match(text, whole[1]):
-            digits = "".join(_NUMBERS[words].get(each, "") for each in decimals[1].lower().split())
+            digits = "".join(words.under("numbers").get(each, "") for each in decimals[1].lower().split())
             found = Fraction(f"{whole[0]}.{digits}0"), decimals.end()
     return _spelled(text, start, *found, words) if found else None
 
@@ -216,13 +214,13 @@ def spelled_at(text: str, start: int, words: Vocabulary) -> Candidate | None:
 def _spelled(text: str, start: int, value: Number, end: int, words: Vocabulary) -> Candidate:
     """With the scale that follows a fraction: half a million, or 1 and a half dozen."""
     if isinstance(value, Fraction) and (scale := _OF_SCALE[words].match(text, end)):
-        value, end = value * int(_SCALES[words].get(scale["scale"].lower(), 1)), scale.end()
+        value, end = value * int(words.under(*_SCALES).get(scale["scale"].lower(), 1)), scale.end()
     return Candidate(value, start, end, text[start:end])
 
 
 def _whole_at(text: str, start: int, words: Vocabulary) -> tuple[int, int] | None:
     """The value of the longest run of words that is one whole number, and where it ends."""
-    numbers, scales = _NUMBERS[words], _SCALES[words]
+    numbers, scales = words.under("numbers"), words.under(*_SCALES)
     parts: list[tuple[int, bool]] = []
     article = _A_SCALE[words].match(text, start)
     found, sign, after_and, end = None, 1, False, article.end() if article else start
@@ -231,9 +229,9 @@ def _whole_at(text: str, start: int, words: Vocabulary) -> tuple[int, int] | Non
             break
         part, end = match[1].lower(), match.end()
         number = numbers.get(part) or numbers.get(part.replace(" ", "-"))
-        if part in _MINUS[words] and match.start() == start:
+        if part in words.under("minus") and match.start() == start:
             sign = -1
-        elif part in _AND[words] and parts:
+        elif part in words.under("and") and parts:
             after_and = True
         elif part in scales or (number and _may_follow(parts, int(number), after_and)):
             parts.append((int(number or scales[part]), not number))
@@ -251,9 +249,9 @@ def _fraction_at(text: str, start: int, words: Vocabulary) -> tuple[Number, int]
     if not (word := _DENOMINATOR[words].match(text, end)) or abs(above) > 19:  # "twenty-third" is an ordinal
         return None
     if word["named"]:
-        below = int(_DENOMINATORS[words].get(word["named"].lower(), 0))
+        below = int(words.under("denominators").get(word["named"].lower(), 0))
     else:
-        below = int(_ORDINALS[words].get(word["ordinal"].lower(), 0)) * (end > start)
+        below = int(words.under("ordinals").get(word["ordinal"].lower(), 0)) * (end > start)
     # Alone, only "half" is a fraction. "Two seconds" and "one first" are none.
     if not below or (end == start and below != 2) or (word["ordinal"] and below < 3):
         return None

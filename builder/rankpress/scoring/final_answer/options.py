@@ -44,7 +44,7 @@ _SET = phrase(
 _WORD = phrase(r"[AIa-z] (?!@be|@because|as\b|@and|@or)[*\"'$]{0,2}(?![^\x00-\xff])\w")
 _CALLED = phrase(r"(?:(?!(?i:answer\b))@option|@ending)(?: ?@is|:| number)? ?[*(#]{0,3}\Z")
 _NEXT_WORD, _NONE = phrase(r"\**+ ([^\W\dA-Z]+)"), phrase(r"@none[\w ]{0,20}")
-_KNOWN = PerLanguage(lambda words: {*" ".join(words.lowered(*words.entries)).split()})
+_KNOWN = PerLanguage(lambda words: {*" ".join(words.under(*words.entries)).split()})
 _BRACKETED = phrase(r"(?<![\w)\]][(\[*])(?:(?<=\()\w\)|(?<=\[)[A-Z]\]|(?<=\*\*)[A-Z][*.):])|. @option_after")
 _LINKED = phrase(
     r"(?:\A\s*|[,;:] |\w>|@is|@it_is|@may_be|@think|@choose|@not|@excluding|@either|@between"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from rankpress.model.board import Test
 from rankpress.scoring.algebra.parsing import is_formula
 from rankpress.scoring.final_answer.classes import YES_NO, name_key
 from rankpress.scoring.final_answer.literals import is_literal, is_ordered_list
@@ -44,22 +45,15 @@ class Reference(NamedTuple):
     amount: Amount | None = None
 
 
-def references_of(
-    expected: tuple[str, ...], prompt: str, point: str, words: Vocabulary
-) -> dict[KindName, list[Reference]]:
-    """By kind, in the order in which they are tried. One reference may be of several kinds."""
-    found: dict[KindName, list[Reference]] = {}
-    for written in filter(None, map(str.strip, expected)):
-        for reference in _readings(written, prompt, point, words):
-            found.setdefault(reference.kind, []).append(reference)
-    return found
+ByKind = dict[KindName, list[Reference]]
 
 
-def references_of_all(
-    items: tuple[str, ...], prompt: str, point: str, words: Vocabulary
-) -> dict[KindName, list[Reference]]:
-    """For `expected_all`: options, numbers or formulas if every item is one, or else texts."""
-    each = [references_of((item,), prompt, point, words) for item in items if item.strip()]
+def references_of(test: Test, point: str, words: Vocabulary) -> ByKind:
+    """In the order in which the kinds are tried. One reference may be of several kinds."""
+    if not (items := test.expected_all):
+        return _by_kind(test.expected, test.prompt, point, words)
+    # Options, numbers or formulas if every item is one, or else texts.
+    each = [_by_kind((item,), test.prompt, point, words) for item in items if item.strip()]
     if all("choice" in kinds for kinds in each):
         options = frozenset[str]().union(*(kinds["choice"][0].options for kinds in each))
         return {"choices": [Reference("choices", ", ".join(items), options)]}
@@ -67,6 +61,14 @@ def references_of_all(
         return {"number": [kinds["number"][0] for kinds in each]}
     kind: KindName = "formula" if all(kinds.keys() & {"number", "formula"} for kinds in each) else "all"
     return {kind: [Reference(kind, item) for item in items]}
+
+
+def _by_kind(expected: tuple[str, ...], prompt: str, point: str, words: Vocabulary) -> ByKind:
+    found: ByKind = {}
+    for written in filter(None, map(str.strip, expected)):
+        for reference in _readings(written, prompt, point, words):
+            found.setdefault(reference.kind, []).append(reference)
+    return found
 
 
 def as_reply(written: str, words: Vocabulary) -> Reply:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 
@@ -15,7 +16,7 @@ from rankpress.scoring.final_answer.normalising import (
     spaced,
     without_latex_spacing,
 )
-from rankpress.scoring.final_answer.vocabulary import Languages, Phrase, Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import Languages, Phrase, Vocabulary, phrase
 
 _MAX_SENTENCE = 1500
 _MAX_LEAD = 200
@@ -36,7 +37,6 @@ _ENDS_WORD = phrase(
 )
 _STOPS = r"\n|[.!?][*\"')]{0,3}(?=\s)"
 _STOP, _LAST_STOP = re.compile(rf"{_STOPS}|(?<=\S)\?\Z"), re.compile(rf"(?s:.*)(?P<stop>{_STOPS})")
-_ABBREVIATIONS = entries_of("abbreviation")
 _BREAK = phrase(r"[,;:]\*{0,2} | ?— ?| - |(?<=\S) (?=@but|@because|@whereas)")
 
 _HEADING = phrase(
@@ -69,6 +69,9 @@ class Reply:
 
     def part(self, start: int, end: int, text: str | None = None) -> "Reply":
         return Reply(self.rewritten.part(start, end, text), self.prompt, self.words, True)
+
+    def sub(self, pattern: Phrase, replace: Callable[[re.Match[str]], str]) -> "Reply":
+        return self.rewritten_as(self.rewritten.sub(pattern[self.words], replace))
 
     def rewritten_as(self, new: Rewritten) -> "Reply":
         return self if new is self.rewritten else Reply(new, self.prompt, self.words, self.is_cut)
@@ -142,7 +145,7 @@ class Reply:
             return False
         earlier, _, word = self.text[max(0, stop - 10) : stop].rpartition(" ")
         is_unit = earlier[-1:].isdigit() and word.islower() and len(word) == 2  # 5 ms.
-        return word.lower() in _ABBREVIATIONS[self.words] and not is_unit
+        return word.lower() in self.words.under("abbreviation") and not is_unit
 
 
 def reply_in(answer: str, prompt: str, languages: Languages, verbatim: bool = False) -> Reply:

@@ -21,7 +21,7 @@ from rankpress.scoring.final_answer.names import (
 )
 from rankpress.scoring.final_answer.reply import BOLD, CLOSING, Reply, question_in
 from rankpress.scoring.final_answer.stance import MEANT
-from rankpress.scoring.final_answer.vocabulary import Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 _MAX_MENTIONS = 50
 _MAX_GAP = 6  # other words among those of a reference
@@ -32,7 +32,7 @@ _MAX_SHORT = 300  # characters of a question without a passage, and of a reply w
 _LEAST_EXPLANATION = 120
 
 _PARTICLE = phrase("@particle")
-_EVERYDAY = entries_of("pronoun", "common", "inverting", "no", "preposition", "months", "everyday")
+_EVERYDAY = "pronoun", "common", "inverting", "no", "preposition", "months", "everyday"
 _LETTERED = phrase("[ -]@lettered")
 _GOES_ON = phrase(r" (?!@be)[a-z]|(?<=\b[Ii]t) [a-z]")
 _OTHER_MONTH, _OTHER_PLACE = phrase(r"@months (?:\d\d?, )?\Z"), phrase(r"(?=[A-Z])@distinguishing \Z")
@@ -42,7 +42,7 @@ _SURNAME = phrase(
     r" (?!@name_suffix|@months|@title (?!@name_suffix)|(?:[A-Z][a-z]+ )?(?:@generic|@body|[A-Z][a-z]+s\b))"
     r"[A-Z][a-z]{2}"
 )
-_NO_PERSON = entries_of("distinguishing", "title", "generic", "body")
+_NO_PERSON = "distinguishing", "title", "generic", "body"
 _TELLS_APART = re.compile(r"\b[JS]r\b"), re.compile(r"(?<=[a-z]{2} )[A-Z](?=\.? )")  # Sr., and H. W. for W.
 _SEQUEL = phrase(r" (?:[IV]{2,4}|[2-9])\b(?![.,]\d| times)")
 _DOUBLE_NAME = phrase(r"-[A-Z][a-z]{3,}[*.]{0,3}\Z")  # Guinea-Bissau
@@ -69,10 +69,8 @@ _LAST_NAME = phrase(
     r"(?:@choose|@but,? @it_is|[.\n][\s*]*(?:@so|@overall)[^.\n]{0,80}(?:@is|@it_is|@may_be))"
     rf"(?: @qualifier)?(?: @the)? {_NAME}\.?\Z"
 )
-_CONCEDES, _PLEASANTRY = phrase("@conceding"), phrase(r"[A-Z][a-z ]{2,30}!\s")
-_FILLERS = entries_of(
-    "pronoun", "qualifier", "think", "now", "hesitation", "surely", "but", "so", "interjection"
-)
+_CONCEDES, _PLEASANTRY = phrase("@conceding"), phrase(r"[A-Z][a-z ]{2,30}!\s|@interjection, ")
+_FILLERS = "pronoun", "qualifier", "think", "now", "hesitation", "surely", "but", "so", "interjection"
 # Unlike the full stop of an initial, and the comma of "Paris, France" or of "Originally, it was".
 _APART = phrase(
     r"""\*{0,2}(?: (?P<firmly>(?<!\b[A-Z])\. | ,?\ (?:@but|@whereas|@followed|@a\ ))
@@ -80,14 +78,15 @@ _APART = phrase(
     re.VERBOSE,
 )
 _IN_BRACKETS = phrase(r" \([^()]*\Z")
-# Before another name of the same thing, or a second answer: "now X", "played by the actor X", "(X)".
-_SAME_THING = phrase(
-    r"""(?: @also_called.* | (?:@and|@or|@as_well|@now|@formerly|@agent)(?:\ @the)?(?:\ [a-z]+)?\ [*"']*
-    | (?<=\()(?:[A-Z]\w+\ )? )\Z""",
+# Before what is still given as an answer: "it is X", "now X", "played by the actor X", "in north X", "(X)".
+_GIVES = phrase(
+    r"""(?: @also_called.* | (?<=\()(?:[A-Z]\w+\ )? | (?<=,\ )@distinguishing[ ]
+    | (?:@is|@be|@inside|@agent|@and|@or|@now|@formerly)(?:\ @the)?(?:\ (?!@beside|@preposition)[a-z]+)?[ ]
+    )[*"']*\Z""",
     re.VERBOSE,
 )
 _BACKGROUND = phrase(r"@preposition(?: @the| \d+)? [*\"']*\Z")  # "Guernica is in Madrid", "In Spain, ..."
-_IN_REGION = phrase(r"(?:@inside(?: \w+)?|, \w+)[ *]+\Z")  # "Wembley, north London"
+_BESIDE = phrase(r"@beside(?: @the)? \**\Z")
 
 
 def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) -> Candidate | None:
@@ -120,10 +119,10 @@ def mentions(reply: Reply, references: Sequence[str]) -> list[Candidate]:
     return [each[0] for each in named if not (_is_other_word(reply, *each) or _is_other_name(reply, *each))]
 
 
-def is_all(reply: Reply, start: int, end: int) -> bool:
-    """Whether the reply holds nothing outside the span but articles and the like."""
-    rest = f"{reply.text[:start]} {reply.text[end:]}"
-    return len(rest) <= 40 and not content_keys(rest, reply.words)
+def is_all(reply: Reply, found: Candidate) -> bool:
+    """Whether the reply holds nothing else but articles and the like."""
+    rest = f"{reply.text[: found.start]} {reply.text[found.end :]}"
+    return not reply.is_cut and len(rest) <= 40 and not content_keys(rest, reply.words)
 
 
 def _is_meant(reply: Reply, found: Candidate) -> bool:
@@ -144,7 +143,7 @@ def _is_other_word(reply: Reply, found: Candidate, form: Form) -> bool:
         return is_word or is_option or found.shown != word or bool(reply.match(_LETTERED, end))
     if found.shown.startswith("a ") and reply.match(_LETTERED, start + 1):
         return len(text) > len(found.shown) + 1  # "a major key" for A major
-    is_everyday = word.lower() in _EVERYDAY[reply.words]
+    is_everyday = word.lower() in reply.words.under(*_EVERYDAY)
     if form.is_name and (is_everyday or len(word) == 2 == end - start):
         if found.shown != word:
             return not (text.islower() and len(text) <= len(f"the {word}."))
@@ -154,7 +153,7 @@ def _is_other_word(reply: Reply, found: Candidate, form: Form) -> bool:
 
 def _is_other_name(reply: Reply, found: Candidate, form: Form) -> bool:
     """A longer name of something else. Most are only fuller names, as is "New York City"."""
-    text, start, end, name = reply.text, found.start, found.end, found.shown.lower().split()
+    text, words, start, end = reply.text, reply.words, found.start, found.end
     if form.is_date:  # "October 9, 1989, and in November"
         return text[start].isdigit() and bool(reply.before(_OTHER_MONTH, start, 16))
     if not form.is_name:
@@ -167,8 +166,9 @@ def _is_other_name(reply: Reply, found: Candidate, form: Form) -> bool:
     if not form.is_person:
         is_sequel = reply.match(_SEQUEL, end) and reply.asks("@which_work")
         return bool(is_sequel or reply.match(_DOUBLE_NAME, end))
-    if len(name) > 1 and reply.match(_SURNAME, end) and _NO_PERSON[reply.words].keys().isdisjoint(name):
-        return "nouns" not in reply.words.entries["capitals"]
+    name = found.shown.lower().split()
+    if len(name) > 1 and reply.match(_SURNAME, end) and words.under(*_NO_PERSON).keys().isdisjoint(name):
+        return "nouns" not in words.entries["capitals"]
     around = max(0, start - 4), end + 4
     signs = ((each.search(text, *around), each.search(str(found.value))) for each in _TELLS_APART)
     return any(given and wanted and given[0] != wanted[0] for given, wanted in signs)
@@ -213,50 +213,41 @@ def _is_in_passing(reply: Reply, found: Candidate) -> bool:
 
 def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
     """Whether a new name, away from the reference, closes the reply, is alone in bold, or opens it."""
-    text, places = reply.text, {reply.sentence(each.start)[0] for each in right}
-    is_name = right[0].shown[0].isupper()
-    if is_name and reply.search(_LAST_NAME, max(len(text) - 160, *(each.end for each in right))):
-        return True
-    stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
-    new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
-    if (
-        is_name
-        and len(new) == 1
-        and new[0][0][2].isupper()
-        and reply.sentence(new[0].start())[0] not in places
-    ):
-        return not any(text.endswith("**", 0, each.start) for each in right)
-    return _opens_with_other(reply, min(right, key=lambda each: each.start))
+    text, first = reply.text, min(right, key=lambda each: each.start)
+    if first.shown[0].isupper():
+        if reply.search(_LAST_NAME, max(len(text) - 160, *(each.end for each in right))):
+            return True
+        stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
+        new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
+        sentence = range(*reply.sentence(new[0].start())) if len(new) == 1 and new[0][0][2].isupper() else ()
+        if sentence and not any(each.start in sentence for each in right):
+            return not any(text.endswith("**", 0, each.start) for each in right)
+    return 4 < first.start < _MAX_SHORT and not text.startswith("#") and _opens_with_other(reply, first)
 
 
 def _opens_with_other(reply: Reply, found: Candidate) -> bool:
     """With a clause that adds just one name to the question: "Sydney", or "The capital is Sydney"."""
-    if not 4 < found.start < _MAX_SHORT or reply.text.startswith("#"):
-        return False
-    clauses = reply.clauses(reply.past(_PLEASANTRY))
-    start, end = clauses[-1] if reply.match(_CONCEDES) else clauses[0]
+    begins = reply.past(_PLEASANTRY)
+    start, end = reply.clauses(begins)[-1] if reply.match(_CONCEDES) else reply.clause(begins)
     if bracket := reply.search(_IN_BRACKETS, start, min(end, found.start)):
         end = bracket.start()
     apart = reply.match(_APART, end) if end < found.start else None
-    if not (apart or start > found.start) or reply.search(
-        _SAME_THING, apart.end() if apart else end, found.start
-    ):
+    if not apart and start <= found.start:
         return False
     name, repeated = _said(reply, start, end)
-    if (
-        not name
-        or not reply.fills(_ANY_NAME, name[0].start, name[-1].end)
-        or reply.before(_BACKGROUND, name[0].start)
-    ):
+    is_answer = name and reply.fills(_ANY_NAME, name[0].start, name[-1].end)
+    if not is_answer or reply.before(_BACKGROUND, name[0].start):
         return False
     own_start, own_end = reply.clause(found.start)
+    own_start = max(own_start, end if apart else 0)
     new, again = _said(reply, own_start, own_end if repeated else reply.sentence(found.end)[1])
-    if all(found.start <= each.start < found.end for each in new):
-        return False  # the reference stands as an answer too
+    stands_alone = all(found.start <= each.start < found.end for each in new)
+    if stands_alone or (apart and reply.search(_GIVES, apart.end(), found.start)):
+        return False
     if not repeated:
-        return again <= 0.5 and not (reply.asks("@where") and reply.before(_IN_REGION, found.start))
+        return again <= 0.5
     # A whole sentence may be only the first part of an answer.
-    is_apart = not apart or apart["firmly"]
+    is_apart = not apart or apart["firmly"] or reply.before(_BESIDE, found.start)
     return bool(is_apart and found.shown.istitle() and not again and not reply.asks("@where"))
 
 
@@ -265,7 +256,7 @@ def _said(reply: Reply, start: int, end: int) -> tuple[list[Token], float]:
     words = reply.words
     asked = {*content_keys(question_in(reply.prompt, words), words)}
     said = [each for each in tokens(reply.text, words, start, end) if not is_small_in_any_case(each, words)]
-    said = [each for each in said if each.written.lower().partition("'")[0] not in _FILLERS[words]]
+    said = [each for each in said if each.written.lower().partition("'")[0] not in words.under(*_FILLERS)]
     new = [each for each in said if each.key not in asked and not each.key.isdecimal()]
     return new, len(asked.intersection(each.key for each in said)) / (len(asked) or 1)
 
@@ -324,7 +315,8 @@ def _names(text: str, content: Sequence[Token], form: Form, words: Vocabulary) -
     for position, token in enumerate(content):
         if not (token.written[0].isupper() and _is_similar(token.key, last)):
             continue
-        leading = _given_names(text, content[max(0, position - _MAX_GIVEN_NAMES) : position], token, words)
+        earlier = content[max(0, position - _MAX_GIVEN_NAMES) : position]
+        leading = _given_names(text, earlier, token, form, words)
         if token.key != last:
             if [each.key for each in leading[-len(given) :]] == given:
                 yield leading[-len(given)].start, token.end
@@ -339,11 +331,13 @@ def _names(text: str, content: Sequence[Token], form: Form, words: Vocabulary) -
             yield leading[-1].start, token.end
 
 
-def _given_names(text: str, earlier: Sequence[Token], last: Token, words: Vocabulary) -> list[Token]:
+def _given_names(
+    text: str, earlier: Sequence[Token], last: Token, form: Form, words: Vocabulary
+) -> list[Token]:
     """The words with capitals that come right before the last name."""
     name = [last]
     for token in reversed(earlier):
-        if token.written in words.entries["particle"]:
+        if token.written in words.entries["particle"] or token.key in form.particles:
             continue
         is_initial = len(token.key) == 1
         gap = _PARTICLE[words].sub("", text[token.end : name[0].start])

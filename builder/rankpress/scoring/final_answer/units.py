@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from rankpress.scoring.final_answer.reply import Reply
-from rankpress.scoring.final_answer.vocabulary import Vocabulary, entries_of, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 PERCENT = "percent"
 _MAX_WORDS = 5
@@ -27,7 +27,6 @@ _TWO_PARTS = phrase(
 )
 _PART_OF_WHOLE = phrase(r"(?<![\w.,/])(\d{1,9}|@numbers) @out_of (\d{1,9}|@numbers)(?![.,/]?\d)")
 _NAMED = phrase("@units")
-_NAMES, _NUMBERS = entries_of("units"), entries_of("numbers")
 # pint reads "a", "as", "at" and "in" as a year, attoseconds, an atmosphere and inches.
 _SMALL_WORD = phrase(
     r"(?:^| )(?=[a-z])(?!per |in$|s\b|h\b|m\b)(?:@a|@the|@preposition|@pronoun|@common|@be|@or|@and)"
@@ -51,7 +50,7 @@ def _in_pints_words(text: str, words: Vocabulary) -> str:
     text = _TYPESET.sub("", text)
     for written, spelling in _SPELLINGS.items():
         text = text.replace(written, spelling)
-    text = _NAMED[words].sub(lambda name: f" {_NAMES[words].get(name[0].lower(), '')} ", text)
+    text = _NAMED[words].sub(lambda name: f" {words.under('units').get(name[0].lower(), '')} ", text)
     return re.sub(" +", " ", text).replace(" .", ".").strip(" -")
 
 
@@ -67,16 +66,15 @@ def with_parts_added(reply: Reply) -> Reply:
             return parts[0]
         return f"{int(parts['whole']) * factors[0] + int(parts['rest'])} "
 
-    return reply.rewritten_as(reply.rewritten.sub(_TWO_PARTS[reply.words], added))
+    return reply.sub(_TWO_PARTS, added)
 
 
 def with_shares_as_fractions(reply: Reply) -> Reply:
     """ "3 out of 4" as "3/4"."""
-
-    def fraction(share: re.Match[str]) -> str:
-        return "/".join(_NUMBERS[reply.words].get(each.lower(), each) for each in share.groups())
-
-    return reply.rewritten_as(reply.rewritten.sub(_PART_OF_WHOLE[reply.words], fraction))
+    numbers = reply.words.under("numbers")
+    return reply.sub(
+        _PART_OF_WHOLE, lambda share: "/".join(numbers.get(n.lower(), n) for n in share.groups())
+    )
 
 
 def converted(value: int | Fraction, unit: str, wanted: str) -> tuple[int | Fraction, ...]:

@@ -78,13 +78,14 @@ def _entries(key: str, written: Any) -> dict[str, str]:
 class Vocabulary:
     def __init__(self, own: Table) -> None:
         self._own, self.decimal_comma = own, "," in own.get("decimal", ())
-        self.any_of = cache(self._any_of)
+        self.under, self.any_of = cache(self._under), cache(self._any_of)
 
     @cached_property
     def entries(self) -> Table:
         return {key: {**entries, **self._own.get(key, {})} for key, entries in built_in()["en"].items()}
 
-    def lowered(self, *keys: str) -> dict[str, str]:
+    def _under(self, *keys: str) -> dict[str, str]:
+        """The entries under these keys in lower case, with their values."""
         return {entry.lower(): value for key in keys for entry, value in self.entries[key].items()}
 
     def find(self, template: str, text: str) -> re.Match[str] | None:
@@ -139,11 +140,6 @@ def phrase(template: str, flags: int = 0) -> Phrase:
     return PerLanguage(
         lambda words: re.compile(re.sub(r"@([a-z_]+)", lambda key: words.any_of(key[1]), template), flags)
     )
-
-
-def entries_of(*keys: str) -> PerLanguage[dict[str, str]]:
-    """The entries under these keys in lower case, with their values."""
-    return PerLanguage(lambda words: words.lowered(*keys))
 
 
 class _Language(NamedTuple):

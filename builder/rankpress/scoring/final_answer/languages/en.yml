@@ -226,10 +226,12 @@ which_work: [which film, what film, which movie, what movie, which game, what ga
 capitals: names  # or nouns, if all of them have one
 where: [where, which city, what city, which town, what town]
 inside: [in, at, "on", within]  # before a place that holds another
+beside: [north of, south of, east of, west of, near, close to, far from, way from]
 agent: [as, by]  # before another name of the same person: "played AGENT Ted Danson"
 interjection:  # opens a reply, and is no name
   ["yes", well, sure, okay, ok, alright, right, ah, oh, hello, hi, thanks, good, great, easy, simple, interesting,
-  tricky, understood, obviously, first, next, overall, again, here, note, answer]
+  tricky, understood, obviously, thank, assistant, nowadays,
+  first, next, overall, again, here, note, answer]
 title: [sir, dame, dr, mr, mrs, ms, lord, lady, president, king, queen, prince, princess, pope, saint, st,
   general, captain, professor]  # may be left out at the start of a name of several words
 name_suffix: [jr, sr, obe, cbe, mbe]  # and these at its end

@@ -104,6 +104,7 @@ units: {por ciento: percent, grados celsius: degC, grados centígrados: degC, gr
   metro: m, metros: m, kilómetro: km, kilómetros: km, centímetros: cm, millas: mile, gramos: g, kilogramos: kg,
   litros: l}
 
+interjection: [claro, hola, bueno, fácil]
 who: [quién, quiénes]
 title: [señor, señora, don, doña, rey, reina, papa, san, monte]
 which_year: [qué año]

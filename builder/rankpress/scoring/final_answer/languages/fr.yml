@@ -99,6 +99,7 @@ units: {pour cent: percent, degrés celsius: degC, degrés: degree, seconde: s, 
   jour: day, jours: day, semaines: week, ans: year, mètre: m, mètres: m, kilomètre: km, kilomètres: km,
   centimètres: cm, grammes: g, kilogrammes: kg}
 
+interjection: [bonjour, bien, évidemment, facile]
 who: [qui]
 title: [monsieur, madame, roi, reine, pape, général, mont]
 simply_not: [pas]
