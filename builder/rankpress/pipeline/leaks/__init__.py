@@ -46,8 +46,12 @@ def _leaks(record: Record, folder: Path) -> Iterator[Problem]:
     secrets = _by_needle(record.secrets())
     needles, hits = Needles(secrets), dict[Path, set[bytes]]()
     for path in sorted(path for path in folder.rglob("*") if path.suffix in SEARCHED and path.is_file()):
-        lines = lines_of(path)
-        found = {needle for _, needle in needles.found_in(folded(lines))}
+        searched = folded(lines := lines_of(path))
+        found = {
+            needle
+            for at, needle in needles.found_in(searched)
+            if secrets[needle].kind != "part" or searched.startswith(b'"%b"' % needle, at - 1)
+        }
         for text, part, needle in needles.clipped_in(lines):
             secrets.setdefault(part, Secret(text, "part", secrets[needle].test))
             found.add(part)
