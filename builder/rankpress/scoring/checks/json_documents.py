@@ -78,11 +78,11 @@ class JsonCheck(Validator):
         required = [json_path(source, "required") for source in self.required]
         for source in self._paths(Test(id="none")).values():
             json_path(source, "values")
-        passed = because("json.complete") if self.grades else because("json.valid")
+        passed = because("json.complete" if self.grades else "json.valid")
+        if not self.grades:
+            return _reader(context).checker(lambda document, _: document.found(1, passed))
 
         def assess(document: Document[Any], test: Test) -> Finding:
-            if not self.grades:
-                return document.found(1, passed)
             paths = self._paths(test)
             if not (total := len(required) + len(paths)):
                 self.admit(test, context.language)

@@ -44,11 +44,12 @@ class XmlCheck(Validator):
 
         def assess(document: XmlDocument, test: Test) -> Finding:
             actual, _, name = str(document.value.tag).removeprefix("{").rpartition("}")
-            line = document.line(document.value.sourceline)
-            if root and name != root:
-                reason = because("xml.wrong_root", line=line, name=name, root=root)
-            elif expected in (None, actual):
+            is_named_right = not root or name == root
+            if is_named_right and expected in (None, actual):
                 return document.found(1, passed)
+            line = document.line(document.value.sourceline)
+            if not is_named_right:
+                reason = because("xml.wrong_root", line=line, name=name, root=root)
             elif not actual:
                 reason = because("xml.missing_namespace", line=line, expected=expected)
             elif not expected:

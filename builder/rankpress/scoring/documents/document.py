@@ -112,12 +112,15 @@ class Reader(Generic[T]):
     def _read(self, answer: Answer) -> Document[T] | Finding:
         text = answer.text
         payload.refuse_oversize(text)
-        if isinstance(as_a_whole := self._parsed(text, answer), Document):
+        as_a_whole = self._parsed(text, answer) if self._syntax.may_parse.match(text) else None
+        if isinstance(as_a_whole, Document):
             return as_a_whole
         part = payload.find_payload(payload.before_invented_task(text, answer.prompt), self._syntax)
         if part is None:
             return Finding(0, self._absent, bare=False, final=self._final)
-        return as_a_whole if part == text else self._parsed(part, answer)
+        if part == text:
+            return as_a_whole or self._parsed(text, answer)
+        return self._parsed(part, answer)
 
     def _parsed(self, part: str, answer: Answer) -> Document[T] | Finding:
         text, whole = answer.text, answer.whole

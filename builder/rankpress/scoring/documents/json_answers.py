@@ -97,7 +97,7 @@ def _wholes(text: str) -> Iterator[Span]:
             yield span
 
 
-JSON = Syntax(re.compile(r".*json.*"), _OPENER, _wholes, lambda text: text[:1])
+JSON = Syntax(re.compile(r".*json.*"), _OPENER, _wholes, lambda text: text[:1], re.compile(r'[\s\d"{\[tfn-]'))
 
 
 def extract_field(field: str, text: str) -> Finding:

@@ -64,6 +64,7 @@ class Syntax(NamedTuple):
     begins: re.Pattern[str]  # how a document begins, for a fence with any other label
     spans: Callable[[str], Iterable[Span]]  # the outermost documents in prose, broken ones included
     kind: Callable[[str], str]  # equal for two attempts at the same document
+    may_parse: re.Pattern[str] = re.compile("")  # how every text begins that parses as it stands
 
 
 class _Fence(NamedTuple):

@@ -21,6 +21,7 @@ _BEFORE_MENTION = re.compile(r"(?:[`\"'(*“]|[\w,] )\Z")
 _AFTER_MENTION = re.compile(r"[`\"'*”]|[.,;:)]|\s++[^<\s]|\s*+\Z")
 _BULLET = re.compile(r"^[ \t]*+[-*] \Z", re.MULTILINE)
 _IN_A_WORD = re.compile(r"(?<=[\w/])<")
+_LABELS = re.compile(r".*xml|svg|rss|atom|jats|xslt?|xsd")
 _EMPHASIS = {"b", "i", "em", "strong", "code"}
 _MORE_MARKUP = re.compile(r"\s*+<(?![a-z]++://)")
 
@@ -91,7 +92,7 @@ def _is_emphasis(text: str, opening: re.Match[str], closing: re.Match[str]) -> b
     return opening["name"] in _EMPHASIS and bool(before and _AFTER_MENTION.match(text, closing.end()))
 
 
-XML = Syntax(re.compile(r".*xml|svg|rss|atom|jats|xslt?|xsd"), re.compile("<"), _spans, root_name)
+XML = Syntax(_LABELS, re.compile("<"), _spans, root_name, re.compile(r"[\s\ufeff<]"))
 
 
 def extract_root(root: str, text: str) -> Finding:
