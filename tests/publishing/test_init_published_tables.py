@@ -132,3 +132,15 @@ def test_a_matrix_may_rank_by_a_column_of_its_own(site):
 def test_votes_are_votes_also_if_they_are_called_reported(site):
     table = site.write("t.csv", "model_a,model_b,winner\na,b,a\nb,c,tie\nc,a,c")
     assert "Votes: 3." in init(site, table, "--reported").out
+
+
+@pytest.mark.parametrize(
+    ("cell", "options", "message"),
+    [("1.2 s", [], "latency in ms"), ("99 ms", ["--source", "wheel"], "already says")],
+)
+def test_a_refused_update_leaves_the_board_whole(site, cell, options, message):
+    init(site, site.write("t.csv", "model,latency\na,120 ms"))
+    before = site.files("content")
+    later = site.write("later.csv", f"model,latency\na,{cell}")
+    assert message in init(site, later, "--update", *options, code=1).err
+    assert site.files("content") == before

@@ -9,9 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rankpress.content.decoding.json_text import json_text
 from rankpress.content.decoding.text_files import format_suffix
-from rankpress.content.new_board.draft import Choices, Draft, as_yaml, listed, question
+from rankpress.content.new_board.draft import Draft, Given, as_jsonl, as_yaml, question
 from rankpress.content.new_board.prompts import PARTS
 from rankpress.content.new_board.references import classes_of, default_rule, has_prose, spell_lists
 from rankpress.content.new_board.sources import Sources, find_sources
@@ -24,7 +23,7 @@ from rankpress.content.tables import Table
 from rankpress.content.tables.headers import UNREAD
 from rankpress.content.tests import NO_RULE
 from rankpress.model.board import Settings
-from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
+from rankpress.model.problems import Problem, Source, collecting, stop_at
 from rankpress.model.schema import validate
 from rankpress.runtime.cache import Cache
 
@@ -56,54 +55,44 @@ def add_answers(draft: Draft) -> None:
     """The board keeps the names of the runs' columns, so that the next table can be put beside these."""
     if not draft.tables and draft.files:
         return
-    choices, sources = draft.choices, find_sources(draft)
-    gathered = gather_tests(sources, draft.settings)
+    choices, settings, sources = draft.choices, draft.settings, find_sources(draft)
+    gathered = gather_tests(sources, settings)
+    tests = list(gathered.tests.values())
+    if given := choices.rule or settings.get("rule") or (choices.scale and "recorded"):
+        rule, reason = given, ""
+    elif settings.get("rank_by") in settings.get("measures", ()):
+        rule, reason = NO_RULE, ""
+    else:
+        rule, reason = default_rule(gathered)
+    is_told = any(name.startswith("expected_") for name in (*sources.columns, *gathered.columns))
+    spell_lists(gathered, rule, None if is_told else sources.columns.get("expected", "expected"))
+    if rule not in _WITHOUT_REFERENCE:
+        _set_aside_unscorable(tests, sources.answers[0])
+    if rule == "recorded" and not choices.scale:
+        _ask_for_scale(gathered.scores, sources.columns.get("score", "score"))
+    _add_settings(draft, rule, sources, gathered)
+    layout = validate(Settings, settings, Source("--set", 0))
     for table in sources.answers:
         if table.name in gathered.rewritten and format_suffix(table.path) in (".yml", ".yaml"):
             table.rewrite(table.rows())  # its other keys are dropped, typos or not
-    tests = list(gathered.tests.values())
-    if given := choices.rule or draft.settings.get("rule") or (choices.scale and "recorded"):
-        rule, reason = given, ""
-    elif "rank_by" in draft.settings and draft.settings["rank_by"] in draft.settings.get("measures", ()):
-        rule, reason = NO_RULE, ""
-    else:
-        rule, reason = default_rule(tests, gathered.evidence, gathered.reference_place)
-    is_told = any(name.startswith("expected_") for name in (*sources.columns, *gathered.columns))
-    column = None if is_told else sources.columns.get("expected", "expected")
-    spell_lists(tests, rule, gathered.evidence, column, gathered.reference_place)
-    if rule not in _WITHOUT_REFERENCE:
-        _set_aside_unscorable(tests, sources.answers[0].place)
-    settings, files = draft.settings, draft.files
-    _add_settings(settings, rule, choices, sources, rule == "overlap" and has_prose(tests))
-    if rule in ("answer", "choice") and "classes" not in settings and (classes := classes_of(tests)):
-        metrics = [*settings.get("metrics", ()), "macro-f1"]
-        settings |= {"classes": classes, "metrics": list(dict.fromkeys(metrics))}
-        draft.report.append(f"Each answer is read as one of the classes {listed(classes)}.")
-    if rule == "recorded" and not choices.scale:
-        _ask_for_scale(gathered.evidence.scores, sources.columns.get("score", "score"))
-    layout = validate(Settings, settings, Source("--set", 0))
     _check_runs(sources, layout, tests, choices.scale or (0, 1))
-    files |= tests_file(tests) | _runs_files(sources.answers, gathered.rewritten, layout)
-    if rule == "overlap" and not choices.rule and settings.get("rank_by") in ("chrf", "bleu"):
-        settings["rule"] = "chrf"
+    draft.files |= tests_file(tests) | _runs_files(sources.answers, gathered.rewritten, layout)
     if own_rule := _OWN_RULES.get(settings["rule"]):
-        files[f"rules/{settings['rule']}.yml"] = own_rule.encode()
+        draft.files[f"rules/{settings['rule']}.yml"] = own_rule.encode()
     if choices.scale:
         recorded = {"format": "free", "checks": [{"type": "recorded", "scale": list(choices.scale)}]}
-        files["rules/recorded.yml"] = as_yaml(recorded).encode()
-    draft.report += [*_column_report(sources, gathered), *_rule_report(settings, reason, gathered)]
+        draft.files["rules/recorded.yml"] = as_yaml(recorded).encode()
+    _report(draft, sources, gathered, reason)
 
 
-def _set_aside_unscorable(tests: list[dict[str, Any]], place: Place) -> None:
-    unscorable = [
-        test for test in tests if not (test.get("expected") or test.get("expected_all") or test.get("rule"))
-    ]
+def _set_aside_unscorable(tests: list[dict[str, Any]], table: Given) -> None:
+    unscorable = [test for test in tests if not any(map(test.get, ("expected", "expected_all", "rule")))]
     if len(unscorable) == len(tests):
         fix = (
             "Name its column, as in: --column expected=reference. For scores that were computed elsewhere, "
             "name theirs: --column score=passed. To score later, add: --rule none"
         )
-        raise ContentError(Problem(place, "no test has an expected answer.", fix))
+        raise table.error("no test has an expected answer.", fix)
     for test in unscorable:
         test["rule"] = NO_RULE
 
@@ -119,12 +108,13 @@ def _ask_for_scale(scores: dict[float, Source], column: str) -> None:
         raise question(scores[low if low < 0 else high].at("score"), what, readings)
 
 
-def _add_settings(
-    settings: dict[str, Any], rule: str, choices: Choices, sources: Sources, prose: bool
-) -> None:
+def _add_settings(draft: Draft, rule: str, sources: Sources, gathered: Gathered) -> None:
+    choices, settings = draft.choices, draft.settings
     metrics, rank_by = list(choices.metrics), choices.rank_by
-    if prose and not (metrics or rank_by):
+    if rule == "overlap" and not (metrics or rank_by) and has_prose(gathered):
         metrics, rank_by = ["chrf", "bleu"], "chrf"  # a mean of sentence scores can reverse a corpus ranking
+    if rule == "overlap" and not choices.rule and (rank_by or settings.get("rank_by")) in ("chrf", "bleu"):
+        rule = "chrf"
     if rank_by not in (None, "effective", settings.get("rank_by"), *metrics):
         metrics.append(str(rank_by))
     known = (*COLUMNS, *COPIED, *settings.get("measures", ()))
@@ -141,6 +131,11 @@ def _add_settings(
         "columns": of_runs and columns | {"runs": of_runs | columns.get("runs", {})},
     }
     settings |= {key: value for key, value in found.items() if value}
+    is_closed = rule in ("answer", "choice") and "classes" not in settings
+    if is_closed and (classes := classes_of(list(gathered.tests.values()))):
+        metrics = [*settings.get("metrics", ()), "macro-f1"]
+        settings |= {"classes": classes, "metrics": list(dict.fromkeys(metrics))}
+        draft.note("Each answer is read as one of the classes {}.", classes)
 
 
 def _check_runs(sources: Sources, settings: Settings, tests: list[dict[str, Any]], scale: Scale) -> None:
@@ -160,36 +155,29 @@ def _check_runs(sources: Sources, settings: Settings, tests: list[dict[str, Any]
     stop_at(problems)
 
 
-def _column_report(sources: Sources, gathered: Gathered) -> list[str]:
-    lines = [f"Read the column {theirs} as {ours}." for ours, theirs in sources.guessed.items()]
-    if parts := [written for written, ours in gathered.columns.items() if ours in PARTS]:
-        lines.append(f"Columns read into the prompt: {listed(parts)}.")
-    if unread := [written for written, ours in gathered.columns.items() if not ours]:
-        lines.append(f"Columns not read: {listed(unread)}. To read one, name it with --column OURS=YOURS.")
+def _report(draft: Draft, sources: Sources, gathered: Gathered, reason: str) -> None:
+    lines, settings, rule = draft.report, draft.settings, draft.settings["rule"]
+    lines += [f"Read the column {theirs} as {ours}." for ours, theirs in sources.guessed.items()]
+    columns = gathered.columns
+    draft.note("Columns read into the prompt: {}.", (name for name in columns if columns[name] in PARTS))
+    unread = (name for name in columns if not columns[name])
+    draft.note("Columns not read: {}. To read one, name it with --column OURS=YOURS.", unread)
     lines += [f"Left out {table.path}: it was not taken for tests or answers." for table in sources.left_out]
     if sources.model_from_file:
         lines.append("Runs that name no model belong to the model that their file is named after.")
     if gathered.rewritten and any(column in COPIED for _, column in gathered.sources):
         lines.append("Prompts and references are in tests/, and runs/ has only the answers.")
-    return lines
-
-
-def _rule_report(settings: dict[str, Any], reason: str, gathered: Gathered) -> list[str]:
-    because = f", because {reason}" if reason else ""
-    is_measured = settings["rule"] == NO_RULE and "measures" in settings
-    lines = [
-        f"Tests: {len(gathered.tests):,}." + ("" if is_measured else f" Rule: {settings['rule']}{because}.")
-    ]
+    is_measured, because = rule == NO_RULE and "measures" in settings, reason and f", because {reason}"
+    lines.append(f"Tests: {len(gathered.tests):,}." + ("" if is_measured else f" Rule: {rule}{because}."))
     if "rank_by" in settings:
         lines.append(f"It ranks by {settings['rank_by']}.")
     if reason:
         also = ", and remove rank_by" if "rank_by" in settings else ""
         lines.append(f"For another rule, give init --rule NAME. Or change rule in board.yml{also}.")
-    if settings["rule"] == "judge":
+    if rule == "judge":
         lines.append("Before you build, name a judge in board.yml, as in: judge: {model: NAME}")
-    if gathered.evidence.has_scores and settings["rule"] != "recorded" and not is_measured:
+    if gathered.has_scores and rule != "recorded" and not is_measured:
         lines.append("To rank by the scores in your files instead, set rule: recorded in board.yml.")
-    return lines
 
 
 def _runs_files(answers: Sequence[Table], rewritten: Collection[str], settings: Settings) -> dict[str, bytes]:
@@ -211,19 +199,13 @@ def _only_runs(table: Table, settings: Settings) -> tuple[str, bytes]:
     rows = [{shape.written(name): cell for name, cell in row.items() if name not in COPIED} for row in read]
     has_objects = any(isinstance(cell, dict | list) for row in read for cell in row.values())
     if format_suffix(path) in (".csv", ".tsv", ".txt") and not has_objects:
-        suffix, text = ".csv", _as_csv(rows)
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        writer = csv.DictWriter(text := StringIO(), names, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+        suffix, data = ".csv", text.getvalue().encode()
     else:
-        suffix, text = ".jsonl", "".join(json_text(row) + "\n" for row in rows)
+        suffix, data = ".jsonl", as_jsonl(rows)
     if path.suffix.lower() in (".gz", ".parquet"):  # unpacked, it may be too large for GitHub
-        return f"{suffix}.gz", gzip.compress(text.encode(), compresslevel=6, mtime=0)
-    return suffix, text.encode()
-
-
-def _as_csv(rows: list[dict[str, Any]]) -> str:
-    text = StringIO()
-    writer = csv.DictWriter(
-        text, list(dict.fromkeys(name for row in rows for name in row)), lineterminator="\n"
-    )
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+        return f"{suffix}.gz", gzip.compress(data, compresslevel=6, mtime=0)
+    return suffix, data

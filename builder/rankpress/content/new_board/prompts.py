@@ -1,13 +1,14 @@
 """Prompts and references from the columns in which data sets keep their parts, such as input and choices."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
 from rankpress.content.chats import read_chat
 from rankpress.content.importers.logs import with_options
-from rankpress.content.new_board.references import as_data
 from rankpress.model.problems import ContentError, Place, Problem
 
 INPUT, OPTIONS = "part: input", "part: options"
@@ -26,6 +27,14 @@ PARTS = {
 _POSITION = re.compile(r"\d\d?")
 
 Row = dict[str, Any]
+
+
+def as_data(reference: Any) -> Any:
+    """A table's cell holds an object or a list as JSON text."""
+    if isinstance(reference, str) and reference.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(reference)
+    return reference
 
 
 def complete_tests(

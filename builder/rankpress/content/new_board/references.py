@@ -1,11 +1,7 @@
 """What a new board's references are: the rule that fits them, their lists and their classes."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from math import isfinite
 from string import digits
 from typing import Any, NamedTuple
 
@@ -13,10 +9,11 @@ from rankpress.content.decoding.cells import listed_items
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.new_board.draft import question
 from rankpress.content.new_board.figures import numbers
+from rankpress.content.new_board.prompts import as_data
+from rankpress.content.new_board.splitting import Gathered
 from rankpress.content.references import doubtful_lists, result_of
-from rankpress.content.run_fields import read_score, states_failure
 from rankpress.model.board import class_key
-from rankpress.model.problems import ContentError, Place, Problem, Source
+from rankpress.model.problems import ContentError, Problem
 
 _SENTENCE_ENDS = tuple(".?!…。？！।؟")
 _SENTENCE_BYTES = 30
@@ -31,7 +28,6 @@ _WRITTEN_CALL = re.compile(r"\[?[\w.]{3,}\(\w+ ?=.*\)\]?", re.DOTALL)  # weather
 _CLASS_NAME = re.compile(
     r"(?!.*\b(?:zero|one|two|three|four|five|six|seven|eight|nine)\b)\D{1,30}", re.IGNORECASE
 )
-_KEPT_TESTS, _KEPT_OUTPUTS, _KEPT_CHARS = 2000, 10, 2000
 _ENDS_ARRAY = re.compile(r"\}\s*\](?!\s*[,}])")
 _WRITTEN_LIST = re.compile(r"""\[\s*(?:\\?['"]|-?[\d.]+\s*,|\])|\A\s*\[""")
 _ASKS_FOR_SEVERAL = re.compile(
@@ -43,32 +39,6 @@ _ASKS_FOR_SEVERAL = re.compile(
 _END = 500  # characters of an answer; reasoning before that may weigh any number of items
 _MAX_CLASSES, _MAX_CLASS_WORDS, _TESTS_A_CLASS = 20, 4, 3
 
-Row = dict[str, Any]
-
-
-@dataclass
-class Evidence:
-    """What the tables of answers hold."""
-
-    has_scores: bool = False
-    scores: dict[float, Source] = field(default_factory=dict)  # each number, where it first occurs
-    outputs: dict[str, list[str]] = field(default_factory=dict)  # the ends of a few, by test
-
-    def add(self, test: str, row: dict[str, Any], source: Source) -> None:
-        self.has_scores |= "score" in row
-        if "score" in row and type(score := read_score(row["score"])) is float and isfinite(score):
-            self.scores |= {} if score in self.scores or states_failure(row) else {score: source}
-        output = row.get("output") or row.get("messages")
-        if output and (test in self.outputs or len(self.outputs) < _KEPT_TESTS):
-            kept = self.outputs.setdefault(test, [])
-            if len(kept) < _KEPT_OUTPUTS:
-                kept.append(as_text(output)[-_KEPT_CHARS:])
-
-
-class Chosen(NamedTuple):
-    rule: str
-    reason: str = ""  # follows "because"
-
 
 class _Reference(NamedTuple):
     value: Any  # a text, or the object that it spells
@@ -76,69 +46,59 @@ class _Reference(NamedTuple):
     outputs: Sequence[str]
 
 
-def default_rule(tests: Sequence[dict[str, Any]], evidence: Evidence, place: Place) -> Chosen:
-    """Answers that can be scored here are, so that each score leads to its reason."""
-    references = _references(tests, evidence)
-
-    def most(fits: Callable[[_Reference], bool]) -> bool:
-        return sum(map(fits, references)) * 2 > len(references)
-
-    if evidence.has_scores and not (references and evidence.outputs):
-        return Chosen("recorded", "the files have scores, and no answers with references")
-    if _are_calls(references):
-        return Chosen("tool_calls", "the references are tool calls")
+def default_rule(gathered: Gathered) -> tuple[str, str]:
+    """With its reason. Answers that can be scored here are, so that each score leads to its reason."""
+    references = _references(gathered)
     are_objects = bool(references) and all(isinstance(each.value, dict) for each in references)
-    if evidence.has_scores and (are_objects or most(lambda each: _is_code(each) or _is_prose(each))):
-        return Chosen("recorded", "the files have scores, and the references are not short answers")
+
+    def most(*kinds: Callable[[_Reference], bool]) -> bool:
+        return sum(any(fits(each) for fits in kinds) for each in references) * 2 > len(references)
+
+    if gathered.has_scores and not (references and gathered.outputs):
+        return "recorded", "the files have scores, and no answers with references"
+    if _are_calls(references):
+        return "tool_calls", "the references are tool calls"
+    if gathered.has_scores and (are_objects or most(_is_code, _is_prose)):
+        return "recorded", "the files have scores, and the references are not short answers"
     if are_objects:
-        return Chosen("json", "the references are JSON objects")
+        return "json", "the references are JSON objects"
     if _are_class_numbers(references):
-        if evidence.has_scores:
-            return Chosen("recorded", "the files have scores, and the references are numbers of classes")
+        if gathered.has_scores:
+            return "recorded", "the files have scores, and the references are numbers of classes"
         what = "the references are numbers of classes or options, but the answers give names or letters."
         fix = "Write the names or letters in place of the numbers. If they are amounts, add --rule answer."
-        raise ContentError(Problem(place, what, fix))
-    if most(_is_code):
+    elif most(_is_code):
         what = "the references are code, which a right answer need not repeat."
         fix = (
             "Run your tests and name the column of their results, as in: --column score=passed. "
             "Or add --rule judge, or --rule text if only the same code is right."
         )
-        raise ContentError(Problem(place, what, fix))
-    if most(_answers_in_prose):
+    elif most(_answers_in_prose):
         what = "the references answer questions in whole sentences, and mark no final answer."
         fix = (
             'Give only the short answer, or end each reference with "The answer is ...". '
             "Or add --rule judge to compare the meaning, or --rule overlap to compare the wording."
         )
-        raise ContentError(Problem(place, what, fix))
-    if most(_is_prose):
-        return Chosen("overlap", "most references are whole sentences, such as translations")
-    if most(_is_solution):
-        return Chosen("answer", "most references are worked solutions, of which the final answer counts")
-    return Chosen("answer", "most references are short answers")
+    elif most(_is_prose):
+        return "overlap", "most references are whole sentences, such as translations"
+    elif most(_is_solution):
+        return "answer", "most references are worked solutions, of which the final answer counts"
+    else:
+        return "answer", "most references are short answers"
+    raise ContentError(Problem(gathered.reference_place, what, fix))
 
 
-def has_prose(tests: Sequence[dict[str, Any]]) -> bool:
-    references = _references(tests, Evidence())
+def has_prose(gathered: Gathered) -> bool:
+    references = _references(gathered)
     return sum(map(_is_prose, references)) * 2 > len(references)
 
 
-def as_data(reference: Any) -> Any:
-    """A table's cell holds an object or a list as JSON text."""
-    if isinstance(reference, str) and reference.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(reference)
-    return reference
-
-
-def _references(tests: Sequence[dict[str, Any]], evidence: Evidence) -> list[_Reference]:
+def _references(gathered: Gathered) -> list[_Reference]:
     references = []
-    for test in tests:
+    for name, test in gathered.tests.items():
         if (written := test.get("expected") or test.get("expected_all")) and not test.get("rule"):
-            prompt, outputs = as_text(test.get("prompt", "")), evidence.outputs.get(test["id"], ())
-            data = as_data(written)
-            values = data if isinstance(data, list) else [data]
+            prompt, outputs = as_text(test.get("prompt", "")), gathered.outputs.get(name, ())
+            values = data if isinstance(data := as_data(written), list) else [data]
             references += [_Reference(as_data(value), prompt, outputs) for value in values]
     return references
 
@@ -219,26 +179,25 @@ def _is_called(reference: _Reference) -> bool:
     return bool(names) and any(map(call.search, reference.outputs))
 
 
-def spell_lists(
-    tests: Sequence[Row], rule: str, evidence: Evidence, column: str | None, place: Place
-) -> None:
+def spell_lists(gathered: Gathered, rule: str, column: str | None) -> None:
     """So that `build` has nothing to ask. `column` is None if the owner has said what its lists mean."""
+    tests = gathered.tests.values()
     if rule == "tool_calls":
         for test in tests:
             if test.get("expected") == []:
                 test["expected"] = "[]"
     elif rule == "json":
         lists = [test for test in tests if isinstance(as_data(test.get("expected")), list)]
-        outputs = (output for test in lists for output in evidence.outputs.get(test["id"], ()))
+        outputs = (output for test in lists for output in gathered.outputs.get(test["id"], ()))
         are_arrays = any(map(_ENDS_ARRAY.search, outputs))
         for test in lists:
             test["expected"] = as_text(test["expected"]) if are_arrays else as_data(test["expected"]) or "[]"
     elif column:
-        _settle(tests, evidence, column, place, may_ask=rule not in ("recorded", "none", "overlap"))
+        _settle(gathered, column, may_ask=rule not in ("recorded", "none", "overlap"))
 
 
-def _settle(tests: Sequence[Row], evidence: Evidence, column: str, place: Place, may_ask: bool) -> None:
-    by_id = {test["id"]: test for test in tests if test.get("expected")}
+def _settle(gathered: Gathered, column: str, may_ask: bool) -> None:
+    by_id = {name: test for name, test in gathered.tests.items() if test.get("expected")}
     texts = {name: test["expected"] for name, test in by_id.items() if isinstance(test["expected"], str)}
     cells = {name: texts.pop(name) for name in list(texts) if listed_items(texts[name])}
     written = doubtful_lists(cells, texts.values())
@@ -246,7 +205,7 @@ def _settle(tests: Sequence[Row], evidence: Evidence, column: str, place: Place,
     for name, cell in cells.items():
         by_id[name]["expected"] = [cell]  # in a list, it is one text
     lists = {name: list(map(as_text, items)) for name, items in (written | real).items()}
-    ends = {name: [output[-_END:] for output in evidence.outputs.get(name, ())] for name in lists}
+    ends = {name: [output[-_END:] for output in gathered.outputs.get(name, ())] for name in lists}
     as_lists = [bool(_WRITTEN_LIST.search(end)) for name in written for end in ends[name]]
     if sum(as_lists) * 2 > len(as_lists):
         return
@@ -267,7 +226,8 @@ def _settle(tests: Sequence[Row], evidence: Evidence, column: str, place: Place,
             "If every item is needed, in any order": f'--column "expected_all={column}"',
             "If the list itself is the answer": f'--column "expected_1={column}"',
         }
-        raise question(place, f"test {doubtful[0]} expects a list, which has several readings.", readings)
+        what = f"test {doubtful[0]} expects a list, which has several readings."
+        raise question(gathered.reference_place, what, readings)
     for name, items in written.items():
         by_id[name]["expected"] = items
 
@@ -282,12 +242,11 @@ def _named(text: str, items: Iterable[str]) -> int:
     return count
 
 
-def classes_of(tests: Sequence[Row]) -> list[str]:
+def classes_of(tests: Sequence[dict[str, Any]]) -> list[str]:
     """The references, if they are a few names that each recur. Letters of options and amounts are none."""
     references = [test["expected"] for test in tests if test.get("expected") and not test.get("rule")]
-    if not all(isinstance(each, str | bool) for each in references) or any(
-        "expected_all" in t for t in tests
-    ):
+    has_lists = any("expected_all" in test for test in tests)
+    if has_lists or not all(isinstance(each, str | bool) for each in references):
         return []
     names = {class_key(as_text(each)): as_text(each).strip() for each in reversed(references)}
     are_names = all(

@@ -1,7 +1,7 @@
 """The step that makes a board from tables of votes, with the prompts and answers in or beside them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
 from itertools import count
@@ -20,8 +20,8 @@ from rankpress.content.tables.privacy_columns import privacy_advice
 from rankpress.content.tests import NO_RULE, id_of, tests_shape
 from rankpress.content.votes import votes_in, votes_shape
 from rankpress.model.board import Settings
-from rankpress.model.problems import ContentError, Problem, stop_at, suggest
-from rankpress.model.votes import RATING, WIN_RATE, Vote
+from rankpress.model.problems import Problem, stop_at, suggest
+from rankpress.model.votes import RATING, WIN_RATE, Vote, models_in
 
 # The usual names of the columns that come in twos. Names of models come before their ids.
 _SIDES = {
@@ -69,79 +69,68 @@ class _Texts:
         names = (f"{base}-{number}" if number > 1 else base for number in count(1))
         name = next(n for n in names if all(self.answers.get((m, n), a) == a for m, a in answers.items()))
         test = self.tests.setdefault(name, {"id": name})
-        test |= {
-            key: value for key, value in (("prompt", prompt), ("category", cells.get("category"))) if value
-        }
-        if is_set(cells.get("private", "")):
-            test["private"] = True
+        about = {"prompt": prompt, "category": cells.get("category"), "private": is_set(cells.get("private"))}
+        test |= {key: value for key, value in about.items() if value}
         if name != base:
             test["group"] = self.tests[base]["group"] = base
         for model, answer in answers.items():
             if (model, name) not in self.answers:
                 self.answers[model, name] = answer
-                self.runs.append(
-                    {"model": model, "test": name, "messages" if _chat(answer) else "output": answer}
-                )
+                column = "messages" if _chat(answer) else "output"
+                self.runs.append({"model": model, "test": name, column: answer})
         return name
 
 
 def add_votes(draft: Draft) -> None:
-    found = [(table, columns) for table in draft.tables if (columns := _vote_columns(table, draft))]
-    if not found:
+    if not (found := {table: columns for table in draft.tables if (columns := _vote_columns(table, draft))}):
         return
-    tables, columns = [table for table, _ in found], found[0][1]
-    for table, own in found:
+    first, columns = next(iter(found.items()))
+    others = [table for table in draft.tables if table not in found]
+    rows: list[Row] = []
+    for table, own in found.items():
         if any(own.get(key) != columns.get(key) for key in ("model_a", "model_b", "test", "prompt")):
-            what = f"this file and {tables[0].path} hold votes in two layouts, and may hold the same votes."
+            what = f"this file and {first.path} hold votes in two layouts, and may hold the same votes."
             raise question(table.place, what, {"For one of them alone": "--from FILE"})
-    others = [table for table in draft.tables if table not in tables]
-    rows = [
-        ({ours: row[theirs] for ours, theirs in own.items() if theirs in row}, source)
-        for table, own in found
-        for row, source in table.rows()
-    ]
+        rows += (({ours: row[own[ours]] for ours in own if own[ours] in row}, at) for row, at in table.rows())
     if "prompt" in columns and "test" not in columns and _are_ids(rows, others):
-        columns["test"] = columns.pop("prompt")
-        for cells, _ in rows:
+        for cells in (*found.values(), *(row for row, _ in rows)):
             cells["test"] = cells.pop("prompt", "")
-    draft.report += [
-        f"Read the column {theirs} as {ours}." for ours, theirs in columns.items() if ours != theirs
-    ]
+    renamed = {ours: theirs for ours, theirs in columns.items() if ours != theirs}
+    draft.report += [f"Read the column {theirs} as {ours}." for ours, theirs in renamed.items()]
 
     texts, known = _Texts(), (*votes_shape(_ANY).known, "count")
     converted = list(_with_outcomes(rows, columns, draft))
-    as_they_are = (
+    can_be_copied = (
         converted == rows
         and {*columns} <= {*known}
         and len({*columns.values()}) == len(columns)
-        and all(own == found[0][1] for _, own in found[1:])
+        and all(own == columns for own in found.values())
+        and len({table.name for table in found}) == len(found)
     )
     for cells, _ in converted:
         cells["test"] = texts.add(cells)
-    rows = [
-        ({k: v for k, v in cells.items() if k in known and v != ""}, source) for cells, source in converted
-    ]
+    rows = [({k: v for k, v in cells.items() if k in known and v != ""}, at) for cells, at in converted]
     problems: list[Problem] = []
-    counted: Counter[Vote] = Counter()
+    votes: Counter[Vote] = Counter()
     for vote, times, _ in votes_in(((dict(cells), at) for cells, at in rows), (), texts.tests, problems):
-        counted[vote] += times
+        votes[vote] += times
     stop_at(problems)
-    _add_side_tables(others, columns, texts, counted, draft)
+    _add_side_tables(others, columns, texts, models_in(votes), draft)
 
-    if as_they_are and len({table.name for table in tables}) == len(tables):
-        draft.files |= {f"votes/{table.name}": table.path.read_bytes() for table in tables}
-        if renamed := {ours: theirs for ours, theirs in columns.items() if ours != theirs or ours == "count"}:
-            draft.settings["columns"] = {"votes": renamed}
+    if can_be_copied:
+        draft.files |= {f"votes/{table.name}": table.path.read_bytes() for table in found}
     else:
-        draft.files["votes/votes.jsonl"] = as_jsonl([cells for cells, _ in rows])
-        if any("count" in cells for cells, _ in rows):
-            draft.settings["columns"] = {"votes": {"count": "count"}}
+        draft.files["votes/votes.jsonl"], renamed = as_jsonl(cells for cells, _ in rows), {}
+    if any("count" in cells for cells, _ in rows):
+        renamed.setdefault("count", "count")  # read only if it is asked for
+    if renamed:
+        draft.settings["columns"] = {"votes": renamed}
     if texts.runs or any(len(test) > 1 for test in texts.tests.values()):
         draft.files |= tests_file(list(texts.tests.values()))
         draft.settings["rule"] = draft.choices.rule or NO_RULE
     if texts.runs:
         draft.files["runs/runs.jsonl"] = as_jsonl(texts.runs)
-    _choose_figure(draft, columns, counted, counted.total(), len(texts.tests))
+    _choose_figure(draft, columns, votes, len(texts.tests))
     draft.tables = []
 
 
@@ -149,13 +138,11 @@ def _vote_columns(table: Given, draft: Draft) -> Columns:
     """Empty unless the table holds votes."""
     named, columns = draft.choices.columns, Columns()
     for kind, usual in _SIDES.items():
-        pairs = [
-            [named.get(f"{kind}_{side}", "") for side in "ab"],
-            *(each.split("/") for each in usual.split()),
-        ]
-        sides = ([table.column(name or None) for name in pair] for pair in pairs)
-        if pair := next(filter(all, sides), None):
-            columns |= {f"{kind}_a": str(pair[0]), f"{kind}_b": str(pair[1])}
+        sides = f"{kind}_a", f"{kind}_b"
+        for pair in (map(named.get, sides), *(each.split("/") for each in usual.split())):
+            if len(own := [column for name in pair if (column := table.column(name))]) == 2:
+                columns |= zip(sides, own, strict=True)
+                break
     for ours, usual in _SINGLE.items():
         if column := table.column(*([named[ours]] if ours in named else [ours, *usual.split()])):
             columns[ours] = column
@@ -218,26 +205,20 @@ def _with_outcomes(rows: Sequence[Row], columns: Columns, draft: Draft) -> Itera
 
 def _tallied(cells: Mapping[str, Any]) -> list[dict[str, str]]:
     """From a mark for the side that won, or from how often each did."""
-    tallies = {
-        "model_a": _name(cells, "wins_a"),
-        "model_b": _name(cells, "wins_b"),
-        "tie": _name(cells, "ties"),
-    }
-    tallies = {
-        side: "1" if is_set(cell) else cell
-        for side, cell in tallies.items()
-        if is_set(cell) or _decimal(cell)
-    }
-    return [{"winner": side} | ({} if n == "1" else {"count": n}) for side, n in tallies.items()] or [
-        {"winner": "tie"}
-    ]
+    outcomes = []
+    for winner, column in (("model_a", "wins_a"), ("model_b", "wins_b"), ("tie", "ties")):
+        if is_set(cell := _name(cells, column)):
+            outcomes.append({"winner": winner})
+        elif _decimal(cell):
+            outcomes.append({"winner": winner, "count": cell})
+    return outcomes or [{"winner": "tie"}]
 
 
 def _add_side_tables(
-    tables: Sequence[Given], columns: Columns, texts: _Texts, votes: Collection[Vote], draft: Draft
+    tables: list[Given], columns: Columns, texts: _Texts, models: set[str], draft: Draft
 ) -> None:
     """Tables of prompts and of answers, which are known by holding the votes' tests and models."""
-    models, ids = {model for vote in votes for model in vote[:2]}, set(texts.tests)
+    ids = set(texts.tests)
     problems: list[Problem] = []
     prompts: dict[str, dict[str, Any]] = {}
     chosen = {ours: theirs for ours, theirs in draft.choices.columns.items() if ours not in columns}
@@ -267,30 +248,22 @@ def _prompt_columns(table: Given, ids: set[str]) -> Columns:
     return {"id": key, "prompt": prompt} if prompt and key and ids & _cells(table, key) else {}
 
 
-def _choose_figure(draft: Draft, columns: Columns, votes: Collection[Vote], rows: int, tests: int) -> None:
+def _choose_figure(draft: Draft, columns: Columns, votes: Counter[Vote], tests: int) -> None:
     """Votes that are all against one model give win rates."""
-    settings, models = draft.settings, {model for vote in votes for model in vote[:2]}
+    settings, models = draft.settings, models_in(votes)
     in_all = models.intersection(*{vote[:2] for vote in votes})
     if (baseline := settings.get("baseline")) and baseline not in models:
-        place = draft.tables[0].place
-        raise ContentError(Problem(place, f"no vote is on {baseline}.", suggest(baseline, models)))
+        raise draft.tables[0].error(f"no vote is on {baseline}.", suggest(baseline, models))
     if len(first := {vote.model_a for vote in votes}) == 1 and "preference" in columns:
         in_all = first  # of two models, as in AlpacaEval
     if len(in_all) == 1 and draft.choices.rank_by != RATING:
         settings.setdefault("baseline", min(in_all))
-    settings.setdefault(
-        "rank_by", draft.choices.rank_by or (WIN_RATE if settings.get("baseline") in in_all else RATING)
-    )
+    usual = WIN_RATE if settings.get("baseline") in in_all else RATING
+    figure = settings.setdefault("rank_by", draft.choices.rank_by or usual)
     if draft.choices.metrics:
         settings["metrics"] = list(draft.choices.metrics)
-    against = (
-        f", against {settings['baseline']}"
-        if settings["rank_by"] == WIN_RATE and "baseline" in settings
-        else ""
-    )
-    draft.report.append(
-        f"Votes: {rows:,}. Models: {len(models):,}. It ranks by {settings['rank_by']}{against}."
-    )
+    against = f", against {settings['baseline']}" if figure == WIN_RATE and "baseline" in settings else ""
+    draft.report.append(f"Votes: {votes.total():,}. Models: {len(models):,}. It ranks by {figure}{against}.")
     draft.report.append(
         f"Tests: {tests:,}. Votes on one test count as one observation."
         if tests
@@ -303,7 +276,7 @@ def _name(cells: Mapping[str, Any], column: str) -> str:
 
 
 def _cells(table: Given, column: str) -> set[str]:
-    return {name_text(as_text(cell)) for cell in table.cells(column)}
+    return set(map(name_text, table.texts(column)))
 
 
 def _chat(answer: Any) -> list[Any]:

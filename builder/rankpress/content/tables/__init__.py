@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rankpress.content.decoding.text_files import format_suffix, reading, refuse_lfs_pointer
+from rankpress.content.decoding.text_files import format_suffix, reading, refusal, refuse_lfs_pointer
 from rankpress.content.tables.delimited import delimited_rows
 from rankpress.content.tables.headers import Row, Shape, column_problems
 from rankpress.content.tables.parquet import parquet_rows
@@ -15,18 +15,7 @@ from rankpress.content.tables.sheets import sheet_rows
 from rankpress.model.problems import Place, Problem, collecting
 from rankpress.runtime.progress import tracked
 
-__all__ = [
-    "Row",
-    "Shape",
-    "Table",
-    "column_problems",
-    "files_in",
-    "full_suffix",
-    "is_clutter",
-    "is_table",
-    "read_file",
-    "read_rows",
-]
+__all__ = ["Row", "Shape", "column_problems"]  # beside what is defined here
 
 MAX_PROBLEMS = 10_000  # of one file; past this they are all alike, and only cost memory
 
@@ -63,9 +52,8 @@ class Table:
     def read(self, shape: Shape, problems: list[Problem]) -> Iterator[Row]:
         if self.records is None:
             return read_file(self.path, shape, problems)
-        return _without_problems(
-            record_rows(str(self.path), self.records, shape, typed=False), shape, problems
-        )
+        rows = record_rows(str(self.path), self.records, shape, typed=False)
+        return _without_problems(rows, shape, problems)
 
 
 def is_clutter(name: str) -> bool:
@@ -108,20 +96,16 @@ def read_file(path: Path, shape: Shape, problems: list[Problem]) -> Iterator[Row
 
     Its values are text, or in formats that have them booleans, lists and mappings.
     """
-    place = Place(str(path))
-    if not path.is_file():
-        problems.append(Problem(place, "there is no such file.", "Correct the name, or the link."))
-    elif (reader := _READERS.get(full_suffix(path))) is None:
-        fix = (
-            f"Save it as one of {', '.join(_TEXT_READERS)}, .xlsx or .parquet, or move it out of this folder."
-        )
-        problems.append(Problem(place, "this is not a kind of file that rankpress reads.", fix))
-    else:
-        with collecting(problems), reading(path):
-            refuse_lfs_pointer(path)
-            yield from _without_problems(
-                tracked(reader(path, shape), f"Reading {path.name!a}"), shape, problems
-            )
+    with collecting(problems), reading(path):
+        if not path.is_file():
+            raise refusal(path, 0, "there is no such file.", "Correct the name, or the link.")
+        if not is_table(path):
+            kinds = f"{', '.join(_TEXT_READERS)}, .xlsx or .parquet"
+            fix = f"Save it as one of {kinds}, or move it out of this folder."
+            raise refusal(path, 0, "this is not a kind of file that rankpress reads.", fix)
+        refuse_lfs_pointer(path)
+        rows = tracked(_READERS[full_suffix(path)](path, shape), f"Reading {path.name!a}")
+        yield from _without_problems(rows, shape, problems)
 
 
 def _without_problems(rows: Iterable[Row | Problem], shape: Shape, problems: list[Problem]) -> Iterator[Row]:
@@ -130,11 +114,8 @@ def _without_problems(rows: Iterable[Row | Problem], shape: Shape, problems: lis
         if isinstance(found, Problem):
             problems.append(found)
         else:
-            if (
-                SPLITS in found[0]
-                and (doubt := read_splits(*found, "private" in shape.renamed))
-                and not asked
-            ):
+            doubt = SPLITS in found[0] and read_splits(*found, "private" in shape.renamed)
+            if doubt and not asked:
                 problems.append(doubt)
                 asked = True
             yield found

@@ -73,17 +73,11 @@ class Column(NamedTuple):
     part: int | str | None = None  # its number in a list, or its key in a mapping
 
 
-class Fault(NamedTuple):
-    key: str
-    what: str
-    fix: str
-
-
 @dataclass(frozen=True)
 class Header:
     columns: tuple[Column, ...]
     missing: tuple[str, ...]
-    faults: tuple[Fault, ...]
+    faults: tuple[tuple[str, str, str], ...]  # a written name, what is wrong with it, and the fix
     as_written: bool = False
 
     @cached_property
@@ -152,57 +146,53 @@ def _column(position: int, written: str, shape: Shape) -> Column | None:
     return None
 
 
-def _every_column(names: Sequence[str]) -> list[Column]:
-    """Only the first may lack a name, as the index that pandas writes does."""
-    return [Column(at, name.strip()) for at, name in enumerate(names) if name.strip() or not at]
-
-
 def is_column(name: str, shape: Shape) -> bool:
     return _column(0, name, shape) is not None
 
 
 def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> Header:
     """`typed` is for YAML, which people write by hand, so an unknown key is most likely a typo."""
+    if shape.as_written:  # only the first may lack a name, as the index that pandas writes does
+        found = [Column(at, name.strip()) for at, name in enumerate(names) if name.strip() or not at]
+    else:
+        found = find_columns(names, shape)
     columns: dict[tuple[Any, ...], Column] = {}
     faults = []
-    is_closed = typed and shape.strict and not shape.lenient
-    found = _every_column(names) if shape.as_written else find_columns(names, shape)
     for column in found:
         if (first := columns.setdefault(column[1:], column)) is not column:
-            name = names[column.position]
-            fix = "Keep one of them."
-            if column.name in shape.lists:
-                fix = f"For a list, number them: {column.name}_1, {column.name}_2."
-            faults.append(Fault(name, f"{name} repeats the column {names[first.position]}.", fix))
-    present = {column.name for column in found}
-    used = {column.position for column in found}
-    for name in (name for position, name in enumerate(names) if position not in used):
-        if not (typed or shape.strict) or is_column(name, shape):
-            continue
-        if near := _near_miss(name, shape, present):
-            otherwise = "" if is_closed else " If not, give it a name that is less alike."
-            what = f"{name} is not a known {'key here' if typed else 'column'}."
-            faults.append(Fault(name, what, f"Did you mean {shape.written(near)}?{otherwise}"))
-        elif "private" in shape.known and (advice := privacy_advice(name, present, shape.renamed)):
-            faults.append(
-                Fault(name, f"the column {name} may mark tests that must not be published.", advice)
+            name, ours = names[column.position], column.name
+            fix = (
+                f"For a list, number them: {ours}_1, {ours}_2."
+                if ours in shape.lists
+                else "Keep one of them."
             )
-        elif is_closed:
-            faults.append(Fault(name, f"{name} is not a known key here.", suggest(name, shape.known)))
-    for position, name in enumerate(names if shape.rest else ()):
-        if position not in used and name.strip():
-            columns.setdefault((shape.rest, name.strip()), Column(position, shape.rest, name.strip()))
-    if "private" in shape.known and not shape.as_written:
-        named = folded(shape.renamed.get("private", ""))
-        for position, name in enumerate(names):
-            if is_split(folded(name)) and named in ("", folded(name)):
-                columns[SPLITS, name] = Column(position, SPLITS, name)
-    if shape.on_column:
-        ours = {column.position: column.name for column in found}
-        for position, name in enumerate(names):
-            if not shape.as_written or position in ours:
-                shape.on_column(name.strip(), ours.get(position))
+            faults.append((name, f"{name} repeats the column {names[first.position]}.", fix))
+    read, present = {at: name for at, name, _ in found}, {column.name for column in found}
+    has_splits, marking = "private" in shape.known and not shape.as_written, shape.renamed.get("private")
+    for at, name in enumerate(names):
+        if at not in read and (fault := _unknown(name, shape, present, typed)):
+            faults.append((name, *fault))
+        if at not in read and shape.rest and name.strip():
+            columns.setdefault((shape.rest, name.strip()), Column(at, shape.rest, name.strip()))
+        if has_splits and is_split(folded(name)) and folded(marking or name) == folded(name):
+            columns[SPLITS, name] = Column(at, SPLITS, name)
+        if shape.on_column and (at in read or not shape.as_written):
+            shape.on_column(name.strip(), read.get(at))
     return Header(tuple(columns.values()), shape.missing(present), tuple(faults), shape.as_written)
+
+
+def _unknown(name: str, shape: Shape, present: set[str], typed: bool) -> tuple[str, str] | None:
+    """What is wrong with a column that is not read, and the fix."""
+    is_closed = typed and shape.strict and not shape.lenient
+    if not (typed or shape.strict) or is_column(name, shape):
+        return None
+    if near := _near_miss(name, shape, present):
+        otherwise = "" if is_closed else " If not, give it a name that is less alike."
+        what = f"{name} is not a known {'key here' if typed else 'column'}."
+        return what, f"Did you mean {shape.written(near)}?{otherwise}"
+    if "private" in shape.known and (advice := privacy_advice(name, present, shape.renamed)):
+        return f"the column {name} may mark tests that must not be published.", advice
+    return (f"{name} is not a known key here.", suggest(name, shape.known)) if is_closed else None
 
 
 def _near_miss(written: str, shape: Shape, present: set[str]) -> str | None:

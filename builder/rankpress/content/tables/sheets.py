@@ -8,19 +8,19 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.contained_process import ProcessEndedError
+from rankpress.content.contained_process import ContainedProcess, ProcessEndedError
 from rankpress.content.decoding.cells import number_text
 from rankpress.content.decoding.text_files import MAX_ROW, refusal, row_too_long
-from rankpress.content.tables.cell_formats import CellFormat, DateFormat, number_formats
+from rankpress.content.tables import workbook
+from rankpress.content.tables.cell_formats import cell_formats, shown_date, shown_number
 from rankpress.content.tables.grids import TOP_ROWS, best_header, grid_row, is_blank, open_grid
 from rankpress.content.tables.headers import Header, Row, Shape
-from rankpress.content.tables.workbook import workbook_items
 from rankpress.model.problems import Place, Problem, Source
 
 MAX_UNPACKED = 256_000_000
 _CELL_LIMIT = 32_767  # Excel cuts a longer text to this many UTF-16 units, and so do openpyxl and XlsxWriter
 _AS_SHOWN = ("expected", "expected_all", "values", "output")  # the columns that are compared as text
-_Formats = dict[tuple[int, int], CellFormat]
+_Formats = dict[tuple[int, int], str]
 _SAVE_AGAIN = "Save it again as xlsx, without a password, or as CSV."
 
 
@@ -61,39 +61,32 @@ def _table(
             raise row_too_long(file, line)
         dates = []  # a reference that is a date is right both as it is shown and in ISO form
         for position, column, _ in header.columns:
-            cell_format = formats.get((line, position))
-            cell = cells[position] if position < len(cells) else ""
+            cell, code = cells[position] if position < len(cells) else "", formats.get((line, position))
+            what = None
             if isinstance(cell, tuple):
+                what = f"holds {cell[0]}"
                 fix = "Enter the value as text, after an apostrophe, or let a spreadsheet calculate it."
-                yield Problem(Place(file, line), f"{names[position]} holds {cell[0]}.", fix)
             elif isinstance(cell, str) and column != "error" and _was_cut(cell):
-                what = (
-                    f"{names[position]} was cut off at {_CELL_LIMIT:,} characters, the most that xlsx holds."
-                )
-                yield Problem(Place(file, line), what, "Export the original data as JSONL or CSV.")
-            elif isinstance(cell_format, DateFormat):
-                if isinstance(cell, date | time):
-                    dates += [texts[position]] if column == "expected" else []
-                    texts[position] = cell_format.shown(cell)
-            elif type(cell) in (int, float) and cell_format:
-                shown, is_exact = cell_format.shown(float(cell))
+                what = f"was cut off at {_CELL_LIMIT:,} characters, the most that xlsx holds"
+                fix = "Export the original data as JSONL or CSV."
+            elif code and isinstance(cell, date | time) and (shown := shown_date(cell, code)):
+                dates += [texts[position]] if column == "expected" else []
+                texts[position] = shown
+            elif code and type(cell) in (int, float) and (number := shown_number(float(cell), code)):
+                shown, is_exact = number
                 if is_exact:
                     texts[position] = shown
                 elif column != "output":
-                    what = f"{names[position]} shows {shown} but holds {texts[position]}."
-                    fix = (
-                        "Enter the one that you mean as text, after an apostrophe, or show all of its digits."
-                    )
-                    yield Problem(Place(file, line), what, fix)
+                    what = f"shows {shown} but holds {texts[position]}"
+                    fix = "Enter the one that you mean as text, after an apostrophe, or show all its digits."
+            if what:
+                yield Problem(Place(file, line), f"{names[position]} {what}.", fix)
         if not is_blank(texts) and texts != names:
-            yield _with_references(grid_row(header, texts), dates), Source(file, line)
-
-
-def _with_references(row: dict[str, Any], more: list[str]) -> dict[str, Any]:
-    if more:
-        written = row["expected"] if isinstance(row["expected"], list) else [row["expected"]]
-        row["expected"] = list(dict.fromkeys((*written, *more)))
-    return row
+            row = grid_row(header, texts)
+            if dates:
+                written = row["expected"] if isinstance(row["expected"], list) else [row["expected"]]
+                row["expected"] = list(dict.fromkeys((*written, *dates)))
+            yield row, Source(file, line)
 
 
 def _was_cut(text: str) -> bool:
@@ -102,9 +95,7 @@ def _was_cut(text: str) -> bool:
 
 def _formats(path: Path, sheet: str, header: Header) -> _Formats:
     try:
-        return number_formats(
-            path, sheet, {column.position for column in header.columns if column.name in _AS_SHOWN}
-        )
+        return cell_formats(path, sheet, {at for at, name, _ in header.columns if name in _AS_SHOWN})
     except (SyntaxError, zipfile.BadZipFile, zlib.error):  # lxml's errors are SyntaxErrors
         raise refusal(path, 0, "this workbook is damaged.", _SAVE_AGAIN) from None
 
@@ -137,8 +128,11 @@ def _check_archive(path: Path) -> None:
 
 
 def _workbook(path: Path) -> Iterator[Any]:
+    process = ContainedProcess(workbook.__file__, str(path))
     try:
-        yield from workbook_items(str(path))
+        yield from process.replies()
     except ProcessEndedError:
         what = "this workbook is damaged, or a sheet spans more cells than fit the limit of 1.5 GB."
         raise refusal(path, 0, what, f"Delete stray cells far from the table. {_SAVE_AGAIN}") from None
+    finally:
+        process.stop()

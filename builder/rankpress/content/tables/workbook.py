@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from rankpress.content.contained_process import ContainedProcess, serve
+from rankpress.content.contained_process import serve
 
 MAX_MEMORY = 1_500_000_000
 
@@ -21,13 +21,9 @@ _UNCALCULATED = re.compile(
 )
 
 
-def workbook_items(path: str) -> Iterator[Any]:
-    """What `_sheets` yields. Raises ProcessEndedError if the file is damaged or needs too much memory."""
-    process = ContainedProcess(__file__, path)
-    try:
-        yield from process.replies()
-    finally:
-        process.stop()
+def column_number(letters: bytes) -> int:
+    """0 for A, and 26 for AA."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])) - 1
 
 
 def _sheets(path: str) -> Iterator[Any]:
@@ -66,8 +62,7 @@ def _uncalculated(path: str) -> dict[int, list[int]]:
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
                 for letters, row in _UNCALCULATED.findall(archive.read(name)):
-                    column = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-                    columns.setdefault(int(row), []).append(column - 1)
+                    columns.setdefault(int(row), []).append(column_number(letters))
     return columns
 
 
