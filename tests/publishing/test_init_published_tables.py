@@ -19,6 +19,8 @@ from tests.publishing.test_init_totals import figures
         ("model,math,code\nbad,80.5,63.5\ngood,70.5,62.5", []),
         ("model,MMLU Fehler,GSM8K Fehler\nbad,80.5,63.5\ngood,70.5,62.5", []),
         ("model,Avg. Fehler,MMLU,GSM8K\nbad,72,80.5,63.5\ngood,66.5,70.5,62.5", []),
+        (",Error rate,\nModel,MMLU,GSM8K\nbad,80.5,63.5\ngood,70.5,62.5", []),
+        ("model,1 - accuracy\nbad,7.5\ngood,2.5", []),
         ("dataset,bad,good\nAMI,16.1,13.9\nTedlium,3.9,3.5", []),
         ("model,FAD score\nbad,2.5\ngood,1.5", []),
         ("model,Accuracy drop\nbad,7.5\ngood,2.5", []),
@@ -44,6 +46,7 @@ def test_a_direction_that_the_table_does_not_show_is_a_question(site, table, opt
         ("model,HellaSwag\na,20.5\nb,10.5", [], "higher"),
         ("model,Overall score,x,y\na,20.5,30.5,10.5\nb,10.5,15.5,5.5", [], "higher"),
         ("model,MMLU-Pro,own set\na,30.5,10.5\nb,15.5,5.5", [], "higher"),
+        ("model,Score (lower is better)\na,70.5\nb,60.5", [], "lower"),
         ("model,Top-1 error\na,70.5\nb,60.5", [], "lower"),
         ("Rank,model,Average,x,y\n1,a,60.5,70.5,50.5\n2,b,70.5,80.5,60.5", [], "lower"),
         ("model,FAD\na,70.5\nb,60.5", ["--set", "measures.fad.better=lower"], "lower"),
@@ -67,6 +70,7 @@ ROWS = "a,80.5,1.5,60.5,2.5\nb,70.5,3.5,50.5,4.5"
     [
         "Model,MMLU,,GSM8K,\n,acc,f1,acc,f1",
         "Results\n\nModel,MMLU,MMLU,GSM8K,GSM8K\nModel,acc,f1,acc,f1",
+        "Model,MMLU,,GSM8K,\n---,---,---,---,---\n,acc,f1,acc,f1",
         ",MMLU,,GSM8K,\nModel,acc,f1,acc,f1",
         ",MMLU,MMLU,GSM8K,GSM8K\n,acc,f1,acc,f1\nmodel,,,,",
     ],
@@ -98,6 +102,8 @@ def test_a_first_row_without_figures_is_no_header(site, first):
         ('model,throughput\na,"1,250 tok/s"\nb,95.5 tok/s', {"a": 1250, "b": 95.5}, "tok/s"),
         ('model,elo,params\na,"1,250",7.5\nb,980,8', {"a": 1250, "b": 980}, None),
         ("model;elo;params\na;1.250;7,5\nb;980;8", {"a": 1250, "b": 980}, None),
+        ('model,price\na,"$1,250"\nb,-$3', {"b": -3, "a": 1250}, "$"),
+        ('model,elo\na,1443 +5/-4\nb,"1408 [1400, 1416]"', {"a": 1443, "b": 1408}, None),
         ("model;loss\na;1,250\nb;0,980", {"b": 0.98, "a": 1.25}, None),
     ],
 )

@@ -53,6 +53,7 @@ class Given(Table):
 
     choices: Choices = field(default_factory=Choices)
     folder: Path | None = None  # the given folder that it was found in; None if it was named itself
+    titles: list[str] = field(default_factory=list)  # the rows above its header
 
     def __post_init__(self) -> None:
         self.place = Place(str(self.path))
@@ -62,7 +63,9 @@ class Given(Table):
         )
         names: dict[str, str | None] = {}
         problems: list[Problem] = []
-        rows = self.read(replace(self._shape, on_column=names.__setitem__), problems)
+        rows = self.read(
+            replace(self._shape, on_column=names.__setitem__, on_title=self.titles.append), problems
+        )
         self.sample = [row for row, _ in islice(rows, _SAMPLED_ROWS)]
         self.columns, self.is_faulty = list(names), bool(problems)
         self._written = {folded(name): name for name in reversed(self.columns)}

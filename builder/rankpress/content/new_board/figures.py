@@ -11,12 +11,12 @@ from rankpress.content.tables import Row
 from rankpress.model.problems import ContentError, Problem
 
 _DECORATED = re.compile(
-    r"""[*\ ]* (?P<currency>[$€£¥]?) \ * (?P<number>.*?)
+    r"""[*\ ]* (?:(?P<sign>-?) (?P<currency>[$€£¥]) \ *)? (?P<number>.*?)
         (?:(?<=\d) \s? (?P<unit>
             [$€£¥×x] | USD | EUR | [mµμ]?s | sec | seconds | min | h | [KMGT]i?B | k?Wh? | J | dB | fps | pts
           | (?:t|tok|tokens|req|it)/s(?:ec)? | tokens
         ))?
-        [*†‡\ ]* (?: (?:±|\+/-).* | (?<=[\d%*\ ])\(.*\) )?""",
+        [*†‡\ ]* (?: (?:±|\+/-|\+[\d.]+\ ?/\ ?-).* | (?<=[\d%*\ ])[(\[].*[)\]] )?  # an interval""",
     re.VERBOSE | re.DOTALL,
 )
 _RULE = re.compile(r":?--+:?")  # below a header in Markdown
@@ -41,7 +41,7 @@ def _number_and_unit(cell: Any) -> tuple[str, str]:
     text = as_text(cell)[:100].strip().replace("−", "-")
     if _RULE.fullmatch(text) or not (found := _DECORATED.fullmatch(text)):
         return "", ""
-    return found["number"], found["currency"] or found["unit"] or ""
+    return (found["sign"] or "") + found["number"], found["currency"] or found["unit"] or ""
 
 
 def is_empty(cell: Any) -> bool:
@@ -76,6 +76,7 @@ def decimal_mark(cells: Sequence[Any]) -> str | None:
     doubtful = {found[2] for text in texts if (found := _THOUSAND_OR_NOT.search(text))}
     clear = [text for text in texts if not _THOUSAND_OR_NOT.search(text)]
     marks = {mark for mark, form in _DECIMAL_MARKS.items() if any(map(form.search, clear))}
+    marks |= {"." for cell in cells if as_text(cell).startswith("$")}
     return marks.pop() if doubtful and len(marks) == 1 and "," in doubtful | marks else None
 
 

@@ -5,12 +5,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
 
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.decoding.text_files import refusal
 from rankpress.content.new_board.draft import Draft, Given, question
-from rankpress.content.new_board.figures import numbers
 from rankpress.content.new_board.prompts import OPTIONS, PARTS
 from rankpress.content.new_board.vocabulary import LAST_NAMES, USUAL_NAMES, is_fact
 from rankpress.content.run_fields import COLUMNS
@@ -46,8 +44,9 @@ def find_sources(draft: Draft) -> Sources:
         raise refusal(path, 0, "no table here has answers or scores.", fix)
     left_out = [table for table in tables if table not in (*tests, *answers)]
     guessed = _guess(answers, tests, given, draft.settings.get("measures", ()))
-    _refuse_grades_as_references(answers, guessed, given)
-    own = {ours: ours for ours in ("test", "model", "output") if ours in _names(answers) - {*given}}
+    if guessed.get("expected") == "label":
+        _refuse_grades_as_references(answers, guessed | given)
+    own = {ours: ours for ours in _names(answers) & {"test", "model", "output"} - {*given}}
     for table in answers:
         _respell(table, own | guessed)
     _name_apart(answers)
@@ -101,9 +100,8 @@ def role_of(table: Given, draft: Draft) -> str | None:
     place = table.path.relative_to(root).parts[0].partition(".")[0].lower()
     if table.folder and (root / "runs").is_dir():
         return place if place in ("tests", "runs") else None
-    is_graded = (has("score") and given.get("expected") != "correct") or table.column(
-        *draft.settings.get("measures", ())
-    )
+    measures = draft.settings.get("measures", ())
+    is_graded = (has("score") and given.get("expected") != "correct") or table.column(*measures)
     if has("output") or is_graded or (has("model") and (has("messages") or _EITHER in names)):
         return "runs"
     if place == "tests" or has("prompt", "expected"):
@@ -129,12 +127,10 @@ def _guess(
     for ours, usual in USUAL_NAMES.items():
         if ours != "score" and not is_known(ours) and (names := fitting(ours, usual)):
             guessed[ours] = names[0] if ours == "prompt" else _only(ours, names, [*answers, *tests])
-    if not (is_known("output") or is_known("messages")) and (
-        names := fitting("output", LAST_NAMES["output"])
-    ):
-        guessed["output"] = _only(
-            "output", names + fitting("output", [_EITHER]) * is_known("expected"), answers
-        )
+    outputs = fitting("output", LAST_NAMES["output"])
+    if outputs and not (is_known("output") or is_known("messages")):
+        outputs += fitting("output", [_EITHER]) if is_known("expected") else []
+        guessed["output"] = _only("output", outputs, answers)
     if _EITHER in of_tests and not is_known("expected"):
         guessed["expected"] = _EITHER
     lacking = [ours for ours in ("output", "expected") if not is_known(ours)]
@@ -148,20 +144,18 @@ def _guess(
         guessed |= zip(["expected"], fitting("expected", LAST_NAMES["expected"]), strict=False)
     may_rank = not (measures or (is_known("expected") and is_known("output")))
     if scores or may_rank:
-        scores += [name for name in fitting("score", LAST_NAMES["score"]) if numbers(_cells(answers, name))]
+        scores += [name for name in fitting("score", LAST_NAMES["score"]) if _has_numbers(answers, name)]
     if scores == ["valid"] and may_rank:  # it may say no more than that the answer has the right form
         others = {name for table in answers for name in table.columns if not is_fact(name)}
         known = set(map(folded, (*COLUMNS, *guessed.values(), *given.values(), "valid")))
-        scores += sorted(
-            name for name in others if folded(name) not in known and numbers(_cells(answers, name))
-        )
+        scores += sorted(name for name in others if folded(name) not in known and _has_numbers(answers, name))
     if not is_known("score") and (len(scores) == 1 or (scores and may_rank)):
         guessed["score"] = _only("score", scores, answers)
     return guessed
 
 
-def _cells(tables: Iterable[Given], name: str) -> list[Any]:
-    return [cell for table in tables for cell in table.cells(name)]
+def _has_numbers(tables: Iterable[Given], name: str) -> bool:
+    return any(table.numbers(name) for table in tables)
 
 
 def _only(ours: str, names: Sequence[str], tables: Sequence[Given]) -> str:
@@ -179,15 +173,13 @@ def _only(ours: str, names: Sequence[str], tables: Sequence[Given]) -> str:
     return names[0]
 
 
-def _refuse_grades_as_references(
-    answers: Sequence[Given], guessed: Mapping[str, str], given: Mapping[str, str]
-) -> None:
+def _refuse_grades_as_references(answers: Sequence[Given], columns: Mapping[str, str]) -> None:
     """A column label of 0 and 1 has the right class, or else says whether the answer is right."""
-    labels = {as_text(cell).lower() for cell in _cells(answers, "label")}
+    labels = {text.lower() for table in answers for text in table.texts("label")}
     has_options = any(table.column(*PARTS[OPTIONS], "option1", "option_a") for table in answers)
-    if guessed.get("expected") == "label" and labels and labels <= _BINARY and not has_options:
-        outputs = _cells(answers, {**guessed, **given}.get("output", "output"))
-        if sum(bool(_NAMES_A_BIT.search(as_text(output))) for output in outputs) * 2 <= len(outputs):
+    if labels and labels <= _BINARY and not has_options:
+        outputs = [text for table in answers for text in table.texts(columns.get("output", "output"))]
+        if sum(bool(_NAMES_A_BIT.search(output)) for output in outputs) * 2 <= len(outputs):
             readings = {
                 "If it says whether the answer is right": "--column score=label",
                 "If it is the right answer": "--column expected=label",
@@ -199,7 +191,8 @@ def _respell(table: Given, guessed: Mapping[str, str]) -> None:
     """With the other tables' name for a column, since a board has one name for each."""
     lacking = (ours for ours, theirs in guessed.items() if not table.column(ours, theirs))
     usual = (ours for ours in lacking if guessed[ours] in (ours, *USUAL_NAMES[ours]))
-    table.rename({own: guessed[ours] for ours in usual if (own := table.usual(ours))})
+    own = {table.usual(ours): ours for ours in usual if table.column(*USUAL_NAMES[ours])}
+    table.rename({name: guessed[ours] for name, ours in own.items() if name})
 
 
 def _name_apart(tables: Sequence[Given]) -> None:

@@ -134,6 +134,7 @@ def shown_direction(
     is_doubtful = (
         (len(rises) > 3 and fmean(rises) >= 0.9)  # most publishers put the best row first
         or "lower" in (*said, direction(totals.table.name))
+        or not {"lower", "either"}.isdisjoint(map(direction, totals.table.titles))
         or Counter(map(direction, labels))["either"] * 4 > len(labels)
     )
     names = [metrics] if metrics and name == "Score" else [columns, averages[:1], tasks]

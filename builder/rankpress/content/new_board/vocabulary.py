@@ -70,7 +70,9 @@ _MODELS = _set(
     "gpt claude gemini gemma llama qwen mistral mixtral deepseek phi grok glm kimi sonnet opus whisper"
 )
 AVERAGES = _set("avg average mean overall total global macro")
-_FILLERS = AVERAGES | _set("value result rate percent pct final exact judge bench pro diamond verified shot")
+_FILLERS = AVERAGES | _set(
+    "value result rate percent pct final exact judge bench pro diamond verified shot agi lite"
+)
 FIGURES = _HIGHER | _LOWER | _EITHER | _set("score rate rating value top")
 REFERENCES = _set("truth gold expected targets label labels reference references")  # in a file's name
 # These tell of the model or the run, and are no tasks.
@@ -113,13 +115,15 @@ def is_average(column: str) -> bool:
 def direction(name: str) -> str | None:
     """higher or lower where a name says so, either where it may mean both, and None if it says nothing.
 
-    Steps to success and tokens per correct answer are efforts, and no shares.
+    Steps to success and 1 - accuracy name a share, but are not one.
     """
-    if arrow := re.search("[↑⬆]|([↓⬇])", name):
+    if arrow := re.search(r"(?i)[↑⬆]|higher.is.better|([↓⬇]|lower.is.better)", name):
         return "lower" if arrow[1] else "higher"
     said = stems(name)
-    is_effort = any(a in ("per", "to", "until") and b in SHARES for a, b in pairwise(words(name)))
-    if is_effort or said & (_EITHER | _TURNING) or (said & _LOWER and said & (_HIGHER | {"score"})):
+    found = words(name)
+    turned = {after for before, after in pairwise(found) if before in ("per", "to", "until")}
+    turned |= {*found[1:2]} if found[:1] in (["1"], ["100"]) else set()
+    if turned & SHARES or said & (_EITHER | _TURNING) or (said & _LOWER and said & (_HIGHER | {"score"})):
         return "either"
     return "lower" if said & _LOWER else "higher" if said & _HIGHER else None
 

@@ -32,7 +32,7 @@ class Candidate(NamedTuple):
     earliness: int
     width: int
     names: list[str]
-    upper: int = 0  # in a header of two rows, the line of the first. `line` is that of the second
+    upper: int = 0  # in a header of several rows, the line of the first. `line` is that of the last
 
     @property
     def line(self) -> int:
@@ -48,20 +48,21 @@ def best_header(top: Sequence[Cells], shape: Shape) -> Candidate | None:
             complete = not (is_title or shape.missing(found))
             candidates.append(Candidate(complete, len(found), -line, len(cells), cells))
     best = max(candidates, default=None)
-    return _of_two_rows(best, top) if best and shape.as_written else best
+    return _with_more_rows(best, top) if best and shape.as_written else best
 
 
-def _of_two_rows(best: Candidate, top: Sequence[Cells]) -> Candidate:
-    """Publishers put MMLU above acc and stderr, or a row of units below the names. Then both are one name."""
-    above = [(line, cells) for line, cells in top if line < best.line and not is_blank(cells)]
-    below = [(line, cells) for line, cells in top if line > best.line and not is_blank(cells)]
+def _with_more_rows(best: Candidate, top: Sequence[Cells]) -> Candidate:
+    """Publishers put MMLU above acc and stderr, or a row of units below the names. These make one name."""
+    above = [(line, cells) for line, cells in top if line < best.line and not is_blank(cells[1:])]
+    below = [row for row in top if row[0] > best.line and not all(map(_NO_LABEL.fullmatch, row[1]))]
     figures = {at for _, cells in below[1:4] for at, cell in enumerate(cells) if at and _FIGURE.match(cell)}
     names = [name.strip() for at, name in enumerate(best.names) if at in figures]
-    if below and _continues(best.names, below[0][1], figures):
-        return best._replace(
-            earliness=-below[0][0], names=_joined(best.names, below[0][1], figures), upper=best.line
-        )
-    if above and len({*names}) < len(names) and all(names) and not is_blank(above[-1][1][1:]):
+    upper = best.line
+    for line, cells in below[:2]:
+        if not _continues(best.names, cells, figures):
+            break
+        best = best._replace(earliness=-line, names=_joined(best.names, cells, figures), upper=upper)
+    if above and not best.upper and all(names) and len({*names}) < len(names):
         return best._replace(names=_joined(above[-1][1], best.names, figures), upper=above[-1][0])
     return best
 
@@ -82,8 +83,8 @@ def _joined(upper: list[str], lower: list[str], figures: set[int]) -> list[str]:
     names, group = [], ""
     for at, pair in enumerate(zip_longest(upper, lower, fillvalue="")):
         own, label = map(str.strip, pair)
-        group = (own or (label and group)) if at in figures else ""
-        names.append(f"{group} {label}".strip() if group not in ("", label) else label or own)
+        group = (own or group) if at in figures else ""
+        names.append(f"{group} {label}" if label and group not in ("", label) else label or own)
     return names
 
 
@@ -101,13 +102,11 @@ def _data_above(
 ) -> Iterator[Problem]:
     """Titles and export details are passed over. Rows that a sort has moved above the header are not."""
     needed = [column.position for column in header.columns if column.name in shape.required]
-    for line, cells in top:
+    for line, cells in (row for row in top if row[0] < (best.upper or best.line)):
+        if shape.on_title:
+            shape.on_title(" ".join(cells))
         filled = {position for position, cell in enumerate(cells) if cell.strip()}
-        if (
-            line < (best.upper or best.line)
-            and len(filled) > 2
-            and filled.issuperset(needed or range(best.width))
-        ):
+        if len(filled) > 2 and filled.issuperset(needed or range(best.width)):
             what = f"this looks like data, but the header is below it, in line {best.line}."
             yield Problem(Place(file, line), what, "Move the header to the top, or remove this row.")
 
