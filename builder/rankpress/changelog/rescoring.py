@@ -57,9 +57,9 @@ class Stage:
             snapshot = _between(cause, tests, old.snapshot, new.snapshot, judging.snapshot)
         untrusted = judging.calibration.untrusted_tests(snapshot)
         self._eligible = eligible_in(snapshot, untrusted)
-        self._scorer = Scorer(snapshot, untrusted=untrusted)
-        # A view that may still be empty: the old verdicts are read model by model.
-        self._scorer.lookup.verdicts = ChainMap(*(verdicts[::-1] if judging is new else verdicts))
+        # A view, since the old verdicts are read model by model.
+        known = ChainMap(*(verdicts[::-1] if judging is new else verdicts))
+        self._scorer = Scorer(snapshot, known, untrusted)
         # This stage would judge them by a rubric that neither build uses.
         self._without_rubric = {
             test.id for test in snapshot.in_order if {*rubrics_of(snapshot, test)} - snapshot.rubrics.keys()

@@ -27,7 +27,7 @@ class Scorer:
     ) -> None:
         """`judge` stands in for the board's own, to set two judges side by side."""
         self.snapshot = snapshot
-        self.lookup = VerdictLookup(snapshot, verdicts or {}, judge)
+        self.lookup = VerdictLookup(snapshot, {} if verdicts is None else verdicts, judge)
         self._untrusted = untrusted
         self._rules: dict[str, CompiledRule] = {}
 
