@@ -3032,3 +3032,6 @@
 - prompt: "Who sang in The Doors?"
   expected: Jim Morrison
   wrong: ["Van Morrison"]
+- prompt: "Wann endete der Krieg?"
+  expected: "1945"
+  right: ["2. Weltkrieg: er endete im Jahr 1945."]

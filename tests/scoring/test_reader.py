@@ -126,6 +126,11 @@ def test_a_closing_sentence_alone_gives_what_the_whole_reply_gives(monkeypatch, 
         "\n#### 8",
         ". So the answer is C",
         "\n\\boxed{7}",
+        "\n**Answer: 007**",
+        ". The answer is -7.",
+        ". The answer isB",
+        ". The answer is 1,007",
+        ". The answer is D.",
     ]
     texts = [
         f"We look at the question once more. {text}{closing}"

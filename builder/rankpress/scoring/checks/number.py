@@ -18,13 +18,7 @@ from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.numerals import MAX_DIGITS, Number, with_characters_as_digits
 from rankpress.scoring.final_answer.references import Amount, amount_in
 from rankpress.scoring.final_answer.reply import Reply, reply_in
-from rankpress.scoring.final_answer.units import (
-    PERCENT,
-    converted,
-    unit_in,
-    with_parts_added,
-    with_shares_as_fractions,
-)
+from rankpress.scoring.final_answer.units import PERCENT, converted, unit_in, with_fractions, with_parts_added
 from rankpress.scoring.final_answer.vocabulary import built_in_languages, phrase
 
 _MAX_UNIT = 50
@@ -106,7 +100,7 @@ class NumberCheck(WordedCheck):
         if targets[0].unit:
             reply = with_parts_added(reply)
         elif 0 < targets[0].value < 1:
-            reply = with_shares_as_fractions(reply)
+            reply = with_fractions(reply)
         # With a French reply or prompt on an English board, 3,5 is a number, and 1.250 is 1250.
         if point == "." and self.locale is None:
             words = reply.words
@@ -128,12 +122,11 @@ class NumberCheck(WordedCheck):
         self, reply: Reply, found: Candidate, bare: bool, kind: Numbers, targets: Sequence[Amount]
     ) -> Finding:
         found = _as_shown(reply, found, targets[0])
+        if found.fault == "too_large":
+            return wrong(reply, found, bare, "number.too_long", limit=MAX_DIGITS)
         if found.fault:
-            refused = wrong(
-                reply, found, bare, "number.several" if found.fault == "several" else "number.unreadable"
-            )
-            too_long = because("number.too_long", limit=MAX_DIGITS)
-            return refused._replace(reason=too_long) if found.fault == "too_large" else refused
+            reason = "number.several" if found.fault == "several" else "number.unreadable"
+            return wrong(reply, found, bare, reason)
         gaps = [[self._gap(reply, each, target) for target in targets] for each in found.members or (found,)]
         if kind.multiple:  # each number is near a target, and each target near a number
             is_right = all(any(gap is not None for gap in row) for row in (*gaps, *zip(*gaps, strict=True)))
@@ -172,16 +165,13 @@ class NumberCheck(WordedCheck):
 def _targets(expected: tuple[str, ...]) -> tuple[Amount, ...]:
     if not expected:
         raise RuleError("the number check needs an expected value.", "Add expected, such as 42 or 0.5.")
-    return tuple(map(_target, expected))
-
-
-def _target(written: str) -> Amount:
-    if (amount := amount_in(written)) is None:
+    amounts = [amount_in(written) for written in expected]
+    if None in amounts:
         raise RuleError(
-            f"expected is “{clip(written, 60)}”, which the number check cannot read.",
+            f"expected is “{clip(expected[amounts.index(None)], 60)}”, which the number check cannot read.",
             "Write one number such as 1250.5 or 5 km: with a decimal point, without thousands separators.",
         )
-    return amount
+    return tuple(filter(None, amounts))
 
 
 def _refuse_ambiguous(written: str) -> None:

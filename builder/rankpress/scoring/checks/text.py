@@ -41,7 +41,7 @@ class TextCheck(Check):
         return self._compare
 
     def _compare(self, answer: Answer, test: Test) -> Finding:
-        text, strict = answer.text, self.strict
+        text, strict, credit = answer.text, self.strict, self.contained
         if test.expected_all:
             return _all_items(text, test, strict)
         targets = _targets(test.expected, strict)
@@ -51,15 +51,12 @@ class TextCheck(Check):
                 return Finding(1, because("text.right"), layer, True, "exact", span=span)
         searched = Rewritten(text) if strict else folded_in_place(text)
         for target, written in targets.items():
-            if target in searched.text and (
-                place := affirmed(Reply(searched, "", built_in_languages().of(text)), target)
-            ):
-                if not self.contained:
-                    return Finding(
-                        0, because("text.contained_refused", expected=written), text, False, span=place
-                    )
-                reason = because("text.contained", expected=written)
-                return Finding(self.contained, reason, written, False, "contained", span=place)
+            if target not in searched.text:
+                continue
+            if place := affirmed(Reply(searched, "", built_in_languages().of(text)), target):
+                reason = because("text.contained" if credit else "text.contained_refused", expected=written)
+                shown = written if credit else text
+                return Finding(credit, reason, shown, False, "contained" if credit else None, span=place)
         return _wrong(text, test)
 
 

@@ -200,13 +200,11 @@ def _restated(reply: Reply) -> Candidate | None:
 def _turns(said: list[str], asked: list[str], words: Vocabulary, is_claim: bool) -> int | None:
     """How often the words turn the question round, as "implausible" does. None if they say something else."""
     said, turns = [key if key in asked else key.removesuffix("ed") for key in said], 0
-    more, less = words.under("more"), words.under("less")
+    more, less, negations = words.under("more"), words.under("less"), words.under(*_NEGATIONS)
     for at, key in enumerate(said):
         opposites = less if key in more else more if key in less else ()
         for word in asked if key not in asked else ():
-            if word in opposites or (
-                key.endswith(word) and key.removesuffix(word) in words.under(*_NEGATIONS)
-            ):
+            if word in opposites or (key.endswith(word) and key.removesuffix(word) in negations):
                 said[at], turns = word, turns + 1
     if f" {' '.join(asked)} " in f" {' '.join(said)} ":
         return turns
@@ -237,6 +235,7 @@ def alternatives(prompt: str, reference: str, words: Vocabulary) -> Classes | No
 
 def _offers(question: str, wanted: list[str], words: Vocabulary) -> Iterator[Sequence[str]]:
     """Each set of alternatives: a list, the words on either side of an "or", and the usual classes."""
+    qualifying, negations = words.under(*_QUALIFYING), words.under(*_NEGATIONS)
     yield _BULLET.findall(question)
     for joint in _OR[words].finditer(question):
         leading = re.split(r"[.!?] |\n", question[: joint.start()].rstrip(", "))[-1]
@@ -244,24 +243,19 @@ def _offers(question: str, wanted: list[str], words: Vocabulary) -> Iterator[Seq
         listed = [*takewhile(lambda part: len(part.split()) <= _MAX_WORDS, reversed(parts))]
         left = [_beside_or(part, -1, words) for part in listed]
         right = _beside_or(_PART_ENDS.split(question[joint.end() :])[0], 1, words)
-        length = sum(word not in words.under(*_QUALIFYING) for word in wanted) or 1
+        length = sum(word not in qualifying for word in wanted) or 1
         if not (listed and _ASKS[words].match(leading)):  # the question itself runs into the first
             side = _beside_or([first, *parts][-len(listed) - 1], -1, words)
-            if side[1:] and side[-1:] == right[-1:] and right[0] not in words.under(*_QUALIFYING):
+            if side[1:] and side[-1:] == right[-1:] and right[0] not in qualifying:
                 side.pop()  # in "near stars or distant stars", the noun tells nothing
-            is_qualified = len(side) > length and side[-length - 1] in words.under(*_QUALIFYING)
+            is_qualified = len(side) > length and side[-length - 1] in qualifying
             left.append(side[-length - is_qualified :])
         # Nor does it in "public or private company".
-        right = right[
-            : max(length + any(word in words.under(*_QUALIFYING) for word in right[:1]), *map(len, left))
-        ]
+        right = right[: max(length + any(word in qualifying for word in right[:1]), *map(len, left))]
         yield [" ".join(side) for side in (*left, right)]
     if len(wanted) == 1 and words.find("@classify", question):
         yield list(words.entries["classes"])
-    if (
-        len(wanted) == 2
-        and wanted[0] in words.under(*_NEGATIONS).keys() - words.entries["preposition"].keys()
-    ):
+    if len(wanted) == 2 and wanted[0] in negations and wanted[0] not in words.entries["preposition"]:
         yield [" ".join(wanted), wanted[1]]  # "not spam" implies the class spam
 
 

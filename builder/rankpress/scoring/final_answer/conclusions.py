@@ -36,7 +36,7 @@ _DOTTED_ORDINAL = phrase(r"@ordinal_lead \d{1,3}\. \w")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}(?![\d,])|\d\d?:\d\d(?::\d\d)?")
 _ITEM = re.compile(r"^[ #*]{0,6}(\d{1,2})[.)]\*{0,2} +\S", re.MULTILINE)
 _SAID_AGAIN = phrase(r"\s*@pronoun(?:'s| @be) \d{1,9} ?(?:[+*×x]|@operator) ?\d{1,9}\.?(?!.?[\w=])")
-# "15. That is 3 more than 12", unlike an item of a list, a German date, or what is then worked out anew.
+# "15. That is 3 more than 12", unlike an item of a list, a date, or what is then worked out anew.
 _OPENS = phrase(
     r"(?!1\.)[^\s=]{1,30}(?=\. (?!@months)"
     r"(?:(?!=|@so|@but|@hesitation|@retraction|@correction|@mistaken|@i_mean).){1,300}\Z)"
@@ -84,7 +84,9 @@ def conclusion(reply: Reply, kind: Kind) -> Candidate | None:
 def _opening(reply: Reply, kind: Kind) -> Candidate | None:
     """A number that is the first sentence, and is only explained afterwards."""
     first = reply.match(_OPENS)
-    return kind.whole(reply.part(0, first.end())) if first else None
+    if not first or (reply.words.decimal_comma and len(first[0]) < 3):  # "2. Weltkrieg" is an ordinal
+        return None
+    return kind.whole(reply.part(0, first.end()))
 
 
 def _is_spelled(found: Candidate) -> bool:

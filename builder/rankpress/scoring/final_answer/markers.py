@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from rankpress.model.results import Span
 from rankpress.scoring.final_answer.normalising import lowered
-from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 MAX_STATEMENT = 3000
 _MAX_MARKERS = 100
@@ -31,6 +32,7 @@ _MARKER = phrase(
     | (?P<field>^A:|@field{_GAP}:) | (?P<key>["']:)""",
     re.MULTILINE | re.VERBOSE,
 )
+_MARKER_KEYS = "answer", "field"
 _SIGNS = ("\\boxed", "\\fbox", "<|begin", "<answer", "<final_answer", "[answer", "####", "a:", '":', "':")
 _TITLE_BEGINS = phrase(r"(?:#|@final) \Z")
 _ANSWER_KEY = phrase(r"[\"'](?:(?!@disowning)[a-z]++[_ ]?)?(?:@option|@field|Answer|Choice|Option)\Z")
@@ -57,26 +59,13 @@ _RETRACTION = phrase(
     """,
     re.VERBOSE,
 )
+_RETRACTION_KEYS = "retraction", "hesitation", "correction", "mistaken", "wait", "i_mean"
 _ENCLOSED = re.compile(
     r"""(?<=":)\ ?"((?>(?:[^"\\]|\\.)*))" | (?<=\|>)(.*?)<\|end_of_box\|>
     | (?<=answer[>\]])(.*?)(?:</(?:final_)?answer>|\[/answer\])""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _BRACES = re.compile(r"\\.|[{}]")
-
-
-def _cues(*keys: str, signs: Iterable[str] = ()) -> PerLanguage[tuple[str, ...]]:
-    """What a match may begin with. "answer" stands for "answers" too."""
-
-    def shortest(words: Vocabulary) -> tuple[str, ...]:
-        every = {*(entry.partition("*")[0] for entry in words.under(*keys)), *signs}
-        return tuple(cue for cue in every if not cue.startswith(tuple(every - {cue})))
-
-    return PerLanguage(shortest)
-
-
-_MARKER_CUES = _cues("answer", "field", signs=_SIGNS)
-_RETRACTION_CUES = _cues("retraction", "hesitation", "correction", "mistaken", "wait", "i_mean")
 
 
 class Marker(NamedTuple):
@@ -91,7 +80,7 @@ class Marker(NamedTuple):
 
 def markers(text: str, words: Vocabulary) -> Iterator[Marker]:
     """From the last to the first, and then the label of the last line."""
-    for match in islice(_backwards(_MARKER[words], _MARKER_CUES[words], text), _MAX_MARKERS):
+    for match in islice(_backwards(_MARKER[words], _cues(words, _MARKER_KEYS, _SIGNS), text), _MAX_MARKERS):
         form, (start, end) = (match.lastgroup or "phrase").removesuffix("_field"), match.span()
         lead = text[max(0, start - 30) : start]
         if form == "key":
@@ -111,7 +100,7 @@ def markers(text: str, words: Vocabulary) -> Iterator[Marker]:
 
 def retractions(text: str, words: Vocabulary) -> Iterator[re.Match[str]]:
     """From the last to the first. All but the `outright` ones need a value right after them."""
-    return islice(_backwards(_RETRACTION[words], _RETRACTION_CUES[words], text), _MAX_RETRACTIONS)
+    return islice(_backwards(_RETRACTION[words], _cues(words, _RETRACTION_KEYS), text), _MAX_RETRACTIONS)
 
 
 def enclosed(text: str, position: int) -> Span | None:
@@ -134,6 +123,13 @@ def _follows_box(text: str, position: int, words: Vocabulary) -> bool:
     content = enclosed(text, earlier + len("\\boxed")) if earlier >= 0 else None
     joint = content and BOX_JOINT[words].match(text, content[1])
     return bool(joint and joint.end() == position)
+
+
+@cache
+def _cues(words: Vocabulary, keys: tuple[str, ...], signs: tuple[str, ...] = ()) -> list[str]:
+    """What a match may begin with. "answer" stands for "answers" too."""
+    every = {*(entry.partition("*")[0] for entry in words.under(*keys)), *signs}
+    return [cue for cue in every if not cue.startswith(tuple(every - {cue}))]
 
 
 def _backwards(pattern: re.Pattern[str], cues: Iterable[str], text: str) -> Iterator[re.Match[str]]:

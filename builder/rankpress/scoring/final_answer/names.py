@@ -4,25 +4,24 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from rankpress.scoring.final_answer.normalising import UNSPACED, Rewritten, has_unspaced, spaced, untypeset
 from rankpress.scoring.final_answer.reply import question_in
-from rankpress.scoring.final_answer.vocabulary import PerLanguage, Vocabulary, phrase
+from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
 
 _PREFIX = 3
 _LEAST_STEM = 7
 _CONTEXT = 50  # characters
 
-_TOKEN = phrase(
-    r"""\b[aApP]\.[mM]\b
+_WORD = r"""\b[aApP]\.[mM]\b
     | [^\W\d_]{1,2}[\d²³][^\W_]*+  # CO2 and B12, unlike a word with a footnote's number
     | [^\W\d_⁰¹²³⁴-⁹]++(?:'[^\W\d_]{1,2}\b|[+\#]{1,2}(?!\w))?  # Ann's, C++
     | (?:(?<![\w)%.-])-)?\d++(?>(?:[.,]\d++)*)(?:@ordinal_suffix|'?s\b|:00(?=\ ?[aApP]\.?[mM]\b))?
-    | [%&°]""",
-    re.VERBOSE,
-)
+    | [%&°]"""
+# In a script without spaces, each character counts as a word.
+_TOKEN, _TOKEN_OR_CHARACTER = phrase(_WORD, re.VERBOSE), phrase(f"[{UNSPACED}]|{_WORD}", re.VERBOSE)
 _SIGNS = {"%": "percent", "&": "and", "°": "degree"}
 _WITHOUT_ACCENT = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
@@ -64,17 +63,20 @@ class Token(NamedTuple):
     key: str  # the same for two spellings of one word
     written: str
     is_small: bool  # an article or the like, unless a capital makes it a name, as in "vitamin A"
+    may_be_small: bool  # in any case, since a capital makes no name at the start of a sentence
     start: int
     end: int
 
 
 def tokens(text: str, words: Vocabulary, start: int = 0, end: int = sys.maxsize) -> list[Token]:
-    word, found = _WORD[words], _pattern(text[start:end], words).finditer(text, start, end)
-    return [tuple.__new__(Token, word(each[0]) + each.span()) for each in found]  # twice as fast as Token()
+    pattern = _TOKEN_OR_CHARACTER if has_unspaced(text[start:end]) else _TOKEN
+    found = pattern[words].finditer(text, start, end)
+    # Twice as fast as Token().
+    return [tuple.__new__(Token, _word(each[0], words) + each.span()) for each in found]
 
 
 def content_keys(text: str, words: Vocabulary) -> list[str]:
-    return [token.key for token in tokens(text, words) if not is_small_in_any_case(token, words)]
+    return [token.key for token in tokens(text, words) if not token.may_be_small]
 
 
 def tokens_near(text: str, wanted: Iterable["Form"], words: Vocabulary) -> list[Token]:
@@ -82,9 +84,8 @@ def tokens_near(text: str, wanted: Iterable["Form"], words: Vocabulary) -> list[
     if len(text) < _CONTEXT or has_unspaced(text):
         return tokens(text, words)
     beginnings = {key[:_PREFIX] for form in wanted for key in (*form.keys, "".join(form.keys))}
-    of_chunk = _BEGINNINGS[words]
     places = []
-    for chunk in [chunk for chunk in set(text.split()) if not beginnings.isdisjoint(of_chunk(chunk))]:
+    for chunk in [each for each in set(text.split()) if not beginnings.isdisjoint(_beginnings(each, words))]:
         at = text.find(chunk)
         while at >= 0:
             places.append((at, at + len(chunk)))
@@ -99,19 +100,12 @@ def tokens_near(text: str, wanted: Iterable["Form"], words: Vocabulary) -> list[
     return found
 
 
-def _pattern(text: str, words: Vocabulary) -> re.Pattern[str]:
-    """In a script without spaces, each character counts as a word."""
-    pattern = _TOKEN[words]
-    return re.compile(f"[{UNSPACED}]|{pattern.pattern}", re.VERBOSE) if has_unspaced(text) else pattern
-
-
 def _key(words: Vocabulary, written: str) -> str:
     word = written.lower().removesuffix(":00").replace(".m", "m")
-    if word in words.under("months"):
-        return f"month {words.under('months')[word]}"
-    if word not in words.under("a") and (
-        value := words.under("numbers", "ordinals").get(word) or _ROMAN_VALUES.get(word)
-    ):
+    if month := words.under("months").get(word):
+        return f"month {month}"
+    value = words.under("numbers", "ordinals").get(word) or _ROMAN_VALUES.get(word)
+    if value and word not in words.under("a"):
         return value
     if not word[0].isalpha() and (number := _NUMBER[words].fullmatch(word)):
         digits = _THOUSANDS.sub("", number[1])
@@ -142,20 +136,17 @@ def _singular(word: str, words: Vocabulary) -> str:
     return word
 
 
-def _word(words: Vocabulary, written: str) -> tuple[str, str, bool]:
-    return (key := _key(words, written)), written, written in words.under(*_SMALL_WORDS) or key == "and"
+@lru_cache(maxsize=1 << 17)
+def _word(written: str, words: Vocabulary) -> tuple[str, str, bool, bool]:
+    key, small = _key(words, written), words.under(*_SMALL_WORDS)
+    return key, written, written in small or key == "and", written.lower() in small or key == "and"
 
 
-_WORD = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_word, words)))
-
-
-def _beginnings(words: Vocabulary, chunk: str) -> frozenset[str]:
+@lru_cache(maxsize=1 << 17)
+def _beginnings(chunk: str, words: Vocabulary) -> frozenset[str]:
     """Of the keys in a stretch without spaces. Joined too, since "U.S.A." may stand for "USA"."""
-    each = [_WORD[words](written)[0] for written in _TOKEN[words].findall(chunk)]
+    each = [_word(written, words)[0] for written in _TOKEN[words].findall(chunk)]
     return frozenset(key[:_PREFIX] for key in (*each, "".join(each)) if key)
-
-
-_BEGINNINGS = PerLanguage(lambda words: lru_cache(maxsize=1 << 17)(partial(_beginnings, words)))
 
 
 class Form(NamedTuple):
@@ -169,15 +160,6 @@ class Form(NamedTuple):
     is_date: bool = False
     is_exact: bool = False  # no other word may come between them either
     particles: tuple[str, ...] = ()  # of the reference, which a reply may give a capital: "Van Gogh"
-
-
-def is_small_in_any_case(token: Token, words: Vocabulary) -> bool:
-    """At the start of a text, a capital makes no name."""
-    return token.is_small or token.written.lower() in words.under(*_SMALL_WORDS)
-
-
-def is_title(token: Token, words: Vocabulary) -> bool:
-    return token.written.lower() in words.under("title")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -219,16 +201,16 @@ def _respelled(text: str, words: Vocabulary) -> Iterator[str]:
 
 
 def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form:
-    every = tokens(text, words)
+    every, titles = tokens(text, words), words.under("title")
     letter = _LETTER[words].search(text)
     opens_with_letter = text[1:2] == "." or (letter and not letter.start())
     content = [token for token in every if not token.is_small]
-    if every and not opens_with_letter and is_small_in_any_case(every[0], words):
+    if every and not opens_with_letter and every[0].may_be_small:
         content = [token for token in content if token is not every[0]]
     content = content or every
     named = [token for token in content if token.written.lower() not in words.under("name_suffix")]
     # At the end, "King" is a surname.
-    untitled = [token for token in named if token is named[-1] or not is_title(token, words)]
+    untitled = [each for each in named if each is named[-1] or each.written.lower() not in titles]
     kept = untitled if len(untitled) > 1 else content
     if not kept:
         return Form((), frozenset())
@@ -251,9 +233,8 @@ def _form(text: str, given: set[str], asks_who: bool, words: Vocabulary) -> Form
 
 def _is_common_noun(token: Token, words: Vocabulary) -> bool:
     written = token.written.lower()
-    return (token.written.islower() or written in words.under("generic")) and written not in words.under(
-        *_QUALIFYING
-    )
+    is_noun = token.written.islower() or written in words.under("generic")
+    return is_noun and written not in words.under(*_QUALIFYING)
 
 
 def _dates(text: str, question: str, words: Vocabulary) -> Iterator[str]:
@@ -267,7 +248,8 @@ def _dates(text: str, question: str, words: Vocabulary) -> Iterator[str]:
             return
         day, year, month = map(int, named.groups())
     name = next((name for name, value in words.under("months").items() if value == str(month)), month)
-    yield from (f"{name} {day} {year}", f"{year} {month:02} {day:02}", f"{month:02} {day:02} {year}")
-    yield from (f"{month} {day} {year}", f"{day:02}.{month:02}.{year}", f"{day}.{month}.{year}")
+    yield f"{name} {day} {year}"
+    yield from (f"{year} {month:02} {day:02}", f"{month:02} {day:02} {year}", f"{month} {day} {year}")
+    yield from (f"{day:02}.{month:02}.{year}", f"{day}.{month}.{year}")
     if words.find("@which_year", question):
         yield str(year)

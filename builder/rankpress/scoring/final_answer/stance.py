@@ -142,11 +142,8 @@ def _in_sentence(lead: str, rest: str, following: str, words: Vocabulary) -> Sta
         return "mentioned"
     # "Many would say 12", unlike "The number of people who choose tea is 12".
     opens = hearsay and (hearsay["turn"] or hearsay.start() < len(" But most "))
-    if (
-        (opens and _NOTHING_MORE[words].match(rest))
-        or _REMARK[words].match(lead)
-        or _REPORTED[words].match(rest)
-    ):
+    is_hearsay = (opens and _NOTHING_MORE[words].match(rest)) or _REPORTED[words].match(rest)
+    if is_hearsay or _REMARK[words].match(lead):
         return "reported"
     if _SUPPOSED[words].search(lead[-90:]):
         return "supposed"

@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import suppress
 from functools import lru_cache
-from string import digits
 
 from rankpress.model.results import Span
 from rankpress.scoring.final_answer.choosing import Candidate, Kind, marked
@@ -14,12 +13,12 @@ from rankpress.scoring.final_answer.reply import Reply, reply_in
 from rankpress.scoring.final_answer.vocabulary import ENGLISH, built_in_languages, phrase
 
 _MAX_BOXES = 20
-_MAX_CLOSING, _MAX_DIGITS = 48, 15
+_MAX_CLOSING = 48
 
 _LEAD = phrase(r"(?:[\s:]|\*\*(?=[\s:])|(?<=:)\*\*|\.\.\.|~~(?![\s\\])[^~\n]{1,200}~~(?= \S)){0,40}")
 _JSON_VALUE = re.compile(r'(?<=":) ?(?=\S)')
 _JSON = json.JSONDecoder(strict=False)
-_PLAIN_VALUE = re.compile(r"[ *({$]{0,5}7[*)}$]{0,4}\.?")
+_PLAIN_ENDING = re.compile(r"((?![a-z]).*[^\w.])([0-9]{1,15}|[A-Z])([*)}$]{0,4}\.?)")
 _BLOCK = re.compile(
     r"""```(?:[\w+-]*+\n)?(.+?)``` | \$\$(.+?)\$\$ | \\\[(.+?)\\\] | (\\begin.+?\\end\{\w+\*?\})
     | ((?:(?:\d{1,3}[.)]|[-*•])\ [^\n]++\n?[ \r]*+){2,200})  # a list""",
@@ -81,24 +80,19 @@ def closing_statement(text: str) -> Candidate | None:
     """The number or letter of a last sentence that is no more than "The answer is 42" or "Answer: (B)"."""
     earliest = max(0, len(text) - _MAX_CLOSING)
     start = max(text.rfind("\n", earliest), text.rfind(". ", earliest) + 1 or -1) + 1
-    end = len(text.rstrip("*)}$."))
-    lead = text[start:end].rstrip(digits)
-    lead = lead if start + len(lead) < end else lead[:-1]
-    shown = text[start + len(lead) : end]
-    is_value = shown.isascii() and (shown.isupper() or (0 < len(shown) <= _MAX_DIGITS and shown.isdigit()))
-    if is_value and (start or not earliest) and _is_plain_frame(lead, text[end:]):
-        return Candidate(shown if shown.isupper() else int(shown), end - len(shown), end, shown)
-    return None
+    if not (parts := (start or not earliest) and _PLAIN_ENDING.fullmatch(text, start)):
+        return None
+    lead, shown, tail = parts.groups()
+    value = shown if shown.isalpha() else int(shown)
+    return Candidate(value, *parts.span(2), shown) if _marks_any_value(lead, tail) else None
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_plain_frame(lead: str, tail: str) -> bool:
-    """Whether these mark whatever value stands between them. A board has few of them."""
+def _marks_any_value(lead: str, tail: str) -> bool:
+    """Judged once with a value in its place, since a board has few such frames and many values."""
     reply = Reply(Rewritten(f"{lead}7{tail}"), "", ENGLISH)
-    marker = next(markers(reply.text, ENGLISH), None) if lead.isascii() and not lead[:1].islower() else None
-    if not (marker and marker.is_firm and _PLAIN_VALUE.fullmatch(reply.text, marker.end)):
-        return False
-    return bool(statement(reply))
+    marker = next(markers(reply.text, ENGLISH), None) if lead.isascii() else None
+    return bool(marker and marker.is_firm and not lead[marker.end :].strip(" *({$") and statement(reply))
 
 
 def stated_phrase(reply: Reply, stated: Candidate | None) -> Reply | None:

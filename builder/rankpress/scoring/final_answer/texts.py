@@ -9,16 +9,7 @@ from rankpress.model.results import Span
 from rankpress.scoring.final_answer.choosing import Candidate, not_meant, with_stance
 from rankpress.scoring.final_answer.classes import is_graded
 from rankpress.scoring.final_answer.markers import OR, retractions
-from rankpress.scoring.final_answer.names import (
-    Form,
-    Token,
-    content_keys,
-    forms_of,
-    is_small_in_any_case,
-    is_title,
-    tokens,
-    tokens_near,
-)
+from rankpress.scoring.final_answer.names import Form, Token, content_keys, forms_of, tokens, tokens_near
 from rankpress.scoring.final_answer.reply import BOLD, CLOSING, Reply, question_in
 from rankpress.scoring.final_answer.stance import MEANT
 from rankpress.scoring.final_answer.vocabulary import Vocabulary, phrase
@@ -255,7 +246,7 @@ def _said(reply: Reply, start: int, end: int) -> tuple[list[Token], float]:
     """The words of a span that say something new, and the share of the question's words that it repeats."""
     words = reply.words
     asked = {*content_keys(question_in(reply.prompt, words), words)}
-    said = [each for each in tokens(reply.text, words, start, end) if not is_small_in_any_case(each, words)]
+    said = [each for each in tokens(reply.text, words, start, end) if not each.may_be_small]
     said = [each for each in said if each.written.lower().partition("'")[0] not in words.under(*_FILLERS)]
     new = [each for each in said if each.key not in asked and not each.key.isdecimal()]
     return new, len(asked.intersection(each.key for each in said)) / (len(asked) or 1)
@@ -342,7 +333,7 @@ def _given_names(
         is_initial = len(token.key) == 1
         gap = _PARTICLE[words].sub("", text[token.end : name[0].start])
         is_joined = not gap.strip(". " if is_initial else " \"'-")
-        is_word = is_title(token, words) or (not is_initial and is_small_in_any_case(token, words))
+        is_word = token.written.lower() in words.under("title") or (not is_initial and token.may_be_small)
         if is_word or not (is_joined and token.written[0].isupper()):
             break
         name.insert(0, token)

@@ -69,12 +69,10 @@ def with_parts_added(reply: Reply) -> Reply:
     return reply.sub(_TWO_PARTS, added)
 
 
-def with_shares_as_fractions(reply: Reply) -> Reply:
+def with_fractions(reply: Reply) -> Reply:
     """ "3 out of 4" as "3/4"."""
-    numbers = reply.words.under("numbers")
-    return reply.sub(
-        _PART_OF_WHOLE, lambda share: "/".join(numbers.get(n.lower(), n) for n in share.groups())
-    )
+    digits = reply.words.under("numbers")
+    return reply.sub(_PART_OF_WHOLE, lambda share: "/".join(digits.get(n.lower(), n) for n in share.groups()))
 
 
 def converted(value: int | Fraction, unit: str, wanted: str) -> tuple[int | Fraction, ...]:
