@@ -9,16 +9,8 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.new_board.answers import add_answers
+from rankpress.content.new_board import answers, grids, layouts, measures, paths, pictures, totals, votes
 from rankpress.content.new_board.draft import Choices, Draft, as_yaml, find_tables
-from rankpress.content.new_board.grids import add_facets
-from rankpress.content.new_board.layouts import add_ids, join_marks, name_plain_values, split_model_columns
-from rankpress.content.new_board.measures import add_measures
-from rankpress.content.new_board.paths import models_from_paths
-from rankpress.content.new_board.pictures import add_pictures
-from rankpress.content.new_board.refusals import refuse_empty_scores, refuse_other_kinds
-from rankpress.content.new_board.totals import add_totals
-from rankpress.content.new_board.votes import add_votes
 from rankpress.model.board import Settings
 from rankpress.model.problems import ContentError, Problem, Source
 from rankpress.model.schema import validate
@@ -27,19 +19,19 @@ __all__ = ["Choices", "board_from_tables"]
 
 # In this order. A step that finds nothing of its kind does nothing.
 _STEPS: tuple[Callable[[Draft], None], ...] = (
-    add_votes,
-    refuse_other_kinds,
-    name_plain_values,
-    split_model_columns,
-    refuse_empty_scores,
-    add_pictures,
-    add_facets,
-    add_totals,
-    join_marks,
-    add_ids,
-    add_measures,
-    models_from_paths,
-    add_answers,  # last: it takes all the tables that are left
+    votes.add_votes,
+    layouts.refuse_other_kinds,
+    layouts.name_plain_values,
+    layouts.split_model_columns,
+    layouts.refuse_empty_scores,
+    pictures.add_pictures,
+    grids.add_facets,
+    totals.add_totals,
+    layouts.join_marks,
+    layouts.add_ids,
+    measures.add_measures,
+    paths.models_from_paths,
+    answers.add_answers,  # last: it takes all the tables that are left
 )
 _MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\n"
 _NAME_COLUMNS = (
@@ -49,8 +41,8 @@ _NAME_COLUMNS = (
 )
 
 
-def board_from_tables(title: str, paths: Sequence[Path], choices: Choices) -> Draft:
-    draft = Draft(find_tables(paths, choices), choices, {"title": title, **deepcopy(choices.settings)})
+def board_from_tables(title: str, given: Sequence[Path], choices: Choices) -> Draft:
+    draft = Draft(find_tables(given, choices), choices, {"title": title, **deepcopy(choices.settings)})
     try:
         validate(Settings, draft.settings, Source("--set", 0))
         for step in _STEPS:

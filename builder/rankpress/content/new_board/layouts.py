@@ -1,4 +1,4 @@
-"""Steps that give tables of other layouts a row for each answer, with its model and its test."""
+"""Steps that give other layouts a row for each answer, with its model and its test, or refuse them."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,22 +16,69 @@ from rankpress.content.new_board.vocabulary import (
     AVERAGES,
     FACTS,
     FIGURES,
+    LAST_NAMES,
     METRIC_NAMES,
     REFERENCES,
     TASK_NAMES,
     USUAL_NAMES,
     direction,
+    is_fact,
     key_of,
     more_is_better,
     name_models,
     stems,
     words,
 )
+from rankpress.content.run_fields import NOTHING
 from rankpress.content.tables import full_suffix
+from rankpress.content.tables.headers import export_problem
 from rankpress.content.tables.records import KEY, VALUE
+from rankpress.model.problems import ContentError
 
 _ANSWERING = {"pred", "preds", "prediction", "response", "output", "completion", "generation"}
 _STAGES = {"raw", "parsed", "expected", "extracted"}  # raw_output and parsed_output are not two models
+
+
+def refuse_other_kinds(draft: Draft) -> None:
+    """promptfoo's CSV, and a table whose rows and columns name the same models."""
+    for table in draft.tables:
+        if export := export_problem(table.place, table.columns):
+            raise ContentError(export)
+        models, choices = _in_rows_and_columns(table), draft.choices
+        if models and not choices.tasks and table.column(choices.rank_by) in (None, *models):
+            fix = (
+                "Give its votes, or a row for each pair with model_a, model_b, wins_a and wins_b. "
+                "If it has a column with each model's own figure, add: --rank-by COLUMN"
+            )
+            raise table.error("this is a matrix of models against each other, such as one of win rates.", fix)
+
+
+def _in_rows_and_columns(table: Given) -> set[str | None]:
+    """The columns of numbers that are named after rows, if most rows have one."""
+    for names in table.columns[:3] if len(table.sample) <= len(table.columns) else ():
+        both = set(map(table.column, table.texts(names))) - {None, names}
+        if len(both) > max(1, len(table.sample) / 2) and any(map(table.numbers, both)):
+            return both
+    return set()
+
+
+def refuse_empty_scores(draft: Draft) -> None:
+    """No other column of numbers takes their place unasked. Answers with references need no scores."""
+    choices = draft.choices
+    is_told = choices.rank_by or choices.tasks or "score" in choices.columns
+    if is_told or choices.rule not in (None, "recorded") or draft.has_references:
+        return
+    columns = {t: t.usual("score") or t.column(*LAST_NAMES["score"], "rating") for t in draft.tables}
+    found = {table: column for table, column in columns.items() if column and table.sample}
+    if not found or any(text.strip().lower() not in NOTHING for t in found for text in t.texts(found[t])):
+        return
+    table, column = next(iter(found.items()))
+    taken = [table.usual(ours) for ours in USUAL_NAMES if ours != "score"]
+    others = (name for name in table.columns if name not in taken and not is_fact(name))
+    fixes = [f'To rank by {name}, add: --column "score={name}"' for name in others if table.numbers(name)]
+    if fixes or not table.usual("output"):
+        fix = "\n  ".join(("Fill it in, or export the table again.", *fixes[:6]))
+        raise table.error(f"the column {column} is empty.", fix)
 
 
 def name_plain_values(draft: Draft) -> None:

@@ -27,9 +27,8 @@ def add_measures(draft: Draft) -> None:
     is_metric = ranking in ("bleu", "chrf") and draft.has("expected")
     for key in dict.fromkeys([*keys, *([ranking] if ranking and is_column and not is_metric else [])]):
         column = column_of(tables, key, "--measure" if key in keys else "--rank-by")
-        declare(
-            draft, key, column, [cell for table in tables for cell in table.cells(column)], key == ranking
-        )
+        cells = [cell for table in tables for cell in table.cells(column)]
+        declare(draft, key, column, cells, ranks=key == ranking)
         choices.columns = {ours: theirs for ours, theirs in choices.columns.items() if key_of(theirs) != key}
         choices.columns |= {key: column} if key.endswith("_value") else {}
         if key == ranking:

@@ -7,8 +7,7 @@ from statistics import fmean, median
 
 from rankpress.content.new_board.draft import matching, question
 from rankpress.content.new_board.measures import column_of
-from rankpress.content.new_board.total_columns import Totals
-from rankpress.content.new_board.total_layouts import FIRST
+from rankpress.content.new_board.total_columns import FIRST, Totals
 from rankpress.content.new_board.vocabulary import (
     AVERAGES,
     FIGURES,

@@ -9,8 +9,7 @@ from rankpress.content.new_board.draft import Draft, Given, question
 from rankpress.content.new_board.figures import numbers, take_unit
 from rankpress.content.new_board.measures import column_of, declare, rank_by
 from rankpress.content.new_board.prompts import INPUT, PARTS
-from rankpress.content.new_board.total_columns import Totals, are_totals, groups_in
-from rankpress.content.new_board.total_layouts import plain_totals
+from rankpress.content.new_board.total_columns import Totals, are_totals, groups_in, plain_totals
 from rankpress.content.new_board.total_ranking import (
     NAMELESS,
     figure_name,
@@ -109,7 +108,8 @@ def _name_single_scores(found: Mapping[Given, Totals], draft: Draft) -> None:
     for table, totals in found.items():
         if totals.table is not table or column in totals.counts or key_of(column) == "value":
             rows = [(row | {column: totals.figure_in(row, column)}, at) for row, at in totals.table.rows()]
-            choices.unit = take_unit(rows, column) or choices.unit
+            unit = take_unit(rows, column)
+            choices.unit = choices.unit or unit
             table.rewrite(rows)
     choices.columns = columns | {ours: theirs for ours, theirs in choices.columns.items() if ours != "n"}
 
@@ -129,20 +129,16 @@ def _measured_runs(parts: Mapping[Totals, list[str]], groups: Mapping[str, str],
         fix = "Convert them, or join a board for each in a suite. If they are not, add: --scale LOW HIGH"
         raise first.table.error(what, fix)
     measures = draft.settings["measures"]
-    draft.note(
-        "Took -1 for not known in {}.", (m["title"] for m in measures.values() if m.get("unknown") == -1)
-    )
+    unknown = (each["title"] for each in measures.values() if each.get("unknown") == -1)
+    draft.note("Took -1 for not known in {}.", unknown)
     if "scale" not in measures[key] and any("n" in row and "standard_error" not in row for row, _ in rows):
         draft.report.append("n gives intervals only to a share on a scale. If it is one, add: --scale 0 100")
-    metrics = list(
-        dict.fromkeys(text for table in tables for text in table.texts(table.column(*METRIC_NAMES)))
-    )
-    tasks = list(dict.fromkeys(row["test"] for row, _ in rows))
+    metrics = sorted({text for table in tables for text in table.texts(table.column(*METRIC_NAMES))})
+    tasks = sorted({row["test"] for row, _ in rows})
     means = list(map(fmean, _figures_by(lambda row, _: row["model"], rows, key)))
     named = [] if draft.has_nameless_scores else columns
-    rank_by(
-        draft, key, draft.choices.better or shown_direction(first, named, metrics, tasks, means), first.table
-    )
+    shown = draft.choices.better or shown_direction(first, named, metrics, tasks, means)
+    rank_by(draft, key, shown, first.table)
     return rows
 
 
