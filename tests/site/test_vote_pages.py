@@ -1,5 +1,7 @@
 """From a rating to its votes, and from a vote to its two answers."""
 
+import gzip
+
 import pytest
 from playwright.sync_api import expect
 
@@ -89,3 +91,13 @@ def test_the_pages_of_a_judged_board_are_accessible_and_fit(site, server, read, 
         ["new shown first: It is first.", "base shown first: It is second."]
     )
     assert dead_links(site.root / "site") == []
+
+
+def test_a_reason_is_hidden_in_older_builds_once_its_test_is_added_as_private(site):
+    vote_board(site, [*LADDER, *votes(("x", "y", "x", 1), test="p", reason="The canary sang.")])
+    site.run("build")
+    site.board(tests=[{"id": "p", "prompt": "Which bird sings in the mine?", "private": True}])
+    site.run("build")
+    data = [gzip.decompress(data) for name, data in site.files("site/b/data").items() if name.endswith(".gz")]
+    assert any(b'{"p":1}' in each for each in data)
+    assert not any(b"canary" in each for each in data)

@@ -19,9 +19,8 @@ from rankpress.pipeline.draft import Draft
 from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.publishing import boards_of, draft_site, missing_verdicts
 from rankpress.runtime.cache import Cache, tree_digest
-from rankpress.site.i18n.wording import Wording
 from rankpress.site.render import render_site
-from rankpress.site.templating import environment
+from rankpress.site.templating import in_language
 from rankpress.site.theme.config import read_config
 
 HOST = "127.0.0.1"
@@ -65,7 +64,7 @@ class Preview(ThreadingHTTPServer):
         super().__init__((HOST, port), _Handler)
         self.state, self._scratch = State(), scratch
         self._cache, self._drafted = Cache(scratch / "cache"), _Drafted()
-        self.overlay = environment(Wording("en"), {}).get_template("preview.html")
+        self.overlay = in_language("en")[2].get_template("preview.html")
 
     @property
     def url(self) -> str:

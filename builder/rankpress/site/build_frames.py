@@ -4,23 +4,26 @@ The frame is all that a later build changes: the theme's shell, the switcher and
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import yaml
 from markupsafe import Markup, escape
 
 from rankpress.model.digests import digest
-from rankpress.record.build import Build, manifest_digest
+from rankpress.model.facts import Catalog
+from rankpress.model.layout import ERRATA
+from rankpress.record.build import Build
 from rankpress.runtime.cache import tree_digest
 from rankpress.runtime.progress import tracked
 from rankpress.site.context import Board, BuildPage, Page, Site
 from rankpress.site.data.data_folder import DataFolder
-from rankpress.site.data.inputs import Input
-from rankpress.site.notes.errata import read_errata
-from rankpress.site.notes.writing import notes
+from rankpress.site.data.inputs import Input, key_of
+from rankpress.site.notes.errata import Erratum, read_errata
+from rankpress.site.notes.note_files import NOTES
+from rankpress.site.pages import sections
+from rankpress.site.pages.note_pages import notes_on
+from rankpress.site.theme.config import Config
 from rankpress.site.theme.shell import Article, File
-from rankpress.site.widgets.long_table import first_page_rows, is_archived
 
 Outputs = list[File | Article]
 Hook = Callable[[BuildPage], None]
@@ -33,24 +36,30 @@ _NEARBY = 4  # builds on either side in the switcher; all of them on every page 
 
 
 class _Inputs(NamedTuple):
-    """All that the pages of a build are made from. The whole value is their key in the cache."""
+    """All that the pages of a build can see: they get a site that is made of this alone. It is their key."""
 
-    site: str  # a hash of mkdocs.yml, the models' facts and the errata
-    board: tuple[str, str]  # its name and its present title
-    history: str  # the hash of the manifest, which covers every byte of this build and of those before it
-    other_boards: list[tuple[str, str]]  # for a suite: the latest build of each
-    hidden: str
-    draft: bool
-    archived: bool
-    rows: int
-    notes: list[tuple[object, ...]]  # those that are pinned to it
+    config: Input[Config]
+    catalog: Input[Catalog]
+    models_folder: str
+    is_large: bool
+    board: Board  # up to this build
+    pinned: list[Board]  # for a suite: its boards, each up to the build that it rests on
+    errata: list[tuple[tuple[str, int], Erratum]]  # of all those builds
+    notes: list[tuple[str, str, str]]
+
+    def page(self) -> BuildPage:
+        boards = {board.name: board for board in (self.board, *self.pinned)}
+        site = Site(self.config.load(), boards, sections(), self.is_large)
+        site.catalog, site.models_folder = self.catalog.load(), self.models_folder
+        site.once(ERRATA, lambda: (dict(self.errata), []))
+        site.once((NOTES, self.board.latest), lambda: self.notes)
+        return _build_page(site, self.board, self.board.latest)
 
 
 def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> None:
     outputs: dict[Build, Outputs] = {}
-    for given in tracked(list(_keyed_pages(site, board)), f"Rendering {board.name}"):
-        if wanted(build := given.load().build):
-            outputs[build] = board.data.cached(_build_outputs, given)
+    for build in tracked(list(filter(wanted, board.builds)), f"Rendering {board.name}"):
+        outputs[build] = board.data.cached(_build_outputs, _inputs(_build_page(site, board, build)))
     paths = {output.path for held in outputs.values() for output in held}
     labels = {
         build: _build_page(site, board, build).part("parts.html", "build_label") for build in board.builds
@@ -64,41 +73,37 @@ def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> No
 def folder_key(site: Site, board: Board) -> object:
     """All that decides the bytes in a board's folder, once the Markdown pages have put their data there."""
     shell, so_far = site.shells[board.name], tree_digest([site.target / board.name])
-    return [[each.key for each in _keyed_pages(site, board)], shell.parts, so_far]
+    inputs = [_inputs(_build_page(site, board, build)) for build in board.builds]
+    return [key_of(_build_outputs, inputs, board.privacy), shell.parts, so_far]
 
 
 def _build_page(site: Site, board: Board, build: Build) -> BuildPage:
     return Page(site, f"{board.name}/{build.number}/").of(board, build)
 
 
-def _keyed_pages(site: Site, board: Board) -> Iterator[Input[BuildPage]]:
-    shared = site.once("inputs of pages", lambda: _site_inputs(site))
-    shown = [(name, manifest_digest(each.latest)) for name, each in site.boards.items() if board.is_suite]
-    for build in board.builds:
-        page = _build_page(site, board, build)
-        inputs = _Inputs(
-            site=shared,
-            board=(board.name, board.title),
-            history=manifest_digest(build),
-            other_boards=shown,
-            hidden=page.published.key,
-            draft=board.is_draft(build),
-            archived=is_archived(page),
-            rows=first_page_rows(page),
-            notes=[(note.path, note.title, note.date) for note in notes(site) if note.page.build is build],
-        )
-        yield Input(inputs._asdict(), partial(_build_page, site, board, build))
+def _inputs(page: BuildPage) -> _Inputs:
+    site, board = page.site, page.board.up_to(page.build.number)
+    last: dict[str, int] = {}
+    for pin in (*page.suite.earlier, *page.suite.pins) if board.is_suite else ():
+        last[pin.board] = max(pin.build, last.get(pin.board, 0))
+    pinned = [site.boards[name].up_to(number) for name, number in last.items() if name in site.boards]
+    last[board.name] = page.build.number
+    errata = [(at, each) for at, each in read_errata(site)[0].items() if at[1] <= last.get(at[0], 0)]
+    config, catalog = site.once("inputs of pages", lambda: _owners_inputs(site))
+    return _Inputs(config, catalog, site.models_folder, site.is_large, board, pinned, errata, notes_on(page))
 
 
-def _site_inputs(site: Site) -> str:
-    facts = [(model, known.model_dump_json()) for model, known in site.catalog.models.items()]
-    return digest([yaml.dump(site.config.written), facts, site.models_folder, repr(read_errata(site)[0])])
+def _owners_inputs(site: Site) -> tuple[Input[Config], Input[Catalog]]:
+    """Without the lines on which things were written."""
+    config, catalog = Config(site.config.written), Catalog(site.catalog.models)
+    facts = [(model, known.model_dump_json()) for model, known in catalog.models.items()]
+    return Input(digest(yaml.dump(config.written)), lambda: config), Input(digest(facts), lambda: catalog)
 
 
-def _build_outputs(data: DataFolder, given: Input[BuildPage]) -> Outputs:
-    page = given.load()
+def _build_outputs(data: DataFolder, given: _Inputs) -> Outputs:
+    page = given.page()
     held = _held(page, [each.build for each in page.site.sections_of(page.board)])
-    if not is_archived(page):
+    if not page.is_archived:
         return held
     # The pages of its models and categories are most of a build, and compress to a tenth.
     depth = page.path.count("/") + 1
@@ -162,5 +167,5 @@ def _age(page: BuildPage, latest_url: str) -> Markup:
 
 def _nearby(page: BuildPage) -> Sequence[Build]:
     """The latest build, and those around this one. Newest first."""
-    builds, at, reach = page.board.builds, page.build.number - 1, 1 if is_archived(page) else _NEARBY
+    builds, at, reach = page.board.builds, page.build.number - 1, 1 if page.is_archived else _NEARBY
     return list(dict.fromkeys([builds[-1], *reversed(builds[max(at - reach, 0) : at + reach + 1])]))

@@ -26,18 +26,17 @@ from rankpress.site.data.data_folder import DATA, DataFolder
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Privacy, Published
 from rankpress.site.i18n.figures import WordedFigure
-from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
-from rankpress.site.templating import environment
+from rankpress.site.templating import in_language
 from rankpress.site.theme.config import Config
 from rankpress.site.theme.shell import Article, File, Shell
 
 T = TypeVar("T")
+_FIGURES: dict[tuple[str, Wording], WordedFigure] = {}
 
 # notices: above every page of a build. footer: below it. mark: after its number in a list of builds.
 # warnings: above a ranking. csv: among the controls of a ranking. The others: at the end of that page.
 Slot = Literal["notices", "warnings", "mark", "footer", "csv", "ranking", "model", "versus"]
-_LARGE = 1000  # models in the latest builds of all boards together
 
 
 class Tab(NamedTuple):
@@ -72,13 +71,16 @@ class Section:
 
 @dataclass(frozen=True)
 class Board:
-    """A board or a suite."""
+    """A board or a suite. The pages of one build see it only up to that build."""
 
     name: str
+    title: str  # its present one
     builds: Sequence[Build]  # build 1 first
     draft: bool  # the last build is an unrecorded preview
+    archived: int  # up to this build. Readers seldom open those, and a long history would else fill the host
     privacy: Privacy
     data: DataFolder
+    is_outdated: bool = False  # it is a suite that has later builds than these
 
     @property
     def latest(self) -> Build:
@@ -88,12 +90,19 @@ class Board:
     def is_suite(self) -> bool:
         return self.latest.is_suite
 
-    @property
-    def title(self) -> str:
-        return str(self.latest.part("settings").title)
-
     def is_draft(self, build: Build) -> bool:
         return self.draft and build is self.latest
+
+    def up_to(self, number: int) -> "Board":
+        """It stays the same while later builds come, so that what is made of it can be kept."""
+        is_older = number < self.latest.number
+        return replace(
+            self,
+            builds=self.builds[:number],
+            draft=self.draft and not is_older,
+            archived=number if number <= self.archived else 0,
+            is_outdated=self.is_suite and is_older,
+        )
 
 
 class Site:
@@ -102,24 +111,23 @@ class Site:
         config: Config,
         boards: Mapping[str, Board],
         sections: Sequence[Section],
-        target: Path,
-        partial: bool,
+        is_large: bool,
+        target: Path = Path(),
+        partial: bool = False,
     ) -> None:
-        """`partial`: some boards are left out for their own problems, so naming one is no fault."""
-        self.config, self.boards, self.sections = config, boards, sections
+        """`is_large`: each model's page has to be small, since there are so many.
+
+        `partial`: some boards are left out for their own problems, so naming one is no fault.
+        """
+        self.config, self.boards, self.sections, self.is_large = config, boards, sections, is_large
         self.target, self.partial = target, partial
-        self.words = Wording(config.language)
-        self.terms = terms(self.words)
+        self.words, self.terms, self._templates = in_language(config.language)
         self.shells: dict[str, Shell] = {}
         self.embeds: list[str] = []
         self.sitemap: list[str] = []
-        self.held: list[File | Article] | None = None  # while it is a list, pages go here and not to the disk
+        self.held: list[File | Article] | None = None  # while it is a list, files go here and not to the disk
         self._folders: set[str] = set()
         self._made: dict[Hashable, Any] = {}
-
-    @cached_property
-    def _templates(self) -> Any:
-        return environment(self.words, self.terms)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -130,11 +138,6 @@ class Site:
         """Of the pages that show a model across all boards. A board or the owner's pages have first claim."""
         taken = "models" in map(str.casefold, self.boards) or any((CONTENT / "models").rglob("*.md"))
         return "~models/" if taken else "models/"
-
-    @cached_property
-    def is_large(self) -> bool:
-        """Then each model's page has to be small, since there are so many."""
-        return sum(len(board.latest.manifest.models) for board in self.boards.values()) > _LARGE
 
     def model_path(self, model: str) -> str:
         return f"{self.models_folder}{slug(self.catalog.main_id(model))}/"
@@ -148,7 +151,7 @@ class Site:
 
     def worded(self, figure: Figure) -> WordedFigure:
         """The same object for the same figure, so that all builds share the cells that it has worded."""
-        return self.once(("figure", repr(figure)), lambda: WordedFigure(figure, self.words))
+        return _FIGURES.setdefault((repr(figure), self.words), WordedFigure(figure, self.words))
 
     def sections_of(self, board: Board) -> list[Section]:
         if board.is_suite:
@@ -179,6 +182,11 @@ class Site:
             file.parent.mkdir(parents=True, exist_ok=True)
             self._folders.add(folder)
         file.write_bytes(content.encode(errors="replace"))
+
+    def hold(self, article: Article) -> None:
+        if self.held is None:
+            raise TypeError(f"{article.path} must be written by a hook for a build or a board")
+        self.held.append(article)
 
     def absolute(self, path: str) -> str | None:
         """None where mkdocs.yml has no site_url."""
@@ -217,9 +225,6 @@ class Page:
 
     def publish(self, shell: Shell, title: str, description: str, body: Markup, listed: bool = True) -> None:
         """Write the page with the theme around it. `listed`: in the sitemap."""
-        if self.site.held is not None:
-            self.site.held.append(Article(self.path, title, description, body, listed))
-            return
         html = shell.filled(
             root="../" * self.path.count("/"),
             title=title,
@@ -241,6 +246,10 @@ class BuildPage(Page):
     @cached_property
     def folder(self) -> str:
         return f"{self.board.name}/{self.build.number}/"
+
+    @property
+    def is_archived(self) -> bool:
+        return self.build.number <= self.board.archived
 
     @property
     def suite(self) -> Suite:
@@ -313,7 +322,7 @@ class BuildPage(Page):
         """Where the model's figures of this build are. Its page across the site has only the latest."""
         if not self.build.is_suite:
             return self.build_url("models/") + f"{slug(model)}/"
-        if self.build is self.board.latest:
+        if self.build is self.board.latest and not self.board.is_outdated:
             return self.url(self.site.model_path(model))
         return self.build_url(model=model)
 
@@ -346,7 +355,7 @@ class BuildPage(Page):
         listed: bool = True,
         **values: Any,
     ) -> None:
-        """`listed`: in the sitemap."""
+        """From a hook for a build or a board; the theme comes later. `listed`: in the sitemap."""
         inside = self.path.removeprefix(self.folder) if self.path.startswith(self.folder) else None
         tabs = self.site.once(("tabs", self.build), self._tabs)
         own = max((tab for tab in tabs if (inside or "").startswith(tab.path)), key=lambda tab: len(tab.path))
@@ -361,7 +370,7 @@ class BuildPage(Page):
         where = self.build.snapshot.settings.title
         if inside is not None:
             where = self.words.gettext("{board}, build {number}", board=where, number=self.build.number)
-        self.publish(self.site.shells[self.board.name], f"{title} · {where}", description, body, listed)
+        self.site.hold(Article(self.path, f"{title} · {where}", description, body, listed))
 
     def _tabs(self) -> list[Tab]:
         sections = self.site.sections_of(self.board)

@@ -14,11 +14,11 @@ from rankpress.site.build_frames import folder_key, write_board
 from rankpress.site.context import Board, Site
 from rankpress.site.data.data_folder import DATA, DataFolder
 from rankpress.site.data.privacy import Privacy, privacy_of
-from rankpress.site.i18n.wording import Wording
 from rankpress.site.notes.errata import erratum_links
 from rankpress.site.notes.links import Link, build_of, dead_links, page_links
 from rankpress.site.pages import sections
 from rankpress.site.site_folder import Folder, SiteFolder, pages_cache, size_warnings, written_folder
+from rankpress.site.templating import in_language
 from rankpress.site.theme import engine
 from rankpress.site.theme.assets import write_assets
 from rankpress.site.theme.config import Config, read_config
@@ -28,6 +28,8 @@ from rankpress.site.theme.staging import stage
 Boards = Mapping[str, Sequence[Build]]  # boards and suites by name, build 1 first
 
 _NO_CACHE = Cache()
+_LARGE = 1000  # models in the latest builds of all boards together
+_RECENT_BUILDS = 10  # are not archived, unless the site is large
 _WORTH_FORKS = 250  # pages beside those of the largest board
 _SMALL_BOARD = 200_000  # runs
 
@@ -91,12 +93,15 @@ def _open_site(
     privacies: dict[str, Privacy] = {}
     with collecting(problems):
         privacies = privacy_of(boards, partial)
-    shown, words = {}, Wording(config.language)
-    for name, builds in boards.items():
+    shown, (words, _, _) = {}, in_language(config.language)
+    is_large = sum(len(builds[-1].manifest.models) for builds in boards.values()) > _LARGE
+    for name, recorded in boards.items():
         privacy = privacies.get(name) or Privacy()
         data = DataFolder(target / name / DATA, scratch, privacy, words, pages_cache(cache, name))
-        shown[name] = Board(name, list(map(privacy.shown, builds)), name in drafts, privacy, data)
-    site = Site(config, shown, sections(), target, partial)
+        builds, recent = list(map(privacy.shown, recorded)), 1 if is_large else _RECENT_BUILDS
+        title = builds[-1].part("settings").title
+        shown[name] = Board(name, title, builds, name in drafts, len(builds) - recent, privacy, data)
+    site = Site(config, shown, sections(), is_large, target, partial)
     for section in site.sections:
         with collecting(problems):
             if section.check:

@@ -1,7 +1,7 @@
 """Jinja, with everything escaped unless it is Markup, and with the reader's language at hand."""
 
 import re
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, MutableMapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 from rankpress.model.digests import digest_bytes
+from rankpress.site.i18n.terms import terms
 from rankpress.site.i18n.wording import Wording
 from rankpress.site.widgets.cells import cell_filters
 
@@ -51,7 +52,14 @@ def compiled_templates() -> BytecodeCache | None:
         return None
 
 
-def environment(words: Wording, terms: Mapping[str, Mapping[str, str]]) -> Environment:
+@cache
+def in_language(language: str) -> tuple[Wording, dict[str, dict[str, str]], Environment]:
+    """The reader's words, the terms in those words, and the templates."""
+    words = Wording(language)
+    return words, terms(words), _environment(words)
+
+
+def _environment(words: Wording) -> Environment:
     @cache
     def escaped(sentence: str) -> Markup:
         return Markup.escape(words.translate(sentence))
@@ -76,7 +84,7 @@ def environment(words: Wording, terms: Mapping[str, Mapping[str, str]]) -> Envir
         auto_reload=False,
         bytecode_cache=compiled_templates(),
     )
-    templates.globals = {"_": gettext, "ngettext": ngettext, "terms": terms, "range": range}
+    templates.globals = {"_": gettext, "ngettext": ngettext, "terms": terms(words), "range": range}
     templates.filters.update({name: getattr(words, name) for name in _FILTERS})
     templates.filters.update(cell_filters(words))
     return templates

@@ -7,9 +7,8 @@ from unittest.mock import patch
 import pytest
 from playwright.sync_api import expect
 
-from rankpress.site import build_frames
+from rankpress.site import build_frames, render
 from rankpress.site.theme import mkdocs_engine
-from rankpress.site.widgets import long_table
 from tests.site.reading import document, text_of
 
 TESTS = [{"id": f"t{number:02}", "expected": "1", "category": "all"} for number in range(30)]
@@ -23,7 +22,7 @@ def answer(site, right):
 @pytest.fixture
 def site(site, monkeypatch):
     """Of three builds the first is archived."""
-    monkeypatch.setattr(long_table, "_RECENT_BUILDS", 2)
+    monkeypatch.setattr(render, "_RECENT_BUILDS", 2)
     for right in (3, 6):
         answer(site, right)
         site.record()
@@ -37,9 +36,9 @@ def test_a_new_build_renders_only_itself_and_the_one_that_it_archives(site):
     numbers, outputs = [], build_frames._build_outputs
 
     @wraps(outputs)  # its name is part of the cache's key
-    def counted(data, page):
-        numbers.append(page.load().build.number)
-        return outputs(data, page)
+    def counted(data, given):
+        numbers.append(given.board.latest.number)
+        return outputs(data, given)
 
     with (
         patch.object(build_frames, "_build_outputs", counted),

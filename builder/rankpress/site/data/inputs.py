@@ -6,7 +6,7 @@ are paired here and nowhere else, so builds that have the same object share what
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -22,6 +22,7 @@ from rankpress.record.build import Build, manifest_digest
 from rankpress.record.format2 import SNAPSHOT_PARTS
 from rankpress.record.packs import pack_rows
 from rankpress.record.result_codec import VerdictRow
+from rankpress.site.data.hashed_files import HashedFiles
 from rankpress.site.data.privacy import Privacy, Published
 
 T = TypeVar("T", covariant=True)
@@ -38,18 +39,27 @@ def key_of(make: Callable[..., object], inputs: Sequence[object], privacy: Priva
     if not make.__qualname__.isidentifier():
         raise TypeError(f"{make.__qualname__} must be a function at the top of its module")
 
-    def named(value: object) -> object:
+    return digest_bytes(_as_json([make.__module__, make.__qualname__, inputs, privacy], privacy).encode())
+
+
+def _as_json(inputs: object, privacy: Privacy) -> str:
+    def named(value: Any) -> object:
         match value:
             case Input():
                 return {"input": value.key}
             case Build():
                 return [value.board, manifest_digest(value), privacy.of(value).key]
+            case Privacy():
+                return value.key
             case frozenset():
                 return sorted(value)
+            case HashedFiles():  # all that it gives has a key of its own
+                return None
+            case object(privacy=Privacy() as own) if is_dataclass(value):  # a board, with every field
+                return _as_json([getattr(value, each.name) for each in fields(value)], own)
         raise TypeError(f"there is no key for {type(value).__name__}")
 
-    call = [make.__module__, make.__qualname__, inputs, privacy.key]
-    return digest_bytes(json.dumps(call, default=named).encode())
+    return json.dumps(inputs, default=named)
 
 
 def part(build: Build, name: str) -> Input[Any]:

@@ -1,7 +1,6 @@
 """content/errata/<board>/<n>.md: a notice on a published build, which may withdraw it."""
 
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,9 +41,12 @@ def erratum_links(site: Site) -> list[Link]:
     return [link for erratum in read_errata(site)[0].values() for link in erratum.links]
 
 
-@lru_cache(maxsize=1)
 def read_errata(site: Site) -> tuple[dict[tuple[str, int], Erratum], list[Problem]]:
     """By board and build, and the problems of those that could not be read."""
+    return site.once(ERRATA, lambda: _read_all(site))
+
+
+def _read_all(site: Site) -> tuple[dict[tuple[str, int], Erratum], list[Problem]]:
     problems: list[Problem] = []
     found = {}
     for path in sorted(ERRATA.rglob("*")):

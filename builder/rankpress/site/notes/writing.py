@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urljoin
@@ -46,12 +45,11 @@ class _Exhibit:
 
 def notes(site: Site) -> list[Note]:
     """Newest first, and worked out."""
-    found, problems = _worked_out(site)
+    found, problems = site.once("notes", lambda: _worked_out(site))
     stop_at(problems)
     return found
 
 
-@lru_cache(maxsize=1)
 def _worked_out(site: Site) -> tuple[list[Note], list[Problem]]:
     found, problems = read_notes(site)
     return [_Writer(note, problems).finished() for note in found], problems

@@ -68,9 +68,17 @@ def _front_matter(site: Site, title: str, description: str = "") -> str:
     return f"---\n{yaml.safe_dump(meta | {'hide': site.config.hidden})}---\n"
 
 
+def notes_on(page: BuildPage) -> list[tuple[str, str, str]]:
+    """The path, the title and the date of each note that is pinned to the page's build."""
+
+    def find() -> list[tuple[str, str, str]]:
+        return [(n.page.path, n.title, n.date) for n in notes(page.site) if n.page.build is page.build]
+
+    return page.site.once((NOTES, page.build), find)
+
+
 def _about_build(page: BuildPage) -> Markup:
-    pinned = [note for note in notes(page.site) if note.page.build is page.build]
-    return page.part("downloads.html", "build_notes", notes=pinned) + build_citation(page)
+    return page.part("downloads.html", "build_notes", notes=notes_on(page)) + build_citation(page)
 
 
 def _tags(page: Page) -> Markup:

@@ -14,7 +14,6 @@ from rankpress.site.data.hashed_files import Chunk
 from rankpress.site.i18n.figures import WordedFigure
 
 PAGE_ROWS = 25
-_RECENT_BUILDS = 10
 _MOST_CHARS = 400  # shown in a cell; search and download have all of it
 _MOST_REASON_CHARS = 2_000
 
@@ -47,12 +46,7 @@ class Source(NamedTuple):
 
 def first_page_rows(page: BuildPage) -> int:
     """How many rows a table has in the HTML. With none, the script draws the first page too."""
-    return 0 if is_archived(page) or page.site.is_large else PAGE_ROWS
-
-
-def is_archived(page: BuildPage) -> bool:
-    """Readers seldom open such a build, and a long history would else fill the host."""
-    return page.build.number <= page.board.latest.number - (1 if page.site.is_large else _RECENT_BUILDS)
+    return 0 if page.is_archived or page.site.is_large else PAGE_ROWS
 
 
 def table(

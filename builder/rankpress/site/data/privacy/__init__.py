@@ -95,6 +95,7 @@ class Privacy:
         self.secret_pictures = survey.questions.secret_pictures if survey else frozenset()
         self.statuses: dict[str, str] = {}  # what is shown in place of a secret one
         self._private = set(map(_identity, survey.questions.private_tests[builds[0].board] if survey else ()))
+        self.private_ids = {name for name, *_ in self._private}  # in any build
         self._published: dict[tuple[str, int], Published] = {}
 
     def __bool__(self) -> bool:

@@ -90,7 +90,10 @@ class Published:
 
     def hidden(self, test: str, *models: str) -> Hidden | None:
         """Why the answer of one of these models is not shown. With no model: any, or a labelled one."""
-        if test in self.private:
+        # Votes may name a test that the build does not hold.
+        if test in self.private or (
+            test in self._privacy.private_ids and test not in self._build.part("tests")
+        ):
             return "private"
         hides = any(test in self.withheld_of(model) for model in models) if models else test in self._partly
         return "withheld" if hides else None
