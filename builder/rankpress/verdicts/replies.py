@@ -49,13 +49,17 @@ def unfinished(finish_reason: object) -> Message | None:
     return because("verdict.unfinished", reason=reason) if abnormal else None
 
 
+def now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
+
+
 def blank_verdict(request: Request, judge: str) -> Verdict:
     """A judge error, until `graded` fills it in."""
     return Verdict(
         key=request.key,
         test=request.test,
         judge=judge,
-        date=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}",
+        date=now(),
         label="judge_error",
         fault="judge_error",
         pair=request.pair,

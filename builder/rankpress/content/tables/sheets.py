@@ -11,7 +11,6 @@ from typing import Any
 from rankpress.content.contained_process import ContainedProcess, ProcessEndedError
 from rankpress.content.decoding.cells import number_text
 from rankpress.content.decoding.text_files import MAX_ROW, refusal, row_too_long
-from rankpress.content.tables import workbook
 from rankpress.content.tables.cell_formats import cell_formats, shown_date, shown_number
 from rankpress.content.tables.grids import TOP_ROWS, best_header, grid_row, is_blank, open_grid
 from rankpress.content.tables.headers import Header, Row, Shape
@@ -128,7 +127,7 @@ def _check_archive(path: Path) -> None:
 
 
 def _workbook(path: Path) -> Iterator[Any]:
-    process = ContainedProcess(workbook.__file__, str(path))
+    process = ContainedProcess(str(Path(__file__).with_name("workbook.py")), str(path))
     try:
         yield from process.replies()
     except ProcessEndedError:
