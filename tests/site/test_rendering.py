@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from rankpress.site.widgets.frontier_charts import Point, frontier
+from rankpress.site.widgets.frontier_charts import Contender, frontier
 from tests.judge.server import answers_in, by_the_word_good, verdict
 from tests.site.reading import dead_links, document, published_text, text_of
 
@@ -71,7 +71,7 @@ def test_a_line_marks_only_a_gap_that_is_real(site):
 
 def test_the_frontier_holds_what_nothing_beats_in_both_respects():
     points = [(1, 0.5, "cheap"), (1, 0.4, "worse"), (2, 0.5, "dearer"), (3, 0.9, "best"), (3, 0.9, "twin")]
-    assert [point.name for point in frontier([Point(*point, "") for point in points])] == [
+    assert [point.name for point in frontier([Contender(*point, "") for point in points])] == [
         "cheap",
         "best",
         "twin",

@@ -16,21 +16,13 @@ from rankpress.record.sql_views import BuildViews
 from rankpress.site.context import BuildPage
 from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
+from rankpress.site.data.results_file import ResultsQuery
 
 _PUBLIC = {"board", "build", "model", *PUBLIC_FIELDS[Run], *PUBLIC_FIELDS[Result]}
-_EXPLANATION = {"steps": "VARCHAR", "verdicts": "VARCHAR", "reason": "VARCHAR"}
-_SHOWN = "(SELECT * FROM results ANTI JOIN hidden USING (model, test))"
+_EXPLANATION = "steps", "verdicts", "reason"
 # Most answers share their explanation with others. Those with verdicts do not.
-_STORED_EXPLANATIONS = f"""
-    SELECT steps, verdicts, content, min([model, test]) FROM {_SHOWN} GROUP BY ALL
-"""
+_EXPLAINED_BY = "steps", "verdicts", "coalesce(content::VARCHAR, '')"
 _WHOLE_RESULTS = "SELECT *, NULL::VARCHAR AS hidden FROM results ORDER BY model, test, repeat"
-_RESULTS = """
-    SELECT {columns}, hidden FROM results LEFT JOIN hidden USING (model, test)
-    LEFT JOIN explanations ON (results.steps, results.verdicts, coalesce(results.content, -1))
-                            = (stored_steps, stored_verdicts, coalesce(stored_content, -1))
-    ORDER BY model, test, repeat
-"""
 
 
 def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> None:
@@ -42,12 +34,6 @@ def _view(data: DataFolder, build: Build, view: str, is_latest: bool) -> bytes:
     with TemporaryDirectory(prefix="rankpress-") as folder:
         _PublishedViews(build, data.privacy, is_latest).write(view, path := Path(folder, "view.parquet"))
         return path.read_bytes()
-
-
-def _distinct(column: str) -> str:
-    """SQL for the texts of a column of results that may be shown."""
-    rows = "results" if column in _PUBLIC else _SHOWN
-    return f'SELECT DISTINCT "{column}" FROM {rows} WHERE "{column}" IS NOT NULL'
 
 
 class _PublishedViews(BuildViews):
@@ -72,59 +58,39 @@ class _PublishedViews(BuildViews):
 
     def write(self, view: str, path: Path) -> None:
         rows = self.query(f"FROM {view}")
-        if view == "results" and self._builds[0].manifest.models:
-            types = dict(zip(rows.columns, map(str, rows.types), strict=True))
-            rows = self.query(self._results(types) if self._privacy else _WHOLE_RESULTS)
-        elif view != "rankings":
-            rows = rows.order("ALL")
-        rows.write_parquet(str(path))
+        if view != "results" or not self._builds[0].manifest.models:
+            (rows if view == "rankings" else rows.order("ALL")).write_parquet(str(path))
+        elif self._privacy:
+            self._write_results(dict(zip(rows.columns, map(str, rows.types), strict=True)), path)
+        else:
+            self.query(_WHOLE_RESULTS).write_parquet(str(path))
 
-    def _results(self, types: dict[str, str]) -> str:
+    def _write_results(self, types: dict[str, str], path: Path) -> None:
         """An answer is shown whole or not at all. Every other text may lose a part."""
-        hidden = (
-            {"model": model, "test": test, "hidden": why}
-            for model in self._builds[0].manifest.models
-            for test, why in self._published.hidden_of(model).items()
-        )
-        self._table("hidden", dict.fromkeys(("model", "test", "hidden"), "VARCHAR"), hidden)
-        stored = {"stored_steps": "VARCHAR", "stored_verdicts": "VARCHAR", "stored_content": "DOUBLE"}
-        explanations = (self._explanation(*row) for row in self._db.sql(_STORED_EXPLANATIONS).fetchall())
-        self._table("explanations", stored | _EXPLANATION, explanations)
-        # As the pages redact them. In a conversation, a short reply is secret by the question before it.
-        ways = {"status": self._privacy.status, "messages": self._privacy.secrets.conversation}
-        others = types.keys() - _PUBLIC - _EXPLANATION.keys() - {"output"}
-        texts = {name: self._privacy.text for name in others if types[name] == "VARCHAR"} | ways
-        cut = (
-            {"name": name, "text": text, "shown": shown}
-            for name, redact in texts.items()
-            for (text,) in self._db.sql(_distinct(name)).fetchall()
-            if (shown := redact(text)) != text
-        )
-        self._table("cut_texts", dict.fromkeys(("name", "text", "shown"), "VARCHAR"), cut)
-
-        def selected(name: str) -> str:
-            value = f'{"explanations" if name in _EXPLANATION else "results"}."{name}"'
-            if name in texts:
-                shown = f"SELECT shown FROM cut_texts WHERE name = '{name}' AND text = {value}"
-                value = f"coalesce(({shown}), {value})"
+        privacy = self._privacy
+        query = ResultsQuery(self._db, "results", self._builds[0], privacy)
+        stored = query.of_shown(f"{', '.join(_EXPLAINED_BY)}, min([model, test])")
+        explained = query.lookup(_EXPLAINED_BY, [(*row[:3], *self._explanation(*row)) for row in stored], 3)
+        values = {name: f'"{name}"' for name in types} | dict(zip(_EXPLANATION, explained, strict=True))
+        for name, kind in types.items():
+            if kind == "VARCHAR" and name not in {*_PUBLIC, *_EXPLANATION, "output"}:
+                # In a conversation, a short reply is secret by the question before it.
+                redact = privacy.secrets.conversation if name == "messages" else privacy.text
+                values[name] = query.redacted(values[name], redact)
             if name not in _PUBLIC:
-                value = f"if(hidden IS NULL, {value}, NULL)"
-            return f'{value} AS "{name}"'
-
-        return _RESULTS.format(columns=", ".join(map(selected, types)))
+                values[name] = query.unless_hidden(values[name])
+        query.write(values | {"status": query.status, "hidden": query.hidden}, path)
 
     def _explanation(
-        self, steps: str, verdicts: str, content: float | None, answer: list[str]
-    ) -> dict[str, object]:
+        self, steps: str, verdicts: str, content: str, answer: list[str]
+    ) -> tuple[str, str, str]:
         """`answer` is the model and the test of one that has it."""
         (model, test), stored = answer, [] if verdicts == "[]" else verdicts_in(verdicts)
-        whole = Result(test, 1, "ok", "scored", content, steps=steps_from(steps, stored))
+        score = float(content) if content else None
+        whole = Result(test, 1, "ok", "scored", score, steps=steps_from(steps, stored))
         result, shown = self._published.redact(whole, model), [self._verdict(each, model) for each in stored]
-        return {
-            "stored_steps": steps,
-            "stored_verdicts": verdicts,
-            "stored_content": content,
-            "steps": steps if result == whole else steps_json(result.steps, shown),
-            "verdicts": verdicts if shown == stored else to_json(by_name(shown)).decode(),
-            "reason": result.reason(),
-        }
+        return (
+            steps if result == whole else steps_json(result.steps, shown),
+            verdicts if shown == stored else to_json(by_name(shown)).decode(),
+            result.reason(),
+        )

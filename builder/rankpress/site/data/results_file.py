@@ -1,7 +1,8 @@
-"""All results of a build as one Parquet file, for download."""
+"""Redacts results in SQL, and writes them as one Parquet file: for download, and for the queries of notes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
@@ -14,93 +15,94 @@ from rankpress.record.result_codec import steps_from, steps_json
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 from rankpress.site.data.result_rows import values_of
 
-_PUBLIC = ", ".join(
-    "coalesce(shown_status, status) AS status" if name == "status" else f'"{name}"'
-    for name in RESULTS.columns
-    if name in PUBLIC_FIELDS[Result]
-)
-_COPY = f"""
-    COPY (
-        SELECT model, {_PUBLIC},
-               CASE WHEN hidden IS NULL THEN coalesce(shown_extracted, extracted) END AS extracted,
-               CASE WHEN hidden IS NULL THEN coalesce(shown_steps, steps) END AS steps,
-               hidden, basis, source {{constants}}
-        FROM ({{rows}})
-    ) TO $target (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 1000)
-"""
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
 _STORED = f"""(
     SELECT *, $models[place + 1] AS model FROM ({RESULTS.select("place", *RESULTS.columns, files="$files")})
 )"""
-_PLAIN = f"""
-    SELECT *, NULL::VARCHAR AS hidden, NULL AS shown_steps, NULL AS shown_extracted, NULL AS shown_status,
-           $basis::VARCHAR AS basis, $source::VARCHAR AS source
-    FROM {_STORED}
-"""
-_WITH_EXCEPTIONS = f"""
-    SELECT *, coalesce(private, withheld) AS hidden,
-           if(unusual IS NULL, $basis::VARCHAR, own_basis) AS basis,
-           if(unusual IS NULL, $source::VARCHAR, own_source) AS source
-    FROM {_STORED}
-    LEFT JOIN {{tests}} USING (test)
-    LEFT JOIN {{withheld}} USING (model, test)
-    LEFT JOIN {{steps}} USING (steps)
-    LEFT JOIN {{extracted}} USING (extracted)
-    LEFT JOIN {{status}} USING (status)
-    ORDER BY model, test, repeat
-"""
-_WITH_FIGURES = """
-    FROM ({rows}) JOIN (SELECT unnest(from_json($figures, '[["VARCHAR"]]')) AS figures)
-    ON (model, test, repeat) = (figures[1], figures[2], figures[3]::BIGINT)
-    ORDER BY model, test, repeat
-"""
-_COLUMNS = {
-    "tests": ("test", "unusual", "private", "own_basis", "own_source"),
-    "withheld": ("model", "test", "withheld"),
-    **{column: (column, f"shown_{column}") for column in ("steps", "extracted", "status")},
-}
+_JOIN = """ LEFT JOIN (SELECT unnest(from_json({rows}, '[["VARCHAR"]]')) AS row) AS {name} ON {on}"""
+_FAST = "COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 1000"
+
+
+class ResultsQuery:
+    """Gives SQL for each column. Only the exceptions are joined to the results, and most builds have none."""
+
+    def __init__(
+        self, db: "DuckDBPyConnection", results: str, build: Build, privacy: Privacy, **values: object
+    ) -> None:
+        """`results` is SQL for the build's stored rows, and `values` are its parameters."""
+        self._db, self._privacy, self._results, self._values = db, privacy, results, values
+        self.has_joins, published = False, privacy.of(build)
+        withheld = [(m, test, "withheld") for m in build.manifest.models for test in published.withheld_of(m)]
+        why = self.lookup(["test"], [(test, "private") for test in published.private])
+        why += self.lookup(["model", "test"], withheld)
+        self.hidden = f"coalesce({', '.join(why)})"
+        self._shown = f"{self._results} WHERE {self.hidden} IS NULL", dict(self._values)
+        self.status = f"coalesce({self.lookup(['status'], privacy.statuses.items())[0]}, status)"
+
+    def constant(self, text: str | None) -> str:
+        self._values[name := f"value{len(self._values)}"] = text
+        return f"${name}::VARCHAR"
+
+    def lookup(self, keys: Sequence[str], rows: Collection[Sequence[object]], count: int = 1) -> list[str]:
+        """Each row has the keys, and then `count` values. Those come as texts, or NULL where no row fits."""
+        if not rows:
+            return ["NULL::VARCHAR"] * count
+        name, self.has_joins = f"lookup{len(self._values)}", True
+        on = " AND ".join(f"{key}::VARCHAR = {name}.row[{at}]" for at, key in enumerate(keys, 1))
+        self._results += _JOIN.format(rows=self.constant(to_json(list(rows)).decode()), name=name, on=on)
+        return [f"{name}.row[{len(keys) + 1 + at}]" for at in range(count)]
+
+    def of_shown(self, columns: str) -> list[Any]:
+        """Their different values, among the answers that are not hidden."""
+        rows, values = self._shown
+        return self._db.execute(f"SELECT {columns} FROM {rows} GROUP BY ALL", values).fetchall()
+
+    def redacted(self, column: str, redact: Callable[[str], str]) -> str:
+        texts = self.of_shown(column) if self._privacy else []
+        cut = [(text, shown) for (text,) in texts if text is not None and (shown := redact(text)) != text]
+        return f"coalesce({self.lookup([column], cut)[0]}, {column})"
+
+    def unless_hidden(self, value: str) -> str:
+        return f"if({self.hidden} IS NULL, {value}, NULL)"
+
+    def write(self, columns: Mapping[str, str], path: Path, is_ordered: bool = False) -> None:
+        """`is_ordered`: the stored rows are, though a join would mix them."""
+        names = (name.replace('"', '""') for name in columns)
+        listed = ", ".join(
+            f'{value} AS "{name}"' for value, name in zip(columns.values(), names, strict=True)
+        )
+        order = "" if is_ordered and not self.has_joins else "ORDER BY model, test, repeat"
+        query = f"COPY (SELECT {listed} FROM {self._results} {order}) TO $target (FORMAT parquet, {_FAST})"
+        self._db.execute(query, self._values | {"target": str(path)})
 
 
 def results_parquet(
     build: Build, privacy: Privacy, constants: Mapping[str, str | None], spool: Path
 ) -> bytes:
-    """The stored rows are in order. Only the exceptions are joined to them, and most builds have none."""
     import duckdb
 
+    def steps(stored: str) -> str:
+        public = privacy.steps(whole := steps_from(stored))
+        return stored if public == whole else steps_json(public)
+
     parts = [(model, path) for model in sorted(build.manifest.models) for path in build.results_paths(model)]
-    files = [literally(path) for _, path in parts]
-    published = privacy.of(build)
-    private, rules = published.private, build.snapshot.rules
-    bases = {name: (rule.basis, privacy.prose(rule.source) or None) for name, rule in rules.items()}
-    usual = next(iter(bases.values()), (None, None))
-    tables = {
-        "tests": [
-            (test.id, "yes", "private" if test.id in private else None, *basis)
-            for test in build.snapshot.in_order
-            if (basis := bases.get(test.rule or "", (None, None))) != usual or test.id in private
-        ],
-        "withheld": [
-            (m, test, "withheld") for m in build.manifest.models for test in published.withheld_of(m)
-        ],
-        **_redactions(files, privacy),
+    models, files = [model for model, _ in parts], [literally(path) for _, path in parts]
+    query = ResultsQuery(database(), _STORED, build, privacy, models=models, files=files)
+    columns = {
+        "model": "model",
+        **{name: f'"{name}"' for name in RESULTS.columns if name in PUBLIC_FIELDS[Result]},
+        "status": query.status,
+        "extracted": query.unless_hidden(query.redacted("extracted", privacy.text)),
+        "steps": query.unless_hidden(query.redacted("steps", steps)),
+        "hidden": query.hidden,
+        **_bases(query, build, privacy),
+        **_figures(query, build),
+        **{name: query.constant(text) for name, text in constants.items()},
     }
-    values: dict[str, object] = {"models": [m for m, _ in parts], "basis": usual[0], "source": usual[1]}
-    rows = _PLAIN
-    if any(tables.values()):
-        rows = _WITH_EXCEPTIONS.format_map({name: _table(name) for name in tables})
-        values |= {name: to_json(table).decode() for name, table in tables.items()}
-    added = "".join(f', $constant{at}::VARCHAR AS "{name}"' for at, name in enumerate(constants))
-    settings = build.snapshot.settings
-    if names := list(values_of(Run(""), settings)):
-        runs = ((model, run) for model in build.manifest.models for run in build.runs(model).load())
-        figures = [(model, run.test, run.repeat, *values_of(run, settings).values()) for model, run in runs]
-        rows = _WITH_FIGURES.format(rows=rows)
-        values["figures"] = to_json(figures).decode()
-        quoted = (name.replace('"', '""') for name in names)
-        added = "".join(f', figures[{at}]::DOUBLE AS "{name}"' for at, name in enumerate(quoted, 4)) + added
-    query = _COPY.format(rows=rows, constants=added)
-    texts = {f"constant{at}": text for at, text in enumerate(constants.values())}
     try:
-        database().execute(query, {"files": files, "target": str(spool), **values, **texts})
+        query.write(columns, spool, is_ordered=True)
     except duckdb.IOException as error:
         raise OSError(str(error)) from None
     data = spool.read_bytes()
@@ -108,23 +110,21 @@ def results_parquet(
     return data
 
 
-def _table(name: str) -> str:
-    """SQL for the rows that are bound as JSON under this name."""
-    columns = ", ".join(f'row[{at}] AS "{column}"' for at, column in enumerate(_COLUMNS[name], 1))
-    return f"""(SELECT {columns} FROM (SELECT unnest(from_json(${name}, '[["VARCHAR"]]')) AS row))"""
+def _bases(query: ResultsQuery, build: Build, privacy: Privacy) -> dict[str, str]:
+    bases = {name: (rule.basis, privacy.prose(rule.source)) for name, rule in build.snapshot.rules.items()}
+    usual = next(iter(bases.values()), ("", ""))
+    tests = ((test.id, bases.get(test.rule or "", ("", ""))) for test in build.snapshot.in_order)
+    own = query.lookup(["test"], [(test, *basis) for test, basis in tests if basis != usual], 2)
+    return {
+        name: f"nullif(coalesce({own[at]}, {query.constant(usual[at])}), '')"
+        for at, name in enumerate(("basis", "source"))
+    }
 
 
-def _redactions(files: list[str], privacy: Privacy) -> dict[str, list[tuple[str, str]]]:
-    """By column: the stored texts that hold a secret, each with what is published of it."""
-
-    def steps(stored: str) -> str:
-        return (
-            stored if (public := privacy.steps(whole := steps_from(stored))) == whole else steps_json(public)
-        )
-
-    found = {}
-    for column, shown in (("steps", steps), ("extracted", privacy.text), ("status", privacy.status)):
-        query = f"SELECT DISTINCT {column} FROM ({RESULTS.select()}) WHERE {column} IS NOT NULL"
-        texts = database().execute(query, [files]).fetchall() if privacy else []
-        found[column] = [(text, public) for (text,) in texts if (public := shown(text)) != text]
-    return found
+def _figures(query: ResultsQuery, build: Build) -> dict[str, str]:
+    settings = build.snapshot.settings
+    names = values_of(Run(""), settings)
+    runs = ((model, run) for model in build.manifest.models if names for run in build.runs(model).load())
+    rows = [(model, run.test, run.repeat, *values_of(run, settings).values()) for model, run in runs]
+    values = query.lookup(["model", "test", "repeat"], rows, len(names))
+    return {name: f"{value}::DOUBLE" for name, value in zip(names, values, strict=True)}

@@ -74,6 +74,9 @@ class WordedFigure:
     def plotted(self, value: float | None) -> float | None:
         return None if value is None else round(self.meaning.shown(value), self.meaning.digits + 2)
 
+    def plotted_ends(self, ends: Interval | None) -> Interval | None:
+        return ends and (self.meaning.shown(ends[0]), self.meaning.shown(ends[1]))
+
     def value(self, value: float | None, fewer_digits: int = 0) -> str:
         """The number alone, for a cell under the figure's heading."""
         if value is None:

@@ -105,11 +105,11 @@ def _chart(page: BuildPage, split: _Split, entries: Sequence[Entry]) -> Markup |
             if level.number is not None and (cell := split.cells[entry.model].get((level.name,))):
                 name, ends = page.marked_name(entry), cell.interval
                 score = worded.value(cell.score) + (f" ({worded.interval(ends)})" if ends else "")
-                bar = (shown(ends[0]), shown(ends[1])) if ends and len(entries) <= _WITH_BARS else None
+                bar = worded.plotted_ends(ends) if len(entries) <= _WITH_BARS else None
                 hover = name, f"{facet}: {level.name}", score
                 url = _url(page, entry.model, [facet], [level.name])
                 points.append(Point(level.number, shown(cell.score), name, None, bar, hover, url))
-    if len(numbers := sorted({float(point.x) for point in points})) < 2:
+    if len(numbers := sorted({point.x for point in points})) < 2:
         return None
     # Lengths such as 1k, 2k, 4k ... 128k would crowd at the left.
     doubles = numbers[0] > 0 and numbers[len(numbers) // 2] < numbers[-1] / 6

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -9,8 +10,6 @@ from markupsafe import Markup
 
 from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage
-
-Trace = Mapping[str, Any]
 
 _SERIES = 8
 _LONGEST_TEXT = 120
@@ -22,6 +21,7 @@ def colour(name: int | str) -> str:
     return f"var(--rp-series-{name % _SERIES})" if isinstance(name, int) else f"var(--rp-{name})"
 
 
+@lru_cache(4096)  # a heat map has each name in many cells
 def label(text: str) -> str:
     """Plotly reads tags and links in its labels, so all of users' text goes through here."""
     return escape(clip(" ".join(text.split()), _LONGEST_TEXT), quote=False).replace("%{", "%&#123;")
@@ -33,6 +33,10 @@ def short_labels(names: Sequence[str]) -> list[str]:
     cut = {name: f"{name[: half - 1]}…{name[-half:]}" for name in names if len(name) > _LONGEST_NAME}
     alike = Counter(cut.values())
     return [label(cut[name] if name in cut and alike[cut[name]] == 1 else name) for name in names]
+
+
+def titled_axis(title: str) -> dict[str, Any]:
+    return {"title": {"text": label(title)}}
 
 
 def named_axis(names: Sequence[str]) -> dict[str, Any]:
@@ -53,7 +57,7 @@ def rows_height(count: int) -> int:
 def chart(
     page: BuildPage,
     title: str,
-    traces: Sequence[Trace],
+    traces: Sequence[Mapping[str, Any]],
     layout: Mapping[str, Any],
     height: int = 380,
     note: str = "",

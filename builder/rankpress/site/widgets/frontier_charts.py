@@ -9,8 +9,9 @@ from markupsafe import Markup
 from rankpress.model.facts import first_day
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.charts import Trace, chart, colour, label, short_labels
+from rankpress.site.widgets.charts import chart, colour, short_labels, titled_axis
 from rankpress.site.widgets.fact_columns import release_text, size_text
+from rankpress.site.widgets.series_charts import Point, series
 
 _FIELDS = ("cost", "parameters", "released", "latency_s")
 _MOST_LABELS = 40  # with more models only the frontier is labelled
@@ -18,30 +19,25 @@ _UNIX_DAY = 719_163  # 1970-01-01 as an ordinal
 _MS_A_DAY = 86_400_000
 
 
-class Point(NamedTuple):
+class Contender(NamedTuple):
     x: float
     score: float  # a merit: more is better
     name: str
     x_text: str
 
 
-def frontier(points: Sequence[Point], sign: int = -1) -> list[Point]:
+def frontier(points: Sequence[Contender], sign: int = -1) -> list[Contender]:
     """The points that no other beats without losing in the other respect. `sign`: 1 if more x is better."""
-    front: list[Point] = []
+    front: list[Contender] = []
     for point in sorted(points, key=lambda point: (-sign * point.x, -point.score)):
-        if (
-            not front
-            or point.score > front[-1].score
-            or (point.x, point.score) == (front[-1].x, front[-1].score)
-        ):
+        if not front or point.score > front[-1].score or point[:2] == front[-1][:2]:
             front.append(point)
     return front
 
 
 def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: str) -> Markup | None:
     """None unless ranked models differ in the field."""
-    _ = page.words.gettext
-    figure, settings = page.figure, page.build.part("settings")
+    _, settings = page.words.gettext, page.build.part("settings")
     if field == settings.rank_by or (field in ("parameters", "released") and not page.site.catalog.models):
         return None
     ranked = [entry for entry in entries if entry.rank]
@@ -53,22 +49,18 @@ def frontier_chart(page: BuildPage, entries: Sequence[Entry], field: str) -> Mar
         note += " " + _("Known for {count} of {total} ranked models.", count=len(points), total=len(ranked))
     if any(not entry.rank and entry.score is not None and _point(page, entry, field) for entry in entries):
         note += " " + _("Unranked models are left out.")
-    front = frontier(points, page.build.figure_of(field).sign if _is_directed(page, field) else -1)
+    # The owner says which way a measure is better. Of the usual fields, less is.
+    front = frontier(points, -1 if field in _FIELDS else page.build.figure_of(field).sign)
     others = [point for point in points if point not in front]
     named = [point.name for point in (points if len(points) <= _MOST_LABELS else front)]
     labels = dict(zip(named, short_labels(named), strict=True))
     traces = [_trace(page, others, labels, on_front=False), _trace(page, front, labels, on_front=True)]
     layout = {
-        "xaxis": {"title": {"text": axis}, "zeroline": False, **_scale(page, field, points)},
-        "yaxis": {"title": {"text": label(figure.label)}, "zeroline": False},
+        "xaxis": titled_axis(axis) | {"zeroline": False} | _scale(page, field, points),
+        "yaxis": titled_axis(page.figure.label) | {"zeroline": False},
         "margin": {"r": 16, "t": 20},
     }
     return chart(page, title, traces, layout, 380 if len(points) <= 12 else 480, note)
-
-
-def _is_directed(page: BuildPage, field: str) -> bool:
-    """Whether the owner says which way is better. Of the usual fields, less is."""
-    return field in page.build.part("settings").measures and field not in _FIELDS
 
 
 def _captions(page: BuildPage, field: str) -> tuple[str, str, str]:
@@ -77,37 +69,26 @@ def _captions(page: BuildPage, field: str) -> tuple[str, str, str]:
     plain = _("On the frontier, no other model is better in both.")
     if field in settings.measures:
         other = page.figure_of(field)
-        return _("{figure} against {fact}", figure=figure, fact=other.title), label(other.label), plain
-    title, axis, note = {
-        "cost": (
-            _("{figure} against cost", figure=figure),
-            _("Mean cost of an answer"),
-            _("On the frontier, no cheaper model scores as high."),
-        ),
-        "parameters": (
-            _("{figure} against size", figure=figure),
-            _("Parameters"),
-            _("On the frontier, no smaller model scores as high."),
-        ),
-        "released": (
-            _("{figure} against release date", figure=figure),
-            _("Released"),
-            _("On the frontier, no earlier model scores as high."),
-        ),
-        "latency_s": (
-            _("{figure} against latency", figure=figure),
-            _("Median latency in seconds"),
-            _("On the frontier, no faster model scores as high."),
-        ),
-    }[field]
-    if field == "released" and (own := page.site.catalog.date_column) != field:
-        title, axis = _("{figure} against {fact}", figure=figure, fact=own), label(own)
-    if field == "cost" and settings.reported:
-        axis = _("Cost")
+        return _("{figure} against {fact}", figure=figure, fact=other.title), other.label, plain
+    if field == "cost":
+        title = _("{figure} against cost", figure=figure)
+        axis = _("Cost") if settings.reported else _("Mean cost of an answer")
+        note = _("On the frontier, no cheaper model scores as high.")
+    elif field == "parameters":
+        title, axis = _("{figure} against size", figure=figure), _("Parameters")
+        note = _("On the frontier, no smaller model scores as high.")
+    elif field == "latency_s":
+        title, axis = _("{figure} against latency", figure=figure), _("Median latency in seconds")
+        note = _("On the frontier, no faster model scores as high.")
+    else:
+        title, axis = _("{figure} against release date", figure=figure), _("Released")
+        note = _("On the frontier, no earlier model scores as high.")
+        if (own := page.site.catalog.date_column) != field:
+            title, axis = _("{figure} against {fact}", figure=figure, fact=own), own
     return title, axis, note if page.build.figure.better == "higher" else plain
 
 
-def _point(page: BuildPage, entry: Entry, field: str) -> Point | None:
+def _point(page: BuildPage, entry: Entry, field: str) -> Contender | None:
     words, facts = page.words, page.site.catalog.of(entry.model)
     x: float
     if field == "released" and (day := str(facts.known().get(page.site.catalog.date_column, ""))):
@@ -117,15 +98,15 @@ def _point(page: BuildPage, entry: Entry, field: str) -> Point | None:
     elif field in entry.metrics:
         if (value := entry.metrics[field]) is None:
             return None
-        x, text = value, label(page.figure_of(field).amount(value))
+        x, text = value, page.figure_of(field).amount(value)
     elif (measured := getattr(entry, field, None)) is not None:
         x, text = measured, words.measure(measured)
     else:
         return None
-    return Point(x, page.build.figure.merit(entry.score or 0), page.name_of(entry.model), text)
+    return Contender(x, page.build.figure.merit(entry.score or 0), page.name_of(entry.model), text)
 
 
-def _scale(page: BuildPage, field: str, points: Sequence[Point]) -> dict[str, Any]:
+def _scale(page: BuildPage, field: str, points: Sequence[Contender]) -> dict[str, Any]:
     least, most = min(point.x for point in points), max(point.x for point in points)
     if field == "released":
         # In digits, since Plotly knows the names of the months in English only.
@@ -141,30 +122,22 @@ def _scale(page: BuildPage, field: str, points: Sequence[Point]) -> dict[str, An
     return {}
 
 
-def _trace(page: BuildPage, points: Sequence[Point], labels: Mapping[str, str], on_front: bool) -> Trace:
+def _trace(
+    page: BuildPage, points: Sequence[Contender], labels: Mapping[str, str], on_front: bool
+) -> dict[str, Any]:
     """chart.js moves each label from its point to a free place beside it."""
-    shade = colour("accent" if on_front else "muted")
-    figure, values = page.figure, [page.build.figure.from_merit(point.score) for point in points]
-    return {
-        "type": "scatter",
+    figure, dots = page.figure, []
+    for x, merit, name, x_text in points:
+        value = figure.meaning.from_merit(merit)
+        dots.append(Point(x, figure.plotted(value), hover=(name, f"{figure.amount(value)} · {x_text}")))
+    shade, size, symbol = ("accent", 11, "diamond") if on_front else ("muted", 8, "circle")
+    return series("scatter", 0, dots, color=colour(shade), size=size, symbol=symbol, opacity=1) | {
         "mode": "markers+lines+text" if on_front else "markers+text",
-        "x": [point.x for point in points],
-        "y": list(map(figure.plotted, values)),
         "text": [labels.get(point.name, "") for point in points],
         "textposition": "middle center",
         "textfont": {"size": 11, "color": colour("text" if on_front else "muted")},
         "cliponaxis": False,
-        "line": {"shape": "hv", "dash": "dot", "width": 1.5, "color": shade},
-        "marker": {
-            "size": 11 if on_front else 8,
-            "symbol": "diamond" if on_front else "circle",
-            "color": shade,
-        },
-        "hovertext": [
-            f"{label(p.name)}<br>{label(figure.amount(value))} · {p.x_text}"
-            for p, value in zip(points, values, strict=True)
-        ],
-        "hoverinfo": "text",
+        "line": {"shape": "hv", "dash": "dot", "width": 1.5},
     }
 
 

@@ -1,6 +1,6 @@
 """How each model moved between two builds, and why: as a table and as a chart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -10,6 +10,7 @@ from rankpress.model.changes import METHOD_CAUSES, Cause, ModelChange
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Page
 from rankpress.site.widgets.charts import colour
+from rankpress.site.widgets.series_charts import pattern
 
 # Each cause has a colour and a pattern, for readers who cannot tell the colours apart.
 _LOOKS: dict[Cause, tuple[int, str]] = {
@@ -57,13 +58,15 @@ def ranks_are_open(build: Build) -> bool:
     return any(awaits_verdicts(build, model) for model in build.ranking.profiles)
 
 
-def sides(page: Page) -> list[Side]:
+def _sides(page: Page, found: Collection[Cause]) -> list[Side]:
+    """Those that have any of these causes, each with its own."""
     _ = page.words.gettext
-    return [
-        Side(_("Method"), METHOD_CAUSES),
-        Side(_("Not separable"), ["mixed"]),
-        Side(_("Result"), ["answers", "votes"]),
-    ]
+    sides: dict[str, Sequence[Cause]] = {
+        _("Method"): METHOD_CAUSES,
+        _("Not separable"): ["mixed"],
+        _("Result"): ["answers", "votes"],
+    }
+    return [Side(title, own) for title, causes in sides.items() if (own := [c for c in causes if c in found])]
 
 
 def moves_table(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) -> Markup:
@@ -77,7 +80,7 @@ def moves_table(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) -
         pending={move.model for move in moves if awaits_verdicts(page.build, move.model)},
         earlier=page.of(page.board, earlier),
         moves=moves,
-        sides=list(_sides_in(page, {cause for own in causes.values() for cause in own})),
+        sides=_sides(page, {cause for own in causes.values() for cause in own}),
     )
 
 
@@ -98,14 +101,9 @@ def causes_chart(page: BuildPage, earlier: Build, moves: Sequence[ModelChange]) 
 
 def causes_look(page: Page) -> dict[str, Any]:
     """For static/changes/causes.js: the panels, and each cause's bars without their data."""
-    markers = {
-        cause: {"color": colour(series), "pattern": {"shape": shape, "fillmode": "overlay", "solidity": 0.15}}
-        for cause, (series, shape) in _LOOKS.items()
+    markers = {cause: {"color": colour(n), "pattern": pattern(shape)} for cause, (n, shape) in _LOOKS.items()}
+    return {
+        "sides": _sides(page, _LOOKS),
+        "markers": markers,
+        "separators": page.words.decimal + page.words.group,
     }
-    return {"sides": sides(page), "markers": markers, "separators": page.words.decimal + page.words.group}
-
-
-def _sides_in(page: Page, found: set[Cause]) -> Iterator[Side]:
-    for side in sides(page):
-        if causes := [cause for cause in side.causes if cause in found]:
-            yield Side(side.title, causes)

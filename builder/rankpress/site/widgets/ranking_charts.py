@@ -5,78 +5,58 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from rankpress.model.messages import clip
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.charts import chart, colour, label, named_axis, rows_axis, rows_height
-
-_PATTERNS = ("", "/", ".", "x", "\\", "+", "-", "|")  # so that colour alone tells no two bars apart
+from rankpress.site.widgets.charts import (
+    chart,
+    colour,
+    label,
+    named_axis,
+    rows_axis,
+    rows_height,
+    titled_axis,
+)
+from rankpress.site.widgets.series_charts import Point, heat_map, series
 
 
 def scores_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
-    words, figure, factor = page.words, page.figure, page.build.figure.factor
-    scored = [(e, e.score, e.interval or (e.score, e.score)) for e in entries if e.score is not None]
+    figure, scored = page.figure, [entry for entry in entries if entry.score is not None]
     if not scored:
         return None
-    names = [page.marked_name(entry) for entry, _, _ in scored]
-    trace = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [figure.plotted(score) for _, score, _ in scored],
-        "y": list(range(len(scored))),
-        "error_x": {
-            "array": [round((high - score) * factor, 8) for _, score, (_, high) in scored],
-            "arrayminus": [round((score - low) * factor, 8) for _, score, (low, _) in scored],
-            "color": colour("accent"),
-            "thickness": 1.5,
-        },
-        "marker": {
-            "color": colour("accent"),
-            "size": 10,
-            "symbol": ["circle" if entry.rank else "circle-open" for entry, _, _ in scored],
-        },
-        "hovertext": [
-            f"{label(name)}<br>{label(figure.amount(score))}"
-            + (f" ({figure.interval(ends)})" if entry.interval else "")
-            for name, (entry, score, ends) in zip(names, scored, strict=True)
-        ],
-        "hoverinfo": "text",
-    }
-    layout = {
-        "xaxis": {"title": {"text": label(figure.label)}},
-        "yaxis": rows_axis(names),
-    }
-    title = words.gettext("Scores with 95% intervals") if any(e.interval for e in entries) else figure.label
+    names, points = list(map(page.marked_name, scored)), []
+    for row, entry in enumerate(scored):
+        text = figure.amount(entry.score) + (
+            f" ({figure.interval(entry.interval)})" if entry.interval else ""
+        )
+        ends = figure.plotted_ends(entry.interval)
+        points.append(Point(figure.plotted(entry.score), row, ends=ends, hover=(names[row], text)))
+    symbols = ["circle" if entry.rank else "circle-open" for entry in scored]
+    trace = series("scatter", 0, points, True, color=colour("accent"), size=10, symbol=symbols, opacity=1)
+    layout = {"xaxis": titled_axis(figure.label), "yaxis": rows_axis(names)}
+    title = page.words.gettext("Scores with 95% intervals") if "error_x" in trace else figure.label
     return chart(page, title, [trace], layout, rows_height(len(names)))
 
 
 def categories_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
-    categories, words = page.build.ranking.categories, page.words
+    categories, names = page.build.ranking.categories, list(map(page.marked_name, entries))
     if len(categories) < 2 or not entries:
         return None
-    scores = [{entry.model: entry.score for entry in each} for each in categories.values()]
-    names = [page.marked_name(entry) for entry in entries]
-    rows = [[of_category[entry.model] for of_category in scores] for entry in entries]
-    figure = page.figure.over(score for row in rows for score in row)
-    trace = {
-        "type": "heatmap",
-        "z": [list(map(figure.plotted, row)) for row in rows],
-        **dict(zip(("zmin", "zmax"), figure.meaning.shown_scale or figure.seen, strict=True)),
-        "colorscale": [[0, colour("heat-low")], [1, colour("heat-high")]],
-        "reversescale": figure.meaning.better == "lower",
-        "colorbar": {"thickness": 10, "outlinewidth": 0},
-        "xgap": 2,
-        "ygap": 2,
-        "hovertext": [
-            [
-                f"{name}<br>{category}: {label(figure.amount(score))}"
-                for category, score in zip(map(label, categories), row, strict=True)
-            ]
-            for name, row in zip(map(label, names), rows, strict=True)
-        ],
-        "hoverinfo": "text",
-    }
+    rows = {entry.model: row for row, entry in enumerate(entries)}
+    figure = page.figure.over(e.score for own in categories.values() for e in own if e.model in rows)
+    points = (
+        Point(
+            column, row, value=figure.plotted(e.score), hover=(names[row], category, figure.amount(e.score))
+        )
+        for column, (category, own) in enumerate(categories.items())
+        for e in own
+        if (row := rows.get(e.model)) is not None
+    )
+    low, high = figure.meaning.shown_scale or figure.seen
+    scale = {"zmin": low, "zmax": high, "reversescale": figure.meaning.better == "lower"}
+    trace = heat_map(points, len(categories), len(names)) | scale
     layout = {"xaxis": named_axis(list(categories)), "yaxis": rows_axis(names)}
-    title = words.gettext("Models by category")
+    title = page.words.gettext("Models by category")
     return chart(page, title, [trace], layout, rows_height(len(names)), figure.note)
 
 
@@ -88,36 +68,21 @@ def failures_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:
     del totals["ok"]
     if not totals:
         return None
-    names = [page.name_of(entry.model) for entry in entries]
-    traces = []
-    for position, (status, _) in enumerate(totals.most_common()):
-        term = label(page.site.terms["status"].get(status, status))
-        counts = [profile.statuses.get(status, 0) for profile in profiles]
-        pattern = {"shape": _PATTERNS[position % len(_PATTERNS)], "fillmode": "overlay"}
+    names, traces = [page.name_of(entry.model) for entry in entries], []
+    for number, (status, _) in enumerate(totals.most_common()):
+        term, points = page.site.terms["status"].get(status, status), []
+        for row, profile in enumerate(profiles):
+            count = profile.statuses.get(status, 0)
+            hover = names[row], f"{clip(term, 100)}: {words.number(count)}"
+            points.append(Point(round(100 * count / (profile.runs or 1), 4), row, hover=hover))
         traces.append(
-            {
-                "type": "bar",
-                "orientation": "h",
-                "name": term,
-                "x": [_points(count / (of.runs or 1)) for count, of in zip(counts, profiles, strict=True)],
-                "y": list(range(len(names))),
-                "marker": {"color": colour(position + 1), "pattern": pattern},
-                "hovertext": [
-                    f"{label(name)}<br>{term}: {words.number(n)}"
-                    for name, n in zip(names, counts, strict=True)
-                ],
-                "hoverinfo": "text",
-            }
+            series("bar", number, points, True, color=colour(number + 1), opacity=1) | {"name": label(term)}
         )
     layout = {
         "barmode": "stack",
         "showlegend": True,
         "legend": {"traceorder": "normal"},
-        "xaxis": {"title": {"text": words.gettext("Percent of all runs, counted or not")}},
+        "xaxis": titled_axis(words.gettext("Percent of all runs, counted or not")),
         "yaxis": rows_axis(names),
     }
     return chart(page, words.gettext("Failures by status"), traces, layout, rows_height(len(names)) + 30)
-
-
-def _points(share: float) -> float:
-    return round(share * 100, 4)

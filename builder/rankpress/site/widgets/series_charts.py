@@ -7,7 +7,15 @@ from markupsafe import Markup
 
 from rankpress.model.messages import clip
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.charts import chart, colour, label, named_axis, rows_axis, rows_height
+from rankpress.site.widgets.charts import (
+    chart,
+    colour,
+    label,
+    named_axis,
+    rows_axis,
+    rows_height,
+    titled_axis,
+)
 
 KINDS = ("bar", "line", "scatter", "heatmap")
 Place = str | float
@@ -19,8 +27,8 @@ _MOST_TICKS = 20
 
 
 class Point(NamedTuple):
-    x: Place
-    y: Place
+    x: Any  # a `Place`. In a line, None leaves a gap
+    y: Any
     series: str = ""
     value: float | None = None  # of a heat map's cell
     ends: tuple[float, float] | None = None  # of its error bar
@@ -33,101 +41,48 @@ class Axis(NamedTuple):
     kind: str = "number"  # or log, date or text
 
 
-class _Scale:
-    """Texts stand at 0, 1, 2 and so on, since Plotly would take some for numbers or dates."""
-
-    def __init__(self, axis: Axis, values: Iterable[Place], is_grid: bool, is_upright: bool) -> None:
-        distinct = list(dict.fromkeys(values))
-        self.layout: dict[str, Any] = {"title": {"text": label(axis.title)}}
-        self.places: dict[Place, int] = {}
-        if axis.kind != "text" and not is_grid:
-            self.layout |= {"type": axis.kind.replace("number", "linear"), "exponentformat": "none"}
-            self.layout |= {"dtick": "D2", "minorloglabels": "complete"} if axis.kind == "log" else {}
-            return
-        distinct = distinct if axis.kind == "text" else sorted(distinct)
-        self.places = {value: at for at, value in enumerate(distinct)}
-        names = [each if isinstance(each, str) else f"{each:.12g}" for each in distinct]
-        self.layout |= rows_axis(names) if is_upright else named_axis(names)
-        if axis.kind != "text":
-            step = -(-len(names) // _MOST_TICKS)
-            self.layout |= {key: self.layout[key][::step] for key in ("tickvals", "ticktext")}
-
-    def at(self, value: Place) -> Place:
-        return self.places.get(value, value)
-
-
-def series_chart(
-    page: BuildPage, kind: str, points: Sequence[Point], x: Axis, y: Axis, title: str = "", legend: str = ""
-) -> Markup:
-    """Texts keep the order of the points. `legend` names the series, or the colours of a heat map."""
-    is_heat, is_lying = kind == "heatmap", y.kind == "text"
-    across = _Scale(x, (point.x for point in points), is_heat or (kind == "bar" and not is_lying), False)
-    down = _Scale(y, (point.y for point in points), is_heat, True)
-    layout: dict[str, Any] = {"xaxis": across.layout, "yaxis": down.layout}
-    names = list(dict.fromkeys(point.series for point in points))
-    if is_heat:
-        traces = [_heat_map(points, across, down, legend)]
-    else:
-        traces = [
-            _series(kind, at, [point for point in points if point.series == name], across, down, is_lying)
-            for at, name in enumerate(names)
-        ]
-        layout |= {
-            "showlegend": names != [""],
-            "scattermode": "group" if across.places or down.places else "overlay",
-        }
-        layout["scattergap"] = 0.7 if kind == "scatter" else 1
-    rows = len(down.places) * (max(len(names) // 2, 1) if is_lying else 1)
-    height = min(rows_height(rows), 900 if is_lying else 480) if rows else 380
-    return chart(page, title, traces, layout, height + 20 * (len(names) // 4 + (names != [""])))
-
-
-def _series(
-    kind: str, number: int, points: Sequence[Point], across: _Scale, down: _Scale, is_lying: bool
+def series(
+    kind: str, number: int, points: Sequence[Point], is_lying: bool = False, **marker: object
 ) -> dict[str, Any]:
-    along = (lambda point: down.at(point.y)) if is_lying else (lambda point: across.at(point.x))
-    points = sorted(points, key=along) if kind == "line" else points
-    marker: dict[str, Any] = {"color": colour(number)}
+    """One trace. Its look follows from its `number`, except for what `marker` sets."""
+    look: dict[str, object]
     if kind == "bar":
-        marker["opacity"] = 0.7  # so that error bars show on it
-        marker["pattern"] = {
-            "shape": _PATTERNS[number % len(_PATTERNS)],
-            "fillmode": "overlay",
-            "solidity": 0.15,
-        }
+        # It is pale, so that error bars show on it.
+        look = {"pattern": pattern(_PATTERNS[number % len(_PATTERNS)]), "opacity": 0.7}
     else:
-        many = len(points) > 40
-        marker |= {
-            "symbol": _SYMBOLS[number % len(_SYMBOLS)],
-            "size": 6 if many else 8,
-            "opacity": 0.7 if many else 1,
-        }
+        size, opacity = (6, 0.7) if len(points) > 40 else (8, 1)
+        look = {"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": size, "opacity": opacity}
+    marker = {"color": colour(number), **look, **marker}
     trace = {
         "type": "bar" if kind == "bar" else "scatter",
         "mode": "lines+markers" if kind == "line" else "markers",
         "orientation": "h" if is_lying else "v",
-        "name": label(points[0].series),
-        "x": [across.at(point.x) for point in points],
-        "y": [down.at(point.y) for point in points],
+        "x": [point.x for point in points],
+        "y": [point.y for point in points],
         "marker": marker,
         "hovertext": list(map(_hover, points)),
         "hoverinfo": "text",
         "customdata": [point.url for point in points],
     }
     if any(point.ends for point in points):
-        spans = [(float(point.x if is_lying else point.y), point.ends) for point in points]
+        spans = [(point.x if is_lying else point.y, point.ends) for point in points]
         trace["error_x" if is_lying else "error_y"] = {
             "array": [ends and ends[1] - value for value, ends in spans],
             "arrayminus": [ends and value - ends[0] for value, ends in spans],
-            "color": colour("text" if kind == "bar" else number),
-            "thickness": 1.2,
+            "color": colour("text") if kind == "bar" else marker["color"],
+            "thickness": 1.5,
         }
     return trace
 
 
-def _heat_map(points: Sequence[Point], across: _Scale, down: _Scale, legend: str) -> dict[str, Any]:
+def pattern(shape: str) -> dict[str, Any]:
+    return {"shape": shape, "fillmode": "overlay", "solidity": 0.15}
+
+
+def heat_map(points: Iterable[Point], columns: int, rows: int, legend: str = "") -> dict[str, Any]:
+    """The points stand at 0, 1, 2 and so on."""
     cells = {(point.x, point.y): point for point in points}
-    grid = [[cells.get((x, y)) for x in across.places] for y in down.places]
+    grid = [[cells.get((x, y)) for x in range(columns)] for y in range(rows)]
     return {
         "type": "heatmap",
         "z": [[point and point.value for point in row] for row in grid],
@@ -143,4 +98,69 @@ def _heat_map(points: Sequence[Point], across: _Scale, down: _Scale, legend: str
 
 
 def _hover(point: Point) -> str:
-    return "<br>".join(label(clip(line, 60)) for line in point.hover)
+    return "<br>".join(map(label, point.hover))
+
+
+def over_builds(page: BuildPage, builds: range, changed: Iterable[int], y: str) -> dict[str, Any]:
+    """The layout of a chart along these builds, with a dotted line before each one that has `changed`."""
+    ticks = {"range": [builds[0] - 0.25, builds[-1] + 0.25], "dtick": len(builds) // 16 + 1}
+    dotted = {"type": "line", "line": {"color": colour("warn"), "width": 1.5, "dash": "dot"}}
+    return {
+        "xaxis": titled_axis(page.words.gettext("Build")) | ticks | {"showgrid": False},
+        "yaxis": titled_axis(y),
+        "shapes": [
+            dotted | {"x0": at - 0.5, "x1": at - 0.5, "yref": "paper", "y0": 0, "y1": 1} for at in changed
+        ],
+    }
+
+
+def series_chart(
+    page: BuildPage, kind: str, points: Sequence[Point], x: Axis, y: Axis, title: str = "", legend: str = ""
+) -> Markup:
+    """Texts keep the order of the points. `legend` names the series, or the colours of a heat map."""
+    is_heat, is_lying = kind == "heatmap", y.kind == "text"
+    xaxis, across = _scale(x, [p.x for p in points], is_heat or (kind == "bar" and not is_lying), False)
+    yaxis, down = _scale(y, [p.y for p in points], is_heat, True)
+    names = list(dict.fromkeys(point.series for point in points))
+    points = [
+        p._replace(x=across.get(p.x, p.x), y=down.get(p.y, p.y), hover=[clip(line, 60) for line in p.hover])
+        for p in points
+    ]
+    if kind == "line":
+        points.sort(key=lambda point: point.y if is_lying else point.x)
+    if is_heat:
+        traces = [heat_map(points, len(across), len(down), legend)]
+    else:
+        traces = [
+            series(kind, at, [p for p in points if p.series == name], is_lying) | {"name": label(name)}
+            for at, name in enumerate(names)
+        ]
+    layout = {
+        "xaxis": xaxis,
+        "yaxis": yaxis,
+        "showlegend": names != [""],
+        "scattermode": "group" if across or down else "overlay",
+        "scattergap": 0.7 if kind == "scatter" else 1,
+    }
+    rows = len(down) * (max(len(names) // 2, 1) if is_lying else 1)
+    height = min(rows_height(rows), 900 if is_lying else 480) if rows else 380
+    return chart(page, title, traces, layout, height + 20 * (len(names) // 4 + (names != [""])))
+
+
+def _scale(
+    axis: Axis, values: Sequence[Place], is_grid: bool, is_upright: bool
+) -> tuple[dict[str, Any], dict[Place, int]]:
+    """Its layout, and the place of each value if they stand at 0, 1, 2 and so on, as texts always do."""
+    if axis.kind != "text" and not is_grid:
+        layout = titled_axis(axis.title) | {
+            "type": axis.kind.replace("number", "linear"),
+            "exponentformat": "none",
+        }
+        return layout | ({"dtick": "D2", "minorloglabels": "complete"} if axis.kind == "log" else {}), {}
+    distinct = list(dict.fromkeys(values)) if axis.kind == "text" else sorted(set(values))
+    names = [each if isinstance(each, str) else f"{each:.12g}" for each in distinct]
+    layout = titled_axis(axis.title) | (rows_axis(names) if is_upright else named_axis(names))
+    if axis.kind != "text":
+        step = -(-len(names) // _MOST_TICKS)
+        layout |= {key: layout[key][::step] for key in ("tickvals", "ticktext")}
+    return layout, {value: at for at, value in enumerate(distinct)}

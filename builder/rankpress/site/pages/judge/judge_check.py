@@ -13,6 +13,7 @@ from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.pages.judge.disagreements import disagreements, unusable_verdicts
 from rankpress.site.pages.judge.rationales import has_judge
 from rankpress.site.widgets.charts import chart, colour
+from rankpress.site.widgets.series_charts import Point, over_builds, series
 from rankpress.verdicts.prompt import is_judge
 
 
@@ -69,47 +70,23 @@ def _periods(builds: Sequence[Build]) -> list[_Period]:
 
 def _trend(page: BuildPage, periods: Sequence[_Period]) -> Markup | None:
     words, settings = page.words, page.build.snapshot.settings.judge
-    measured = [period for period in periods if period.judge.agreement.kappa is not None]
+    measured = [
+        (period, period.judge.agreement) for period in periods if period.judge.agreement.kappa is not None
+    ]
     if len(measured) < 2 or settings is None:
         return None
     points = [
-        (number, period.judge.agreement.kappa or 0, period.judge.agreement.kappa_interval or (0, 0))
-        for period in measured
+        Point(number, found.kappa, ends=found.kappa_interval, hover=[words.number(found.kappa, 3)])
+        for period, found in measured
         for number in range(period.first.number, period.last.number + 1)
     ]
-    trace = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [number for number, _, _ in points],
-        "y": [round(kappa, 3) for _, kappa, _ in points],
-        "error_y": {
-            "array": [round(high - kappa, 3) for _, kappa, (_, high) in points],
-            "arrayminus": [round(kappa - low, 3) for _, kappa, (low, _) in points],
-            "color": colour("accent"),
-            "thickness": 1.5,
-        },
-        "marker": {"color": colour("accent"), "size": 10},
-        "hoverinfo": "y",
-    }
-    bar = {"xref": "paper", "x0": 0, "x1": 1, "y0": settings.trust.kappa, "y1": settings.trust.kappa}
-    changes = [period.first.number - 0.5 for period in periods if period.changed]
-    shapes = [
-        {"type": "line", **bar, "line": {"color": colour("muted"), "dash": "dash", "width": 1.5}},
-        *(
-            {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": at, "x1": at}
-            | {"line": {"color": colour("warn"), "dash": "dot", "width": 1.5}}
-            for at in changes
-        ),
-    ]
-    layout = {
-        "xaxis": {
-            "title": {"text": words.gettext("Build")},
-            "dtick": 1 + len(points) // 15,
-            "showgrid": False,
-        },
-        "yaxis": {"title": {"text": words.gettext("Kappa")}},
-        "shapes": shapes,
-    }
+    trace = series("scatter", 0, points, color=colour("accent"), size=10)
+    builds = range(periods[0].first.number, periods[-1].last.number + 1)
+    changed = [period.first.number for period in periods if period.changed]
+    layout = over_builds(page, builds, changed, words.gettext("Kappa"))
+    dashed = {"type": "line", "line": {"color": colour("muted"), "dash": "dash", "width": 1.5}}
+    required = settings.trust.kappa
+    layout["shapes"].append(dashed | {"xref": "paper", "x0": 0, "x1": 1, "y0": required, "y1": required})
     note = words.gettext(
         "The dashed line is the required kappa. A dotted line marks a change of model, prompt or rubric."
     )

@@ -14,12 +14,12 @@ from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section
 from rankpress.site.widgets.build_index import index_url
-from rankpress.site.widgets.charts import chart, colour, label, short_labels
+from rankpress.site.widgets.charts import chart, short_labels
 from rankpress.site.widgets.flips_table import flip_columns, published_flips
 from rankpress.site.widgets.long_table import Source, table
 from rankpress.site.widgets.moves import awaits_verdicts, causes_look, method_changed
+from rankpress.site.widgets.series_charts import Point, over_builds, series
 
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star")
 _DASHES = ("solid", "dash", "dot")
 _MOST_LINES = 12  # the others are drawn when a reader picks them in the legend
 
@@ -137,40 +137,18 @@ def _history_chart(
 ) -> Markup:
     """`entries` are those of the builds that end with the page's."""
     words, figure, last = page.words, page.figure, page.build.number
-    first = last - len(entries) + 1
-    changed = [number for number in changed if first < number <= last]
-    scores = {model: [own[model].score if model in own else None for own in entries] for model in names}
-    short = short_labels(list(names.values()))
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": short[place],
-            "x0": first,
-            "y": list(map(figure.plotted, scores[model])),
-            "line": {"color": colour(place), "width": 1.8, "dash": _DASHES[place // 8 % len(_DASHES)]},
-            "marker": {"color": colour(place), "size": 8, "symbol": _SYMBOLS[place % len(_SYMBOLS)]},
-            "hovertext": [f"{label(name)}<br>{label(figure.amount(score))}" for score in scores[model]],
-            "hoverinfo": "text",
-            "visible": place < _MOST_LINES or "legendonly",
-        }
-        for place, (model, name) in enumerate(names.items())
-    ]
-    line = {"color": colour("warn"), "width": 1.5, "dash": "dot"}
-    layout = {
-        "showlegend": True,
-        "xaxis": {
-            "title": {"text": words.gettext("Build")},
-            "range": [first - 0.25, last + 0.25],
-            "dtick": len(entries) // 16 + 1,
-            "showgrid": False,
-        },
-        "yaxis": {"title": {"text": label(figure.label)}},
-        "shapes": [
-            {"type": "line", "x0": at - 0.5, "x1": at - 0.5, "yref": "paper", "y0": 0, "y1": 1, "line": line}
-            for at in changed
-        ],
-    }
+    builds, traces = range(last - len(entries) + 1, last + 1), []
+    changed = [number for number in changed if number in builds[1:]]
+    for place, (model, short) in enumerate(zip(names, short_labels(list(names.values())), strict=True)):
+        scores = (own[model].score if model in own else None for own in entries)
+        points = [
+            Point(number, figure.plotted(score), hover=(names[model], figure.amount(score)))
+            for number, score in zip(builds, scores, strict=True)
+        ]
+        line = {"width": 1.8, "dash": _DASHES[place // 8 % len(_DASHES)]}
+        visible = place < _MOST_LINES or "legendonly"
+        traces.append(series("line", place, points) | {"name": short, "line": line, "visible": visible})
+    layout = over_builds(page, builds, changed, figure.label) | {"showlegend": True}
     note = words.gettext("A dotted vertical line marks a change of method.") if changed else ""
     title = (
         words.gettext("Scores over all builds") if len(entries) == len(page.board.builds) else figure.label
