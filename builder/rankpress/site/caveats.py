@@ -207,24 +207,15 @@ def _basis(build: Build) -> set[str]:
 
 
 def _judge_standings(build: Build) -> Iterator[JudgeStanding]:
-    if build.calibration.judges:
-        yield _judge_standing(build)
-    if build.ranking.votes is not None and (judge := build.vote_report.judge):
-        untrusted, unchecked = () if judge.trusted else (PAIRS,), judge.standing == "unchecked"
+    if (calibration := build.calibration).judges:
+        grader, snapshot = calibration.judges[0], build.snapshot
+        names = sorted({name for test in snapshot.judged_tests for name in rubrics_of(snapshot, test)})
+        states = {name: grader.state_on(name) for name in names}
+        untrusted = calibration.untrusted_rubrics if calibration.trusted else tuple(names)
         yield JudgeStanding(
-            build, judge.name, judge.standing, {PAIRS: judge.state}, untrusted, unchecked, True
+            build, grader.name, calibration.standing, states, untrusted, calibration.unchecked
         )
-
-
-def _judge_standing(build: Build) -> JudgeStanding:
-    calibration, snapshot = build.calibration, build.snapshot
-    judge = calibration.judges[0]
-    names = sorted({name for test in snapshot.judged_tests for name in rubrics_of(snapshot, test)})
-    return JudgeStanding(
-        build,
-        judge.name,
-        calibration.standing,
-        rubrics={name: judge.state_on(name) for name in names},
-        untrusted=calibration.untrusted_rubrics if calibration.trusted else tuple(names),
-        unchecked=calibration.unchecked,
-    )
+    if build.ranking.votes is not None and (judge := build.vote_report.judge):
+        states, unchecked = {PAIRS: judge.state}, judge.standing == "unchecked"
+        untrusted = () if judge.trusted else (PAIRS,)
+        yield JudgeStanding(build, judge.name, judge.standing, states, untrusted, unchecked, on_pairs=True)

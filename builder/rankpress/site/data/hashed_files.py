@@ -26,6 +26,11 @@ _NAME_LENGTH = 20
 _WORTH_A_LINK = 4096  # bytes
 
 
+def filled(row: Row) -> Row:
+    """Published rows leave their empty fields out."""
+    return {name: value for name, value in row.items() if value}
+
+
 class Chunk(NamedTuple):
     """Rows sorted by test. The repeats of one test may run on into the next chunk."""
 

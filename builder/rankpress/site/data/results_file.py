@@ -12,12 +12,14 @@ from rankpress.record.build import Build
 from rankpress.record.format2 import RESULTS
 from rankpress.record.parquet_files import database, literally
 from rankpress.record.result_codec import steps_from, steps_json
+from rankpress.site.data.data_folder import DataFolder
 from rankpress.site.data.privacy import PUBLIC_FIELDS, Privacy
 from rankpress.site.data.result_rows import values_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+RESULTS_FILE = "results.parquet"  # in the folder of its build, so that its address lasts
 _STORED = f"""(
     SELECT *, $models[place + 1] AS model FROM ({RESULTS.select("place", *RESULTS.columns, files="$files")})
 )"""
@@ -78,10 +80,11 @@ class ResultsQuery:
         self._db.execute(query, self._values | {"target": str(path)})
 
 
-def results_parquet(
-    build: Build, privacy: Privacy, constants: Mapping[str, str | None], spool: Path
-) -> bytes:
+def publish_results(data: DataFolder, build: Build, constants: Mapping[str, str | None]) -> None:
+    """Each constant adds a column of one text."""
     import duckdb
+
+    privacy, spool = data.privacy, data.scratch / f"{build.board}.parquet"
 
     def steps(stored: str) -> str:
         public = privacy.steps(whole := steps_from(stored))
@@ -105,9 +108,8 @@ def results_parquet(
         query.write(columns, spool, is_ordered=True)
     except duckdb.IOException as error:
         raise OSError(str(error)) from None
-    data = spool.read_bytes()
+    data.put_named(f"../{build.number}/{RESULTS_FILE}", spool.read_bytes(), "downloads")
     spool.unlink()
-    return data
 
 
 def _bases(query: ResultsQuery, build: Build, privacy: Privacy) -> dict[str, str]:

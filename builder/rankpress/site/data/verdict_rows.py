@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rankpress.model.judging import Verdict
@@ -13,7 +12,7 @@ from rankpress.record.result_codec import VerdictRow, by_run
 from rankpress.site.context import BuildPage
 from rankpress.site.data import inputs
 from rankpress.site.data.data_folder import DataFolder
-from rankpress.site.data.hashed_files import Chunk, Row
+from rankpress.site.data.hashed_files import Chunk, Row, filled
 from rankpress.site.data.inputs import Input
 from rankpress.site.data.privacy import Hidden
 from rankpress.site.widgets.long_table import PAGE_ROWS
@@ -29,8 +28,7 @@ class Part(NamedTuple):
     counts: Counts  # of rows, by field and value; for some fields the value is True for "filled"
 
 
-@dataclass(frozen=True)
-class ModelVerdicts:
+class ModelVerdicts(NamedTuple):
     chunks: list[Chunk]
     identities: list[str]  # for each row
     usable: Part
@@ -69,7 +67,7 @@ def fresh_marks(page: BuildPage) -> dict[str, str]:
     known: set[str] = set()
     kept = {}
     if own and page.build.number > 1:
-        before = page.of(page.board, page.board.builds[page.build.number - 2])
+        before = page.at(page.board.builds[page.build.number - 2])
         kept = {model: model_verdicts(before, model) for model in before.build.manifest.models}
         if any(each is not kept.get(model) for model, each in own.items()):
             known.update(map(_identity, before.build.verdicts(None).values()))
@@ -96,7 +94,8 @@ def with_rationales(page: BuildPage, model: str, results: Sequence[Row]) -> list
 
 
 def verdict_row(data: DataFolder, verdict: Verdict, hidden: Hidden | None) -> Row:
-    """Of a redacted verdict, without its empty fields."""
+    """Redacted, and without its empty fields."""
+    verdict = data.privacy.verdict(verdict, hidden)
     # An anomaly can have any number as its score, such as 95. Its reason then gives that number.
     is_share = verdict.score is not None and 0 <= verdict.score <= 1
     fields = {
@@ -111,7 +110,7 @@ def verdict_row(data: DataFolder, verdict: Verdict, hidden: Hidden | None) -> Ro
         "date": verdict.date[:10],
         "imported": verdict.imported,
     }
-    row: Row = {"test": verdict.test} | {name: value for name, value in fields.items() if value}
+    row: Row = {"test": verdict.test} | filled(fields)
     return row | {"score": verdict.score} if is_share else row
 
 
@@ -192,8 +191,7 @@ def _rows(
             status = "replaced" if labels else "settled"
         else:
             status = "counted"
-        row = verdict_row(data, data.privacy.verdict(verdict, hidden), hidden)
-        row |= {"repeat": repeat, "status": status}
+        row = verdict_row(data, verdict, hidden) | {"repeat": repeat, "status": status}
         if len(verdicts) > 1:
             row["turn"] = f"{turn}/{len(verdicts)}"
         if len(labels) > 1:

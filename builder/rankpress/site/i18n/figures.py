@@ -109,10 +109,7 @@ class WordedFigure:
 
     def change(self, difference: float | None) -> str:
         """A difference with its sign."""
-        if difference is None:
-            return NONE
-        shown, digits = difference * self.meaning.factor, self.meaning.digits
-        return ("+" if round(shown, digits) > 0 else "") + self.words.number(shown, digits)
+        return self.words.points(difference, self.meaning.factor, self.meaning.digits)
 
     def trend(self, difference: float | None) -> str:
         """The CSS class that colours a difference."""

@@ -87,11 +87,11 @@ class Wording:
     def percent(self, share: float | None, digits: int = 1) -> str:
         return NONE if share is None else self.score(share, digits).join(self.percent_signs)
 
-    def points(self, change: float | None) -> str:
+    def points(self, change: float | None, factor: float = 100, digits: int = 2) -> str:
         """A difference of two scores, with its sign."""
         if change is None:
             return NONE
-        return ("+" if round(change * 100, 2) > 0 else "") + self.number(change * 100, 2)
+        return ("+" if round(change * factor, digits) > 0 else "") + self.number(change * factor, digits)
 
     def interval(self, ends: tuple[float, float] | None) -> str:
         return "–".join(self.score(end, 1) for end in ends) if ends else NONE

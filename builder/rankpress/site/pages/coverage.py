@@ -17,16 +17,11 @@ def _write(page: BuildPage) -> None:
     categories = in_order(category for test in build.snapshot.in_order for category in test.category)
     named = [name for name in rules if not name.startswith(ONE_OFF)]
     states = [state for state, count in build.ranking.tests.items() if count]
+    rule_url = page.build_url("rules/") + "#rule-{_anchor}"
     columns = [
         Column("test", _("Test"), link=page.build_url("test/") + "?id={test}"),
         Column("state", _("State"), "tag", terms["state"], filter=states),
-        Column(
-            "rule",
-            _("Rule"),
-            "text" if rules else "hidden",
-            link=page.build_url("rules/") + "#rule-{_anchor}",
-            filter=named,
-        ),
+        Column("rule", _("Rule"), "text" if rules else "hidden", link=rule_url, filter=named),
         Column("version", _("Version"), "number" if rules else "hidden"),
         Column("_anchor", "", "hidden"),
         Column("category", _("Category"), "text" if categories else "hidden", filter=categories),
@@ -41,7 +36,7 @@ def _write(page: BuildPage) -> None:
         _("Coverage"),
         _("Which tests count, and by which rule each is scored."),
         doubts=doubts,
-        private=len(page.board.privacy.of(build).private),
+        private=len(page.published.private),
         table=joined_table(page, "tests", _("Tests"), columns),
     )
 

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
@@ -15,6 +15,7 @@ from rankpress.ranking import columns
 from rankpress.record.export import described_ranking
 from rankpress.site.caveats import unranked_ahead
 from rankpress.site.context import BuildPage, Page, Section, slug
+from rankpress.site.data.results_file import RESULTS_FILE, publish_results
 
 # What a spreadsheet would run, which a plain number such as -5 is not. static/tables/csv.js has the same.
 _FORMULA = re.compile(r"^(?![+-][0-9][0-9.,]*%?\Z)(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")
@@ -66,15 +67,12 @@ def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def _described(page: BuildPage, model: str) -> dict[str, object]:
+def _described(page: BuildPage, model: str) -> Mapping[str, object]:
     """A suite's boards, and the model's facts. All models of a build have the same keys."""
     catalog, pins = page.site.catalog, page.suite.pins if page.board.is_suite else ()
     known = catalog.of(model).known()
     boards = {f"boards.{pin.board}": page.suite.scores[model].get(pin.board) for pin in pins}
-    return {
-        **boards,
-        **{key if key in STANDARD else f"facts.{key}": known.get(key) for key in catalog.columns},
-    }
+    return boards | {key if key in STANDARD else f"facts.{key}": known.get(key) for key in catalog.columns}
 
 
 def _cell(value: object) -> object:
@@ -108,17 +106,18 @@ def _badge(page: BuildPage) -> str:
 
 
 def _links(page: BuildPage) -> Markup:
-    own = Page(page.site, page.folder).of(page.board, page.build)
-    about = {**page.caveats.columns(), "draft": json.dumps(page.board.is_draft(page.build))}
-    del about["scored_by"]  # each row has its own basis
-    parquet = None if page.board.is_suite else page.board.data.parquet(page.build, **about)
-    return page.part(
-        "downloads.html",
-        "downloads",
-        stem=own.file_stem,
-        parquet=parquet and page.build_url(parquet),
-        home=page.site.absolute(f"{page.board.name}/"),
-    )
+    build, parquet = page.build, None
+    if build.manifest.models and not build.is_suite:
+        about = {
+            **page.caveats.columns(),
+            "build": str(build.number),
+            "draft": json.dumps(page.caveats.draft),
+        }
+        del about["scored_by"]  # each row has its own basis
+        page.board.data.cached(publish_results, build, about)
+        parquet = page.build_url(RESULTS_FILE)
+    stem, home = Page(page.site, page.folder).at(build).file_stem, page.site.absolute(f"{page.board.name}/")
+    return page.part("downloads.html", "downloads", stem=stem, parquet=parquet, home=home)
 
 
 def _csv_link(page: BuildPage) -> Markup:

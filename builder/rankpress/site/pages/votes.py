@@ -120,11 +120,8 @@ def _versus(page: BuildPage) -> Markup:
 
 
 def _ranking(page: BuildPage) -> Markup:
-    return (
-        page.site.macro("biases.html", "biases")(page)
-        if page.build.ranking.votes is not None and has_votes(page.build)
-        else Markup()
-    )
+    is_shown = page.build.ranking.votes is not None and has_votes(page.build)
+    return page.part("biases.html", "biases") if is_shown else Markup()
 
 
 SECTION = Section(

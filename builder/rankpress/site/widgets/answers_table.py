@@ -18,37 +18,26 @@ def answers_table(page: BuildPage, model: str) -> Markup:
     outcomes = [outcome for outcome in build.ranking.profiles[model].outcomes if outcome != "scored"]
     repeats = page.board.data.has_repeats(build, model)
     answer = page.build_url("answer/", model=model) + "&test={test}" + ("&repeat={repeat}" if repeats else "")
+    settings, bases, tests = build.part("settings"), _bases(page), build.ranking.tests
     # Nothing is expected or extracted where every score was recorded elsewhere.
-    read: Kind = "hidden" if _bases(page) in ([], ["recorded"]) else "code"
-    settings, is_scored = build.part("settings"), bool(_bases(page))
-    results = ["right", "partial", "wrong"] if is_scored else []
+    read: Kind = "hidden" if bases in ([], ["recorded"]) else "code"
+    results = ["right", "partial", "wrong"] if bases else []
     results = ["reported", *{"failed"}.intersection(outcomes)] if settings.reported else results + outcomes
-    states = [state for state, count in build.ranking.tests.items() if count]
+    states = [state for state, count in tests.items() if count] if settings.classes else []
     columns = [
         Column("test", _("Test"), link=answer),
         Column("repeat", _("Repeat"), "number" if repeats else "hidden"),
         Column("result", _("Result"), "tag", terms["outcome"], answer, results),
-        Column("score", _("Score"), "score" if is_scored else "hidden"),
+        Column("score", _("Score"), "score" if bases else "hidden"),
         *_figure_columns(page),
-        Column(
-            "_counted",
-            _("Counted"),
-            "tag" if build.ranking.tests["not_counted"] else "hidden",
-            terms["state"],
-        ),
-        Column(
-            "state",
-            _("State"),
-            "hidden",
-            terms["state"],
-            filter=states if settings.classes and states[1:] else (),
-        ),
+        Column("_counted", _("Counted"), "tag" if tests["not_counted"] else "hidden", terms["state"]),
+        Column("state", _("State"), "hidden", terms["state"], filter=states if states[1:] else ()),
         Column("category", _("Category"), "hidden", filter=list(build.ranking.categories)),
         *facet_columns(page),
         Column("prompt", _("Prompt"), "hidden" if settings.reported else "prose"),
         Column("expected", _("Expected"), read),
         Column("extracted", _("Extracted"), read),
-        Column("reason", _("Reason"), "prose" if is_scored else "hidden"),
+        Column("reason", _("Reason"), "prose" if bases else "hidden"),
         basis_column(page),
     ]
     return joined_table(page, "answers", _("Answers"), columns, model)
@@ -64,10 +53,8 @@ def _figure_columns(page: BuildPage) -> Iterator[Column]:
         yield Column("standard_error", _("Standard error"), "text" if is_known else "hidden")
     if settings.classes:
         yield Column("right_class", _("Right class"), "hidden", filter=settings.classes)
-        labels = {NONE_READ: _("no class")}
-        yield Column(
-            "read_class", _("Class in the reply"), "hidden", labels, filter=[*settings.classes, NONE_READ]
-        )
+        labels, read = {NONE_READ: _("no class")}, [*settings.classes, NONE_READ]
+        yield Column("read_class", _("Class in the reply"), "hidden", labels, filter=read)
 
 
 def missing_table(page: BuildPage, model: str) -> Markup:
@@ -79,29 +66,19 @@ def missing_table(page: BuildPage, model: str) -> Markup:
 
 def facet_columns(page: BuildPage) -> list[Column]:
     def make() -> list[Column]:
-        tests = map(page.board.privacy.of(page.build).test, page.build.snapshot.tests)
-        return [
-            Column(
-                f"facets.{facet}",
-                facet,
-                "hidden",
-                filter=[*dict.fromkeys(each.name for each in levels.values())],
-            )
-            for facet, levels in levels_of(test.facets for test in tests).items()
-        ]
+        facets = levels_of(page.published.test(test).facets for test in page.build.snapshot.tests)
+        names = {facet: dict.fromkeys(level.name for level in own.values()) for facet, own in facets.items()}
+        return [Column(f"facets.{facet}", facet, "hidden", filter=list(own)) for facet, own in names.items()]
 
     return page.site.once(("facet columns", page.build), make) if page.build.part("settings").facets else []
 
 
 def basis_column(page: BuildPage) -> Column:
     """What each score rests on. Downloads always have it, and pages where it differs between tests."""
-    bases = _bases(page)
-    title, labels = page.words.gettext("Scored by"), page.site.terms["basis"]
-    return (
-        Column("basis", title, "text", labels, filter=bases)
-        if len(bases) > 1
-        else Column("basis", title, "hidden")
-    )
+    bases, title = _bases(page), page.words.gettext("Scored by")
+    if len(bases) > 1:
+        return Column("basis", title, "text", page.site.terms["basis"], filter=bases)
+    return Column("basis", title, "hidden")
 
 
 def joined_table(

@@ -13,10 +13,9 @@ from rankpress.site.data.inputs import Input
 from rankpress.site.data.verdict_rows import model_verdicts
 
 
-def index_url(page: BuildPage, build: Build | None = None) -> str:
+def index_url(page: BuildPage) -> str:
     """For `openBuild` in static/common/build.js."""
-    of = page.of(page.board, build or page.build)
-    return page.data_url(page.board.data.once(("index", of.build.number), lambda: _publish(of)))
+    return page.data_url(page.board.data.once(("index", page.build.number), lambda: _publish(page)))
 
 
 def tests_in(build: Build, state: TestState) -> set[str]:

@@ -26,17 +26,13 @@ def sort_value(number: float | None) -> Markup:
     return Markup(' data-value=""' if number is None else f' data-value="{number:z.9g}"')
 
 
-def rank_cell(entry: Entry, ranked: int) -> Markup:
-    return _rank_cell(entry.rank, entry.rank_range, ranked)
-
-
 def ranks(span: tuple[int, int] | None) -> str:
     """A rank range, as in 3–7."""
     return "" if not span else f"{span[0]}–{span[1]}" if span[1] > span[0] else str(span[0])
 
 
 @lru_cache(_REMEMBERED)
-def _rank_cell(rank: int | None, span: tuple[int, int] | None, ranked: int) -> Markup:
+def rank_cell(rank: int | None, span: tuple[int, int] | None, ranked: int) -> Markup:
     content = f"<b>{rank}</b>" if rank else NONE
     if rank and span:
         best, worst = span

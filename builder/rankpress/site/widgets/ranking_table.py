@@ -52,21 +52,32 @@ def ranking_table(
     A brief table ends with the score and `figures`, or, with `boards`, with a suite's boards.
     """
     build, entries = page.build, entries_of(page.build, category)
-    before = _entries_before(page, category)
-    gaps = _gaps([entry for entry in entries if entry.rank])
-    rows = [
-        _row(page, e, before.get(e.model), e.model in gaps)
-        for e in entries
-        if models is None or e.model in models
-    ]
+    earlier = page.board.builds[build.number - 2] if build.number > 1 else None
+    before = {entry.model: entry for entry in entries_of(earlier, category)} if earlier else {}
+    is_like, are_open = earlier and earlier.figure.is_like(build.figure), ranks_are_open(build)
+    gaps, settings = _gaps([entry for entry in entries if entry.rank]), build.part("settings")
+
+    def row(entry: Entry) -> _Row:
+        info, profile = settings.models.get(entry.model), build.ranking.profiles.get(entry.model)
+        old = None if awaits_verdicts(build, entry.model) else before.get(entry.model)
+        was = old.score if old and is_like else None
+        return _Row(
+            entry=entry,
+            byline=byline(page.site, entry.model),
+            gap_below=entry.model in gaps,
+            retired=bool(info and info.retired),
+            self_judged=bool(profile and profile.self_judged and entry.judged_share),
+            new=entry.model not in before,
+            change=None if was is None or entry.score is None else entry.score - was,
+            places=old.rank - entry.rank if old and old.rank and entry.rank and not are_open else 0,
+        )
+
+    rows = [row(entry) for entry in entries if models is None or entry.model in models]
     board_columns: list[BoardColumn] = []
     if build.is_suite and (boards or not brief):
         board_columns = suite_columns(page)
     elif not brief:
         figures = shown("page", entries, build.ranking.rank_by, build.figure_of)
-    if ranks_are_open(build):
-        rows = [row._replace(places=0) for row in rows]
-    words = page.words
     return page.render(
         "ranking_table.html",
         rows=rows,
@@ -79,13 +90,13 @@ def ranking_table(
             (column, page.site.worded(column.figure) if column.kind == "score" else None)
             for column in figures
         ],
-        needed_coverage=needed_coverage(build.part("settings")),
+        needed_coverage=needed_coverage(settings),
         sort_keys=_SORT_KEYS,
         boards=board_columns,
         moved=bool(before) and not brief,
         new_method=method_changed(build),
         unchecked=page.caveats.unchecked,
-        caption=words.gettext("Ranking of {board}", board=category or build.part("settings").title),
+        caption=page.words.gettext("Ranking of {board}", board=category or settings.title),
         evidence=page.evidence_query({"category": category} if category else {}),
     )
 
@@ -100,33 +111,6 @@ def table_args(page: BuildPage, models: Iterable[str]) -> dict[str, Any]:
 
     name = page.board.data.once(("fact columns", ids), publish)
     return {"facts": page.data_url(name)} if name else {}
-
-
-def _entries_before(page: BuildPage, category: str | None) -> dict[str, Entry]:
-    number = page.build.number
-    earlier = entries_of(page.board.builds[number - 2], category) if number > 1 else ()
-    return {entry.model: entry for entry in earlier}
-
-
-def _row(page: BuildPage, entry: Entry, old: Entry | None, gap_below: bool) -> _Row:
-    info = page.build.part("settings").models.get(entry.model)
-    profile = page.build.ranking.profiles.get(entry.model)
-    new, old = old is None, None if awaits_verdicts(page.build, entry.model) else old
-    was = (
-        old.score
-        if old and page.board.builds[page.build.number - 2].figure.is_like(page.build.figure)
-        else None
-    )
-    return _Row(
-        entry=entry,
-        byline=byline(page.site, entry.model),
-        gap_below=gap_below,
-        retired=bool(info and info.retired),
-        self_judged=bool(profile and profile.self_judged and entry.judged_share),
-        new=new,
-        change=None if was is None or entry.score is None else entry.score - was,
-        places=old.rank - entry.rank if old and old.rank and entry.rank else 0,
-    )
 
 
 def _gaps(ranked: Sequence[Entry]) -> set[str]:

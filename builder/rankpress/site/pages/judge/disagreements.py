@@ -67,8 +67,7 @@ def _unusable(
     _, hidden = data.words.gettext, hiding.load()
     faulty = (each for each in verdicts.load().values() if each.fault)
     return [
-        verdict_row(data, data.privacy.verdict(each, hidden(each.test)), hidden(each.test))
-        | {"on": _("Pair") if each.pair else _("Labelled answer")}
+        verdict_row(data, each, hidden(each.test)) | {"on": _("Pair") if each.pair else _("Labelled answer")}
         for each in sorted(faulty, key=lambda each: (each.test, each.judge))
     ]
 
@@ -99,7 +98,7 @@ def _case(page: BuildPage, grader: str, found: Disagreement) -> Row:
         "by": f"{by}: {label.note}" if label.note else by,
     }
     if found.verdict:
-        verdict = verdict_row(page.board.data, privacy.verdict(found.verdict, hidden), hidden)
+        verdict = verdict_row(page.board.data, found.verdict, hidden)
         case |= {"verdict": verdict, "label": verdict.get("label"), "reason": verdict.get("reason")}
     return case
 

@@ -1,7 +1,7 @@
 """One page for each model across the site: its facts, its places, its history and its best categories."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
@@ -48,31 +48,15 @@ class _Category(NamedTuple):
     name: str
     entry: Entry
     median: float  # of the ranked models
-
-    @property
-    def margin(self) -> float:
-        """More is better. It is a share of the scale or, without one, of the median."""
-        figure = self.board.latest.figure
-        span = figure.span if figure.scale else abs(self.median) or 1
-        return figure.sign * ((self.entry.score or 0) - self.median) / span
-
-    @property
-    def merit(self) -> float:
-        figure = self.board.latest.figure
-        return figure.merit(self.entry.score or 0) if figure.scale else 0.5
-
-
-class _Move(NamedTuple):
-    board: Board
-    build: Build
-    change: ModelChange
+    margin: float  # over the median, as a share of the scale or, without one, of the median. More is better
+    merit: float
 
 
 @dataclass
 class _Overview:
     places: list[_Place] = field(default_factory=list)
     categories: list[_Category] = field(default_factory=list)
-    moves: list[_Move] = field(default_factory=list)
+    moves: list[tuple[Board, Build, ModelChange]] = field(default_factory=list)
 
 
 def _check(site: Site) -> None:
@@ -89,7 +73,7 @@ def _write_all(site: Site) -> None:
             overviews[site.catalog.main_id(category.entry.model)].categories.append(category)
         for build in board.builds[1:]:
             for change in (change for change in build.changes.models if change.causes):
-                overviews[site.catalog.main_id(change.model)].moves.append(_Move(board, build, change))
+                overviews[site.catalog.main_id(change.model)].moves.append((board, build, change))
     for model, overview in overviews.items():
         _write(Page(site, site.model_path(model)), model, overview)
 
@@ -97,10 +81,8 @@ def _write_all(site: Site) -> None:
 def _listed(page: BuildPage) -> _Listed:
     entries = page.build.ranking.entries
     ranked = page.words.number(sum(bool(entry.rank) for entry in entries))
-    parts = (
-        page.part("model_cells.html", name) for name in ("build_heading", "build_details", "caveat_labels")
-    )
-    heading, details, labels = parts
+    macros = "build_heading", "build_details", "caveat_labels"
+    heading, details, labels = (page.part("model_cells.html", name) for name in macros)
     models_url = "" if page.build.is_suite else page.build_url("models/")
     return _Listed(page, ranked, for_bars(page.figure, entries), heading, details, labels, models_url)
 
@@ -118,20 +100,22 @@ def _places(site: Site, board: Board) -> list[_Place]:
     return list(newest.values())
 
 
-def _categories(board: Board) -> list[_Category]:
-    found = []
+def _categories(board: Board) -> Iterator[_Category]:
+    figure = board.latest.figure
     for name, entries in board.latest.ranking.categories.items():
-        if ranked := [entry for entry in entries if entry.rank]:
-            middle = median(entry.score or 0 for entry in ranked)
-            found += [_Category(board, name, entry, middle) for entry in ranked]
-    return found
+        if ranked := [(entry, entry.score or 0) for entry in entries if entry.rank]:
+            middle = median(score for _, score in ranked)
+            span = figure.span if figure.scale else abs(middle) or 1
+            for entry, score in ranked:
+                merit = figure.merit(score) if figure.scale else 0.5
+                yield _Category(board, name, entry, middle, figure.sign * (score - middle) / span, merit)
 
 
 def _write(page: Page, model: str, overview: _Overview) -> None:
     site, first = page.site, overview.places[0]
     name = site.catalog.of(model).name or first.listed.page.name_of(first.entry.model)
     strong, weak = _strong_and_weak(overview.categories)
-    by_date = sorted(overview.moves, key=lambda move: (move.build.manifest.date, move.build.number))
+    by_date = sorted(overview.moves, key=lambda move: (move[1].manifest.date, move[1].number))
     body = page.render(
         "model_overview.html",
         name=name,

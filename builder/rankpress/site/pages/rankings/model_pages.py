@@ -67,20 +67,17 @@ def _neighbours(page: BuildPage) -> dict[str, list[_Against]]:
     ranking, figure, number = page.build.ranking, page.figure, page.words.number
     named = {entry.model: (page.name_of(entry.model), quote(entry.model)) for entry in ranking.entries}
 
-    def against(model: str, difference: float, wins: int, losses: int, separable: bool) -> _Against:
-        is_ahead = difference * figure.meaning.sign > 0
-        result = "tied" if not separable else "ahead" if is_ahead else "behind"
-        return _Against(*named[model], figure.change(difference), number(wins), number(losses), result)
-
     found = defaultdict(list)
     for pair in ranking.pairs:
         if ranking.positions[pair.second] - ranking.positions[pair.first] <= NEIGHBOURS:
-            found[pair.first].append(
-                against(pair.second, pair.difference, pair.wins, pair.losses, pair.separable)
-            )
-            found[pair.second].append(
-                against(pair.first, -pair.difference, pair.losses, pair.wins, pair.separable)
-            )
+            for model, other, difference, wins, losses in (
+                (pair.first, pair.second, pair.difference, pair.wins, pair.losses),
+                (pair.second, pair.first, -pair.difference, pair.losses, pair.wins),
+            ):
+                is_ahead = difference * figure.meaning.sign > 0
+                result = "tied" if not pair.separable else "ahead" if is_ahead else "behind"
+                row = _Against(*named[other], figure.change(difference), number(wins), number(losses), result)
+                found[model].append(row)
     return found
 
 

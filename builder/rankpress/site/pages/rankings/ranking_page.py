@@ -1,14 +1,11 @@
 """The ranking of a suite, or of a board overall and in each category. The latest is also their own page."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from rankpress.model.facets import in_order
 from rankpress.model.messages import say
-from rankpress.ranking.figures import Entry
-from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab, slug
 from rankpress.site.widgets.board_columns import pinned_page
 from rankpress.site.widgets.frontier_charts import frontier_charts
@@ -27,85 +24,61 @@ def _write_all(page: BuildPage) -> None:
         _write(page.below(f"categories/{slug(category)}/"), category)
 
 
-def _shared(page: BuildPage, category: str | None) -> dict[str, Any]:
-    """What the ranking of a board and that of a suite both have."""
-    entries = entries_of(page.build, category)
-    return {
-        "entries": entries,
-        "lead": lead_sentence(page, entries),
-        "basis": basis_sentence(page, entries),
-        "table": ranking_table(page, category),
-        "new_method": method_changed(page.build),
-    }
+def _write(page: BuildPage, category: str | None = None) -> None:
+    build, _, entries = page.build, page.words.gettext, entries_of(page.build, category)
+    if build.is_suite:
+        template, values, about = "suite.html", _of_suite(page), _("One ranking over several boards.")
+    else:
+        template, values = "ranking.html", _of_board(page, category)
+        about = _("The models on {board}, with 95% intervals and every answer.", board=page.board.title)
+        if build.part("settings").reported:
+            about = _("The models on {board}, by their reported totals.", board=page.board.title)
+    # Only the charts that tell what no table on the page does.
+    charts: list[Markup | None] = [*frontier_charts(page, entries)]
+    if category is None:
+        if len(build.ranking.categories) > _MOST_COLUMNS:
+            charts.append(categories_chart(page, entries))
+        charts.append(failures_chart(page, entries))
+    page.write(
+        template,
+        _("Ranking in {category}", category=category) if category else _("Ranking"),
+        build.part("settings").description or about,
+        entries=entries,
+        lead=lead_sentence(page, entries),
+        basis=basis_sentence(page, entries),
+        table=ranking_table(page, category),
+        new_method=method_changed(build),
+        charts=list(filter(None, charts)),
+        **values,
+    )
 
 
-def _write_suite(page: BuildPage) -> None:
-    suite, words = page.suite, page.words
-    args = table_args(page, suite.scores)
+def _of_suite(page: BuildPage) -> dict[str, Any]:
+    suite, args = page.suite, table_args(page, page.suite.scores)
     if len(suite.pins) > 1:
         exact = [(model, [own.get(pin.board) for pin in suite.pins]) for model, own in suite.scores.items()]
         args["scores"] = page.data_url(page.board.data.put(exact))
-    page.write(
-        "suite.html",
-        words.gettext("Ranking"),
-        page.build.snapshot.settings.description or words.gettext("One ranking over several boards."),
-        args=args,
-        boards=[(pin, pinned_page(page, pin)) for pin in suite.pins],
-        charts=frontier_charts(page, page.build.ranking.entries),
-        **_shared(page, None),
-    )
+    return {"args": args, "boards": [(pin, pinned_page(page, pin)) for pin in suite.pins]}
 
 
-def _write(page: BuildPage, category: str | None = None) -> None:
-    if page.build.is_suite:
-        _write_suite(page)
-        return
-    ranking, words, entries = page.build.ranking, page.words, entries_of(page.build, category)
-    snapshot, matrix = page.build.snapshot, {}
-    if category is None and 1 < len(ranking.categories) <= _MOST_COLUMNS:
-        matrix = {name: {e.model: e.score for e in each} for name, each in ranking.categories.items()}
-    folder, menu = page.build_url("categories/"), list(ranking.categories)
+def _of_board(page: BuildPage, category: str | None) -> dict[str, Any]:
+    snapshot, categories = page.build.snapshot, page.build.ranking.categories
+    folder, menu, matrix = page.build_url("categories/"), list(categories), {}
     if category is not None:
         at = menu.index(category)
         menu = menu[max(at - _NEARBY, 0) : at + _NEARBY + 1]
-    page.write(
-        "ranking.html",
-        words.gettext("Ranking in {category}", category=category) if category else words.gettext("Ranking"),
-        page.build.snapshot.settings.description
-        or (
-            words.gettext("The models on {board}, by their reported totals.", board=page.board.title)
-            if page.build.part("settings").reported
-            else words.gettext(
-                "The models on {board}, with 95% intervals and every answer.", board=page.board.title
-            )
-        ),
-        category=category,
-        categories={name: f"{folder}{slug(name)}/" for name in menu},
-        args=table_args(page, page.build.manifest.models),
-        matrix=matrix,
-        figure=page.figure.over(score for scores in matrix.values() for score in scores.values()),
-        uncounted=_uncounted(page.build) if matrix else [],
-        uneven=bool(matrix)
-        and any(len(test.category) != 1 for test in filter(snapshot.can_count, snapshot.in_order)),
-        charts=_charts(page, entries, category),
-        **_shared(page, category),
-    )
-
-
-def _charts(page: BuildPage, entries: Sequence[Entry], category: str | None) -> list[Markup]:
-    """Only those that tell what no table on the page does."""
-    charts: list[Markup | None] = [*frontier_charts(page, entries)]
-    if category is None:
-        if len(page.build.ranking.categories) > _MOST_COLUMNS:
-            charts.append(categories_chart(page, entries))
-        charts.append(failures_chart(page, entries))
-    return list(filter(None, charts))
-
-
-def _uncounted(build: Build) -> list[str]:
-    """The categories in which no test counts."""
-    named = {category for test in build.snapshot.in_order for category in test.category}
-    return in_order(named - build.ranking.categories.keys())
+    elif 1 < len(categories) <= _MOST_COLUMNS:
+        matrix = {name: {e.model: e.score for e in each} for name, each in categories.items()}
+    tests = snapshot.in_order if matrix else ()
+    return {
+        "category": category,
+        "categories": {name: f"{folder}{slug(name)}/" for name in menu},
+        "args": table_args(page, page.build.manifest.models),
+        "matrix": matrix,
+        "figure": page.figure.over(score for scores in matrix.values() for score in scores.values()),
+        "uncounted": in_order({name for test in tests for name in test.category} - categories.keys()),
+        "uneven": any(len(test.category) != 1 for test in filter(snapshot.can_count, tests)),
+    }
 
 
 SECTION = Section(tab=Tab("", say("Ranking")), build=_write_all, board=_write, for_suites=True)

@@ -1,4 +1,4 @@
-// A conversation turn by turn, as text_rows.py publishes it.
+// A conversation turn by turn, as data_folder.py publishes it.
 
 import { el } from "../common/dom.js";
 import { _, term } from "../common/words.js";

@@ -79,7 +79,7 @@ class Build {
     return all ? rows : rows.filter((row) => row[key] === test);
   }
 
-  /** By id, as text_rows.py writes them. */
+  /** By id, as data_folder.py writes them. */
   async tests(test) {
     return new Map((await this.rows(this.index.tests, test, "id")).map((each) => [each.id, each]));
   }
@@ -117,7 +117,7 @@ class Build {
     }
   }
 
-  /** A model's runs on one test, by repeat, as text_rows.py writes them. */
+  /** A model's runs on one test, by repeat, as data_folder.py writes them. */
   async answers(model, test) {
     const packs = await Promise.all((this.models.get(model)?.packs ?? []).map((pack) => this.rows(pack, test)));
     return new Map(packs.flat().map((run) => [run.repeat, run]));
