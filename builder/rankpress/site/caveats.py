@@ -210,7 +210,7 @@ def _judge_standings(build: Build) -> Iterator[JudgeStanding]:
     if (calibration := build.calibration).judges:
         grader, snapshot = calibration.judges[0], build.snapshot
         names = sorted({name for test in snapshot.judged_tests for name in rubrics_of(snapshot, test)})
-        states = {name: grader.state_on(name) for name in names}
+        states: dict[str, str] = {name: grader.state_on(name) for name in names}
         untrusted = calibration.untrusted_rubrics if calibration.trusted else tuple(names)
         yield JudgeStanding(
             build, grader.name, calibration.standing, states, untrusted, calibration.unchecked
