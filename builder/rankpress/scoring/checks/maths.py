@@ -17,6 +17,7 @@ from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, Rul
 from rankpress.scoring.checks.number import NumberCheck
 from rankpress.scoring.final_answer.normalising import plain, spaced, unspaced
 from rankpress.scoring.final_answer.reply import Reply, reply_in
+from rankpress.scoring.final_answer.units import with_fractions
 from rankpress.scoring.final_answer.vocabulary import Languages
 from rankpress.scoring.limits import PastLimitError
 
@@ -50,6 +51,8 @@ class _Grader:
         references = _references(test)
         kinds = {tree.kind for reference in references for tree in reference.readings[:1]}
         reply = reply_in(answer.text, test.prompt, self.languages, verbatim=True)
+        if kinds == {"product"} and all(map(is_plain_number, references[0].readings[:1])):
+            reply = with_fractions(reply)
         texts, span, bare = stated_answer(reply, in_words=kinds == {"text"})
         if not texts:
             return Finding(0, because("math.none"), bare=False)

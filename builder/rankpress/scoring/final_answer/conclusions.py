@@ -38,9 +38,10 @@ _ITEM = re.compile(r"^[ #*]{0,6}(\d{1,2})[.)]\*{0,2} +\S", re.MULTILINE)
 _SAID_AGAIN = phrase(r"\s*@pronoun(?:'s| @be) \d{1,9} ?(?:[+*×x]|@operator) ?\d{1,9}\.?(?!.?[\w=])")
 # "15. That is 3 more than 12", unlike an item of a list, a date, or what is then worked out anew.
 _OPENS = phrase(
-    r"(?!1\.)[^\s=]{1,30}(?=\. (?!@months)"
-    r"(?:(?!=|@so|@but|@hesitation|@retraction|@correction|@mistaken|@i_mean).){1,300}\Z)"
+    r"(?!\**1\**\. )[^\s=]{1,30}(?=\. (?!@months)"
+    r"(?:(?![=;]|@so|@but|@hesitation|@retraction|@correction|@mistaken|@i_mean).){1,300}\Z)"
 )
+_NO_RESULT = phrase(r"\S+ \w+ @than \S+|\b1 (?=[a-z])")  # a comparison, or the 1 that stands for "a"
 _IN_REASON = phrase(r"(?:(?:@because|@by_means)(?:(?!, | @so ).)*| \([^)]*)\Z")
 _CIRCUMSTANCE = phrase(r"(?:(?P<always>±|@after)|@preposition)(?: @the| @common)? \$?\Z")
 _WHAT_IF = phrase(r"\s*+@if [^\n.,]{1,80}, [^\n.,]{0,40}@would")
@@ -82,11 +83,17 @@ def conclusion(reply: Reply, kind: Kind) -> Candidate | None:
 
 
 def _opening(reply: Reply, kind: Kind) -> Candidate | None:
-    """A number that is the first sentence, and is only explained afterwards."""
-    first = reply.match(_OPENS)
-    if not first or (reply.words.decimal_comma and len(first[0]) < 3):  # "2. Weltkrieg" is an ordinal
+    """A number that is the first sentence, and is only explained afterwards.
+
+    It may as well number a question or a step, or be a first result. So no new number may follow.
+    """
+    if not (first := reply.match(_OPENS)) or reply.asks("@or"):
         return None
-    return kind.whole(reply.part(0, first.end()))
+    words, rest = reply.words, reply.text[first.end() :]
+    new = {*_given(_NO_RESULT[words].sub("", rest), words)} - {*_given(reply.prompt, words)}
+    is_working = not new and len(DIGITS.findall(rest)) > 1  # one number alone is given as the answer
+    are_years = new and all(map(YEAR.fullmatch, (first[0], *new)))
+    return kind.whole(reply.part(0, first.end())) if is_working or are_years or "**" in first[0] else None
 
 
 def _is_spelled(found: Candidate) -> bool:
@@ -144,7 +151,7 @@ def _main(reply: Reply, stated: list[Candidate]) -> Candidate:
 
 def _is_circumstance(reply: Reply, first: Candidate, found: Candidate) -> bool:
     """The 9 of "$18 for 9 eggs", if the question gave it, or if it asks for money and not how many."""
-    text, words, given = reply.text, reply.words, DIGITS.findall(reply.prompt)
+    text, words, given = reply.text, reply.words, _given(reply.prompt, reply.words)
     if not (lead := reply.before(_CIRCUMSTANCE, found.start, 30)):
         return False
     if lead["always"] or found.shown in given:

@@ -62,22 +62,13 @@ _LAST_NAME = phrase(
 )
 _CONCEDES, _PLEASANTRY = phrase("@conceding"), phrase(r"[A-Z][a-z ]{2,30}!\s|@interjection, ")
 _FILLERS = "pronoun", "qualifier", "think", "now", "hesitation", "surely", "but", "so", "interjection"
-# Unlike the full stop of an initial, and the comma of "Paris, France" or of "Originally, it was".
-_APART = phrase(
-    r"""\*{0,2}(?: (?P<firmly>(?<!\b[A-Z])\. | ,?\ (?:@but|@whereas|@followed|@a\ ))
-    | [;—\n] | \ [-—(] | (?<!ly),\ (?!@the|@pronoun|[A-Z]) )""",
-    re.VERBOSE,
-)
-_IN_BRACKETS = phrase(r" \([^()]*\Z")
-# Before what is still given as an answer: "it is X", "now X", "played by the actor X", "in north X", "(X)".
-_GIVES = phrase(
-    r"""(?: @also_called.* | (?<=\()(?:[A-Z]\w+\ )? | (?<=,\ )@distinguishing[ ]
-    | (?:@is|@be|@inside|@agent|@and|@or|@now|@formerly)(?:\ @the)?(?:\ (?!@beside|@preposition)[a-z]+)?[ ]
-    )[*"']*\Z""",
-    re.VERBOSE,
-)
+_APART = phrase(r"(?<!\b[A-Z])\.|\*{0,2},? (?:@but|@whereas|@followed|@a )")  # unlike after an initial
+_SAME_NAME = phrase(r"@also_called|@and|@or|@qualifier|\(|\.\s+@pronoun(?<!It)")
+_STATED = phrase(r"(?:@is |@it_is |@the |\*\*)\Z")
 _BACKGROUND = phrase(r"@preposition(?: @the| \d+)? [*\"']*\Z")  # "Guernica is in Madrid", "In Spain, ..."
-_BESIDE = phrase(r"@beside(?: @the)? \**\Z")
+# "South of Paris", unlike "in the south of France". And "Paris is only the biggest".
+_LANDMARK = phrase(r"(?:(?<!the )(?P<near>@beside)|@related)(?: @the)? \**\Z")
+_RUNNER_UP = phrase(r"\*{0,2} (?:(?:@be )?(?:@runner_up|(?:@more|@less)(?! @than))|(?!@be)@would)")
 
 
 def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) -> Candidate | None:
@@ -91,7 +82,7 @@ def verdict(reply: Reply, references: Sequence[str], is_marked: bool = False) ->
             found = not_meant(found)
         elif _is_hedged(reply, found, right, is_marked):
             found = found._replace(fault="several")
-        elif _is_in_passing(reply, found) or _has_other_answer(reply, right):
+        elif _is_in_passing(reply, found) or _is_aside(reply, found) or _has_other_answer(reply, right):
             found = found._replace(fault="mentioned")
         else:
             return found
@@ -202,54 +193,72 @@ def _is_in_passing(reply: Reply, found: Candidate) -> bool:
     return len(around) > 2 and " ".join(around).lower() in question.lower()
 
 
+def _is_aside(reply: Reply, found: Candidate) -> bool:
+    """Whether it is only set against the name that opens the reply: "Lyon. It is south of Paris".
+
+    A word with a capital is no rival without such a sign. It may be a greeting, the topic or a synonym.
+    """
+    landmark = reply.before(_LANDMARK, found.start)
+    if not (landmark or reply.match(_RUNNER_UP, found.end)):
+        return False
+    start, end = reply.clause(reply.past(_PLEASANTRY))
+    if landmark and landmark["near"]:
+        is_asked = reply.asks("@beside|@whereabouts")
+        return not is_asked and bool(_new_name(reply, start, min(end, landmark.start())))
+    # In one clause with the reference, or before a colon, the name is a part of it or a label.
+    name = _new_name(reply, start, end) if end < found.start and reply.text[end] != ":" else []
+    return bool(name) and len(name[-1].written) > 1 and name[-1].written not in found.shown
+
+
 def _has_other_answer(reply: Reply, right: Sequence[Candidate]) -> bool:
     """Whether a new name, away from the reference, closes the reply, is alone in bold, or opens it."""
     text, first = reply.text, min(right, key=lambda each: each.start)
-    if first.shown[0].isupper():
-        if reply.search(_LAST_NAME, max(len(text) - 160, *(each.end for each in right))):
-            return True
-        stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
-        new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
-        sentence = range(*reply.sentence(new[0].start())) if len(new) == 1 and new[0][0][2].isupper() else ()
-        if sentence and not any(each.start in sentence for each in right):
-            return not any(text.endswith("**", 0, each.start) for each in right)
-    return 4 < first.start < _MAX_SHORT and not text.startswith("#") and _opens_with_other(reply, first)
-
-
-def _opens_with_other(reply: Reply, found: Candidate) -> bool:
-    """With a clause that adds just one name to the question: "Sydney", or "The capital is Sydney"."""
-    begins = reply.past(_PLEASANTRY)
-    start, end = reply.clauses(begins)[-1] if reply.match(_CONCEDES) else reply.clause(begins)
-    if bracket := reply.search(_IN_BRACKETS, start, min(end, found.start)):
-        end = bracket.start()
-    apart = reply.match(_APART, end) if end < found.start else None
-    if not apart and start <= found.start:
+    if not first.shown[0].isupper():
         return False
-    name, repeated = _said(reply, start, end)
-    is_answer = name and reply.fills(_ANY_NAME, name[0].start, name[-1].end)
-    if not is_answer or reply.before(_BACKGROUND, name[0].start):
-        return False
-    own_start, own_end = reply.clause(found.start)
-    own_start = max(own_start, end if apart else 0)
-    new, again = _said(reply, own_start, own_end if repeated else reply.sentence(found.end)[1])
-    stands_alone = all(found.start <= each.start < found.end for each in new)
-    if stands_alone or (apart and reply.search(_GIVES, apart.end(), found.start)):
-        return False
-    if not repeated:
-        return again <= 0.5
-    # A whole sentence may be only the first part of an answer.
-    is_apart = not apart or apart["firmly"] or reply.before(_BESIDE, found.start)
-    return bool(is_apart and found.shown.istitle() and not again and not reply.asks("@where"))
+    if reply.search(_LAST_NAME, max(len(text) - 160, *(each.end for each in right))):
+        return True
+    stressed = [each for each in BOLD.finditer(text) if not text.endswith(("\n", "# "), 0, each.start())]
+    new = [each for each in stressed if each[0].strip("*").lower() not in reply.prompt.lower()]
+    sentence = range(*reply.sentence(new[0].start())) if len(new) == 1 and new[0][0][2].isupper() else ()
+    if sentence and not any(each.start in sentence for each in right):
+        return not any(text.endswith("**", 0, each.start) for each in right)
+    return 4 < first.start < _MAX_SHORT and _opens_with_other(reply, first.start)
 
 
-def _said(reply: Reply, start: int, end: int) -> tuple[list[Token], float]:
-    """The words of a span that say something new, and the share of the question's words that it repeats."""
-    words = reply.words
-    asked = {*content_keys(question_in(reply.prompt, words), words)}
+def _opens_with_other(reply: Reply, mention: int) -> bool:
+    """As "The capital of Australia is Sydney" and "It is Sydney" do."""
+    clauses = reply.clauses(reply.past(_PLEASANTRY))
+    start, end = clauses[-1] if reply.match(_CONCEDES) else clauses[0]
+    is_apart = start > mention or (end < mention and reply.match(_APART, end))
+    if not is_apart or reply.search(_SAME_NAME, end, mention) or reply.asks("@where"):
+        return False
+    if not (name := _new_name(reply, start, end)):
+        return False
+    # The reference may be a second answer, if its own clause repeats the question too.
+    again = _repeated(reply, *reply.clause(mention))
+    if _repeated(reply, start, end):
+        return not again
+    return again <= 0.5 and bool(reply.before(_STATED, name[0].start) or reply.text.startswith(",", end))
+
+
+def _new_name(reply: Reply, start: int, end: int) -> list[Token]:
+    """The words that a span adds to the question, if they are one name."""
+    words, asked = reply.words, _asked(reply)
     said = [each for each in tokens(reply.text, words, start, end) if not each.may_be_small]
     said = [each for each in said if each.written.lower().partition("'")[0] not in words.under(*_FILLERS)]
     new = [each for each in said if each.key not in asked and not each.key.isdecimal()]
-    return new, len(asked.intersection(each.key for each in said)) / (len(asked) or 1)
+    is_name = new and reply.fills(_ANY_NAME, new[0].start, new[-1].end)
+    return new if is_name and not reply.before(_BACKGROUND, new[0].start) else []
+
+
+def _repeated(reply: Reply, start: int, end: int) -> float:
+    """The share of the question's words that a span has."""
+    asked = _asked(reply)
+    return len(asked.intersection(content_keys(reply.text[start:end], reply.words))) / (len(asked) or 1)
+
+
+def _asked(reply: Reply) -> set[str]:
+    return set(content_keys(question_in(reply.prompt, reply.words), reply.words))
 
 
 def _mentions(reply: Reply, found: Sequence[Token], form: Form) -> Iterator[Span]:

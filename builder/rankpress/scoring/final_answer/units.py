@@ -25,7 +25,9 @@ _TWO_PARTS = phrase(
     r"(?<![\d.,])(?P<whole>\d{1,4}) ?(?P<larger>[^\W\d]{1,12})(?: @and)? "
     r"(?P<rest>\d{1,3}) ?(?=(?P<smaller>[^\W\d]{1,12}))"
 )
-_PART_OF_WHOLE = phrase(r"(?<![\w.,/])(\d{1,9}|@numbers) @out_of (\d{1,9}|@numbers)(?![.,/]?\d)")
+_PART_OF_WHOLE = phrase(  # unlike "3 in 4 hours"
+    r"(?<![\w.,/])(\d{1,9}|@numbers) (?!@preposition \w+ @timed)@out_of (\d{1,9}|@numbers)(?![.,/]?\d)"
+)
 _NAMED = phrase("@units")
 # pint reads "a", "as", "at" and "in" as a year, attoseconds, an atmosphere and inches.
 _SMALL_WORD = phrase(

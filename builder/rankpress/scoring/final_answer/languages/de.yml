@@ -94,6 +94,7 @@ units: {prozent: percent, grad celsius: degC, grad: degree, sekunde: s, sekunden
   stunden: h, tag: day, tage: day, wochen: week, jahre: year, meter: m, metern: m, kilometern: km,
   zentimeter: cm, meilen: mile, gramm: g, kilogramm: kg, tonnen: t}
 
+beside: [nördlich von, südlich von, östlich von, westlich von, nahe]
 interjection: [gerne, gern, klar, natürlich, gut]
 who: [wer, wen, wem]
 title: [herr, frau, könig, königin, papst, kaiser]

@@ -225,9 +225,12 @@ who: [who, whom, whose, which team, what team, which person, which president, wh
 which_work: [which film, what film, which movie, what movie, which game, what game, which album, what album]
 capitals: names  # or nouns, if all of them have one
 where: [where, which city, what city, which town, what town]
-inside: [in, at, "on", within]  # before a place that holds another
-beside: [north of, south of, east of, west of, near, close to, far from, way from]
-agent: [as, by]  # before another name of the same person: "played AGENT Ted Danson"
+# After another name, the reference is no answer: "Lyon, BESIDE Paris", "Rio, RELATED Brasília", "Paris RUNNER_UP"
+beside: [north of, south of, east of, west of, near, close to]
+whereabouts: [where, nearest, closest]  # in a question that "BESIDE Paris" may answer
+related: [far from, way from, hours from, miles from, km from, borders, replaced, overtook, succeeded, admired,
+  friend of, rival of, contemporary of]
+runner_up: [only, merely, comes second, came second, lost]
 interjection:  # opens a reply, and is no name
   ["yes", well, sure, okay, ok, alright, right, ah, oh, hello, hi, thanks, good, great, easy, simple, interesting,
   tricky, understood, obviously, thank, assistant, nowadays,
