@@ -226,6 +226,18 @@ def test_queries_and_quotes_hold_only_published_text(site):
     assert ".csv" in site.run("build", code=1).err
 
 
+@pytest.mark.parametrize(("withheld", "shown"), ["az", "za"])
+def test_models_with_the_same_verdicts_are_redacted_each_on_its_own(site, withheld, shown):
+    site.board(tests=TESTS[:1], runs={m: {"t0": "One"} for m in "az"}, rule="judge", judge={"model": "j"})
+    rows = [{"model": model, "test": "t0", "label": "yes", "reason": "Fine."} for model in "az"]
+    site.run("import", "verdicts", site.write("v.jsonl", rows), "--board", "b", "--judge", "j")
+    site.write("content/boards/b/withheld.yml", [{"model": withheld, "test": "t0", "reason": "Rude."}])
+    judged = query("select model from verdicts where reason = 'Fine.'")
+    note(site, judged + query("select model from results"), build=1)
+    site.run("build")
+    assert tables(site) == [[[shown]], [["a"], ["z"]]]
+
+
 def test_a_query_shows_a_conversation_as_the_pages_do(site):
     """These secrets are too short for the last check. They are known by the question before them."""
     tests = [{"id": "p", "prompt": "Code of Zyx?", "expected": "Plugh", "private": True}, *TESTS[:3]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 from pydantic_core import to_json
@@ -52,21 +52,24 @@ _VOTES = {
 
 # One branch for each build, so that a filter on board and build leaves the other builds' files unread.
 _RESULTS_OF_BUILD = """
-    SELECT getvariable('board{n}') AS board, {number}::BIGINT AS build, model, results.* EXCLUDE (file),
+    SELECT getvariable('board{n}') AS board, {number}::BIGINT AS build, results.*,
            coalesce(verdicts.verdicts, '[]') AS verdicts,
            reason(results.steps, coalesce(results.content, 0), coalesce(verdicts.verdicts, '[]')) AS reason,
            runs.* EXCLUDE (model, test, repeat, status)
-    FROM ({results}) AS results JOIN (FROM result_files WHERE n = {n}) USING (file)
+    FROM ({results}) AS results
     LEFT JOIN ({runs}) AS runs USING (model, test, repeat)
     LEFT JOIN ({verdicts}) AS verdicts USING (model, test, repeat)
 """
+_PACKED_ROWS = """
+    SELECT getvariable('{name}_models')[place + 1] AS model, * EXCLUDE (place),
+           getvariable('{name}_positions')[place + 1] AS position
+    FROM ({rows})
+"""
 _NEWEST_ROWS = """
-    SELECT model, stored.* EXCLUDE (file)
-    FROM ({rows}) AS stored JOIN (FROM pack_files WHERE list = '{list}') AS packs USING (file)
-    WHERE NOT EXISTS (
-        FROM ({later_keys}) AS later JOIN (FROM pack_files WHERE list = '{list}') AS later_packs USING (file)
-        WHERE (later_packs.model, later.test, later.repeat) = (packs.model, stored.test, stored.repeat)
-          AND later_packs.position > packs.position)
+    SELECT * EXCLUDE (position) FROM ({rows}) AS stored WHERE NOT EXISTS (
+        FROM ({later}) AS later
+        WHERE (later.model, later.test, later.repeat) = (stored.model, stored.test, stored.repeat)
+          AND later.position > stored.position)
 """
 _NO_VERDICTS = "SELECT '' AS model, '' AS test, 0 AS repeat, '' AS verdicts WHERE false"
 _TESTS_OF_BUILD = """
@@ -92,6 +95,12 @@ _VERDICTS_VIEW = """
 
 
 VIEWS = ("builds", "rankings", "tests", "results", "verdicts", "labels", "votes")  # each has a `_make_NAME`
+
+
+class _PackFile(NamedTuple):
+    model: str
+    position: int  # of its pack, among those of the model
+    path: Path
 
 
 class BuildViews:
@@ -175,62 +184,47 @@ class BuildViews:
                 yield f""", facets[getvariable('facet{at}')]::{kind} AS "{name}" """
 
     def _make_results(self) -> None:
-        results: list[dict[str, Any]] = []
-        packs: list[dict[str, Any]] = []
         branches = []
         for n, build in enumerate(self._builds):
             if not (models := build.manifest.models):
                 continue
-            own = [(model, path) for model in models for path in build.results_paths(model)]
-            results += ({"n": n, "model": model, "file": str(path)} for model, path in own)
-            runs = {model: (build.store, files.packs) for model, files in models.items()}
-            verdicts = {model: build.verdict_packs(model) for model in models}
+            results = [_PackFile(model, 0, path) for model in models for path in build.results_paths(model)]
+            runs = [file for m in models for file in _pack_files(m, build.store, models[m].packs)]
+            verdicts = [file for m in models for file in _pack_files(m, *build.verdict_packs(m))]
             branch = _RESULTS_OF_BUILD.format(
                 n=n,
                 number=build.number,
-                results=RESULTS.select(
-                    *RESULTS.columns, "file", files=self._files(f"results{n}", (p for _, p in own))
-                ),
-                runs=self._newest_rows(RUNS, f"runs{n}", runs, packs),
-                verdicts=self._newest_rows(VERDICTS, f"verdicts{n}", verdicts, packs) or _NO_VERDICTS,
+                results=self._newest_rows(RESULTS, f"results{n}", results),
+                runs=self._newest_rows(RUNS, f"runs{n}", runs),
+                verdicts=self._newest_rows(VERDICTS, f"verdicts{n}", verdicts) if verdicts else _NO_VERDICTS,
             )
             branches.append(branch)
-        files = {"model": _TEXT, "file": _TEXT}
-        self._table("result_files", files | {"n": _COUNT}, results)
-        self._table("pack_files", files | {"list": _TEXT, "position": _COUNT}, packs)
         self._db.create_function("reason", _reason, [_TEXT, _NUMBER, _TEXT], _TEXT)
         self._view("results", branches or ["SELECT NULL AS board, NULL AS build WHERE false"])
 
-    def _newest_rows(
-        self,
-        table: Table,
-        name: str,
-        by_model: Mapping[str, tuple[Store, Sequence[str]]],
-        pack_files: list[dict[str, Any]],
-    ) -> str:
-        """A query of the models' packs, whose files it adds to `pack_files`. Empty if there are none."""
-        packed = [
-            (model, position, path)
-            for model, (store, packs) in by_model.items()
-            for position, pack in enumerate(packs)
-            for path in store.paths(pack)
-        ]
-        if not packed:
-            return ""
-        pack_files += ({"list": name, "model": m, "position": at, "file": str(p)} for m, at, p in packed)
-        later = [path for _, position, path in packed if position] or [packed[0][2]]
-        return _NEWEST_ROWS.format(
-            list=name,
-            rows=table.select(*table.columns, "file", files=self._files(name, (p for *_, p in packed))),
-            later_keys=table.select("test", "repeat", "file", files=self._files(f"later_{name}", later)),
-        )
+    def _newest_rows(self, table: Table, name: str, files: Sequence[_PackFile]) -> str:
+        """A query of the rows that no later pack of their model replaces."""
+        rows = self._packed_rows(table, name, files)
+        if later := [file for file in files if file.position]:
+            return _NEWEST_ROWS.format(rows=rows, later=self._packed_rows(table, f"later_{name}", later))
+        return f"SELECT * EXCLUDE (position) FROM ({rows})"
+
+    def _packed_rows(self, table: Table, name: str, files: Sequence[_PackFile]) -> str:
+        models, positions, paths = zip(*files, strict=True)
+        self._set(f"{name}_models", models)
+        self._set(f"{name}_positions", positions)
+        rows = table.select(*table.columns, "place", files=self._files(name, paths))
+        return _PACKED_ROWS.format(name=name, rows=rows)
 
     def _make_verdicts(self) -> None:
+        """What builds share is read once, but for each model: two may be redacted differently."""
         objects, stored = [], {}
         for build in self._builds:
-            for model, name in _verdict_objects(build):
-                objects.append(_named(build) | {"model": model, "object": name})
-                stored[name] = build, model
+            models = {model: files.verdicts for model, files in build.manifest.models.items()}
+            for model, name in [(None, build.manifest.snapshot["verdicts"]), *models.items()]:
+                if name:
+                    objects.append(_named(build) | {"model": model, "object": f"{name} {model}"})
+                    stored[f"{name} {model}"] = build, model
         rows = (
             {"object": name, **verdict._asdict(), "error": verdict.error and verdict.error.worded()}
             for name, (build, model) in stored.items()
@@ -266,7 +260,7 @@ class BuildViews:
 
     def _files(self, variable: str, paths: Iterable[Path]) -> str:
         """A view takes no parameters, so users' paths reach it as a variable."""
-        self._set(variable, list(map(literally, dict.fromkeys(paths))))
+        self._set(variable, list(map(literally, paths)))
         return f"getvariable('{variable}')"
 
     def _set(self, variable: str, value: object) -> None:
@@ -303,9 +297,8 @@ def _named(build: Build) -> dict[str, Any]:
     return {"board": build.board, "build": build.number}
 
 
-def _verdict_objects(build: Build) -> Iterator[tuple[str | None, str]]:
-    yield None, build.manifest.snapshot["verdicts"]
-    yield from ((model, files.verdicts) for model, files in build.manifest.models.items() if files.verdicts)
+def _pack_files(model: str, store: Store, packs: Sequence[str]) -> list[_PackFile]:
+    return [_PackFile(model, at, path) for at, pack in enumerate(packs) for path in store.paths(pack)]
 
 
 @lru_cache(maxsize=1 << 16)
