@@ -1,10 +1,12 @@
-"""`verify`: checks every byte of the record, then scores each build again from its own snapshot."""
+"""`verify`: checks every byte of the record, then works each build out again.
+
+A board's is scored from its own snapshot, and a suite's ranked from the builds that it is pinned to.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from operator import attrgetter
 
 from rankpress.evaluation.evaluator import Evaluation, Inputs, evaluate
 from rankpress.evaluation.reuse import engine_versions
@@ -12,24 +14,19 @@ from rankpress.model.digests import rounded
 from rankpress.model.layout import BUILDS
 from rankpress.model.problems import ContentError, Place, Problem, Source, collecting, stop_at
 from rankpress.pipeline.outcomes import Verified
-from rankpress.pipeline.suite_verification import verify_suite
-from rankpress.record.build import Build
+from rankpress.ranking.figures import Entry, Ranking
+from rankpress.record.build import Build, pinned_build, suite_of
 from rankpress.record.format2 import MANIFEST, RESULTS, SCORE_COLUMNS, by_name
 from rankpress.record.history import open_history, recorded_boards
+from rankpress.runtime.cache import Cache
 from rankpress.scoring.revision import REVISION
+from rankpress.suites.contributions import explain
+from rankpress.suites.overall import rank_suite, with_scores
 
 _SHOWN = 3
-
-
-@dataclass(frozen=True)
-class _Differences:
-    results: list[str]
-    figures: list[str]
-
-    def __str__(self) -> str:
-        found = [*self.results, *self.figures]
-        more = [f"and {len(found) - _SHOWN} more"] if len(found) > _SHOWN else []
-        return "; ".join([*found[:_SHOWN], *more])
+_OTHER_FIGURES = "has other figures in the ranking"
+_Histories = Callable[[str], Sequence[Build]]  # from the name of a board or a suite to its builds
+_Finding = tuple[str, int]  # as in `Verified`
 
 
 def verify_site(hashes_only: bool = False) -> Iterator[Verified]:
@@ -42,34 +39,41 @@ def verify_site(hashes_only: bool = False) -> Iterator[Verified]:
         with collecting(problems):
             for build in histories(board):
                 with collecting(problems):
-                    if build.is_suite:
-                        yield verify_suite(build, histories, hashes_only)
-                    else:
-                        yield Verified(board, build.number, "intact.") if hashes_only else _verified(build)
+                    yield Verified(board, build.number, *_finding(build, histories, hashes_only))
     stop_at(problems)
 
 
-def _verified(build: Build) -> Verified:
+def _finding(build: Build, histories: _Histories, hashes_only: bool) -> _Finding:
+    """The history has been opened, so the build's own hashes hold."""
+    boards = _pinned_boards(build, histories) if build.is_suite else {}
+    if hashes_only:
+        return "intact.", 0
+    if boards is None:
+        return "intact. One of its boards has since been taken down or started again.", 0
+    return _on_suite(build, boards, histories) if build.is_suite else _on_board(build)
+
+
+def _on_board(build: Build) -> _Finding:
     engine = ", ".join(_engine_changes(build))
     try:
-        found = _differences(build, score_again(build))
+        now = score_again(build)
     except ContentError as error:
         if not engine:
             raise
-        fault = error.problems[0].what
-        return Verified(build.board, build.number, f"intact. Since then {engine}, and now {fault}")
-    same = not (found.results or found.figures)
-    if not (same or engine):
-        what = f"the hashes hold, but the same engine gives other results: {found}."
+        return f"intact. Since then {engine}, and now {error.problems[0].what}", 0
+    results, figures = list(_other_results(build, now)), list(_other_figures(build, now))
+    if (found := results + figures) and not engine:
+        shown = "; ".join(found[:_SHOWN]) + (f"; and {len(found) - _SHOWN} more" if found[_SHOWN:] else "")
+        what = f"the hashes hold, but the same engine gives other results: {shown}."
         fix = "Either a Python rule is not deterministic, or the record was rewritten with its hashes."
         raise ContentError(Problem(Place(str(build.folder / MANIFEST)), what, fix))
-    text = "intact." if found.results else "intact, same scores."
+    text = "intact." if results else "intact, same scores."
     if engine:
         total = sum(files.count for files in build.manifest.models.values())
-        text += f" Since then {engine}, which would change {len(found.results):,} of {total:,} results."
-    if found.figures:
-        text += f" Today {', '.join(found.figures[:_SHOWN])}."
-    return Verified(build.board, build.number, text, len(found.results))
+        text += f" Since then {engine}, which would change {len(results):,} of {total:,} results."
+    if figures:
+        text += f" Today {', '.join(figures[:_SHOWN])}."
+    return text, len(results)
 
 
 def _engine_changes(build: Build) -> Iterator[str]:
@@ -89,46 +93,88 @@ def score_again(build: Build) -> Evaluation:
     sources = dict.fromkeys(build.snapshot.rules, Source(str(build.folder / MANIFEST), 0))
     runs = {model: build.runs(model) for model in models}
     votes = Counter({vote: count for vote, count in build.votes.items() if not vote.judge})
-    return evaluate(
-        Inputs(build.board, build.snapshot, runs, verdicts, sources, slices=build.slices, votes=votes)
-    )
+    slices = {} if build.is_converted else {model: files.slices for model, files in models.items()}
+    return evaluate(Inputs(build.board, build.snapshot, runs, verdicts, sources, slices=slices, votes=votes))
 
 
-def _differences(build: Build, now: Evaluation) -> _Differences:
-    results = []
+def _other_results(build: Build, now: Evaluation) -> Iterator[str]:
     for model, scored in now.models.items():
         recorded = RESULTS.read(build.store.paths(build.manifest.models[model].results), *SCORE_COLUMNS)
         if len(recorded) != len(scored.score_rows):
-            results.append(f"{model} has {len(recorded)} results for {len(scored.score_rows)} runs")
-        results += (_change(model, a, b) for a, b in zip(recorded, scored.score_rows, strict=False) if a != b)
-    old, new = rounded(by_name(build.ranking)), rounded(by_name(now.ranking))
-    old_entries, new_entries = ({entry["model"]: entry for entry in each["entries"]} for each in (old, new))
+            yield f"{model} has {len(recorded)} results for {len(scored.score_rows)} runs"
+        for old, new in zip(recorded, scored.score_rows, strict=False):
+            if old != new:
+                was, today = (dict(zip(SCORE_COLUMNS, row, strict=True)) for row in (old, new))
+                yield (
+                    f"{model} on test {was['test']} was {was['outcome']} {was['effective']} "
+                    f"and is {today['outcome']} {today['effective']}"
+                )
+
+
+def _other_figures(build: Build, now: Evaluation) -> Iterator[str]:
     if build.manifest.revision != REVISION:
         # Intervals and the like are computed in other ways now, and would differ in every old build.
-        old_entries, new_entries = (
-            {entry.model: rounded([entry.rank, entry.effective]) for entry in ranking.entries}
-            for ranking in (build.ranking, now.ranking)
-        )
-        old = new
-    models = [
-        model for model in old_entries | new_entries if old_entries.get(model) != new_entries.get(model)
-    ]
-    figures = [f"{model} has other figures in the ranking" for model in models]
-    if not figures and any(new.get(key) != value for key, value in old.items()):
-        figures.append("the categories, comparisons or counts of the ranking differ")
-    if build.manifest.revision == REVISION and rounded(build.coverage()) != rounded(now.coverage):
-        figures.append("the tests have other figures in the coverage table")
-    if build.manifest.revision == REVISION and (
-        build.votes != now.voting.poll.votes
-        or rounded(by_name(build.vote_report)) != rounded(by_name(now.voting.report))
-    ):
-        figures.append("the judge's votes or their check differ")
-    return _Differences(results, figures)
+        yield from _other_entries(build.ranking, now.ranking, attrgetter("rank", "effective"))
+        return
+    old, new = rounded(by_name(build.ranking)), rounded(by_name(now.ranking))
+    if entries := _other_entries(build.ranking, now.ranking):
+        yield from entries
+    elif any(new.get(key) != value for key, value in old.items()):
+        yield "the categories, comparisons or counts of the ranking differ"
+    if rounded(build.coverage()) != rounded(now.coverage):
+        yield "the tests have other figures in the coverage table"
+    same_report = rounded(by_name(build.vote_report)) == rounded(by_name(now.voting.report))
+    if not same_report or build.votes != now.voting.poll.votes:
+        yield "the judge's votes or their check differ"
 
 
-def _change(model: str, old: Sequence[Any], new: Sequence[Any]) -> str:
-    was, now = (dict(zip(SCORE_COLUMNS, row, strict=True)) for row in (old, new))
-    return (
-        f"{model} on test {was['test']} was {was['outcome']} {was['effective']} "
-        f"and is {now['outcome']} {now['effective']}"
-    )
+def _other_entries(then: Ranking, now: Ranking, figures: Callable[[Entry], object] = by_name) -> list[str]:
+    old, new = ({entry.model: rounded(figures(entry)) for entry in each.entries} for each in (then, now))
+    return [f"{model} {_OTHER_FIGURES}" for model in old | new if old.get(model) != new.get(model)]
+
+
+def _on_suite(build: Build, boards: dict[str, Build], histories: _Histories) -> _Finding:
+    found = list(_other_suite_figures(build, boards, histories))
+    if build.manifest.revision != REVISION:
+        since = f"Since then scoring revision {build.manifest.revision} has become {REVISION}"
+        return f"intact. {since}, which would change {len(found):,} of its figures.", len(found)
+    if found:
+        shown = "; ".join(found[:_SHOWN])
+        what = f"the hashes hold, but the builds of its boards give other figures: {shown}."
+        fix = "The record was rewritten with its hashes. Restore it, for example with: git restore builds"
+        raise ContentError(Problem(Place(str(build.folder / MANIFEST)), what, fix))
+    return "intact, same scores.", 0
+
+
+def _pinned_boards(build: Build, histories: _Histories) -> dict[str, Build] | None:
+    """None if a board's builds are gone, and the suite has since gone on without them. Else a loss raises."""
+    current = suite_of(histories(build.board)[-1]).pins
+    lost = {pin.board for pin in current if not pinned_build(pin, histories(pin.board))}
+    boards, problems = {}, []
+    for pin in suite_of(build).pins:
+        if pinned := pinned_build(pin, histories(pin.board)):
+            boards[pin.board] = pinned
+        elif pin.board in lost:
+            what = f"the record is damaged: build {build.number} of {build.board} rests on this build."
+            fix = "It is missing or has been replaced. Restore it, for example with: git restore builds"
+            problems.append(Problem(Place(str(BUILDS / pin.board / str(pin.build))), what, fix))
+    stop_at(problems)
+    return boards if len(boards) == len(suite_of(build).pins) else None
+
+
+def _other_suite_figures(build: Build, boards: dict[str, Build], histories: _Histories) -> Iterator[str]:
+    stored = suite_of(build)
+    suite = with_scores(stored.pins, stored.aliases, boards)
+    ranking = rank_suite(suite, boards, Cache())
+    entries = _other_entries(build.ranking, ranking)
+    scores = (f"{m} {_OTHER_FIGURES}" for m, own in stored.scores.items() if suite.scores.get(m) != own)
+    yield from dict.fromkeys([*entries, *scores])
+    if ranking.tied != build.ranking.tied:
+        yield "other models are statistically tied"
+    if build.number > 1:
+        before = histories(build.board)[build.number - 2]
+        _, changes = explain(before, suite, ranking, {board: histories(board) for board in boards})
+        causes = {change.model: rounded(change.causes) for change in changes.models}
+        for change in build.changes.models:
+            if rounded(change.causes) != causes.get(change.model):
+                yield f"{change.model} has other causes in the changelog"
