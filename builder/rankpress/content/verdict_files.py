@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rankpress.model.judging import Ticket, Verdict, is_account_fault, is_refusal, with_error_id
+from rankpress.model.judge_errors import is_account_fault, is_refusal, with_error_id
+from rankpress.model.judging import Ticket, Verdict
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.schema import adapter
 from rankpress.runtime.progress import tracked

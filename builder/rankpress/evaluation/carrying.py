@@ -1,14 +1,13 @@
 """What the next build takes over from a board's history: privacy, what counts, and which runs are stale."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from rankpress.model.board import ALL_TESTS, Run, Test, TestRange
+from rankpress.model.board import ALL_TESTS, Run, RunSource, Test, TestRange
 from rankpress.model.digests import digest
 from rankpress.model.snapshot import Carried, Snapshot, StaleRun
 from rankpress.model.votes import RATING
 from rankpress.record.build import Build, private_tests
-from rankpress.record.packs import RunSource
 
 
 def with_history(snapshot: Snapshot, history: Sequence[Build], released: Collection[str]) -> Snapshot:
@@ -88,31 +87,18 @@ def _newly_stale(previous: Build, replaced: Sequence[str]) -> Iterator[StaleRun]
                 yield StaleRun(model, run.test, questions[run.test], _answer(run), run.date or "")
 
 
-@dataclass(frozen=True)
-class CurrentRuns:
+class _CurrentRuns(RunSource):
     """A model's runs without those that answered a question which has since been replaced."""
 
-    source: RunSource
-    stale: Mapping[str, Sequence[StaleRun]]  # by test
-
-    @property
-    def count(self) -> int:
-        return self.source.count
-
-    @property
-    def chars(self) -> int:
-        return self.source.chars
-
-    @property
-    def identity(self) -> str:
-        return self.source.identity and digest([self.source.identity, self.stale])
-
-    @property
-    def superseded(self) -> int:
-        return self.source.superseded
+    def __init__(self, source: RunSource, stale: Mapping[str, Sequence[StaleRun]]) -> None:
+        """`stale` is by test."""
+        identity = source.identity and digest([source.identity, stale])
+        super().__init__(count=source.count, chars=source.chars, identity=identity)
+        self.source, self.stale = source, stale
 
     def load(self, tests: TestRange = ALL_TESTS) -> list[Run]:
         runs = self.source.load(tests)
+        self.superseded = self.source.superseded
         return [run for run in runs if not (run.test in self.stale and self._is_stale(run))]
 
     def _is_stale(self, run: Run) -> bool:
@@ -129,5 +115,5 @@ def current_runs(runs: Mapping[str, RunSource], carried: Carried) -> dict[str, R
     for run in carried.stale:
         stale.setdefault(run.model, {}).setdefault(run.test, []).append(run)
     return {
-        model: CurrentRuns(each, stale[model]) if model in stale else each for model, each in runs.items()
+        model: _CurrentRuns(each, stale[model]) if model in stale else each for model, each in runs.items()
     }

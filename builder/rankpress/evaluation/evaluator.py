@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from rankpress.evaluation.reuse import ModelCache, unchanged_tests
 from rankpress.evaluation.slicing import Job, sliced, slices_for
 from rankpress.evaluation.voting import Voting, voting_of
-from rankpress.evaluation.workers import Failed, Scored, Slice, Worker, run_jobs
-from rankpress.model.board import Run
+from rankpress.evaluation.workers import Scored, Slice, Worker, run_jobs
+from rankpress.model.board import Run, RunSource
 from rankpress.model.judging import Verdict
 from rankpress.model.problems import ContentError, Problem, Source, stop_at
 from rankpress.model.results import Result
@@ -20,7 +20,6 @@ from rankpress.ranking.graders.calibration import Calibration, calibrate, with_r
 from rankpress.ranking.standings import rank
 from rankpress.record.build import Build
 from rankpress.record.format2 import ModelFiles
-from rankpress.record.packs import RunSource
 from rankpress.record.store import Store
 from rankpress.runtime.cache import Cache
 from rankpress.runtime.progress import tracked
@@ -88,6 +87,7 @@ def evaluate(
 
 
 def _earlier(history: Sequence[Build], model: str) -> Iterator[ModelFiles]:
+    """Only the last is compared with the model as it is now, so only that one is converted."""
     holding = [build for build in history if model in build.manifest.models]
     yield from (build.manifest.models[model] for build in holding[:-1])
     yield from (build.files(model) for build in holding[-1:])
@@ -110,20 +110,19 @@ def _score_models(
     reusable = history and not history[-1].is_converted
     models = {model: scored for model, job in jobs.items() if reusable and (scored := kept.get(job))}
     work = [each for model, job in jobs.items() if model not in models for each in sliced(job, snapshot)]
-    done: dict[str, list[Slice]] = defaultdict(list)
-    problems, crashed = list[Problem](), dict[str, Problem]()
     # The workers end, and free their memory, before the slices are joined.
     outcomes = list(tracked(run_jobs(worker, work), f"Scoring {inputs.board}", len(work)))
+    slices: dict[str, list[Slice]] = defaultdict(list)
+    problems, crashed = list[Problem](), dict[str, Problem]()
     for job, outcome in zip(work, outcomes, strict=True):
-        if isinstance(outcome, Failed):
-            problems += outcome.problems
-            for model, test, error in outcome.crashes:
-                crashed.setdefault(error.rule, inputs.fault(error, f"the answer of {model} to test {test}"))
+        if isinstance(outcome, Slice):
+            slices[job.model].append(outcome)
             continue
-        done[job.model].append(outcome)
-        if len(done[job.model]) == job.slices:
-            models[job.model] = worker.whole(job, done.pop(job.model))
+        problems += outcome.problems
+        for test, error in outcome.crashes:
+            crashed.setdefault(error.rule, inputs.fault(error, f"the answer of {job.model} to test {test}"))
     stop_at([*problems, *crashed.values()])
+    models |= {model: worker.whole(jobs[model], own) for model, own in slices.items()}
     if work:
         kept.put(jobs.values(), models)
     return {model: models[model] for model in jobs}

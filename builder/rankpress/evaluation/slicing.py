@@ -3,18 +3,18 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from rankpress.model.board import ALL_TESTS, Run, TestRange
+from rankpress.model.board import ALL_TESTS, Run, RunSource, TestRange
 from rankpress.model.judging import Verdict
 from rankpress.model.results import Result
 from rankpress.model.snapshot import Snapshot
-from rankpress.record.format2 import RESULTS, RUNS, SCORE_COLUMNS, ModelFiles, row_sum, sum_digest, values_of
-from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS, RunSource
+from rankpress.record.format2 import RESULTS, RUNS, ModelFiles, row_sum, score_sum, sum_digest, values_of
+from rankpress.record.packs import RUN_PACKS, VERDICT_PACKS
 from rankpress.record.result_codec import by_run, read_results, result_values, verdict_rows
 from rankpress.record.store import NOWHERE, Store
 
@@ -54,21 +54,25 @@ def within(snapshot: Snapshot, tests: TestRange) -> Snapshot:
     return replace(snapshot, tests={test.id: test for test in own})
 
 
-@dataclass
-class Parts:
+class Rows(NamedTuple):
+    """A slice's runs or verdicts, as the names of the parts that hold them."""
+
+    whole: Sequence[str] = ()  # not written
+    new: Sequence[str] = ()  # written: their difference from the last recorded ones, or else all
+
+
+class Parts(NamedTuple):
     """What a slice adds to its model's objects."""
 
-    count: int = 0
+    size: int = 0  # the number of runs
     chars: int = 0
     superseded: int = 0
-    runs: Sequence[str] = ()  # written only for a model that has never been recorded
-    difference: Sequence[str] = ()  # from its last recorded runs
+    runs: Rows = Rows()
+    verdicts: Rows = Rows()
     results: Sequence[str] = ()
     score_sum: int = 0  # the `row_sum` of the results' SCORE_COLUMNS
     verdict_sum: int = 0
-    verdicts: Sequence[str] = ()  # never written
-    new_verdicts: Sequence[str] = ()  # their difference from its last recorded ones
-    same_results: bool = False  # all are those of the previous build, so there are no parts
+    same_results: bool = False  # all are those of the previous build, so none was stored
 
 
 class Recorder:
@@ -76,52 +80,57 @@ class Recorder:
 
     def __init__(self, store: Store, job: Job, runs: Sequence[Run], verdicts: Mapping[str, Verdict]) -> None:
         self._store, self._job, self._runs, self._verdicts = store, job, runs, verdicts
+        last = job.earlier[-1] if job.earlier else None
         values = values_of(Run, runs)
-        chars = sum(map(len, values["output"])) + sum(map(len, filter(None, values["messages"])))
-        names = RUNS.put_parts(NOWHERE if job.earlier else store, values)
-        self.parts = Parts(len(runs), chars, job.runs.superseded, names)
-        self._recorded: Sequence[Run] = ()  # the model's last recorded runs
-        if job.earlier and job.slices == 1 and NOWHERE.joined(names) == job.earlier[-1].runs:
-            self._recorded = runs
-        elif job.earlier:
-            self._recorded = RUN_PACKS.load(store, job.earlier[-1].packs, job.tests)
-            self.parts.difference = RUN_PACKS.put_difference(store, self._recorded, runs)
+        self._chars = sum(map(len, values["output"])) + sum(map(len, filter(None, values["messages"])))
+        names = RUNS.put_parts(NOWHERE if last else store, values)
+        self._old_verdicts = VERDICT_PACKS.load(store, last.verdict_packs if last else (), job.tests)
+        self._old_runs, self._same_results = runs, False
+        if not last:
+            self._stored_runs = Rows(names, names)
+        elif job.slices == 1 and NOWHERE.joined(names) == last.runs:
+            self._stored_runs = Rows(names)
+        else:
+            self._old_runs = RUN_PACKS.load(store, last.packs, job.tests)
+            self._stored_runs = Rows(names, RUN_PACKS.put_difference(store, self._old_runs, runs))
 
     def recorded_results(self, tests: Collection[str]) -> dict[tuple[str, object], Result]:
         """The previous build's on these tests, by test and `Run.answer`, unless a verdict has changed."""
         if not (self._job.in_previous and tests):
             return {}
-        files, within = self._job.earlier[-1], self._job.tests
-        then = by_run(VERDICT_PACKS.load(self._store, files.verdict_packs, within))
+        files, then = self._job.earlier[-1], by_run(self._old_verdicts)
         revised = {each.key for own in then.values() for each in own if self._verdicts.get(each.key) != each}
-        results = read_results(self._store.paths(files.results), then, within)
+        results = read_results(self._store.paths(files.results), then, self._job.tests)
         known: dict[tuple[str, object], Result] = {
             (run.test, run.answer): result
-            for run, result in zip(self._recorded, results, strict=True)
+            for run, result in zip(self._old_runs, results, strict=True)
             if run.test in tests and revised.isdisjoint(result.verdicts)
         }
-        same_runs = self._recorded is self._runs and files.slices == 1
-        self.parts.same_results = same_runs and 0 < len(known) == len(self._runs)
+        same_runs = self._old_runs is self._runs and files.slices == 1
+        self._same_results = same_runs and 0 < len(known) == len(self._runs)
         return known
 
-    def put_results(self, results: Sequence[Result]) -> None:
-        store, job, parts = self._store, self._job, self.parts
-        if parts.same_results:
-            return
+    def parts(self, results: Sequence[Result]) -> Parts:
+        """Stores the results."""
+        parts = Parts(len(self._runs), self._chars, self._job.runs.superseded, self._stored_runs)
+        if self._same_results:
+            return parts._replace(same_results=True)
         values = result_values(results, self._verdicts)
-        rows = verdict_rows(map(attrgetter("test", "repeat", "verdicts"), results), self._verdicts)
-        old = VERDICT_PACKS.load(store, job.earlier[-1].verdict_packs, job.tests) if job.earlier else []
-        parts.results = RESULTS.put_parts(store, values)
-        parts.score_sum = row_sum(zip(*(values[column] for column in SCORE_COLUMNS), strict=True))
-        parts.verdict_sum = row_sum(rows)
-        parts.verdicts = VERDICT_PACKS.put(NOWHERE, rows) if rows else ()
-        parts.new_verdicts = VERDICT_PACKS.put_difference(store, old, rows)
+        judged = [(each.test, each.repeat, each.verdicts) for each in results if each.verdicts]
+        rows = verdict_rows(judged, self._verdicts)
+        new = VERDICT_PACKS.put_difference(self._store, self._old_verdicts, rows)
+        return parts._replace(
+            verdicts=Rows(VERDICT_PACKS.put(NOWHERE, rows) if rows else (), new),
+            results=RESULTS.put_parts(self._store, values),
+            score_sum=score_sum(values),
+            verdict_sum=row_sum(rows),
+        )
 
     def reruns(self, tests: Collection[str]) -> dict[str, bool]:
         """The tests whose runs differ from the previous build's, each with whether its answers do."""
-        if not (self._job.in_previous and self.parts.difference):
+        if not (self._job.in_previous and self._stored_runs.new):
             return {}
-        before, after = _by_test(self._recorded), _by_test(self._runs)
+        before, after = _by_test(self._old_runs), _by_test(self._runs)
         return {
             test: [run.answer for run in before[test]] != [run.answer for run in after[test]]
             for test in before.keys() | after.keys()
@@ -137,40 +146,43 @@ def _by_test(runs: Sequence[Run]) -> Mapping[str, list[Run]]:
 
 
 def model_files(job: Job, slices: Sequence[Parts], store: Store) -> ModelFiles:
-    def names(kind: str) -> list[str]:
-        return [name for each in slices for name in getattr(each, kind)]
-
+    superseded = sum(each.superseded for each in slices)
     if slices[0].same_results:
-        return job.earlier[-1].model_copy(update={"superseded": slices[0].superseded})
-    earlier_runs = [(files.runs, files.packs) for files in job.earlier]
-    new_runs = names("difference" if job.earlier else "runs")
-    runs, packs = _packed(store, earlier_runs, NOWHERE.joined(names("runs")), names("runs"), new_runs)
-    earlier = [(files.verdicts, files.verdict_packs) for files in job.earlier]
-    judged = sum_digest(each.verdict_sum for each in slices)
-    verdicts, verdict_packs = _packed(store, earlier, judged, names("verdicts"), names("new_verdicts"))
+        return job.earlier[-1].model_copy(update={"superseded": superseded})
+    runs, packs = _packed(
+        store,
+        NOWHERE.joined([part for each in slices for part in each.runs.whole]),
+        [each.runs for each in slices],
+        [(files.runs, files.packs) for files in job.earlier],
+    )
+    verdicts, verdict_packs = _packed(
+        store,
+        sum_digest(each.verdict_sum for each in slices),
+        [each.verdicts for each in slices],
+        [(files.verdicts, files.verdict_packs) for files in job.earlier],
+    )
     return ModelFiles(
         runs=runs or "",
-        count=sum(each.count for each in slices),
+        count=sum(each.size for each in slices),
         chars=sum(each.chars for each in slices),
         packs=packs,
-        results=store.joined(names("results")),
+        results=store.joined([part for each in slices for part in each.results]),
         scores=sum_digest(each.score_sum for each in slices),
         verdicts=verdicts,
         verdict_packs=verdict_packs,
         slices=job.slices,
-        superseded=sum(each.superseded for each in slices),
+        superseded=superseded,
     )
 
 
-def _packed(
-    store: Store, earlier: Sequence[_Packed], name: str, parts: Sequence[str], difference: Sequence[str]
-) -> _Packed:
-    """`name` and `parts` are of all rows. `difference`, from the last packs, has been written."""
-    if not parts:
+def _packed(store: Store, name: str, slices: Sequence[Rows], earlier: Sequence[_Packed]) -> _Packed:
+    """`name` is the hash of all rows."""
+    whole, new = ([part for parts in kind for part in parts] for kind in zip(*slices, strict=True))
+    if not whole:
         return None, ()
-    if not difference:
+    if not new:
         return earlier[-1]
     if known := next((packs for each, packs in reversed(earlier) if each == name and packs), None):
         return name, known
-    kept = earlier[-1][1] if earlier and difference != parts else ()
-    return name, (*kept, store.joined(difference))
+    kept = earlier[-1][1] if earlier and new != whole else ()
+    return name, (*kept, store.joined(new))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rankpress.content.board_folder import BoardContent
+from rankpress.model.board import RunSource
 from rankpress.model.judging import Shown, Verdict
 from rankpress.model.problems import Place, Problem, suggest
 from rankpress.model.snapshot import Snapshot
@@ -13,7 +14,6 @@ from rankpress.model.votes import WIN_RATE, Vote, Votes, models_in
 from rankpress.ranking.votes.judged import AnswersOf, answers_hash, first_answers, judged_votes
 from rankpress.ranking.votes.poll import Poll
 from rankpress.ranking.votes.report import VoteReport, report_on
-from rankpress.record.packs import RunSource
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from operator import attrgetter
+from functools import cached_property, partial
+from operator import attrgetter, call
 from typing import Any, NamedTuple
 
 from rankpress.evaluation.slicing import Job, Parts, Recorder, model_files, within
@@ -17,7 +17,7 @@ from rankpress.ranking.graders.calibration import Judged, judged
 from rankpress.ranking.tally import Tally, joined, tally_of
 from rankpress.record.format2 import SCORE_COLUMNS, ModelFiles
 from rankpress.record.store import NOWHERE, Store
-from rankpress.runtime.processes import call_shared, can_fork, cores, workers
+from rankpress.runtime.processes import can_fork, cores, in_processes
 from rankpress.scoring.compiled import BrokenRuleError, checks_of
 from rankpress.scoring.scorer import Scorer
 
@@ -50,16 +50,9 @@ class Scored(_Scores):
     files: ModelFiles
 
 
-class Crash(NamedTuple):
-    model: str
-    test: str
-    error: BrokenRuleError
-
-
-@dataclass(frozen=True)
-class Failed:
+class Failed(NamedTuple):
     problems: Sequence[Problem] = ()
-    crashes: Sequence[Crash] = ()
+    crashes: Sequence[tuple[str, BrokenRuleError]] = ()  # for each broken rule, the first test
 
 
 @dataclass
@@ -88,26 +81,17 @@ class Worker:
             return Failed(error.problems)
         recorder = Recorder(self.store, job, runs, self.verdicts) if self.store else None
         known = recorder.recorded_results(self.unchanged) if recorder else {}
-        results, crashes = self._score(job.model, runs, known)
-        if crashes:
-            return Failed(crashes=crashes)
-        if recorder:
-            recorder.put_results(results)
-        return self._summary(job, runs, results, recorder)
-
-    def _score(
-        self, model: str, runs: Sequence[Run], known: Mapping[tuple[str, object], Result]
-    ) -> tuple[list[Result], list[Crash]]:
-        score, tests = self.scorer.score, self.snapshot.tests
-        results = []
-        crashes: dict[str | None, Crash] = {}
+        score, tests, results = self.scorer.score, self.snapshot.tests, []
+        crashes: dict[str | None, tuple[str, BrokenRuleError]] = {}
         for run in runs:
             try:
                 if not crashes or tests[run.test].rule not in crashes:
                     results.append((known and known.get((run.test, run.answer))) or score(run))
             except BrokenRuleError as error:
-                crashes[error.rule] = Crash(model, run.test, error)
-        return results, list(crashes.values())
+                crashes[error.rule] = run.test, error
+        if crashes:
+            return Failed(crashes=list(crashes.values()))
+        return self._summary(job, runs, results, recorder)
 
     def _summary(self, job: Job, runs: list[Run], results: list[Result], recorder: Recorder | None) -> Slice:
         snapshot = within(self.snapshot, job.tests)
@@ -116,7 +100,7 @@ class Worker:
         seen = (judged(snapshot, *each, self.verdicts) for each in zip(runs, results, strict=True))
         reruns = recorder.reruns(snapshot.tests) if recorder else {}
         return Slice(
-            parts=recorder.parts if recorder else Parts(),
+            parts=recorder.parts(results) if recorder else Parts(),
             tally=tally_of(snapshot, job.model, runs, results),
             judged=list(filter(None, seen)) if keys else [],
             verdicts=keys,
@@ -145,11 +129,10 @@ def run_jobs(worker: Worker, jobs: Sequence[Job]) -> Iterator[Slice | Failed]:
     fork = not many and can_fork()
     processes = _affordable(jobs)
     if processes < 2 or _seconds(worker.snapshot, jobs) < (_WORTH_A_FORK if fork else 1.5 * _WORTH_A_FORK):
-        yield from map(worker, jobs)
-        return
-    own = (worker.within(job.tests) for job in jobs)
-    with workers(processes, fork, None if many else worker) as pool:
-        yield from pool.map(Worker.__call__, own, jobs) if many else pool.map(call_shared, jobs)
+        return map(worker, jobs)
+    if many:
+        return in_processes(call, (partial(worker.within(job.tests), job) for job in jobs), processes, fork)
+    return in_processes(worker, jobs, processes, fork)
 
 
 def _affordable(jobs: Sequence[Job]) -> int:

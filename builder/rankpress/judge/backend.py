@@ -8,7 +8,8 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from rankpress.content.decoding.text_files import well_formed
-from rankpress.model.judging import Judge, Request, names_a_filter, names_the_account
+from rankpress.model.judge_errors import names_a_filter, names_the_account
+from rankpress.model.judging import Judge, Request
 from rankpress.model.messages import Message, because, clip
 from rankpress.verdicts.replies import Reply
 

@@ -1,6 +1,8 @@
 """A board's settings, its tests and its runs."""
 
 import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import compress
 from operator import ne
@@ -228,3 +230,17 @@ class TestRange(NamedTuple):
 
 
 ALL_TESTS = TestRange()
+
+
+@dataclass(kw_only=True)
+class RunSource(ABC):
+    """One model's runs, wherever they are. Small enough to hand to a worker."""
+
+    count: int = 0
+    chars: int = 0
+    identity: str = ""  # the same only for the same runs, and known without reading them; empty if unknown
+    superseded: int = 0  # how many runs `load` has left out because newer ones replace them
+
+    @abstractmethod
+    def load(self, tests: TestRange = ALL_TESTS) -> list[Run]:
+        """Sorted by test and repeat."""

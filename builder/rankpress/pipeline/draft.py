@@ -20,9 +20,8 @@ from rankpress.ranking import columns
 from rankpress.ranking.figures import Ranking
 from rankpress.ranking.standings import runs_by_test, voters_of
 from rankpress.record.build import Build, manifest_digest
-from rankpress.record.format2 import OBJECTS, ModelFiles
-from rankpress.record.store import Store
-from rankpress.record.writing import Contents, write_build
+from rankpress.record.format2 import ModelFiles
+from rankpress.record.writing import Contents, draft_store, write_build
 from rankpress.runtime.cache import Cache, statuses, tree_digest
 from rankpress.runtime.processes import side_by_side
 from rankpress.runtime.progress import tracked
@@ -68,10 +67,8 @@ def draft_boards(
             return replace(draft, history=[], build=draft.build and replace(draft.build, shared={}))
         return draft
 
-    files, own = (
-        {name: files_of(name) for name in histories},
-        {n: cache.part(f"scores-{n}") for n in histories},
-    )
+    files = {board: files_of(board) for board in histories}
+    own = {board: cache.part(f"scores-{board}") for board in histories}
     drafts = {}
     for board, history in histories.items():
         if history and (known := cache.get(key(board, history[-1], files[board]))):
@@ -105,8 +102,7 @@ def _draft_board(board: str, history: list[Build], scratch: Path, cache: Cache) 
     if history and history[-1].is_suite:
         what = f"{BUILDS / board} holds the builds of a suite, which a board cannot continue."
         raise ContentError(Problem(Place(str(BOARDS / board)), what, "Give the board another name."))
-    (scratch / OBJECTS).mkdir(parents=True)
-    store = Store(BUILDS / board / OBJECTS, scratch / OBJECTS)
+    store = draft_store(board, scratch)
     inputs = freeze_board(board, history, scratch, cache=cache)
     now = evaluate(inputs, history, store, cache)
     if now.ranking.tests["not_counted"]:

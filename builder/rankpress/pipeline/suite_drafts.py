@@ -16,10 +16,8 @@ from rankpress.model.snapshot import Snapshot
 from rankpress.model.suites import Suite, SuiteSettings
 from rankpress.pipeline.draft import Draft
 from rankpress.record.build import SUITE_PART, Build, suite_of
-from rankpress.record.format2 import OBJECTS
 from rankpress.record.history import open_history
-from rankpress.record.store import Store
-from rankpress.record.writing import Contents, write_build
+from rankpress.record.writing import Contents, draft_store, write_build
 from rankpress.runtime.cache import Cache
 from rankpress.suites.contributions import explain
 from rankpress.suites.overall import pin_suite, rank_suite
@@ -87,9 +85,8 @@ def _draft(
         changes=changes,
         documents={SUITE_PART: suite},
     )
-    (scratch / OBJECTS).mkdir(parents=True)
-    store = Store(BUILDS / name / OBJECTS, scratch / OBJECTS)
-    return Draft(name, history, write_build(name, history, contents, store, scratch / "build"), 0, notes)
+    build = write_build(name, history, contents, draft_store(name, scratch), scratch / "build")
+    return Draft(name, history, build, 0, notes)
 
 
 def _unchanged(build: Build, settings: SuiteSettings, suite: Suite) -> bool:

@@ -108,10 +108,6 @@ class Build:
         paths = [self.folder / "coverage.parquet"]
         return self.once(self._coverage_key, lambda: format2.read_rows(format2.COVERAGE, Covered, paths))
 
-    def share_coverage(self, rows: Sequence[Covered]) -> None:
-        """Spares a new build from reading what it has just written."""
-        self.shared.setdefault(self._coverage_key, rows)
-
     @property
     def _coverage_key(self) -> Hashable:
         return "coverage", self.manifest.files[f"{self.number}/coverage.parquet"]
@@ -121,7 +117,7 @@ class Build:
 
     def runs(self, model: str) -> StoredRuns:
         files = self.manifest.models[model]
-        return StoredRuns(self.store, files.packs, files.count, files.chars)
+        return StoredRuns(self.store, files.packs, count=files.count, chars=files.chars)
 
     def results_paths(self, model: str) -> list[Path]:
         """For `format2.RESULTS`."""
@@ -159,6 +155,12 @@ class Build:
         """Spares every build of the board that has these same tests from reading them."""
         self.shared.setdefault(("tests", format2.put_tests(NOWHERE, snapshot)), snapshot.tests)
 
+    def remember(self, snapshot: Snapshot, coverage: Sequence[Covered], votes: Votes) -> None:
+        """Spares a new build from reading what it has just written."""
+        self.share_tests(snapshot)
+        self.shared.setdefault(self._coverage_key, coverage)
+        self.shared["votes", self.manifest.votes] = votes
+
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.shared:
             self.shared[key] = make()
@@ -166,11 +168,6 @@ class Build:
         return made
 
     # An older format overrides what follows, to give the same as format 2 does.
-
-    @property
-    def slices(self) -> dict[str, int]:
-        """By model, where the build has chosen them."""
-        return {model: files.slices for model, files in self.manifest.models.items()}
 
     def files(self, model: str) -> ModelFiles:
         """With hashes that can be compared with those of a new build."""
@@ -186,10 +183,7 @@ class Build:
 
     def document(self, part: str) -> Any:
         """One of the objects that the manifest lists under `snapshot`, as data."""
-        return self._stored(part, self.manifest.snapshot[part])
-
-    def _stored(self, kind: str, name: str) -> Any:
-        return format2.read_document(self.store, name)
+        return format2.read_document(self.store, self.manifest.snapshot[part])
 
 
 def private_tests(builds: Sequence[Build]) -> set[str]:

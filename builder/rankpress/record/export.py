@@ -10,7 +10,7 @@ from rankpress.ranking.metrics import named_metrics
 from rankpress.record.build import Build, suite_of
 
 
-def ranking_json(build: Build) -> dict[str, Any]:
+def _ranking_json(build: Build) -> dict[str, Any]:
     ranking = build.ranking.model_dump(mode="json", exclude={"pairs", "tied"})
     judges = build.calibration.judges
     names = dict.fromkeys([build.ranking.rank_by, *named_metrics(build.part("settings"))])
@@ -53,8 +53,8 @@ def tests_by_basis(build: Build) -> dict[str, int]:
 
 
 def described_ranking(build: Build, catalog: Catalog) -> dict[str, Any]:
-    """`ranking_json`, with `facts` in each entry. A suite's entries also have `boards` and `lacks`."""
-    data = ranking_json(build)
+    """With `facts` in each entry. A suite's entries also have `boards` and `lacks`."""
+    data = _ranking_json(build)
     for entry in data["ranking"]:
         entry["facts"] = catalog.of(entry["model"]).known()
         if name := given_name(build, catalog, entry["model"]):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,8 +12,9 @@ from typing import Any
 from pydantic_core import from_json
 
 from rankpress.content.definitions import builtin_prompt
-from rankpress.model.board import Run, Settings
-from rankpress.model.judging import BUILT_IN, error_in
+from rankpress.model.board import Run
+from rankpress.model.judge_errors import error_in
+from rankpress.model.judging import BUILT_IN
 from rankpress.model.messages import Message
 from rankpress.model.results import Step
 from rankpress.model.snapshot import Carried
@@ -33,39 +35,29 @@ _VERDICT = (
 class Format1Build(Build):
     is_converted = True
 
-    @property
-    def slices(self) -> dict[str, int]:
-        return {}
-
     def results_paths(self, model: str) -> list[Path]:
-        name = self.manifest.models[model].results
-        return self._converted.paths(self.once(("results", name), lambda: self._results(name))[0])
+        return self._converted.paths(self._results(model)[0])
 
     def files(self, model: str) -> ModelFiles:
         old = self.manifest.models[model]
-        results, scores = self.once(("results", old.results), lambda: self._results(old.results))
 
         def runs() -> str:
             return format2.RUNS.digest(format2.values_of(Run, self.runs(model).load()))
 
-        def verdicts() -> str:
-            return format2.sum_digest([format2.row_sum(self.verdict_rows(model))])
+        def convert() -> dict[str, str | None]:
+            results, scores = self._results(model)
+            verdicts = old.verdicts and format2.sum_digest([format2.row_sum(self.verdict_rows(model))])
+            return {"results": results, "scores": scores, "verdicts": verdicts}
 
-        return old.model_copy(
-            update={
-                "runs": self.once(("runs", old.runs), runs),
-                "results": results,
-                "scores": scores,
-                "verdicts": old.verdicts and self.once(("verdict hash", old.verdicts, old.results), verdicts),
-            }
-        )
+        converted = self.once(("files", old.results, old.verdicts), convert)
+        return old.model_copy(update=converted | {"runs": self.once(("runs", old.runs), runs)})
 
     def verdict_packs(self, model: str) -> tuple[Store, Sequence[str]]:
         """Its results named their verdicts by key."""
         old = self.manifest.models[model]
 
         def convert(name: str) -> str:
-            verdicts = format2.verdicts_from(self._stored("verdicts", name))
+            verdicts = format2.verdicts_from(list(map(_verdict, format2.read_document(self.store, name))))
             stored = format2.VERDICTS.read(self.store.paths(old.results))
             keys = ((test, repeat, from_json(own)) for test, repeat, own in stored)
             parts = VERDICT_PACKS.put(self._converted, result_codec.verdict_rows(keys, verdicts))
@@ -80,17 +72,17 @@ class Format1Build(Build):
             counted = tuple(row.test for row in self.coverage() if row.quorum and row.state != "no_rule")
             failed = self.document("calibration").get("after_failure")
             return Carried(counted=counted, distrusted=("*",) if failed else ())
-        if part == "prompts":
-            return _prompts(self.document(part), self.part("settings"))
+        if part == "prompts" and self.part("settings").judge:
+            return super().part(part) | {BUILT_IN: builtin_prompt(1).frozen}  # it was not stored
         return super().part(part)
 
     def figures(self, name: str) -> Any:
         document = from_json((self.folder / f"{name}.json").read_bytes())
         return _ranking(document) if name == "ranking" else _changes(document)
 
-    def _stored(self, kind: str, name: str) -> Any:
-        document = super()._stored(kind, name)
-        match kind:
+    def document(self, part: str) -> Any:
+        document = super().document(part)
+        match part:
             case "rules":
                 return {
                     name: {"definition": rule, "files": files} for name, (rule, files) in document.items()
@@ -107,13 +99,17 @@ class Format1Build(Build):
     def _converted(self) -> Store:
         return replace(self.store, staged=Path(_folder().name))
 
-    def _results(self, name: str) -> tuple[str, str]:
+    def _results(self, model: str) -> tuple[str, str]:
         """The converted object, and the hash of its scores."""
-        rows = format2.RESULTS.read(self.store.paths(name))
-        values = {column: [row[at] for row in rows] for at, column in enumerate(format2.RESULTS.columns)}
-        values["steps"] = list(map(cache(_steps), values["steps"]))
-        scores = format2.row_sum(zip(*(values[column] for column in format2.SCORE_COLUMNS), strict=True))
-        return format2.RESULTS.put(self._converted, values), format2.sum_digest([scores])
+        name = self.manifest.models[model].results
+
+        def convert() -> tuple[str, str]:
+            values = format2.RESULTS.read_columns(self.store.paths(name))
+            values["steps"] = list(map(cache(_steps), values["steps"]))
+            scores = format2.sum_digest([format2.score_sum(values)])
+            return format2.RESULTS.put(self._converted, values), scores
+
+        return self.once(("results", name), convert)
 
 
 @cache
@@ -138,17 +134,12 @@ def _ranking(document: dict[str, Any]) -> dict[str, Any]:
     for pair in pairs:
         if not (pair["separable"] and pair["difference"] > 0):
             tied[pair["first"]].append(places[pair["second"]])
-    categories = document["categories"]
+    for entry in chain(document["entries"], *document["categories"].values()):
+        entry["score"] = entry["effective"]
     return document | {
-        "entries": _entries(document["entries"]),
-        "categories": {name: _entries(entries) for name, entries in categories.items()},
         "pairs": [pair for pair in pairs if is_kept(places[pair["first"]], places[pair["second"]])],
         "tied": [runs_of(sorted(below)) for below in tied.values()],
     }
-
-
-def _entries(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [entry | {"score": entry["effective"]} for entry in entries]
 
 
 def _changes(document: dict[str, Any]) -> dict[str, Any]:
@@ -161,11 +152,6 @@ def _verdict(row: Sequence[Any]) -> dict[str, Any]:
     fields = _named(_VERDICT, row)
     error = error_in(fields["reason"]) if fields["fault"] == "judge_error" else None
     return fields | {"reason": "", "error": error} if error else fields
-
-
-def _prompts(document: dict[str, str], settings: Settings) -> dict[str, str]:
-    """Format 1 did not store the built-in prompt, which had version 1."""
-    return document | {BUILT_IN: builtin_prompt(1).frozen} if settings.judge else document
 
 
 def _calibration(document: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ Everything is stored by name and without its defaults. So a default must never c
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -115,9 +116,19 @@ def values_of(kind: Any, rows: Sequence[Any]) -> Values:
     return dict(zip(kind._fields, columns, strict=True))
 
 
+def rows_of(kind: type[R], values: Values) -> list[R]:
+    """The opposite of `values_of`."""
+    named: Any = kind
+    return list(map(partial(tuple.__new__, named), zip(*map(values.__getitem__, named._fields), strict=True)))
+
+
 def row_sum(rows: Iterable[Any]) -> int:
     """A hash that adds up: that of some rows is the same however they are cut into slices."""
     return sum(map(xxh3_128_intdigest, map(to_json, rows)))
+
+
+def score_sum(results: Values) -> int:
+    return row_sum(zip(*(results[column] for column in SCORE_COLUMNS), strict=True))
 
 
 def sum_digest(sums: Iterable[int]) -> str:
@@ -128,7 +139,7 @@ def sum_digest(sums: Iterable[int]) -> str:
 def read_rows(table: Table, kind: type[R], paths: Sequence[Path], tests: TestRange = ALL_TESTS) -> list[R]:
     """`kind` is a named tuple whose fields are columns of the table."""
     named: Any = kind
-    return list(map(named._make, table.read(paths, *named._fields, tests=tests)))
+    return rows_of(kind, table.read_columns(paths, *named._fields, tests=tests))
 
 
 def by_name(value: Any) -> Any:
@@ -155,10 +166,6 @@ def put_document(store: Store, document: Any) -> str:
 
 def read_document(store: Store, name: str) -> Any:
     return from_json(store.get(name))
-
-
-def put_verdicts(store: Store, verdicts: Iterable[Verdict]) -> str:
-    return put_document(store, by_name(sorted(verdicts, key=lambda verdict: verdict.key)))
 
 
 def verdicts_from(document: Any) -> dict[str, Verdict]:

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from operator import attrgetter
 from sys import intern
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic_core import to_json
 
-from rankpress.model.board import ALL_TESTS, Run, TestRange
+from rankpress.model.board import ALL_TESTS, Run, RunSource, TestRange
 from rankpress.model.votes import Vote, Votes, surplus
-from rankpress.record.format2 import RUNS, VERDICTS, read_rows, values_of
+from rankpress.record.format2 import RUNS, VERDICTS, read_rows, rows_of, values_of
 from rankpress.record.parquet_files import Column, Table
 from rankpress.record.result_codec import VerdictRow
 from rankpress.record.store import Store
@@ -30,32 +30,10 @@ VOTES = Table(
 )
 
 
-class RunSource(Protocol):
-    """One model's runs, wherever they are. Small enough to hand to a worker."""
-
-    @property
-    def count(self) -> int: ...
-    @property
-    def chars(self) -> int: ...
-    @property
-    def identity(self) -> str:
-        """The same only for the same runs, and known without reading them. Empty if there is none."""
-
-    @property
-    def superseded(self) -> int:
-        """How many runs `load` has left out because newer ones replace them."""
-
-    def load(self, tests: TestRange = ALL_TESTS) -> list[Run]: ...
-
-
-@dataclass(frozen=True)
-class StoredRuns:
+@dataclass
+class StoredRuns(RunSource):
     store: Store
     packs: tuple[str, ...]
-    count: int
-    chars: int
-    identity = ""
-    superseded = 0
 
     def load(self, tests: TestRange = ALL_TESTS) -> list[Run]:
         return RUN_PACKS.load(self.store, self.packs, tests)
@@ -97,8 +75,7 @@ VERDICT_PACKS = Packs(VERDICTS, VerdictRow, ("verdicts", "[]"))
 def pack_rows(store: Store, pack: str) -> Iterator[tuple[Vote, int]]:
     """Sorted by the two models. A count under 0 takes votes away."""
     for values in map(VOTES.read_values, store.paths(pack)):
-        columns = (map(intern, values[name]) if name in _NAMES else values[name] for name in Vote._fields)
-        votes = map(partial(tuple.__new__, Vote), zip(*columns, strict=True))
+        votes = rows_of(Vote, {**values, **{name: list(map(intern, values[name])) for name in _NAMES}})
         yield from zip(votes, values["count"], strict=True)
 
 

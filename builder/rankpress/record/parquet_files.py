@@ -30,7 +30,7 @@ OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_know
 _SELECT = """SELECT {columns} FROM (
     SELECT {empty} WHERE false UNION ALL BY NAME
     SELECT *, file_index::BIGINT AS place
-    FROM read_parquet({files}, union_by_name = true, hive_partitioning = false, filename = 'file')
+    FROM read_parquet({files}, union_by_name = true, hive_partitioning = false)
 )"""
 
 _RANGE = """
@@ -73,7 +73,7 @@ class Table:
     def select(self, *names: str, files: str = "?") -> str:
         """A query of these columns, or of all. `files` is SQL for the list of paths, each made `literally`.
 
-        The name `file` gives each row's path, and `place` its position in the list.
+        The name `place` gives the position of each row's file in that list.
         """
         empty = ", ".join(f'NULL::{column.type} AS "{name}"' for name, column in self.columns.items())
         return _SELECT.format(
@@ -83,8 +83,17 @@ class Table:
     def read(self, paths: Sequence[Path], *names: str, tests: TestRange = ALL_TESTS) -> list[Any]:
         """Rows of the named columns, in that order."""
         names = names or tuple(self.columns)
-        parts = (self.read_values(path, *names, tests=tests) for path in paths)
-        return [row for part in parts for row in zip(*map(part.__getitem__, names), strict=True)]
+        values = self.read_columns(paths, *names, tests=tests)
+        return list(zip(*map(values.__getitem__, names), strict=True))
+
+    def read_columns(
+        self, paths: Sequence[Path], *names: str, tests: TestRange = ALL_TESTS
+    ) -> dict[str, list[Any]]:
+        columns: dict[str, list[Any]] = {name: [] for name in names or self.columns}
+        for path in paths:
+            for name, values in self.read_values(path, *names, tests=tests).items():
+                columns[name] += values
+        return columns
 
     def read_values(self, path: Path, *names: str, tests: TestRange = ALL_TESTS) -> Values:
         """The named columns of one file, or all."""
@@ -139,7 +148,7 @@ class Table:
     def _put_part(self, store: Store, values: Values) -> str:
         """Named by its rows, since a file's bytes differ between versions of the writer."""
         filled = self._filled(values)
-        content = to_json(list(filled)) + to_json(list(zip(*filled.values(), strict=True)))
+        content = to_json(list(filled)) + to_json(zip(*filled.values(), strict=True))
         return store.put_part(content, ".parquet", lambda: self._encoded(filled))
 
     def _encoded(self, values: Values) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from rankpress.model.judging import Verdict
 from rankpress.model.messages import Message, clip
 from rankpress.model.results import Result, Step
 from rankpress.model.schema import adapter
-from rankpress.record.format2 import RESULTS, by_name, values_of
+from rankpress.record.format2 import RESULTS, by_name, rows_of, values_of
 from rankpress.record.parquet_files import Values
 
 _QUOTING = "judge.verdict", "judge.split", "judge.some_unusable"  # their argument `reason` is a rationale
@@ -31,7 +30,8 @@ class VerdictRow(NamedTuple):
 def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
     values = values_of(Result, results)
     steps = [
-        steps_json(each.steps, each.verdicts and [verdicts[key] for key in each.verdicts]) for each in results
+        steps_json(own, [verdicts[key] for key in keys] if keys else ())
+        for own, keys in zip(values["steps"], values["verdicts"], strict=True)
     ]
     return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
 
@@ -62,18 +62,15 @@ def read_results(
     paths: Sequence[Path], verdicts: Mapping[tuple[str, int], Sequence[Verdict]], tests: TestRange = ALL_TESTS
 ) -> list[Result]:
     """`verdicts` are by test and repeat."""
-    rows = RESULTS.read(paths, tests=tests)
-    values: dict[str, Iterable[Any]] = dict(zip(RESULTS.columns, zip(*rows, strict=True), strict=False))
-    if not values:
-        return []
-    own = [verdicts.get(row[:2], ()) for row in rows] if verdicts else [()] * len(rows)
-    values["steps"] = (
+    values = RESULTS.read_columns(paths, tests=tests)
+    own = [verdicts.get(run, ()) for run in zip(values["test"], values["repeat"], strict=True)]
+    values["steps"] = [
         steps_from(stored, each) if each else _shared_steps(stored)
         for stored, each in zip(values["steps"], own, strict=True)
-    )
-    values["verdicts"] = (tuple(verdict.key for verdict in each) if each else () for each in own)
-    columns = (values[n] if n in values else repeat(Result._field_defaults[n]) for n in Result._fields)
-    return list(map(Result._make, zip(*columns, strict=False)))
+    ]
+    values["verdicts"] = [tuple(verdict.key for verdict in each) if each else () for each in own]
+    values["requests"] = [()] * len(own)
+    return rows_of(Result, values)
 
 
 @lru_cache(50_000)

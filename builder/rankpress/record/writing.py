@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from rankpress.model.changes import Changes, Flip
 from rankpress.model.digests import digest, file_digest
 from rankpress.model.judging import Verdict
-from rankpress.model.layout import SEAL
+from rankpress.model.layout import BUILDS, SEAL
 from rankpress.model.problems import ContentError, Place, Problem
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Votes
@@ -20,14 +20,7 @@ from rankpress.ranking.figures import Covered, Ranking
 from rankpress.ranking.graders.calibration import Calibration
 from rankpress.record import format2
 from rankpress.record.build import Build
-from rankpress.record.format2 import (
-    FORMAT,
-    MANIFEST,
-    OBJECTS,
-    Manifest,
-    ModelFiles,
-    seal_of,
-)
+from rankpress.record.format2 import FORMAT, MANIFEST, OBJECTS, Manifest, ModelFiles, seal_of
 from rankpress.record.packs import put_votes
 from rankpress.record.store import Store
 from rankpress.scoring.revision import REVISION
@@ -46,8 +39,14 @@ class Contents:
     models: Mapping[str, ModelFiles] = field(default_factory=dict)
     calibration: Calibration = field(default_factory=Calibration)
     votes: Votes = field(default_factory=Votes)
-    verdicts: Sequence[Verdict] = ()  # on labelled answers and on pairs
+    verdicts: Sequence[Verdict] = ()  # on labelled answers and on pairs, sorted by key
     documents: Mapping[str, Any] = field(default_factory=dict)  # further parts, for `Build.document`
+
+
+def draft_store(board: str, scratch: Path) -> Store:
+    """The board's objects. New ones wait in `scratch`, which must outlive the draft."""
+    (scratch / OBJECTS).mkdir(parents=True)
+    return Store(BUILDS / board / OBJECTS, scratch / OBJECTS)
 
 
 def write_build(
@@ -56,8 +55,8 @@ def write_build(
     number = history[-1].number + 1 if history else 1
     ranking = format2.by_name(contents.ranking)
     parts, rule_files = format2.put_snapshot(store, contents.snapshot)
-    parts["verdicts"] = format2.put_verdicts(store, contents.verdicts)
-    parts |= {name: format2.put_document(store, format2.by_name(d)) for name, d in contents.documents.items()}
+    further = {"verdicts": contents.verdicts, **contents.documents}
+    parts |= {name: format2.put_document(store, format2.by_name(each)) for name, each in further.items()}
     packs = history[-1].manifest.votes if history else ()
     packs = put_votes(store, contents.votes, history[-1].votes if packs else Votes(), packs)
     fingerprint = digest(
@@ -103,9 +102,7 @@ def write_build(
     (folder / MANIFEST).write_bytes(data)
     (folder / SEAL).write_bytes(seal_of(data))
     build = Build(board, folder, manifest, store, history[-1].shared if history else {})
-    build.share_tests(contents.snapshot)
-    build.share_coverage(contents.coverage)
-    build.shared["votes", packs] = contents.votes
+    build.remember(contents.snapshot, contents.coverage, contents.votes)
     return build
 
 

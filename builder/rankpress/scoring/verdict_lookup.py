@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 from rankpress.model.board import Run, Test
-from rankpress.model.judging import Judge, Label, Shown, Verdict, is_refusal
+from rankpress.model.judge_errors import is_refusal
+from rankpress.model.judging import Judge, Label, Shown, Verdict
 from rankpress.model.messages import because
 from rankpress.model.snapshot import Snapshot
 from rankpress.scoring.checks.base import Finding, RuleError

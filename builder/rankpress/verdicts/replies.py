@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from rankpress.content.decoding.json_files import without_repeats
 from rankpress.content.decoding.text_files import well_formed
-from rankpress.model.judging import RIGHT, Request, Verdict, names_a_filter
+from rankpress.model.judge_errors import names_a_filter
+from rankpress.model.judging import RIGHT, Request, Verdict
 from rankpress.model.messages import Message, because
 from rankpress.model.results import Span
 from rankpress.verdicts.prompt import PREFERENCES

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -13,7 +12,7 @@ from rankpress.content.runs.repeats import counting_runs
 from rankpress.content.runs.runs_file import Reader, RunsFile, Share, StoredRow
 from rankpress.content.runs.scores import ScoreNeeds
 from rankpress.content.tables import Table
-from rankpress.model.board import ALL_TESTS, NUMERIC_FIELDS, Run, Settings, TestRange
+from rankpress.model.board import ALL_TESTS, NUMERIC_FIELDS, Run, RunSource, Settings, TestRange
 from rankpress.model.digests import digest
 from rankpress.model.problems import Place, Problem, Source, collecting, stop_at
 from rankpress.runtime.cache import Cache
@@ -23,43 +22,34 @@ _SLOT = attrgetter("test", "repeat")
 
 
 @dataclass
-class Spool:
+class Spool(RunSource):
     """One model's runs, on the disk until they are loaded."""
 
     model: str
     needs: ScoreNeeds
     parts: list[tuple[RunsFile, Share]] = field(default_factory=list)
-    identity: str = ""  # changes whenever load() could give other runs; empty if unknown
-    superseded: int = 0  # how many runs were replaced by newer ones; known after load()
 
-    @property
-    def count(self) -> int:
-        return sum(share.count for _, share in self.parts)
-
-    @property
-    def chars(self) -> int:
-        return sum(share.chars for _, share in self.parts)
+    def add(self, file: RunsFile, share: Share) -> None:
+        self.parts.append((file, share))
+        self.count += share.count
+        self.chars += share.chars
 
     def load(self, tests: TestRange = ALL_TESTS) -> list[Run]:
-        """The runs that count, sorted by test and repeat."""
+        """Those that count."""
         rows = [row for file, share in self.parts for row in file.rows(self.model, share, tests)]
-        runs = [Run._make(fields) for fields, _, _, _ in rows]
-        as_read = runs.copy()
-
-        @cache
-        def origins() -> dict[int, StoredRow]:
-            """By identity, since two runs can be equal."""
-            return dict(zip(map(id, as_read), rows, strict=True))
-
-        if len(set(map(_SLOT, runs))) < len(runs):
-            runs.sort(key=_key)
-            stop_at(self._duplicates(runs, origins()))
-            runs = list(counting_runs(runs))
-        else:
-            runs.sort(key=_SLOT)
-        self.superseded = len(rows) - len(runs)
+        runs = [tuple.__new__(Run, fields) for fields, _, _, _ in rows]
+        has_reruns = len(set(map(_SLOT, runs))) < len(runs)
         are_answers = all(answered for _, _, _, answered in rows) and all(run.score is None for run in runs)
-        return runs if are_answers and not self.needs.scales else self._checked(runs, origins())
+        self.superseded = 0
+        if are_answers and not (has_reruns or self.needs.scales):
+            return sorted(runs, key=_SLOT)
+        origins = dict(zip(map(id, runs), rows, strict=True))  # by identity, since two runs can be equal
+        runs.sort(key=_key if has_reruns else _SLOT)
+        if has_reruns:
+            stop_at(self._duplicates(runs, origins))
+            runs = list(counting_runs(runs))
+            self.superseded = len(rows) - len(runs)
+        return self._checked(runs, origins)
 
     def _duplicates(self, runs: list[Run], origins: Mapping[int, StoredRow]) -> Iterator[Problem]:
         for first, run in pairwise(runs):
@@ -103,7 +93,7 @@ def read_runs(
         with collecting(problems):
             file = RunsFile(table, reader)
             for model, share in file.shares(tests, problems).items():
-                spools.setdefault(model, Spool(model, needs)).parts.append((file, share))
+                spools.setdefault(model, Spool(model, needs)).add(file, share)
     if cache.folder:
         rules = digest(repr((sorted(needs.scales.items()), sorted(needs.without_answer))))
         for spool in spools.values():
