@@ -1,5 +1,7 @@
 """What a build says and computes where the judge changes together with other things."""
 
+import shutil
+
 import pytest
 
 from tests.judge.server import answers_in, by_the_word_good, verdict
@@ -123,3 +125,28 @@ def test_a_description_that_the_judge_reads_is_part_of_the_reference(site, serve
     server.decide = lambda body: verdict("wrong")
     record(site, server, [{"id": "t", "description": "New."}])
     assert site.json("diff", "b", 1, 2)["models"][0]["causes"] == {"reference": -1}
+
+
+def test_a_later_models_old_verdicts_count_where_the_first_model_and_the_new_build_have_none(site, server):
+    def rule(version, *checks):
+        right = {"output": "good", "score": 1, "verdict": "correct"}
+        examples = [right, {"output": "no", "score": 0}]
+        return {
+            "version": version,
+            "changes": {version: "Another gate."},
+            "checks": [{"type": "patterns", "gate": True, "all": ["^good"]}, {"type": "judge"}, *checks],
+            "examples": examples,
+        }
+
+    def build(definition, **answers):
+        runs = {model: {"t": answer} for model, answer in answers.items()}
+        parts = {"rules": {"gated": definition}, "rule": "gated", "judge": server.settings()}
+        site.board(tests=[{"id": "t"}], runs=runs, **parts)
+        site.run("judge", "b")
+        site.record()
+
+    build(rule(1), first="no", later="good one")
+    shutil.rmtree(site.root / "content/boards/b/verdicts")
+    build(rule(2, {"type": "patterns", "none": ["one"]}), first="nope", later="no")
+    moves = {each["model"]: each["causes"] for each in site.json("diff", "b", 1, 2)["models"]}
+    assert moves == {"first": {}, "later": {"rule": -0.5, "answers": -0.5}}

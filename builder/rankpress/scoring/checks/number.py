@@ -13,15 +13,16 @@ from rankpress.model.messages import because, clip
 from rankpress.scoring.checks.base import Answer, Checker, Context, Finding, RuleError
 from rankpress.scoring.checks.worded import WordedCheck, right, wrong
 from rankpress.scoring.final_answer.choosing import Candidate, final_answer
-from rankpress.scoring.final_answer.normalising import unspaced
+from rankpress.scoring.final_answer.normalising import Rewritten, unspaced
 from rankpress.scoring.final_answer.numbers import Numbers
 from rankpress.scoring.final_answer.numerals import MAX_DIGITS, Number, with_characters_as_digits
 from rankpress.scoring.final_answer.references import Amount, amount_in
 from rankpress.scoring.final_answer.reply import Reply, reply_in
 from rankpress.scoring.final_answer.units import PERCENT, converted, unit_in, with_fractions, with_parts_added
-from rankpress.scoring.final_answer.vocabulary import built_in_languages, phrase
+from rankpress.scoring.final_answer.vocabulary import ENGLISH, built_in_languages, phrase
 
 _MAX_UNIT = 50
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,15}")
 _LIST_COMMA = phrase(r"(?<=\d),(?=-?\d)(?!\d{3}\b)")
 _DEPENDS_ON_LANGUAGE = re.compile(r"[.,](?:(?<=,)\d|\d{3})")
 # Models write 3.5 and 70,000 in any language, and hardly ever end three decimals with a zero.
@@ -75,8 +76,10 @@ class NumberCheck(WordedCheck):
 
         def check(answer: Answer, test: Test) -> Finding:
             targets = _targets(test.expected_all or test.expected)
-            prompt = "" if answer.text.isdecimal() else test.prompt  # digits are the same in every language
-            reply = reply_in(answer.text, prompt, languages)
+            if _WHOLE_NUMBER.fullmatch(text := answer.text):  # the same in every language: nothing to read
+                reply, found = Reply(Rewritten(text), "", ENGLISH), Candidate(int(text), 0, len(text), text)
+                return self.finding(reply, found, True, Numbers(point, bool(test.expected_all)), targets)
+            reply = reply_in(text, test.prompt, languages)
             return self.compare(*self.prepared(reply, answer, test, point, targets), targets)
 
         return check
