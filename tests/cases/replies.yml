@@ -3454,3 +3454,9 @@
     - "It is 2 in 8, or 0.25."
   wrong:
     - "2 out of 6"
+- prompt: "A coat costs $15 after a discount of $5. What is the initial price?"
+  expected: "20"
+  right: ["The price was previously $20."]
+- prompt: "What is another name for Myanmar?"
+  expected: Burma
+  right: ["Myanmar was formerly Burma."]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import fsum
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from pydantic_core import to_json
 
@@ -90,17 +89,6 @@ class BrokenRuleError(Exception):
         self.rule, self.path, self.what, self.fix = rule, path, what, fix
 
 
-class _Ready(NamedTuple):
-    position: int  # in the definition
-    check: Check
-    checker: Checker
-
-
-class _Remembered(NamedTuple):
-    test: Test
-    result: Result
-
-
 def checks_of(rule: Rule, classes: tuple[str, ...] = ()) -> tuple[Check, ...]:
     """`classes` are the board's."""
     checks = (check_class(options["type"]).model_validate(options) for options in rule.definition.checks)
@@ -119,15 +107,15 @@ class CompiledRule:
             (folder / name).write_bytes(data)
         self.checks = checks_of(rule, classes)
         self._reads_text_only = all(check.reads_text_only for check in self.checks)
-        self._remembered: dict[object, _Remembered] = {}
+        self._remembered: dict[object, tuple[Test, Result]] = {}
         context = Context(folder, language, self.checks, ask_judge)
         path: KeyPath = ("extract",)
         try:
             self._extract = extractor(rule.definition.extracts) if rule.definition.extracts else None
-            self._in_order = []
+            self._in_order: list[tuple[int, Check, Checker]] = []  # each with its place in the definition
             for position in running_order(self.checks):
                 path, check = ("checks", position), self.checks[position]
-                self._in_order.append(_Ready(position, check, check.prepare(context)))
+                self._in_order.append((position, check, check.prepare(context)))
         except RuleError as error:
             raise self._broken(path, error) from None
 
@@ -153,15 +141,15 @@ class CompiledRule:
         # Most models give the same few final answers to a test.
         key = test.id, run.repeat, part, json_number, found and found.bare
         is_kept = self._reads_text_only and len(part) <= _REMEMBERED_CHARS
-        if is_kept and (known := self._remembered.get(key)) and known.test is test:
-            result = known.result
+        if is_kept and (known := self._remembered.get(key)) and known[0] is test:
+            _, result = known
         else:
             findings = [found._replace(span=None)] if found else []
             result = self._checked(Answer(part, text, run, test.prompt, json_number), test, findings, [])
             if is_kept:
                 if len(self._remembered) >= _REMEMBERED:
                     self._remembered.clear()
-                self._remembered[key] = _Remembered(test, result)
+                self._remembered[key] = test, result
         return _placed(result, found.span if found else (0, len(text)), part, text, run.output)
 
     def _checked(self, answer: Answer, test: Test, findings: list[Finding], steps: list[Step]) -> Result:

@@ -9,18 +9,17 @@ from functools import cache, partial
 from math import comb, isnan, nan
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 
 from rankpress.model.board import Run, Settings, Test
 from rankpress.model.results import Result
 from rankpress.model.rules import Extract, Rule
-from rankpress.ranking.averaging import means_by
 from rankpress.ranking.metrics.metric_types import UNDECIDED, Answers
 from rankpress.ranking.statistics import TIE, Floats
 from rankpress.scoring.checks import check_class
-from rankpress.scoring.checks.base import Answer, Checker, Context
+from rankpress.scoring.checks.base import Answer, Checker, Context, no_judge
 from rankpress.scoring.cleaning import clean
 from rankpress.scoring.compiled import checks_of
 from rankpress.scoring.extraction import extractor
@@ -31,7 +30,7 @@ _ANSWER_CHARS = 80  # a longer text is a whole reply, and another that is worded
 
 
 def mean_score(answers: Answers) -> Floats:
-    return means_by(answers.positions, answers.effective, len(answers.snapshot.tests))
+    return answers.means(answers.effective)
 
 
 def any_passes(k: int, answers: Answers) -> Floats:
@@ -89,7 +88,7 @@ class _Ballot:
         self._extracts = bool(own or rule.definition.extracts) or any(c.type == "choice" for c in checks)
         self._marked = extractor([Extract(final=True)])
         check = own or check_class("answer")(type="answer").with_classes(settings.classes)
-        context = Context(Path(), settings.language, (check,), _no_judge)
+        context = Context(Path(), settings.language, (check,), no_judge)
         self.checker = check.prepare(context) if own or not self._extracts else None
 
     def vote(self, test: Test, run: Run, result: Result, score: float) -> _Vote:
@@ -155,7 +154,3 @@ def _spelling(answer: str) -> str:
         with suppress(ValueError, RecursionError):
             return json.dumps(json.loads(answer), sort_keys=True)
     return "".join(answer.casefold().split()).strip("$*").rstrip(".")
-
-
-def _no_judge(*_: object) -> NoReturn:
-    raise NotImplementedError

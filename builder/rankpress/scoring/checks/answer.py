@@ -37,14 +37,13 @@ _UNREAD = "number.unreadable", "number.several"
 class AnswerCheck(NumberCheck):
     """Has the options of `number`, which apply to references that are numbers or formulas."""
 
+    uses = MathCheck.uses
+
     classes: Classes | None = None
     """The answer is one of these. Default: the board's classes."""
 
     def with_classes(self, classes: tuple[str, ...]) -> Self:
         return self.model_copy(update={"classes": classes}) if self.classes is None else self
-
-    def libraries(self) -> tuple[str, ...]:
-        return *super().libraries(), *self._math.libraries()
 
     def admit(self, test: Test, language: str) -> None:
         if not any(map(str.strip, test.expected)):
@@ -55,11 +54,8 @@ class AnswerCheck(NumberCheck):
     def prepare(self, context: Context) -> Checker:
         if self.classes:
             return self._choice.prepare(context)
-        return _Grader(self, self._math.prepare(context), context)
-
-    @cached_property
-    def _math(self) -> MathCheck:
-        return MathCheck.model_validate(self.model_dump(exclude={"classes"}) | {"type": "math"})
+        math = MathCheck.model_validate(self.model_dump(exclude={"classes"}) | {"type": "math"})
+        return _Grader(self, math.prepare(context), context)
 
     @cached_property
     def _choice(self) -> ChoiceCheck:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, NoReturn, Self
 
 from pydantic import Field, model_validator
 
@@ -64,6 +64,10 @@ class Answer:
 
 Checker = Callable[[Answer, Test], Finding]
 AskJudge = Callable[[Test, str | None, str, Run], Finding]  # test, rubric, the part to judge, the run
+
+
+def no_judge(*_: object) -> NoReturn:
+    raise AssertionError("a check that only reads has asked for the judge")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 
 from rankpress.model.board import Test
 from rankpress.model.messages import because, clip
@@ -28,17 +27,14 @@ _TO_WORK_OUT = ("sum", "product", "power", "call", "negative")
 class MathCheck(NumberCheck):
     """Has the options of `number`. A tolerance applies to each value in a formula."""
 
-    def libraries(self) -> tuple[str, ...]:
-        return *super().libraries(), "mpmath", "sympy"
+    uses = (*NumberCheck.uses, "mpmath", "sympy")
 
     def admit(self, test: Test, language: str) -> None:
         _references(test)
 
     def prepare(self, context: Context) -> Checker:
-        # Through the shortest text of the float, so that 0.01 is one hundredth exactly.
-        tolerance = Tolerance(Fraction(repr(self.tolerance)), Fraction(repr(self.relative_tolerance)))
         comma = self.decimal_separator(context.language) == ","
-        return _Grader(Comparison(tolerance), self.languages(context), comma)
+        return _Grader(Comparison(Tolerance(*self._tolerances)), self.languages(context), comma)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field
 
@@ -50,6 +50,7 @@ def _known(locale: str) -> str:
 
 class NumberCheck(WordedCheck):
     reads_text_only = True
+    uses: ClassVar[tuple[str, ...]] = ("babel", "pint")
 
     locale: Annotated[str, AfterValidator(_known)] | None = None
     """How the answers write numbers, such as en or de. Default: the board's language."""
@@ -57,9 +58,6 @@ class NumberCheck(WordedCheck):
     """The greatest difference from the expected number that still counts."""
     relative_tolerance: Annotated[float, Field(ge=0)] = 0
     """The same as a share of the expected number. The wider of the two applies."""
-
-    def libraries(self) -> tuple[str, ...]:
-        return "babel", "pint"
 
     def reads_language(self) -> bool:
         return self.locale is None

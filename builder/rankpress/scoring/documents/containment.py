@@ -14,12 +14,12 @@ import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from rankpress.content.contained_process import ContainedProcess, ProcessEndedError, requests, serve
 from rankpress.model.messages import because
 from rankpress.scoring import limits
-from rankpress.scoring.checks.base import Answer, Context, RuleError
+from rankpress.scoring.checks.base import Answer, Context, RuleError, no_judge
 from rankpress.scoring.limits import PastLimitError
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ def contained(
 
     Answers that are not `risky` are spared the trip to the other process, with the same result.
     """
-    there = Contained(partial(_sharing_parses, compile_, replace(context, ask_judge=_no_judge)))
+    there = Contained(partial(_sharing_parses, compile_, replace(context, ask_judge=no_judge)))
     if risky is None:
         there.compile()
         return lambda answer, *more: there(answer.text, answer.whole, answer.prompt, *more)
@@ -58,10 +58,6 @@ def _sharing_parses(compile_: Callable[[Context], Callable[..., T]], context: Co
         return run(_latest, *more)
 
     return call
-
-
-def _no_judge(*_: object) -> NoReturn:
-    raise AssertionError("a validator asked for the judge")
 
 
 class Contained:

@@ -107,7 +107,8 @@ instead: [instead]
 # "TIMING: 2s", "GRADE: 9/10"
 formerly: [used to be, was once, formerly, previously]
 now: [now, today]
-past: [was, were, did, had, use* to, once, old, former*, original*, previous*, before, earlier, until]
+past: [was, were, did, had, use* to, once, old, former*, original*, previous*, before, earlier, until, initial*,
+  at first, other name, another name]
 improbable: [least likely, least plausible, least probable, most unlikely, unlikeliest]
 inverted: [least, except, not, "*n't", unlikely, incorrect, wrong, "false", worst]
 timing: [time, elapsed, time taken, elapsed time, response time, execution time, processing time,
