@@ -138,7 +138,6 @@ def init(
         raise BadParameter("init takes one folder. Your own files go after --from.")
     if not tables and (update or board or choices != Choices()):
         raise BadParameter("all options but --source go with --from.")
-    # These come first: once --update has removed the old runs, nothing may stop it.
     files = starting.site_files(folder, source) | starting.inside(SCHEMAS, schema_files())
     if tables:
         tables += more_tables or ()
@@ -147,7 +146,7 @@ def init(
         made = board_from_tables(title, tables, choices)
         _check_metrics(made.settings)
         if update:
-            files |= starting.updated_board(folder, name, made.files, tables)
+            starting.update_board(folder, name, made.files, tables)
         else:
             files |= starting.new_board(folder, name, made.files)
         report, about = made.report, f"Its board is in {BOARDS / name}."
@@ -168,9 +167,9 @@ def init(
 
 
 def _check_rule(rule: str | None, scale: tuple[float, float] | None) -> None:
-    from rankpress.content.definitions import READY
+    from rankpress.content.definitions import ready_paths
 
-    rules = [*(path.stem for path in (READY / "rules").glob("*.yml")), "none"]
+    rules = [*ready_paths("rules"), "none"]
     if rule and rule not in rules:
         raise BadParameter(f"there is no rule {rule}. {suggest(rule, rules)}", param_hint="--rule")
     check_scale(scale)

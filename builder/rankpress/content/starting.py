@@ -2,10 +2,10 @@
 
 import os
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rankpress.content.board_folder import name_problems, read_settings
 from rankpress.content.decoding.text_files import refusal
@@ -19,7 +19,7 @@ from rankpress.model.schema import validate
 
 STARTER = Path(__file__).parent / "starter"
 SAMPLE = "sample"
-_UPDATED = ("tests/", "runs/")
+_UPDATED = ("tests", "runs")
 
 Files = Mapping[str, bytes]  # by relative path
 
@@ -68,8 +68,8 @@ def new_board(root: Path, name: str, files: Files) -> dict[str, bytes]:
     return inside(BOARDS / name, files)
 
 
-def updated_board(root: Path, name: str, files: Files, tables: Sequence[Path]) -> dict[str, bytes]:
-    """Removes the tests and runs of a board of totals, and gives the new ones. Its settings stay."""
+def update_board(root: Path, name: str, files: Files, tables: Sequence[Path]) -> None:
+    """Replaces the tests and runs of a board of totals, once the new ones are written. Its settings stay."""
     folder, problems = root / BOARDS / name, list[Problem]()
     if not folder.is_dir():
         raise refusal(folder, 0, "there is no board to update.", "Name it with --board.")
@@ -90,9 +90,12 @@ def updated_board(root: Path, name: str, files: Files, tables: Sequence[Path]) -
         if any(table.resolve().is_relative_to((folder / part).resolve()) for part in _UPDATED):
             what = "--update would delete this, since it replaces the board's tests and runs."
             raise refusal(table, 0, what, "Move it out of the board first.")
-    for part in _UPDATED:
-        shutil.rmtree(folder / part, ignore_errors=True)
-    return inside(BOARDS / name, {path: data for path, data in files.items() if path.startswith(_UPDATED)})
+    with TemporaryDirectory(prefix=".", dir=folder) as scratch:
+        write_missing(Path(scratch), files)
+        for part in _UPDATED:
+            if os.path.lexists(folder / part):
+                (folder / part).rename(Path(scratch, f"old-{part}"))
+            Path(scratch, part).rename(folder / part)
 
 
 def _reading(settings: Settings, with_unit: set[str]) -> str:

@@ -140,7 +140,7 @@ def _tally(cell: str) -> int:
     with suppress(ValueError):
         if (count := read_count(cell)) <= _MOST_IN_A_ROW:
             return count
-    fix = f"Write a whole number up to {_MOST_IN_A_ROW}."
+    fix = f"Write a whole number up to {_MOST_IN_A_ROW}, without separators."
     raise _FaultError("count", f"count cannot be {cell!r:.60}.", fix)
 
 
@@ -200,7 +200,7 @@ def _outcome(*row: Any) -> tuple[str, list[tuple[str, str, float]]]:
 @lru_cache(maxsize=4096)
 def side_of(winner: str) -> float | None:
     """The share of model_b that a usual spelling of the winner stands for."""
-    word = re.sub(r"[\s_()\[\]-]+", "", winner[:40].casefold())
+    word = re.sub(r"[\s_()\[\]-]+|(?:vote|is better|wins)$", "", winner[:40].casefold())
     return next((share for share, spelling in _SPELLINGS.items() if word and spelling.fullmatch(word)), None)
 
 

@@ -19,6 +19,8 @@ __all__ = ["Choices", "board_from_tables"]
 
 # In this order. A step that finds nothing of its kind does nothing.
 _STEPS: tuple[Callable[[Draft], None], ...] = (
+    layouts.spread_frames,
+    layouts.name_sheets,
     votes.add_votes,
     layouts.refuse_other_kinds,
     layouts.name_plain_values,
@@ -37,7 +39,8 @@ _MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\
 _NAME_COLUMNS = (
     "Each row needs a test's id or its prompt, and an output or a score. "
     "A table of totals needs a column of models and one of numbers. "
-    "If your columns have other names, give them, as in: --column test=id --column output=answer"
+    "If your columns have other names, give them, as in: --column test=id --column output=answer\n  "
+    "If each model has a column of its own, name those, as in: --models 'gpt*' --models 'llama*'"
 )
 
 

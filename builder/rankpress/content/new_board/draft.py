@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import yaml
 
 from rankpress.content.decoding.json_text import as_text, json_text
 from rankpress.content.new_board.figures import numbers
-from rankpress.content.new_board.vocabulary import LAST_NAMES, REFERENCES, USUAL_NAMES, words
+from rankpress.content.new_board.vocabulary import LAST_NAMES, REFERENCES, USUAL_NAMES, spelled_out, words
 from rankpress.content.runs.rows import model_of_file
 from rankpress.content.runs.scores import Scale
 from rankpress.content.tables import Row, Shape, Table, files_in, is_table
@@ -58,22 +59,20 @@ class Given(Table):
     def __post_init__(self) -> None:
         self.place = Place(str(self.path))
         self.full_path = Path(os.path.normpath(self.path.absolute()))  # a link keeps its own name
-        self._shape = Shape(
-            (*_HEADER_NAMES, *self.choices.columns.values()), (), strict=False, as_written=True
-        )
+        known = *_HEADER_NAMES, *self.choices.columns.values()
+        self._shape = Shape(known, (), strict=False, as_written=True)
         names: dict[str, str | None] = {}
         problems: list[Problem] = []
-        rows = self.read(
-            replace(self._shape, on_column=names.__setitem__, on_title=self.titles.append), problems
-        )
-        self.sample = [row for row, _ in islice(rows, _SAMPLED_ROWS)]
+        shape = replace(self._shape, on_column=names.__setitem__, on_title=self.titles.append)
+        rows = list(islice(self.read(shape, problems), _SAMPLED_ROWS))
+        self.sample, self.has_sheets = [row for row, _ in rows], any(at.file[-1] == "]" for _, at in rows)
         self.columns, self.is_faulty = list(names), bool(problems)
-        self._written = {folded(name): name for name in reversed(self.columns)}
+        self._written = {_key(name): name for name in reversed(names)} | {name: name for name in names}
         self.has_system_prompt = any(map(_SYSTEM_PROMPT.search, self.texts("system")))
 
     def column(self, *names: str | None) -> str | None:
         """The first of these that the table has, as it is written there."""
-        keys = (folded(name) for name in names if name is not None)
+        keys = (key for name in names if name is not None for key in (name, _key(name)))
         return next((self._written[key] for key in keys if key in self._written), None)
 
     def usual(self, ours: str) -> str | None:
@@ -89,7 +88,7 @@ class Given(Table):
 
     def cells(self, name: str | None) -> list[Any]:
         """The filled cells of the first rows. Empty if the table has no such column."""
-        column = name if name in self.columns else self.column(name)
+        column = self.column(name)
         return [row[column] for row in self.sample if column is not None and row.get(column, "") != ""]
 
     def texts(self, name: str | None) -> list[str]:
@@ -121,6 +120,11 @@ class Given(Table):
         return ContentError(Problem(self.place, what, fix))
 
 
+@lru_cache(maxsize=4096)
+def _key(column: str) -> str:
+    return folded(spelled_out(column))
+
+
 @dataclass
 class Draft:
     """A step takes the tables that it has used out of `tables`, or rewrites them for the later steps."""
@@ -142,9 +146,7 @@ class Draft:
 
     @property
     def has_references(self) -> bool:
-        by_other_names = (
-            table.column("answer") or REFERENCES & {*words(table.name)} for table in self.tables
-        )
+        by_other_names = (each.column("answer") or REFERENCES & {*words(each.name)} for each in self.tables)
         return self.has("expected") or any(by_other_names)
 
 
@@ -190,9 +192,7 @@ class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
-    def represent_sequence(
-        self, tag: str, sequence: Any, flow_style: bool | None = None
-    ) -> yaml.SequenceNode:
+    def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> Any:
         return super().represent_sequence(tag, sequence, all(type(item) in (int, float) for item in sequence))
 
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:

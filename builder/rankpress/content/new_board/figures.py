@@ -19,6 +19,7 @@ _DECORATED = re.compile(
         [*†‡\ ]* (?: (?:±|\+/-|\+[\d.]+\ ?/\ ?-).* | (?<=[\d%*\ ])[(\[].*[)\]] )?  # an interval""",
     re.VERBOSE | re.DOTALL,
 )
+_EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|ins)>|\\(?:text(?:bf|it)|underline)\{(.*)\}|\b_+|_+\b")
 _RULE = re.compile(r":?--+:?")  # below a header in Markdown
 _COUNT = re.compile(r"\s*(\d{1,9})(?:\.0)? ?(?:/| of | out of ) ?([1-9]\d{0,8})(?:\.0)?(?: \(.*\))?\s*")
 _THOUSAND_OR_NOT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?![\d.,])")
@@ -38,7 +39,7 @@ def plain_number(cell: Any) -> str:
 def _number_and_unit(cell: Any) -> tuple[str, str]:
     if count := count_in(cell):
         return f"{100 * count[0] / count[1]:.12g}%", ""
-    text = as_text(cell)[:100].strip().replace("−", "-")
+    text = _EMPHASIS.sub(r"\1", as_text(cell)[:100]).strip().replace("−", "-")
     if _RULE.fullmatch(text) or not (found := _DECORATED.fullmatch(text)):
         return "", ""
     return (found["sign"] or "") + found["number"], found["currency"] or found["unit"] or ""

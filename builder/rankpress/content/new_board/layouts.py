@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rankpress.content.decoding.cells import prompt_id
 from rankpress.content.decoding.json_text import as_text
+from rankpress.content.decoding.text_files import format_suffix
 from rankpress.content.new_board.draft import Draft, Given, matching, path_parts, question
 from rankpress.content.new_board.measures import declare, rank_by
 from rankpress.content.new_board.prompts import PARTS
@@ -33,10 +34,51 @@ from rankpress.content.run_fields import NOTHING
 from rankpress.content.tables import full_suffix
 from rankpress.content.tables.headers import export_problem
 from rankpress.content.tables.records import KEY, VALUE
-from rankpress.model.problems import ContentError
+from rankpress.model.problems import ContentError, Source, collecting
 
 _ANSWERING = {"pred", "preds", "prediction", "response", "output", "completion", "generation"}
 _STAGES = {"raw", "parsed", "expected", "extracted"}  # raw_output and parsed_output are not two models
+
+
+def spread_frames(draft: Draft) -> None:
+    """JSON as pandas and Gradio write a table: as a header and lists of cells, or column by column."""
+    for table in (table for table in draft.tables if format_suffix(table.path) == ".json"):
+        if table.columns == [KEY, VALUE]:
+            frame = {row[KEY]: row.get(VALUE) for row in table.sample}
+            names, rows = frame.get("columns") or frame.get("headers"), frame.get("data")
+        else:
+            names, rows = table.columns, len(table.sample) == 1 and _transposed(table.sample[0].values())
+        is_grid = isinstance(names, list) and isinstance(rows, list) and rows
+        if is_grid and all(isinstance(row, list) and len(row) == len(names) for row in rows):
+            source = Source(str(table.path), 0)
+            table.rewrite((dict(zip(map(as_text, names), row, strict=True)), source) for row in rows)
+
+
+def _transposed(columns: Iterable[Any]) -> list[list[Any]]:
+    """Empty unless each is a list, or an object keyed by position, and all have the same positions."""
+    by_position = [
+        {str(at): cell for at, cell in enumerate(it)} if type(it) is list else it for it in columns
+    ]
+    keys = {tuple(each) if isinstance(each, dict) else () for each in by_position}
+    if len(keys) != 1 or not all(map(str.isdigit, positions := keys.pop())):
+        return []
+    return [[each[position] for each in by_position] for position in positions]
+
+
+def name_sheets(draft: Draft) -> None:
+    """A workbook in which the same rows recur has a sheet for each model, or else for each task."""
+    for table in draft.tables:
+        if not table.has_sheets or table.usual("repeat") or table.column("date"):
+            continue
+        about = [*filter(None, map(table.usual, ("model", "test", "prompt")))] or table.columns[:1]
+        with collecting([]):  # a faulty cell is reported later, if its column is read
+            rows = table.rows()
+            keys = {(str([*map(row.get, about)]), at.file) for row, at in rows if about[0] in row}
+            if len(dict(keys)) < len(keys):
+                ours = "model" if table.usual("output") and not table.usual("model") else "sheet"
+                names = {file: file.rpartition("[")[2][:-1] for _, file in keys}
+                table.rewrite((row | {ours: names[at.file]}, at) for row, at in rows if at.file in names)
+                draft.note(f"The names of the sheets are the column {ours}: {{}}.", sorted(names.values()))
 
 
 def refuse_other_kinds(draft: Draft) -> None:
@@ -127,7 +169,7 @@ def split_model_columns(draft: Draft) -> None:
 def _model_columns(table: Given, draft: Draft) -> list[str]:
     choices, task = draft.choices, table.column("task", "test", *TASK_NAMES)
     if choices.models:
-        about = [task, "", *(table.usual(ours) for ours in ("test", "prompt", "expected"))]
+        about = [task, "", table.column("answer"), *map(table.usual, ("test", "prompt", "expected"))]
         return [name for name in matching(table.columns, choices.models) if name not in about]
     if any(table.usual(ours) or ours in choices.columns for ours in ("model", "output", "score")):
         return []
@@ -180,9 +222,7 @@ def add_ids(draft: Draft) -> None:
                 row |= {"repeat": str(seen[run])} if seen[run] > 1 and not about[1] else {}
             table.rewrite(rows)
             if again := seen.total() - len(seen):
-                draft.report.append(
-                    f"Rows of {table.name} that answer a prompt again, as repeats: {again:,}."
-                )
+                draft.report += [f"Rows of {table.name} that answer a prompt again, as repeats: {again:,}."]
     draft.report.append("Rows without an id got one from their prompt.")
 
 

@@ -7,6 +7,7 @@ from rankpress.content.decoding.json_text import as_text
 from rankpress.content.new_board.draft import Draft, Given, question
 from rankpress.content.new_board.figures import numbers
 from rankpress.content.new_board.vocabulary import FIGURES, SHARES, direction, key_of, more_is_better, stems
+from rankpress.content.tables.headers import folded
 from rankpress.model.problems import ContentError, Place, Problem, suggest
 
 
@@ -30,7 +31,7 @@ def add_measures(draft: Draft) -> None:
         cells = [cell for table in tables for cell in table.cells(column)]
         declare(draft, key, column, cells, ranks=key == ranking)
         choices.columns = {ours: theirs for ours, theirs in choices.columns.items() if key_of(theirs) != key}
-        choices.columns |= {key: column} if key.endswith("_value") else {}
+        choices.columns |= {key: column} if folded(key) != folded(column) else {}
         if key == ranking:
             is_merit = not is_doubtful if column == score else more_is_better([column])
             rank_by(draft, key, direction(column) or ("higher" if is_merit else None), tables[0])
@@ -42,7 +43,7 @@ def declare(draft: Draft, key: str, name: str, cells: Sequence[Any], ranks: bool
     options = {"unit": choices.unit, "scale": choices.scale and list(choices.scale)} if ranks else {}
     stated = {each: value for each, value in options.items() if value} | {**choices.measures.get(key, {})}
     stated |= choices.settings.get("measures", {}).get(key, {})
-    title = " ".join(name.replace("_", " ").split())
+    title = " ".join(name.replace("_", " ").replace("(%)", "").split()) or name
     title = title.upper() if len(title) == 3 and title in FIGURES - {"acc", "elo", "top", "win"} else title
     measure: dict[str, Any] = {"title": title[:1].upper() + title[1:100]}
     if -1 in values and max(values) > 1 and all(value >= 0 or value == -1 for value in values):

@@ -105,7 +105,8 @@ def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
             if name in gathered.tests or not sources.tests or cells.keys() >= {*COPIED}:
                 gathered.add(name, cells, source)
     place = sources.answers[0].place
-    stop_at(gathered.problems)
+    if gathered.tests or any(table.sample or table.is_faulty for table in sources.answers):
+        stop_at(gathered.problems)  # else they are about the names of columns that hold nothing
     if not gathered.tests:
         raise sources.answers[0].error("this file has no rows.", "Give it one answer a row.")
     for ours, theirs in sources.columns.items():

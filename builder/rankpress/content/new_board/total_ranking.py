@@ -61,9 +61,9 @@ def ranking_columns(totals: Totals, groups: Mapping[str, str]) -> list[str]:
 
 
 def _tasks_of_mean(totals: Totals, others: list[str], figures: list[str], tasks: list[str]) -> list[str]:
-    """Those whose mean is the table's own average. Without one, tasks that all give the same ranking."""
+    """Those whose mean is the table's average, if it has no rival. Without one, tasks that all rank alike."""
     averages = [name for name in figures if name not in tasks]
-    for average in averages:
+    for average in averages if rank_alike(totals.whole_rows(*averages)) else ():
         alike = [name for name in tasks if stems(name) & stems(average) - AVERAGES]
         after = [name for name in others[others.index(average) + 1 :] if name not in averages]
         slack = 0.006 if max(totals.values[average]) <= 1 else 0.06  # for rounding

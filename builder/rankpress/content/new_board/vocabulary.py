@@ -18,7 +18,7 @@ _USUAL = {
     "test": "id test_id task_id question_id instance_id problem_id item_id sample_id example_id qid",
     "model": "model_name model_id model_name_or_path system system_name",
     "output": "response completion prediction generation reply model_output model_answer model_response "
-    "outputs responses completions predictions generations",
+    "outputs responses completions predictions generations model_outputs",
     "messages": "conversation trajectory",
     "score": "resolved passed correct is_correct reward valid solved",
     "repeat": "trial epoch attempt",
@@ -31,7 +31,7 @@ _LAST = {
     "test": "unique_id doc_id uid idx index",
     "expected": "answers ideal targets gold_label label solution canonical_solution",
     "output": "raw_response raw_output full_response llm_response llm_output llm_answer generated_text "
-    "generated_answer predicted_answer extracted_answer parsed_answer final_answer",
+    "generated_answer predicted_answer extracted_answer parsed_answer final_answer pred",
     "score": "accuracy acc exact_match em success pass grade f1",
 }
 USUAL_NAMES = {ours: names.split() for ours, names in _USUAL.items()}
@@ -92,9 +92,14 @@ def stems(name: str) -> set[str]:
     return {word if word in FIGURES else word.rstrip(digits) for word in words(name)} - {""}
 
 
+def spelled_out(name: str) -> str:
+    """The signs that make another name: HumanEval+ is not HumanEval, and C# is not C."""
+    return re.sub(r"(?<=[\w+])[+#](?![\w/])", lambda sign: " plus" if sign[0] == "+" else " sharp", name)
+
+
 def key_of(column: str) -> str:
     """A measure's name in board.yml. Columns are found whatever their case and punctuation."""
-    key = "_".join(words(column)) or "score"
+    key = "_".join(words(spelled_out(column))) or "score"
     is_taken = key in (*COLUMNS, *Test._fields, "n", "effective") and key not in NUMERIC_FIELDS
     return f"{key}_value" if is_taken else key
 
@@ -103,9 +108,9 @@ def is_fact(column: str) -> bool:
     """As Model size, Params (B) and seconds_per_case are, but not date_understanding or Quality index."""
     first, *rest = said = words(column) or ["n"]
     is_unit = "per" in rest or all(len(word) < 4 or word in AVERAGES | {"window", "count"} for word in rest)
-    return (
-        said[-1] in FACTS - {"index"} or first == "n" or (first in FACTS and is_unit and not SHARES & {*rest})
-    )
+    is_unit |= bool(re.match(r"(?i)rank\W*\(", column))  # Rank (Borda)
+    begins_so = first == "n" or (first in FACTS and is_unit and not SHARES & {*rest})
+    return begins_so or said[-1] in FACTS - {"index"}
 
 
 def is_average(column: str) -> bool:

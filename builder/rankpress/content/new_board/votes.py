@@ -13,6 +13,7 @@ from rankpress.content.decoding.json_text import as_text
 from rankpress.content.new_board.draft import Draft, Given, as_jsonl, listed, question
 from rankpress.content.new_board.splitting import tests_file
 from rankpress.content.new_board.vocabulary import USUAL_NAMES
+from rankpress.content.run_fields import read_score
 from rankpress.content.runs.rows import COPIED, runs_shape
 from rankpress.content.tables import Row
 from rankpress.content.tables.headers import folded
@@ -43,8 +44,9 @@ _SINGLE = {
     "category": "dataset",
     "private": "",
     "count": "n votes n_votes num_votes vote_count weight",
-    "ties": "draws winner_tie",
+    "ties": "draws winner_tie tie draw is_tie is_draw",
 }
+_WINS = {"model_a": "wins_a", "model_b": "wins_b", "tie": "ties"}
 _BASELINE = "baseline"  # its name where the files give none
 _ANY = Settings(title="any")
 
@@ -97,6 +99,7 @@ def add_votes(draft: Draft) -> None:
             cells["test"] = cells.pop("prompt", "")
     renamed = {ours: theirs for ours, theirs in columns.items() if ours != theirs}
     draft.report += [f"Read the column {theirs} as {ours}." for ours, theirs in renamed.items()]
+    draft.note("Columns not read: {}.", (name for name in first.columns if name not in columns.values()))
 
     texts, known = _Texts(), (*votes_shape(_ANY).known, "count")
     converted = list(_with_outcomes(rows, columns, draft))
@@ -178,13 +181,17 @@ def _are_ids(rows: Sequence[Row], others: Sequence[Given]) -> bool:
 def _with_outcomes(rows: Sequence[Row], columns: Columns, draft: Draft) -> Iterator[Row]:
     """With both models, and with a winner or a preference from 0 to 1."""
     shares = [share for cells, _ in rows if (share := _decimal(cells.get("preference"))) is not None]
-    from_one = bool(shares) and min(shares) >= 1 and 1 < max(shares) <= 2
-    if from_one:
-        draft.report.append(f"Read preference from 1 to 2, where 2 is a win of {columns['model_b']}.")
+    from_one, side_b = bool(shares) and min(shares) >= 1 and 1 < max(shares) <= 2, columns["model_b"]
+    if shares:
+        low, high = (1, 2) if from_one else (0, 1)
+        draft.report.append(f"Read preference from {low} to {high}, where {high} is a win of {side_b}.")
     if "model_a" not in columns:
         baseline = draft.settings.setdefault("baseline", _BASELINE)
         draft.report.append(f"Every vote is against {baseline}. For another name, add: --set baseline=NAME")
-    blank = 0
+    # Either each row marks the side that won, or it says how often each did. Then 0 to 0 is no vote.
+    tallies = (list(_wins(cells).values()) for cells, _ in rows if "wins_a" in columns)
+    are_marks = all(len(wins) < 2 and all(map(is_set, wins)) for wins in tallies)
+    blank, unmarked = 0, {"tie": "1"} if are_marks and "ties" not in columns else {}
     for written, source in rows:
         cells = dict(written)
         if "model_a" not in columns:
@@ -193,25 +200,23 @@ def _with_outcomes(rows: Sequence[Row], columns: Columns, draft: Draft) -> Itera
             cells["model_a"], cells["model_b"] = sorted(_name(cells, side) for side in ("model_a", "model_b"))
         if from_one and (share := _decimal(cells.get("preference"))) is not None:
             cells["preference"] = f"{share - 1:f}"
+        if "winner" in columns and "ties" in cells and is_set(cells["ties"]):
+            cells["winner"] = "tie"
         if "preference" in columns and not (cells.get("preference") or cells.get("winner")):
             blank += 1  # as where the publisher's judge failed
         elif "wins_a" in columns and "winner" not in columns:
-            yield from ((cells | outcome, source) for outcome in _tallied(cells))
+            for winner, wins in (_wins(cells) or unmarked).items():
+                yield cells | {"winner": winner} | ({} if are_marks else {"count": wins}), source
         else:
             yield cells, source
     if blank:
         draft.report.append(f"Left out the rows without a preference: {blank:,}.")
 
 
-def _tallied(cells: Mapping[str, Any]) -> list[dict[str, str]]:
-    """From a mark for the side that won, or from how often each did."""
-    outcomes = []
-    for winner, column in (("model_a", "wins_a"), ("model_b", "wins_b"), ("tie", "ties")):
-        if is_set(cell := _name(cells, column)):
-            outcomes.append({"winner": winner})
-        elif _decimal(cell):
-            outcomes.append({"winner": winner, "count": cell})
-    return outcomes or [{"winner": "tie"}]
+def _wins(cells: Mapping[str, Any]) -> dict[str, str]:
+    """By winner, the cells that are neither empty nor 0. One that is no number is reported as a count."""
+    written = {winner: _name(cells, column) for winner, column in _WINS.items()}
+    return {winner: cell for winner, cell in written.items() if read_score(cell) not in (None, 0)}
 
 
 def _add_side_tables(

@@ -42,7 +42,7 @@ def delimited_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
     headers = {separator: best for separator, top in tops.items() if (best := best_header(top, shape))}
     if not headers:
         return
-    separator = max(headers, key=lambda each: headers[each][:-1])
+    separator = max(headers, key=lambda each: headers[each][:4])  # not by the names
     best = headers[separator]
     header, problems = open_grid(file, best, tops[separator], shape)
     yield from problems
