@@ -310,3 +310,29 @@ def test_ctrl_c_on_a_hanging_server(site, server):
         finally:
             done.set()
             process.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_keeps_the_open_call_and_starts_no_other_even_if_nobody_reads_the_output(
+    site, server, monkeypatch
+):
+    board(site, server, ["good", "good too", "also good"], concurrency=1)
+    told = threading.Event()
+
+    def to_a_closed_pipe(text):
+        if text.startswith("Stopping"):
+            told.set()
+            raise BrokenPipeError
+
+    def after_ctrl_c(body):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return told.wait(120) and by_the_word_good(body)
+
+    monkeypatch.setattr("rankpress.cli.judge_commands.echo", to_a_closed_pipe)
+    server.decide, handler = after_ctrl_c, signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        site.run("judge", "b", code=130)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    [stored] = site.files("content/boards/b/verdicts").values()
+    assert (len(server.calls), json.loads(stored)["label"]) == (1, "correct")

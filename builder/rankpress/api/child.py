@@ -13,7 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from rankpress.model.problems import ContentError, Place, Problem
+from rankpress.content.decoding.text_files import refusal
+from rankpress.model.problems import ContentError
 from rankpress.pipeline.process import prepare_process
 
 T = TypeVar("T")
@@ -24,19 +25,13 @@ def run_in(root: Path, stage: Callable[..., T], **options: object) -> T:
         exchange = Path(folder) / "call"
         exchange.write_bytes(pickle.dumps((stage, options)))
         # The child finds the same libraries as its parent, even if the parent has changed its path.
-        environment = os.environ | {
-            "PYTHONPATH": os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
-        }
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(each).absolute()) for each in sys.path)}
         command = [sys.executable, "-P", "-m", __name__, str(exchange)]
-        done = subprocess.run(
-            command, cwd=root, env=environment, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE
-        )
+        done = subprocess.run(command, cwd=root, env=env, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
         if done.returncode or not (reply := exchange.with_name("reply")).exists():
             said = done.stderr.decode(errors="replace")[-2000:]
             what = f"the process ended with code {done.returncode}. {said}"
-            raise ContentError(
-                Problem(Place(str(root)), what, "Run the same command in a terminal to see why.")
-            )
+            raise refusal(root, 0, what, "Run the same command in a terminal to see why.")
         outcome: T | Exception = pickle.loads(reply.read_bytes())
     if isinstance(outcome, Exception):
         raise outcome

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
-import typer
+from typer import Argument, BadParameter, Option
 
 from rankpress.cli.output import NOTE, echo, one_line, percent, print_problems, table, tell
 from rankpress.cli.show_commands import AsMarkdown, Board
@@ -17,6 +17,7 @@ from rankpress.model.layout import SITE
 from rankpress.model.problems import ContentError, Place, Problem, stop_at
 
 if TYPE_CHECKING:
+    from rankpress.model.results import Result
     from rankpress.pipeline.preview import Preview
 
 _LOOK_EVERY_S = 0.1
@@ -24,21 +25,17 @@ _LOOK_EVERY_S = 0.1
 
 def build(
     no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Score and render everything again. The result is the same.")
+        bool, Option("--no-cache", help="Score and render everything again. The result is the same.")
     ] = False,
     reuse_numbers: Annotated[
-        bool,
-        typer.Option(
-            "--reuse-numbers", help="Allow the numbers of deleted builds that were never published."
-        ),
+        bool, Option("--reuse-numbers", help="Allow the numbers of deleted builds that were never published.")
     ] = False,
 ) -> None:
     """Score every board, record a new build where something differs, and render site/."""
     from rankpress.pipeline.up_to_date import publish_if_changed
 
-    report = publish_if_changed(
-        lambda: tell("Waiting for another build of this site to finish."), not no_cache, reuse_numbers
-    )
+    waiting = "Waiting for another build of this site to finish."
+    report = publish_if_changed(lambda: tell(waiting), not no_cache, reuse_numbers)
     print_problems(report.notes, NOTE)
     print_problems(report.warnings, "warning: ")
     for board in report.boards:
@@ -47,21 +44,17 @@ def build(
 
 
 def check(
-    board: Annotated[
-        str | None, typer.Argument(help="Report on this board only.", show_default=False)
-    ] = None,
+    board: Annotated[str | None, Argument(help="Report on this board only.", show_default=False)] = None,
     rule: Annotated[
-        str | None, typer.Option(help="Try this rule on its examples and on the board's answers.")
+        str | None, Option(help="Try this rule on its examples and on the board's answers.")
     ] = None,
     on: Annotated[
-        list[str] | None, typer.Option(help="With --rule: a test or category to try it on. Can be repeated.")
+        list[str] | None, Option(help="With --rule: a test or category to try it on. Can be repeated.")
     ] = None,
-    limit: Annotated[
-        int, typer.Option(min=0, help="With --rule: how many answers to list; 0 for all.")
-    ] = 200,
+    limit: Annotated[int, Option(min=0, help="With --rule: how many answers to list; 0 for all.")] = 200,
     markdown: AsMarkdown = False,
     public: Annotated[
-        bool, typer.Option("--public", help="The repository is public: fail if it holds private tests.")
+        bool, Option("--public", help="The repository is public: fail if it holds private tests.")
     ] = False,
 ) -> None:
     """Report every problem, then what a build would change. Records and renders nothing."""
@@ -69,14 +62,14 @@ def check(
 
     names = chosen_boards(board) if board is not None or rule else []
     if on and rule is None:
-        raise typer.BadParameter("--on goes with --rule.")
+        raise BadParameter("--on goes with --rule.")
     with TemporaryDirectory(prefix="rankpress-") as scratch:
         if rule is None:
             _check_site(Path(scratch), board, markdown, public)
         elif len(names) == 1:
             _check_rule(Path(scratch), names[0], rule, on or [], limit)
         else:
-            raise typer.BadParameter("name the board that the rule belongs to.")
+            raise BadParameter("name the board that the rule belongs to.")
 
 
 def _check_site(scratch: Path, board: str | None, markdown: bool, public: bool) -> None:
@@ -104,21 +97,13 @@ def _check_rule(scratch: Path, board: str, rule: str, on: list[str], limit: int)
             each.position + 1,
             "ok" if each.passed else "FAILS",
             percent(each.example.score),
-            percent(each.result.effective),
-            one_line(each.example.output or "", 40),
-            each.result.reason(),
+            *_scored(each.example.output or "", each.result),
         )
         for each in trial.examples
     ]
     echo(table(("Example>", "", "Wanted>", "Score>", "Output", "Reason"), examples) + "\n")
     answers = [
-        (
-            run.test,
-            model,
-            percent(result.effective),
-            one_line(result.extracted or run.output, 40),
-            result.reason(),
-        )
+        (run.test, model, *_scored(result.extracted or run.output, result))
         for model, run, result in trial.answers
     ]
     if answers:
@@ -132,9 +117,13 @@ def _check_rule(scratch: Path, board: str, rule: str, on: list[str], limit: int)
     stop_at(trial.problems)
 
 
+def _scored(text: str, result: "Result") -> tuple[str, str, str]:
+    return percent(result.effective), one_line(text, 40), result.reason()
+
+
 def verify(
     hashes_only: Annotated[
-        bool, typer.Option("--hashes-only", help="Do not score again, and so run no Python rule.")
+        bool, Option("--hashes-only", help="Do not score again, and so run no Python rule.")
     ] = False,
 ) -> None:
     """Check every byte under builds/, then score each build again from its own snapshot."""
@@ -145,7 +134,7 @@ def verify(
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Preview the site while you edit. Unrecorded changes show as a draft, and nothing is written."""
     from rankpress.pipeline.preview import HOST, Preview

@@ -31,9 +31,8 @@ def draft_text(draft: Draft, markdown: bool = False) -> str:
         lines = [*changed.values(), *_missing(latest, list(changed), private), *_superseded(latest)]
         blocks.append("\n".join(f"- {markdown_text(line) if markdown else line}" for line in lines))
     if build and previous:
-        blocks.append(
-            comparison_text(draft.builds, previous, build, markdown, _MOST_MOVES if markdown else None)
-        )
+        most = _MOST_MOVES if markdown else None
+        blocks.append(comparison_text(draft.builds, previous, build, markdown, most))
     elif build:
         blocks.append(ranking_text(build, markdown))
     if not latest.is_suite:
@@ -58,16 +57,12 @@ def _changed_runs(previous: Build, build: Build) -> Iterator[tuple[str, str]]:
     for model, answers in changes.answers.items():
         kinds = (f"{_count(count, 'test')} {kind}" for kind, count in answers._asdict().items() if count)
         yield model, f"Changes the answers of {model}: {', '.join(kinds)}."
-    for model in sorted(
-        previous.manifest.models.keys() & build.manifest.models.keys() - changes.answers.keys()
-    ):
+    in_both = previous.manifest.models.keys() & build.manifest.models.keys()
+    for model in sorted(in_both - changes.answers.keys()):
         before, after = previous.files(model), build.files(model)
         if before.runs != after.runs:
-            counts = f"{before.count} before, {after.count} now"
-            yield (
-                model,
-                f"Changes the runs of {model} ({counts}), but no answer to a test that both builds hold.",
-            )
+            runs = f"the runs of {model} ({before.count} before, {after.count} now)"
+            yield model, f"Changes {runs}, but no answer to a test that both builds hold."
 
 
 def _missing(build: Build, first: Sequence[str], private: set[str]) -> Iterator[str]:
@@ -76,12 +71,10 @@ def _missing(build: Build, first: Sequence[str], private: set[str]) -> Iterator[
     for entry in entries[:_MOST_NAMES]:
         tests = tests_with_fewer_runs(build, entry.model, 1)
         public = [test for test in tests if test not in private][:_MOST_NAMES]
-        names = ", ".join(public) + (
-            f" and {len(tests) - len(public)} more" if len(public) < len(tests) else ""
-        )
+        more = f" and {len(tests) - len(public)} more" if len(public) < len(tests) else ""
         effect = "A missing run counts as 0." if entry.rank else "It has no rank."
         lacks = f"{entry.model} has not run {_count(len(tests), 'counted test')}"
-        yield f"{lacks}: {names}. {effect}" if public else f"{lacks}. {effect}"
+        yield f"{lacks}: {', '.join(public)}{more}. {effect}" if public else f"{lacks}. {effect}"
     if len(entries) > _MOST_NAMES:
         yield f"Tests are also missing for {_count(len(entries) - _MOST_NAMES, 'more model')}."
 

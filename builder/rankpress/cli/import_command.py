@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, BadParameter, Option
 
 from rankpress.cli.init_commands import check_scale
 from rankpress.cli.judge_commands import board_inputs
@@ -21,37 +21,33 @@ _OPTIONS = {  # what can be imported, and the options that have a meaning for it
 
 def import_command(
     kind: Annotated[
-        str, typer.Argument(metavar="FORMAT", help=f"One of {', '.join(_OPTIONS)}.", show_default=False)
+        str, Argument(metavar="FORMAT", help=f"One of {', '.join(_OPTIONS)}.", show_default=False)
     ],
     path: Annotated[
-        Path, typer.Argument(exists=True, help="The file to read, or a folder of logs.", show_default=False)
+        Path, Argument(exists=True, help="The file to read, or a folder of logs.", show_default=False)
     ],
     board: Annotated[
-        str, typer.Option(help="The board to add it to. Logs create it if it is missing.", show_default=False)
+        str, Option(help="The board to add it to. Logs create it if it is missing.", show_default=False)
     ],
     models: Annotated[
         list[str] | None,
-        typer.Option("--model", help="Whose answers they are. For logs also OLD=NEW, once for each model."),
+        Option("--model", help="Whose answers they are. For logs also OLD=NEW, once for each model."),
     ] = None,
-    task: Annotated[
-        str | None, typer.Option(help="logs: the task, which starts the id of each test.")
-    ] = None,
-    date: Annotated[str | None, typer.Option(help="logs: the date of the runs, such as 2027-01-31.")] = None,
+    task: Annotated[str | None, Option(help="logs: the task, which starts the id of each test.")] = None,
+    date: Annotated[str | None, Option(help="logs: the date of the runs, such as 2027-01-31.")] = None,
     score: Annotated[
-        str | None, typer.Option(help="logs: which of the tool's scores to keep. Default: its main one.")
+        str | None, Option(help="logs: which of the tool's scores to keep. Default: its main one.")
     ] = None,
     scale: Annotated[
         tuple[float, float] | None,
-        typer.Option(metavar="LOW HIGH", help="logs, verdicts: the scale of the scores, such as 1 10."),
+        Option(metavar="LOW HIGH", help="logs, verdicts: the scale of the scores, such as 1 10."),
     ] = None,
-    by: Annotated[
-        str | None, typer.Option(help="labels, votes: who gave them, if the file does not say.")
-    ] = None,
+    by: Annotated[str | None, Option(help="labels, votes: who gave them, if the file does not say.")] = None,
     labeller: Annotated[
-        Literal["person", "model"] | None, typer.Option("--kind", help="labels, votes: what gave them.")
+        Literal["person", "model"] | None, Option("--kind", help="labels, votes: what gave them.")
     ] = None,
     judge: Annotated[
-        str | None, typer.Option(help="verdicts: the judge's model, if the file does not say.")
+        str | None, Option(help="verdicts: the judge's model, if the file does not say.")
     ] = None,
 ) -> None:
     """Add another tool's logs, reference labels, recorded verdicts or a sheet of votes to a board."""
@@ -60,12 +56,12 @@ def import_command(
     given |= {"--by": by, "--kind": labeller, "--judge": judge, "--score": score, "--scale": scale}
     check_scale(scale)
     if (name := kind if kind in _OPTIONS else format_named(kind)) is None:
-        raise typer.BadParameter(f"there is no format {kind}. {suggest(kind, _OPTIONS)}", param_hint="FORMAT")
+        raise BadParameter(f"there is no format {kind}. {suggest(kind, _OPTIONS)}", param_hint="FORMAT")
     if name not in FORMATS and path.is_dir():
-        raise typer.BadParameter(f"{name} come from one file.", param_hint="PATH")
+        raise BadParameter(f"{name} come from one file.", param_hint="PATH")
     for option, value in given.items():
         if value and option not in _OPTIONS[name]:
-            raise typer.BadParameter(f"it has no meaning for {name}.", param_hint=option)
+            raise BadParameter(f"it has no meaning for {name}.", param_hint=option)
     if name in FORMATS:
         from rankpress.content.importers.entries import Options
         from rankpress.content.importers.import_logs import import_logs
@@ -95,7 +91,7 @@ def _models(written: list[str]) -> tuple[str | None, dict[str, str]]:
     pairs = [each.rpartition("=") for each in written]
     plain = [new for _, sign, new in pairs if not sign]
     if len(plain) > 1 or not all(new.strip() for _, _, new in pairs):
-        raise typer.BadParameter("give one NAME, or OLD=NEW for each model.", param_hint="--model")
+        raise BadParameter("give one NAME, or OLD=NEW for each model.", param_hint="--model")
     return next(iter(plain), None), {old: new for old, sign, new in pairs if sign}
 
 
@@ -106,4 +102,4 @@ def _date(written: str) -> str:
         return read_past_moment(written)
     except ValueError:
         fix = "give a date that is not in the future, year first, as in 2026-01-31."
-        raise typer.BadParameter(fix, param_hint="--date") from None
+        raise BadParameter(fix, param_hint="--date") from None

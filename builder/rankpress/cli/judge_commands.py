@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
-import typer
+from typer import Argument, BadParameter, Option, prompt
 
 from rankpress.cli.output import echo, tell
 from rankpress.cli.show_commands import Board
@@ -49,25 +49,19 @@ _VOTE = _Form(
 
 
 def judge(
-    board: Annotated[str | None, typer.Argument(help="Default: every board that has a judge.")] = None,
-    limit: Annotated[
-        int | None, typer.Option(min=0, help="Make at most this many calls for a board.")
-    ] = None,
-    batch: Annotated[
-        bool, typer.Option("--batch", help="Use Message Batches: half the price, slower.")
-    ] = False,
+    board: Annotated[str | None, Argument(help="Default: every board that has a judge.")] = None,
+    limit: Annotated[int | None, Option(min=0, help="Make at most this many calls for a board.")] = None,
+    batch: Annotated[bool, Option("--batch", help="Use Message Batches: half the price, slower.")] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only show what is missing and its estimated cost.")
+        bool, Option("--dry-run", help="Only show what is missing and its estimated cost.")
     ] = False,
     pair: Annotated[
         tuple[str, str] | None,
-        typer.Option(metavar="A B", help="Ask which of two models' answers are better."),
+        Option(metavar="A B", help="Ask which of two models' answers are better."),
     ] = None,
     if_key: Annotated[
         bool,
-        typer.Option(
-            "--if-key", help="Skip a judge whose key is not set, or that needs none and does not run."
-        ),
+        Option("--if-key", help="Skip a judge whose key is not set, or that needs none and does not run."),
     ] = False,
 ) -> None:
     """Fetch the missing verdicts, and try unusable ones again. The only command that uses the network."""
@@ -77,7 +71,7 @@ def judge(
     from rankpress.record.transaction import locked
 
     if pair and (board is None or pair[0] == pair[1]):
-        raise typer.BadParameter("--pair takes a board and two different models.")
+        raise BadParameter("--pair takes a board and two different models.")
     for name in chosen_boards(board):
         problems: list[Problem] = []
         settings = read_settings(BOARDS / name, problems)[0].judge
@@ -105,23 +99,21 @@ def review(
     board: Board,
     by: Annotated[
         str | None,
-        typer.Option(help="Who reviews. Readers see it on labels, but not on votes. Default: you are asked."),
+        Option(help="Who reviews. Readers see it on labels, but not on votes. Default: you are asked."),
     ] = None,
     kind: Annotated[
-        Literal["person", "model"], typer.Option(help="Whether a person or a model gives them.")
+        Literal["person", "model"], Option(help="Whether a person or a model gives them.")
     ] = "person",
     method: Annotated[
-        Literal["random", "risk", "disagreement"], typer.Option(help="How the answers are drawn.")
+        Literal["random", "risk", "disagreement"], Option(help="How the answers are drawn.")
     ] = "random",
-    size: Annotated[int, typer.Option(min=1, help="How many answers to draw.")] = 40,
-    seed: Annotated[int | None, typer.Option(min=0, help="Default: a new one, which is recorded.")] = None,
-    all_rules: Annotated[bool, typer.Option("--all", help="Also draw answers that no judge grades.")] = False,
+    size: Annotated[int, Option(min=1, help="How many answers to draw.")] = 40,
+    seed: Annotated[int | None, Option(min=0, help="Default: a new one, which is recorded.")] = None,
+    all_rules: Annotated[bool, Option("--all", help="Also draw answers that no judge grades.")] = False,
     pairs: Annotated[
-        bool, typer.Option("--pairs", help="Vote on pairs of answers. The default where votes rank.")
+        bool, Option("--pairs", help="Vote on pairs of answers. The default where votes rank.")
     ] = False,
-    sheet: Annotated[
-        Path | None, typer.Option(help="Write a CSV file to fill in, instead of asking.")
-    ] = None,
+    sheet: Annotated[Path | None, Option(help="Write a CSV file to fill in, instead of asking.")] = None,
 ) -> None:
     """Draw answers to label, or pairs of them to vote on, without showing any model or verdict."""
     from rankpress.judge.labelling import save_rows, task_of, write_sheet
@@ -129,10 +121,10 @@ def review(
     from rankpress.judge.sampling import draw
 
     if sheet and (sheet.exists() or not sheet.parent.is_dir() or sheet.suffix.lower() != ".csv"):
-        raise typer.BadParameter("--sheet takes the name of a new .csv file, in a folder that exists.")
-    by = str(typer.prompt("Who gives the labels")) if by is None else by
+        raise BadParameter("--sheet takes the name of a new .csv file, in a folder that exists.")
+    by = str(prompt("Who gives the labels")) if by is None else by
     if not by[:1].isalnum():
-        raise typer.BadParameter("--by takes a name that starts with a letter or a digit.")
+        raise BadParameter("--by takes a name that starts with a letter or a digit.")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     with board_inputs(board) as inputs:
         if not (pairs or (inputs.snapshot.settings.ranks_by_votes and not all_rules)):
@@ -144,7 +136,7 @@ def review(
             name, about = f"review-{seed}", {"by": by, "kind" if sheet else "by_kind": kind}
             echo(f"Drew {len(sample)} pairs of answers without a vote (seed {seed}).")
         else:
-            raise typer.BadParameter("pairs are drawn at random.", param_hint="--method")
+            raise BadParameter("pairs are drawn at random.", param_hint="--method")
     items = [(each, task_of(inputs.snapshot.tests[each.fields["test"]])) for each in sample]
     if items and sheet:
         write_sheet(sheet, form.columns, [(it.id, *task, *it.texts, "", "") for it, task in items], about)

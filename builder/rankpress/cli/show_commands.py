@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, BadParameter, Option
 
 from rankpress.cli.output import NOTE, echo, heading, number, table, tell
 from rankpress.model.problems import ContentError, Place, Problem
@@ -12,17 +12,17 @@ if TYPE_CHECKING:
     from rankpress.api import sites
     from rankpress.site.caveats import Caveats
 
-Board = Annotated[str, typer.Argument(help="A board's folder name, or a suite's name.", show_default=False)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions from 0 to 1.")]
-AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
+Board = Annotated[str, Argument(help="A board's folder name, or a suite's name.", show_default=False)]
+AsJson = Annotated[bool, Option("--json", help="Print JSON, with scores as fractions from 0 to 1.")]
+AsMarkdown = Annotated[bool, Option("--markdown", help="Print Markdown.")]
 _NUMBERS = ("int", "double", "float", "decimal")
 
 
 def show(
     board: Board,
-    build: Annotated[int | None, typer.Option(help="A build's number. Default: the latest.")] = None,
+    build: Annotated[int | None, Option(help="A build's number. Default: the latest.")] = None,
     as_json: AsJson = False,
-    runs: Annotated[bool, typer.Option("--runs", help="List every run instead of the ranking.")] = False,
+    runs: Annotated[bool, Option("--runs", help="List every run instead of the ranking.")] = False,
 ) -> None:
     """Print a build's ranking, or every run with its result."""
     from rankpress.api.sites import Site
@@ -32,7 +32,7 @@ def show(
     record = chosen.record
     _point_to_errata(chosen.caveats)
     if runs and record.is_suite:
-        raise typer.BadParameter(f"{board} is a suite and has no runs of its own. Name one of its boards.")
+        raise BadParameter(f"{board} is a suite and has no runs of its own. Name one of its boards.")
     if runs:
         _show_runs(chosen, as_json)
     elif as_json:
@@ -73,8 +73,8 @@ def _show_runs(build: "sites.Build", as_json: bool) -> None:
 
 def diff(
     board: Board,
-    a: Annotated[int, typer.Argument(help="The build to start from.", show_default=False)],
-    b: Annotated[int, typer.Argument(help="The build to compare it with.", show_default=False)],
+    a: Annotated[int, Argument(help="The build to start from.", show_default=False)],
+    b: Annotated[int, Argument(help="The build to compare it with.", show_default=False)],
     as_json: AsJson = False,
     markdown: AsMarkdown = False,
 ) -> None:
@@ -84,7 +84,7 @@ def diff(
     from rankpress.site.caveats import caveats_of
 
     if as_json and markdown:
-        raise typer.BadParameter("use either --json or --markdown.")
+        raise BadParameter("use either --json or --markdown.")
     builds = open_history(board)
     ends = open_build(board, builds, a), open_build(board, builds, b)
     _point_to_errata(*(caveats_of(end, open_history) for end in ends))
@@ -97,10 +97,8 @@ def diff(
 
 
 def query(
-    sql: Annotated[str, typer.Argument(metavar="SQL", help="A query in DuckDB's SQL.", show_default=False)],
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print a JSON list with an object for each row.")
-    ] = False,
+    sql: Annotated[str, Argument(metavar="SQL", help="A query in DuckDB's SQL.", show_default=False)],
+    as_json: Annotated[bool, Option("--json", help="Print a JSON list with an object for each row.")] = False,
 ) -> None:
     """Query the record: builds, rankings, tests, results, verdicts, labels, votes. Shows private tests."""
     import duckdb

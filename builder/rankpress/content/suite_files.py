@@ -11,13 +11,10 @@ from rankpress.model.problems import ContentError, Place, Problem, Source, stop_
 from rankpress.model.schema import validate
 from rankpress.model.suites import SuiteSettings
 
-_SUFFIXES = (".yml", ".yaml")
-
 
 def _files() -> list[Path]:
-    return sorted(
-        path for path in SUITES.glob("*") if path.suffix.lower() in _SUFFIXES and not is_clutter(path.name)
-    )
+    paths = (path for path in SUITES.glob("*") if not is_clutter(path.name))
+    return sorted(path for path in paths if path.suffix.lower() in (".yml", ".yaml"))
 
 
 def suite_names() -> list[str]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rankpress.content.decoding.cells import FixableError, is_set, name_text
+from rankpress.content.decoding.cells import FixableError, is_set, keyword, name_text
 from rankpress.content.decoding.dates import read_past_moment
 from rankpress.content.decoding.json_text import as_text
 from rankpress.content.run_fields import MAX_MODEL_CHARS, NOTHING, read_count
@@ -197,14 +197,10 @@ def _outcome(*row: Any) -> tuple[str, list[tuple[str, str, float]]]:
     return meaning if len(shares) == 1 else "", [(a, b, share) for share in shares]
 
 
-@lru_cache(maxsize=4096)
 def side_of(winner: str) -> float | None:
     """The share of model_b that a usual spelling of the winner stands for."""
     word = re.sub(r"[\s_()\[\]-]+|(?:vote|is better|wins)$", "", winner[:40].casefold())
     return next((share for share, spelling in _SPELLINGS.items() if word and spelling.fullmatch(word)), None)
-
-
-_name = lru_cache(65_536)(name_text)
 
 
 def _share(text: str) -> float:
@@ -222,12 +218,12 @@ def _length(text: str) -> int:
 
 
 def _kind(text: str) -> str:
-    if (kind := _name(text).lower()) not in ("person", "model"):
+    if (kind := keyword(text)) not in ("person", "model"):
         raise ValueError
     return kind
 
 
-_AS_NAME = _name, "Write it as text, in quotes."
+_AS_NAME = name_text, "Write it as text, in quotes."
 _AS_LENGTH = _length, "Write the number of characters, such as 1200."
 _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     **dict.fromkeys(("model_a", "model_b", "winner", "test", "by", "answers_hash"), _AS_NAME),

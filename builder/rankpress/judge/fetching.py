@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
@@ -59,7 +60,8 @@ class Fetcher:
                 list(tracked(calls, "Judging", len(self._requests)))
             except KeyboardInterrupt as interrupt:
                 self._stop = interrupt
-                tell(_STOPPING)
+                with suppress(OSError):  # Ctrl-C also ends a program that reads the output, such as tee
+                    tell(_STOPPING)
                 list(calls)
         if self._stop:
             raise self._stop

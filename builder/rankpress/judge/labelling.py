@@ -123,9 +123,8 @@ class RunTexts:
 def import_labels(inputs: Inputs, path: Path, model: str | None, by: str | None, kind: str | None) -> str:
     problems: list[Problem] = []
     shape = label_shape(inputs.snapshot.settings)
-    shape = replace(
-        shape, known=(*shape.known, "model", "answer_id"), required=("correct",), may_lack=lambda *_: True
-    )
+    columns = *shape.known, "model", "answer_id"
+    shape = replace(shape, known=columns, required=("correct",), may_lack=lambda *_: True)
     rows = list(_plain_map(path, inputs.snapshot.tests)) or list(read_file(path, shape, problems))
     filled = [(tidy(row, LABEL_SPELLINGS), source) for row, source in rows if row.get("correct", "") != ""]
     if rows and not filled:

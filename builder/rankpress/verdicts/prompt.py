@@ -15,6 +15,7 @@ DEFAULT_RUBRIC = "default"
 PREFERENCES = ("first", "second", "tie")
 _POINTS = {"type": "array", "items": {"type": "string"}}
 _TYPES = {"found": _POINTS, "missing": _POINTS, "score": {"type": "number"}}
+_parsed = cache(Prompt.model_validate_json)
 
 
 def _plain(name: str) -> str:
@@ -24,9 +25,8 @@ def _plain(name: str) -> str:
 
 
 def is_judge(judge: Judge, *names: str) -> bool:
-    return bool(
-        {_plain(name) for name in names if name} & {_plain(n) for n in (judge.model, judge.base) if n}
-    )
+    own = {_plain(name) for name in (judge.model, judge.base) if name}
+    return any(_plain(name) in own for name in names if name)
 
 
 def judges_itself(settings: Settings, model: str) -> bool:
@@ -71,11 +71,6 @@ def configuration(snapshot: Snapshot, judge: Judge) -> str:
 
 def prompt_in(snapshot: Snapshot) -> Prompt:
     return _parsed(snapshot.prompts[BUILT_IN])
-
-
-@cache
-def _parsed(frozen: str) -> Prompt:
-    return Prompt.model_validate_json(frozen)
 
 
 def rubric_name(snapshot: Snapshot, test: Test, of_check: str | None) -> str:
@@ -127,9 +122,8 @@ def pair_request(
 
 def reply_schema(request: Request) -> dict[str, Any]:
     """The label follows the reason, because a model that reasons before it decides is right more often."""
-    types = _TYPES | {
-        "label": {"type": "string", "enum": list(PREFERENCES if request.pair else request.scale)}
-    }
+    labels = list(PREFERENCES if request.pair else request.scale)
+    types = _TYPES | {"label": {"type": "string", "enum": labels}}
     fields = {name: types.get(name, {"type": "string"}) for name in request.fields}
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 

@@ -100,9 +100,8 @@ def graded(request: Request, blank: Verdict, fields: dict[str, Any]) -> Verdict:
         raise _UnusableError("verdict.no_label")
     if not isinstance(score, float) or not math.isfinite(score):
         raise _UnusableError("verdict.no_score")
-    verdict = verdict._replace(
-        label=str(label), score=score, found=_points(fields, "found"), missing=_points(fields, "missing")
-    )
+    seen, missing = _points(fields, "found"), _points(fields, "missing")
+    verdict = verdict._replace(label=str(label), score=score, found=seen, missing=missing)
     if request.answer is not None and "quote" in fields:
         quote = well_formed(str(fields["quote"] or ""))
         found = locate(quote, request.answer)

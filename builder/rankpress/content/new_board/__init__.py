@@ -36,6 +36,7 @@ _STEPS: tuple[Callable[[Draft], None], ...] = (
     answers.add_answers,  # last: it takes all the tables that are left
 )
 _MODELINE = "# yaml-language-server: $schema=../../../schemas/board.schema.json\n"
+_SET_A_COLUMN = re.compile(r"set (\w+): (.+?) under columns(?:\.\w+)?(?: in board\.yml)?")
 _NAME_COLUMNS = (
     "Each row needs a test's id or its prompt, and an output or a score. "
     "A table of totals needs a column of models and one of numbers. "
@@ -66,9 +67,7 @@ def _merged(found: Any, chosen: Any) -> Any:
 
 def _for_command_line(problem: Problem) -> Problem:
     """The readers' advice is to edit board.yml, which does not exist yet."""
-    fix = re.sub(
-        r"set (\w+): (.+?) under columns(?:\.\w+)?(?: in board\.yml)?", r'add --column "\1=\2"', problem.fix
-    )
+    fix = _SET_A_COLUMN.sub(r'add --column "\1=\2"', problem.fix)
     fix = re.sub(r"give the recorded check another scale.*", "give another --scale.", fix)
     if problem.what.startswith(("this file has no column", "this run has no output")):
         fix = _NAME_COLUMNS

@@ -75,7 +75,7 @@ def add_answers(draft: Draft) -> None:
     for table in sources.answers:
         if table.name in gathered.rewritten and format_suffix(table.path) in (".yml", ".yaml"):
             table.rewrite(table.rows())  # its other keys are dropped, typos or not
-    _check_runs(sources, layout, tests, choices.scale or (0, 1))
+    _check_runs(sources.answers, layout, tests, choices.scale or (0, 1))
     draft.files |= tests_file(tests) | _runs_files(sources.answers, gathered.rewritten, layout)
     if own_rule := _OWN_RULES.get(settings["rule"]):
         draft.files[f"rules/{settings['rule']}.yml"] = own_rule.encode()
@@ -138,7 +138,7 @@ def _add_settings(draft: Draft, rule: str, sources: Sources, gathered: Gathered)
         draft.note("Each answer is read as one of the classes {}.", classes)
 
 
-def _check_runs(sources: Sources, settings: Settings, tests: list[dict[str, Any]], scale: Scale) -> None:
+def _check_runs(tables: list[Given], settings: Settings, tests: list[dict[str, Any]], scale: Scale) -> None:
     """Now, so that the new site builds."""
     rules = {test["id"]: test.get("rule") or settings.rule for test in tests}
     needs = ScoreNeeds(
@@ -147,9 +147,8 @@ def _check_runs(sources: Sources, settings: Settings, tests: list[dict[str, Any]
     )
     problems: list[Problem] = []
     with TemporaryDirectory(prefix="rankpress-") as scratch:
-        for spool in read_runs(
-            sources.answers, settings, rules, needs, problems, scratch=Path(scratch), cache=Cache()
-        ).values():
+        runs = read_runs(tables, settings, rules, needs, problems, scratch=Path(scratch), cache=Cache())
+        for spool in runs.values():
             with collecting(problems):
                 spool.load()
     stop_at(problems)

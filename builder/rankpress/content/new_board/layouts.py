@@ -48,21 +48,20 @@ def spread_frames(draft: Draft) -> None:
             names, rows = frame.get("columns") or frame.get("headers"), frame.get("data")
         else:
             names, rows = table.columns, len(table.sample) == 1 and _transposed(table.sample[0].values())
-        is_grid = isinstance(names, list) and isinstance(rows, list) and rows
-        if is_grid and all(isinstance(row, list) and len(row) == len(names) for row in rows):
+        if not (isinstance(names, list) and isinstance(rows, list) and rows):
+            continue
+        if all(isinstance(row, list) and len(row) == len(names) for row in rows):
             source = Source(str(table.path), 0)
             table.rewrite((dict(zip(map(as_text, names), row, strict=True)), source) for row in rows)
 
 
 def _transposed(columns: Iterable[Any]) -> list[list[Any]]:
     """Empty unless each is a list, or an object keyed by position, and all have the same positions."""
-    by_position = [
-        {str(at): cell for at, cell in enumerate(it)} if type(it) is list else it for it in columns
-    ]
+    by_position = [dict(enumerate(each)) if isinstance(each, list) else each for each in columns]
     keys = {tuple(each) if isinstance(each, dict) else () for each in by_position}
-    if len(keys) != 1 or not all(map(str.isdigit, positions := keys.pop())):
+    if len(keys) != 1 or not all(str(key).isdigit() for key in min(keys)):
         return []
-    return [[each[position] for each in by_position] for position in positions]
+    return [[each[position] for each in by_position] for position in min(keys)]
 
 
 def name_sheets(draft: Draft) -> None:

@@ -15,12 +15,8 @@ _PLACES = {"model": r"[^/]+", "category": r"[^/]+", "repeat": r"\d+"}
 
 def models_from_paths(draft: Draft) -> None:
     """Files of runs that name no model. Those of different models have the same tests."""
-    tables = [
-        table
-        for table in draft.tables
-        if not table.usual("model")
-        and (role_of(table, draft) or (None if table.folder else "runs")) == "runs"
-    ]
+    roles = {table: role_of(table, draft) for table in draft.tables if not table.usual("model")}
+    tables = [table for table, role in roles.items() if role == "runs" or not (role or table.folder)]
     if draft.choices.paths:
         places = [_matched(draft.choices.paths, table) for table in tables]
     elif len(tables) > 1:
@@ -80,9 +76,8 @@ def _inferred(tables: Sequence[Given]) -> list[dict[str, str]]:
     shared = [at for at in telling if len({each[at] for each in parts}) < len(parts)]
     fixed = [at for at in varying if all(len({parts[i][at] for i in group}) == 1 for group in groups)]
     if len(shared) == 1 and len(groups) < len(tables):
-        return [
-            {"model": each[shared[0]], **({"category": each[fixed[-1]]} if fixed else {})} for each in parts
-        ]
+        places = {"model": shared[0]} | ({"category": fixed[-1]} if fixed else {})
+        return [{name: each[at] for name, at in places.items()} for each in parts]
     what = "the files name no model, and their paths can be read in several ways."
     raise question(tables[0].place, what, _readings(tables[0], parts[0], varying))
 
@@ -90,20 +85,17 @@ def _inferred(tables: Sequence[Given]) -> list[dict[str, str]]:
 def _readings(table: Given, parts: Sequence[str], varying: Sequence[int]) -> dict[str, str]:
     names = [table.full_path.parents[len(parts) - 1].name, *parts]
     places = [at + 1 for at in varying[-2:]]
-    layouts = [
-        dict(zip(places, order, strict=True)) for order in permutations(("model", "category"), len(places))
-    ]
+    orders, suffix = permutations(("model", "category"), len(places)), full_suffix(table.path)
+    layouts = [dict(zip(places, order, strict=True)) for order in orders]
     layouts = [each if "model" in each.values() else {0: "model"} | each for each in layouts]
     layouts += [dict.fromkeys(places, "model")] if len(places) > 1 else []
     readings = {}
     if len(places) == 1 and (joined := re.fullmatch(r"(.+)([_-])[^_-]+", parts[-1])):
-        readings[f"If {joined[1]} is a model"] = (
-            f"--paths '{{model}}{joined[2]}{{category}}{full_suffix(table.path)}'"
-        )
+        readings[f"If {joined[1]} is a model"] = f"--paths '{{model}}{joined[2]}{{category}}{suffix}'"
     for layout in layouts:
         pattern = [f"{{{layout[at]}}}" if at in layout else "*" for at in range(min(layout), len(names))]
         model = "-".join(names[at] for at in layout if layout[at] == "model")
-        readings[f"If {model} is a model"] = f"--paths '{'/'.join(pattern)}{full_suffix(table.path)}'"
+        readings[f"If {model} is a model"] = f"--paths '{'/'.join(pattern)}{suffix}'"
     return readings
 
 
@@ -115,7 +107,6 @@ def _sharing_tests(tables: Sequence[Given]) -> list[list[int]]:
         tests = set(table.texts(table.usual("prompt" if by_prompt else "test")))
         joined = [group for group in groups if not (tests and group[0] and tests.isdisjoint(group[0]))]
         groups = [group for group in groups if group not in joined]
-        groups.append(
-            (tests.union(*(own for own, _ in joined)), [at, *(i for _, own in joined for i in own)])
-        )
+        positions = [at, *(other for _, own in joined for other in own)]
+        groups.append((tests.union(*(own for own, _ in joined)), positions))
     return [positions for _, positions in groups]

@@ -37,9 +37,7 @@ def add_pictures(draft: Draft) -> None:
         fix = "Give their paths in a column images, or name each file after its test, as ID.png or ID_1.png."
         raise ContentError(Problem(Place(str(folder)), "no test has a picture in this folder.", fix))
     draft.settings["pictures"] = True
-    draft.report.append(
-        f"Pictures: {len(album.pictures)}. They are published, but for those of private tests."
-    )
+    draft.report += [f"Pictures: {len(album.pictures)}. They are published, but for those of private tests."]
 
 
 def _has_pictures(table: Given) -> bool:

@@ -136,9 +136,8 @@ def _first_position(
     if has_zero != any(number == len(options[name]) for name, number in numbers.items()):
         return 0 if has_zero else 1
     name, number = next(iter(numbers.items()))
-    what = (
-        f"test {name} expects option {number}, and the tests do not show whether the first option is 0 or 1."
-    )
+    doubt = "the tests do not show whether the first option is 0 or 1"
+    what = f"test {name} expects option {number}, and {doubt}."
     raise ContentError(Problem(place, what, "Write the right option's letter or text in its place."))
 
 

@@ -53,26 +53,16 @@ def find_sources(draft: Draft) -> Sources:
     guessed |= {ours: given[ours] for ours in given.keys() - draft.choices.columns.keys()}
     columns = {ours: theirs for ours, theirs in (guessed | given).items() if ours != "id"}
     ids = ("id", columns.get("test", "test"), "test", *USUAL_NAMES["test"])
-    of_tests = _names(tests)
-    models = "model", folded(columns.get("model", ""))
-    return Sources(
-        tests,
-        answers,
-        left_out,
-        columns,
-        guessed,
-        given.get("id") or next((name for name in ids if folded(name) in of_tests), "id"),
-        any(_names([table]).isdisjoint(models) for table in answers),
-    )
+    of_tests, models = _names(tests), ("model", folded(columns.get("model", "")))
+    test_ids = given.get("id") or next((name for name in ids if folded(name) in of_tests), "id")
+    model_from_file = any(_names([table]).isdisjoint(models) for table in answers)
+    return Sources(tests, answers, left_out, columns, guessed, test_ids, model_from_file)
 
 
 def _names(tables: Iterable[Given]) -> set[str]:
     """The folded names of the columns that are filled. An unreadable file may hold a model's answers."""
-    return {
-        folded(name)
-        for table in tables
-        for name in [name for name in table.columns if table.cells(name)] or ["output"] * table.is_faulty
-    }
+    filled = ([*filter(table.cells, table.columns)] or ["output"] * table.is_faulty for table in tables)
+    return {folded(name) for names in filled for name in names}
 
 
 def _system_prompts(tables: Iterable[Given]) -> set[str]:

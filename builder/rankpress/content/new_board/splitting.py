@@ -1,5 +1,6 @@
 """A new board's tests, gathered from files of tests and from tables that hold tests and answers together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from math import isfinite
 from typing import Any
@@ -84,7 +85,7 @@ def _plain(cell: Any) -> Any:
 
 def gather_tests(sources: Sources, settings: dict[str, Any]) -> Gathered:
     gathered = Gathered()
-    of_tests, joint = _shapes(sources, settings, gathered)
+    of_tests, joint = _shapes(sources, settings, gathered.note_column)
     filled: set[str] = set()
     of_runs = {*COLUMNS, *settings.get("measures", ()), "n", "standard_error"}
     for table in sources.tests:
@@ -134,7 +135,7 @@ def _complete(gathered: Gathered) -> None:
             read_test(test | {"rule": None}, gathered.sources[name, "id"])
 
 
-def _shapes(sources: Sources, so_far: dict[str, Any], gathered: Gathered) -> list[Shape]:
+def _shapes(sources: Sources, so_far: dict[str, Any], on_column: Callable[..., None]) -> list[Shape]:
     """Of the files of tests, and of the tables of answers."""
     settings = validate(Settings, so_far | {"model_from_file": sources.model_from_file}, Source("--set", 0))
     tests, runs, named = tests_shape(settings), runs_shape(settings), sources.columns
@@ -157,21 +158,15 @@ def _shapes(sources: Sources, so_far: dict[str, Any], gathered: Gathered) -> lis
     if "prompt" in named.keys() - sources.guessed.keys():
         parts.pop(INPUT, None)
     return [
-        replace(
-            each,
-            known=(*each.known, *parts),
-            synonyms={**each.synonyms, **parts},
-            on_column=gathered.note_column,
-        )
-        for each in (replace(tests, renamed={"id": sources.test_ids} | of_tests), joint)
+        replace(it, known=(*it.known, *parts), synonyms={**it.synonyms, **parts}, on_column=on_column)
+        for it in (replace(tests, renamed={"id": sources.test_ids} | of_tests), joint)
     ]
 
 
 def tests_file(tests: list[dict[str, Any]]) -> dict[str, bytes]:
     """YAML is easier to edit. Objects stay JSON, in which their numbers and nulls are what they were."""
-    tests = [{**test, **test.get("facets", {})} for test in tests]  # each facet is a column of its own
     for test in tests:
-        test.pop("facets", None)
+        test |= test.pop("facets", {})  # each facet is a column of its own
     is_large = len(tests) > _MAX_YAML_TESTS or sum(len(str(test)) for test in tests) > MAX_BYTES // 10
     if is_large or any(_holds_json(test.get(column)) for test in tests for column in OBJECTS):
         return {"tests/tests.jsonl": as_jsonl(tests)}

@@ -254,9 +254,8 @@ def _pivoted(totals: Totals) -> Totals:
     seen: Counter[tuple[str, ...]] = Counter()
     for row, source in table.rows():
         about, name = (totals.model_of(row), totals.task_of(row)), as_text(row.get(metric, value))
-        cells = {"": row.pop(value, "")} | {
-            f" {each}": row.pop(each) for each in totals.errors if each in row
-        }
+        cells = {"": row.pop(value, "")}
+        cells |= {f" {each}": row.pop(each) for each in totals.errors if each in row}
         row |= {FIRST + end: cell for end, cell in cells.items()}
         seen[*about, name] += 1
         first, _ = rows.setdefault((*about, seen[*about, name]), (row, source))
@@ -264,11 +263,9 @@ def _pivoted(totals: Totals) -> Totals:
     names = {name for *_, name in seen}
     if len(rows) == seen.total() and len(names) > 1:
         return totals
-    is_common = any(all(name in row for row, _ in rows.values()) for name in names)
-    kept = (
-        ({k: v for k, v in row.items() if not (is_common and FIRST in k)}, at) for row, at in rows.values()
-    )
-    return replace(totals, table=table.with_rows(kept))
+    if any(all(name in row for row, _ in rows.values()) for name in names):  # a metric in common
+        rows = {key: ({k: row[k] for k in row if FIRST not in k}, at) for key, (row, at) in rows.items()}
+    return replace(totals, table=table.with_rows(rows.values()))
 
 
 def _unnested(table: Given) -> Given:
@@ -278,9 +275,8 @@ def _unnested(table: Given) -> Given:
     rows = table.rows()
     if "results" in table.cells(KEY):  # an object that holds only objects is read as keyed by id
         rows = [({row.pop(KEY, ""): row for row, _ in rows}, rows[0][1])]
-    return table.with_rows(
-        (each, at) for row, at in rows for each in list(_results(row)) or [dict(_flat(row))]
-    )
+    flat = ((each, at) for row, at in rows for each in list(_results(row)) or [dict(_flat(row))])
+    return table.with_rows(flat)
 
 
 def _flat(cells: Mapping[str, Any], outer: str = "") -> Iterator[tuple[str, Any]]:

@@ -46,9 +46,8 @@ def ranking_columns(totals: Totals, groups: Mapping[str, str]) -> list[str]:
         ranked = [name for name in figures if name in totals.ranked]
         if found or len(ranked) == 1 or len(figures) == 1:
             return found or ranked or figures
-    likely = sorted(
-        figures or others, key=lambda name: (name != FIRST, not stems(name) & (FIGURES | AVERAGES))
-    )
+    telling = FIGURES | AVERAGES
+    likely = sorted(figures or others, key=lambda name: (name != FIRST, not stems(name) & telling))
     readings = {f"To rank by {name}": f'--rank-by "{name}"' for name in likely[:6]}
     if len(tasks) > 1 and not totals.task:
         mean = {f"To rank by the mean of {len(tasks)} columns": "--tasks '*'"}
@@ -98,9 +97,7 @@ def figure_name(totals: Totals, columns: Sequence[str]) -> str:
 
 
 def _shared_figure(names: Sequence[str]) -> str:
-    found = [
-        word for name in names[:1] for word in name.replace("_", " ").split() if FIGURES & {*words(word)}
-    ]
+    found = [word for word in "".join(names[:1]).replace("_", " ").split() if FIGURES & {*words(word)}]
     return " ".join(word for word in found if all({*words(word)} <= {*words(name)} for name in names))
 
 

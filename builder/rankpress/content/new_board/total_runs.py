@@ -77,9 +77,7 @@ def _runs(totals: Totals, columns: list[str], key: str, draft: Draft) -> Iterato
             run, size = {"model": model, "test": task}, totals.size_of(row, column)
             run |= {"n": size} if size and (is_sized or not totals.size) else {}
             others = copied | {"standard_error": errors[column]}
-            run |= {
-                ours: row[theirs] for ours, theirs in others.items() if theirs in row and theirs != column
-            }
+            run |= {ours: row[name] for ours, name in others.items() if name in row and name != column}
             yield run | {key: totals.figure_in(row, column)}, source
     precision = [name for name in (totals.size if is_sized else None, *errors.values()) if name]
     read = {"", totals.model, totals.task, *columns, *copied.values(), *precision}
@@ -126,10 +124,8 @@ def _chosen_tasks(names: list[str], totals: Totals, patterns: Sequence[str]) -> 
     groups = [name for name in parts if len(matching((n for n in names if name in n), [parts[name]])) > 1]
     if groups and not patterns:
         readings = {
-            "If so, and it stands for them": " ".join(
-                f"--tasks {quote('!' + parts[name])}" for name in groups
-            ),
-            "If so, and only they count": " ".join(f"--tasks {quote('!' + name)}" for name in groups),
+            "If so, and it stands for them": " ".join(f"--tasks {quote('!' + parts[it])}" for it in groups),
+            "If so, and only they count": " ".join(f"--tasks {quote('!' + it)}" for it in groups),
             "If every row counts": "--tasks '*'",
         }
         what = f"{groups[0]} may sum up the tasks that are named after it."

@@ -71,14 +71,12 @@ def is_table(path: Path) -> bool:
 def files_in(folder: Path) -> list[Path]:
     """Follows linked folders and includes broken links, so that no data is skipped without a message."""
     files: list[Path] = []
-    folders = [folder] if folder.is_dir() else []
-    seen = set()
+    folders, seen = [folder] if folder.is_dir() else [], set()
     while folders:
-        if (real := folders[-1].resolve()) in seen:
-            folders.pop()
+        if (current := folders.pop()).resolve() in seen:
             continue
-        seen.add(real)
-        with reading(current := folders.pop()):
+        seen.add(current.resolve())
+        with reading(current):
             for path in sorted(current.iterdir()):
                 if not is_clutter(path.name):
                     (folders if path.is_dir() else files).append(path)

@@ -108,13 +108,8 @@ def _styles(archive: ZipFile) -> dict[str, str]:
 
 
 def _sheet_file(archive: ZipFile, sheet: str) -> str:
-    links = [
-        value
-        for element in _elements(archive, "xl/workbook.xml", "sheet")
-        if element.get("name") == sheet
-        for key, value in element.items()
-        if key.endswith("}id")
-    ]
+    named = (each for each in _elements(archive, "xl/workbook.xml", "sheet") if each.get("name") == sheet)
+    links = [value for element in named for key, value in element.items() if key.endswith("}id")]
     for relation in _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship"):
         if relation.get("Id") in links:
             return "xl/" + str(relation.get("Target")).removeprefix("/").removeprefix("xl/")
@@ -126,8 +121,7 @@ def _elements(archive: ZipFile, name: str, tag: str) -> Iterator[Any]:
 
     if name in archive.namelist():
         with archive.open(name) as file:
-            for _, element in etree.iterparse(
-                file, tag=f"{{*}}{tag}", resolve_entities=False, huge_tree=True
-            ):
+            events = etree.iterparse(file, tag=f"{{*}}{tag}", resolve_entities=False, huge_tree=True)
+            for _, element in events:
                 yield element
                 element.clear()

@@ -136,8 +136,7 @@ def _top(lines: list[str], separator: str) -> list[Cells]:
 
 def _rows(path: Path, first: int, separator: str, spaced: bool) -> Iterator[Cells | Problem]:
     """From line `first` on, each row with the line in which it starts."""
-    start, size = first, 0
-    width = 0
+    start, size, width = first, 0, 0
     raw: list[str] = []  # the lines of the current row
 
     def lines() -> Iterator[str]:
@@ -151,15 +150,11 @@ def _rows(path: Path, first: int, separator: str, spaced: bool) -> Iterator[Cell
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
     while True:
         try:
-            for cells in reader:
-                width = width or len(cells)
-                if len(raw) > 1 and separator == "\t" and _are_rows(raw, width):
-                    yield _merged_rows(Place(str(path), start), len(raw))
-                else:
-                    yield start, cells
-                raw.clear()
-                start, size = first + reader.line_num, 0
-            return
+            if (cells := next(reader, None)) is None:
+                return
+            width = width or len(cells)
+            is_merged = len(raw) > 1 and separator == "\t" and _are_rows(raw, width)
+            yield _merged_rows(Place(str(path), start), len(raw)) if is_merged else (start, cells)
         except csv.Error as error:
             if "end of data" in str(error):
                 what = "a quote opens in this row and never closes."
@@ -167,18 +162,15 @@ def _rows(path: Path, first: int, separator: str, spaced: bool) -> Iterator[Cell
                 end = first + reader.line_num - 1
                 what = f"a quoted cell in this row goes on after its closing quote, in line {end}."
             yield Problem(Place(str(path), start), what, _QUOTING)
-            raw.clear()
-            start, size = first + reader.line_num, 0
+        raw.clear()
+        start, size = first + reader.line_num, 0
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
     """Whether the lines of one quoted cell would each be a whole row, if quotes were ordinary characters."""
     filled = [line for line in lines if line.strip()]
-    return (
-        width > 1
-        and all(line.count("\t") == width - 1 for line in filled)
-        and any(line[0] != "\t" for line in filled[1:])
-    )
+    are_whole = width > 1 and all(line.count("\t") == width - 1 for line in filled)
+    return are_whole and any(line[0] != "\t" for line in filled[1:])
 
 
 def _merged_rows(place: Place, count: int) -> Problem:

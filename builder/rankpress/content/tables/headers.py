@@ -58,11 +58,8 @@ class Shape:
         }
 
     def missing(self, present: Collection[str]) -> tuple[str, ...]:
-        return tuple(
-            name
-            for name in self.required
-            if not any(column in present for column in (name, *self.stand_ins.get(name, ())))
-        )
+        absent = (name for name in self.required if name not in present)
+        return tuple(name for name in absent if {*self.stand_ins.get(name, ())}.isdisjoint(present))
 
     def written(self, column: str) -> str:
         return self.renamed.get(column, column)
@@ -113,9 +110,8 @@ def find_columns(names: Sequence[str], shape: Shape) -> list[Column]:
     taken = {column[1:] for column in chosen}
     columns = [column for column in columns if column in chosen or column[1:] not in taken]
     facets = {folded(facet): facet for facet in shape.facets}
-    asked_for = (
-        Column(at, "facets", facets[key]) for at, key in enumerate(map(folded, names)) if key in facets
-    )
+    keys = enumerate(map(folded, names))
+    asked_for = (Column(at, "facets", facets[key]) for at, key in keys if key in facets)
     return [*columns, *_by_synonym(names, shape, columns), *asked_for]
 
 
@@ -162,11 +158,8 @@ def read_header(names: Sequence[str], shape: Shape, *, typed: bool = False) -> H
     for column in found:
         if (first := columns.setdefault(column[1:], column)) is not column:
             name, ours = names[column.position], column.name
-            fix = (
-                f"For a list, number them: {ours}_1, {ours}_2."
-                if ours in shape.lists
-                else "Keep one of them."
-            )
+            numbered = f"For a list, number them: {ours}_1, {ours}_2."
+            fix = numbered if ours in shape.lists else "Keep one of them."
             faults.append((name, f"{name} repeats the column {names[first.position]}.", fix))
     read, present = {at: name for at, name, _ in found}, {column.name for column in found}
     has_splits, marking = "private" in shape.known and not shape.as_written, shape.renamed.get("private")

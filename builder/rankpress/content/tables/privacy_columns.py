@@ -40,9 +40,8 @@ def is_split(folded: str) -> bool:
 def read_splits(row: dict[str, Any], source: Source, is_named: bool) -> Problem | None:
     """`is_named`: the owner has named that column as `private`. A value such as dev then releases no test."""
     for column, cell in row.pop(SPLITS).items():
-        private = any(
-            _PRIVATE_SPLIT.fullmatch(str(each)) for each in (cell if isinstance(cell, list) else [cell])
-        )
+        values = cell if isinstance(cell, list) else [cell]
+        private = any(_PRIVATE_SPLIT.fullmatch(str(value)) for value in values)
         if is_named and (private or _OPEN_SPLIT.fullmatch(str(cell))):
             row.pop("private", None)
             row |= {"private": private} if private or "public" in str(cell).lower() else {}

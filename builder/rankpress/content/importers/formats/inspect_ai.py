@@ -237,9 +237,7 @@ def _log_settings(log: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Those that are always part of the model's name, and those that are where two logs differ in them."""
     spec, plan = log["eval"], log.get("plan") or {}
     config = (spec.get("model_generate_config") or {}) | (plan.get("config") or {})
-    settings = {
-        key: value for key, value in config.items() if value is not None and not _NO_SETTING.fullmatch(key)
-    }
+    settings = {key: config[key] for key in config if not (config[key] is None or _NO_SETTING.fullmatch(key))}
     named = {key: settings.pop(key) for key in _IN_THE_NAME if key in settings}
     settings |= {key: value for key, value in (spec.get("model_args") or {}).items() if key in _MODEL_ARGS}
     steps = plan.get("steps") or []
