@@ -75,8 +75,7 @@ def check(
 def _check_site(scratch: Path, board: str | None, markdown: bool, public: bool) -> None:
     from rankpress.cli.draft_report import draft_text
     from rankpress.cli.reports import landings_text
-    from rankpress.pipeline.publishing import check_content, missing_verdicts
-    from rankpress.pipeline.suite_drafts import model_notes
+    from rankpress.pipeline.publishing import check_content, missing_verdicts, model_notes
 
     drafts, warnings = check_content(scratch, public)
     print_problems(warnings, "warning: ")

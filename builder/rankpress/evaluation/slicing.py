@@ -57,7 +57,7 @@ def within(snapshot: Snapshot, tests: TestRange) -> Snapshot:
 class Rows(NamedTuple):
     """A slice's runs or verdicts, as the names of the parts that hold them."""
 
-    whole: Sequence[str] = ()  # not written
+    whole: Sequence[str] = ()
     new: Sequence[str] = ()  # written: their difference from the last recorded ones, or else all
 
 
@@ -119,8 +119,11 @@ class Recorder:
         judged = [(each.test, each.repeat, each.verdicts) for each in results if each.verdicts]
         rows = verdict_rows(judged, self._verdicts)
         new = VERDICT_PACKS.put_difference(self._store, self._old_verdicts, rows)
+        whole = new if rows else ()
+        if rows and self._old_verdicts:
+            whole = VERDICT_PACKS.put(NOWHERE, rows)
         return parts._replace(
-            verdicts=Rows(VERDICT_PACKS.put(NOWHERE, rows) if rows else (), new),
+            verdicts=Rows(whole, new),
             results=RESULTS.put_parts(self._store, values),
             score_sum=score_sum(values),
             verdict_sum=row_sum(rows),

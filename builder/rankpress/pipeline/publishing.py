@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rankpress.changelog.summary import summary
 from rankpress.content.board_folder import board_names, no_site
+from rankpress.content.model_facts import look_alike_ids, read_catalog
 from rankpress.content.suite_files import suite_names
 from rankpress.content.withheld import keep_withheld, withheld_files
 from rankpress.model.layout import BOARDS, BUILDS
@@ -12,7 +13,7 @@ from rankpress.model.problems import Place, Problem, collecting, stop_at
 from rankpress.pipeline.draft import Draft, draft_boards
 from rankpress.pipeline.leaks import refuse_leaks
 from rankpress.pipeline.outcomes import BuildReport, Built
-from rankpress.pipeline.suite_drafts import draft_suites, model_notes
+from rankpress.pipeline.suite_drafts import draft_suites
 from rankpress.pipeline.up_to_date import site_cache
 from rankpress.record.build import private_tests
 from rankpress.record.git import lost_builds
@@ -39,7 +40,7 @@ def publish(
         discard_unfinished()
         # Only the rendering keeps nothing but what is published.
         drafts = draft_site(scratch / "drafts", Cache() if withheld_files() else cache)
-        stop_at([*missing_verdicts(drafts), *(() if reuse_numbers else lost_numbers(drafts))])
+        stop_at([*missing_verdicts(drafts), *(() if reuse_numbers else _lost_numbers(drafts))])
         (scratch / "render").mkdir()
         warnings = tuple(
             render_site(
@@ -92,7 +93,15 @@ def missing_verdicts(drafts: Sequence[Draft]) -> Iterator[Problem]:
             yield Problem(Place(str(BOARDS / draft.board)), what, f"Run: rankpress judge {draft.board}")
 
 
-def lost_numbers(drafts: Sequence[Draft]) -> Iterator[Problem]:
+def model_notes(drafts: Sequence[Draft]) -> list[Problem]:
+    """Ids that look like one model, and facts that reach no model."""
+    latest = (draft.builds[-1] for draft in drafts if draft.builds)
+    return list(
+        look_alike_ids(read_catalog(), {b.board: b.manifest.models for b in latest if not b.is_suite})
+    )
+
+
+def _lost_numbers(drafts: Sequence[Draft]) -> Iterator[Problem]:
     return lost_builds({draft.board: len(draft.history) for draft in drafts})
 
 
@@ -116,7 +125,7 @@ def check_content(scratch: Path, public: bool = False) -> tuple[list[Draft], lis
     cache = site_cache(writable=False)
     drafts = draft_site(scratch, cache)
     warnings = check_site(boards_of(drafts), cache=cache)
-    stop_at([*lost_numbers(drafts), *(_exposed(drafts) if public else ())])
+    stop_at([*_lost_numbers(drafts), *(_exposed(drafts) if public else ())])
     return drafts, warnings
 
 

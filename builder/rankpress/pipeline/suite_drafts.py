@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rankpress import __version__
 from rankpress.content.board_folder import board_names
-from rankpress.content.model_facts import look_alike_ids, read_catalog
+from rankpress.content.model_facts import read_catalog
 from rankpress.content.suite_files import read_suite, suite_names
 from rankpress.model.board import ModelInfo, Settings
 from rankpress.model.changes import Changes
@@ -44,14 +44,6 @@ def draft_suites(
             if written[0].boards.keys() <= histories.keys():
                 found.append(_draft(name, written, histories, catalog, scratch / f"suite-{position}", cache))
     return found
-
-
-def model_notes(drafts: Sequence[Draft]) -> list[Problem]:
-    """Ids that look like one model, and facts that reach no model."""
-    latest = (draft.builds[-1] for draft in drafts if draft.builds)
-    return list(
-        look_alike_ids(read_catalog(), {b.board: b.manifest.models for b in latest if not b.is_suite})
-    )
 
 
 def _draft(
