@@ -124,3 +124,18 @@ def test_firefox_takes_a_decimal_comma_and_names_a_point_that_is_tapped(folder, 
         browser.wait_for(".rp-plot .point")
         browser.tap(".rp-plot .trace:last-child .point:last-child")
         browser.wait_for(".rp-plot .hovertext", "large95.00 · 70B")
+
+
+def test_many_categories_become_a_heat_map_with_each_score_in_its_cell(site, read):
+    categories = [f"c{at:02}" for at in range(17)]
+    tests = [{"id": name, "category": name, "expected": "1"} for name in categories]
+    right = {"few": categories[3:5], "most": categories[1:]}
+    runs = {model: {name: str(int(name in own)) for name in categories} for model, own in right.items()}
+    site.board(tests=tests, runs=runs, rule="number")
+    site.run("build")
+    plot = read(site.root / "site").open("b/").locator(".rp-plot")
+    plot.scroll_into_view_if_needed()
+    expect(plot.locator(".ytick")).to_contain_text(["most", "few"])
+    assert plot.evaluate("plot => plot.data[0].z") == [
+        [100 * (name in right[model]) for name in categories] for model in ("most", "few")
+    ]

@@ -59,28 +59,26 @@ def _votes_table(page: BuildPage, args: dict[str, Any]) -> Markup:
     columns = [
         Column("model", "", "hidden"),
         Column("opponent", "", "hidden"),
-        Column("test", _("Test"), "text" if "test" in filled else "hidden", link=vote_url),
+        Column("test", _("Test"), "text" if filled["test"] else "hidden", link=vote_url),
         Column("_opponent", _("Against"), link=page.build_url("versus/") + "?a={model}&b={opponent}"),
         Column("outcome", _("Result"), "tag", outcomes, link=vote_url, filter=list(outcomes)[:3]),
-        Column("share", _("Share of the vote"), "score" if "share" in filled else "hidden"),
+        Column("share", _("Share of the vote"), "score" if filled["share"] else "hidden"),
         Column("votes", _("Votes"), "number"),
         Column("category", _("Category"), "hidden", filter=list(build.ranking.categories)),
         Column("prompt", _("Prompt"), "prose" if build.snapshot.tests else "hidden"),
-        Column("reason", _("Reason"), "prose" if "reason" in filled else "hidden"),
+        Column("reason", _("Reason"), "prose" if filled["reason"] else "hidden"),
     ]
     facets = facet_columns(page)
     source = Source("votes/rows", args | {"facets": [column.key for column in facets]}, 1)
     return table(page, "votes", _("Votes"), [*columns, *facets], [], source)
 
 
-def _filled_columns(build: Build) -> set[str]:
-    votes = build.votes
-    found = {
-        "test": any(vote.test for vote in votes),
-        "share": any(vote.preference not in (0, 0.5, 1, None) for vote in votes),
-        "reason": any(vote.reason or vote.judge for vote in votes),
+def _filled_columns(build: Build) -> dict[str, bool]:
+    return {
+        "test": any(vote.test for vote in build.votes),
+        "share": any(vote.preference not in (0, 0.5, 1, None) for vote in build.votes),
+        "reason": any(vote.reason or vote.judge for vote in build.votes),
     }
-    return set(filter(found.get, found))
 
 
 def _write(page: BuildPage) -> None:

@@ -1,9 +1,9 @@
 """Turns the staged files into the theme's pages, or takes those from the cache, and puts them in the site."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import yaml
@@ -18,6 +18,7 @@ from rankpress.site.theme.config import Config
 from rankpress.site.theme.shell import Shell
 from rankpress.site.theme.staging import Staged
 
+T = TypeVar("T")
 Files = Mapping[str, bytes]  # by relative path
 
 _UNUSED = (".js.map", ".css.map", "sitemap.xml", "sitemap.xml.gz")
@@ -31,35 +32,25 @@ class Built(NamedTuple):
 
 def check_settings(config: Config, staged: Files, folder: Path, cache: Cache) -> None:
     """Raise what the engine finds wrong with mkdocs.yml."""
-
-    def run() -> bool:
-        trial = zensical_engine.build if config.engine == "zensical" else mkdocs_engine.load
-        trial(config, _written(staged, folder))
-        return True
-
-    _usable(cache, config).once(("theme settings", _key(config, staged)), run)
+    trial = zensical_engine.build if config.engine == "zensical" else mkdocs_engine.load
+    _once("theme settings", config, staged, cache, lambda: bool(trial(config, _written(staged, folder))))
 
 
 def build(config: Config, staged: Files, folder: Path, cache: Cache) -> Built:
     def run() -> Built:
         engine = zensical_engine if config.engine == "zensical" else mkdocs_engine
-        warnings = engine.build(config, _written(staged, folder))
-        site = folder / "site"
-        paths = (
-            path for path in sorted(site.rglob("*")) if path.is_file() and not path.name.endswith(_UNUSED)
-        )
-        return Built({path.relative_to(site).as_posix(): path.read_bytes() for path in paths}, warnings)
+        warnings, site = engine.build(config, _written(staged, folder)), folder / "site"
+        paths = (path for path in sorted(site.rglob("*")) if not path.name.endswith(_UNUSED))
+        files = {path.relative_to(site).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+        return Built(files, warnings)
 
-    return _usable(cache, config).once(("theme pages", _key(config, staged)), run)
+    return _once("theme pages", config, staged, cache, run)
 
 
-def _usable(cache: Cache, config: Config) -> Cache:
-    return Cache() if config.reads_other_files else cache
-
-
-def _key(config: Config, staged: Files) -> object:
+def _once(step: str, config: Config, staged: Files, cache: Cache, run: Callable[[], T]) -> T:
     """The settings count as written, for the lines in warnings, and with their variables filled in."""
-    return config.text, yaml.dump(config.written), {name: digest_bytes(data) for name, data in staged.items()}
+    key = config.text, yaml.dump(config.written), {name: digest_bytes(data) for name, data in staged.items()}
+    return run() if config.reads_other_files else cache.once((step, key), run)
 
 
 def _written(staged: Files, folder: Path) -> Path:

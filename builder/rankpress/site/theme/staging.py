@@ -148,14 +148,10 @@ def _collisions(site: Site, files: Sequence[str]) -> Iterator[Problem]:
     """Letter case is ignored, as it is on the disks of macOS and Windows."""
     boards: dict[str, str] = {}
     for name in site.boards:
-        place, fix = (
-            Place(str(BOARDS / name)),
-            "Rename the board's folder, and its folder under builds/ if any.",
-        )
         if (other := boards.setdefault(name.casefold(), name)) != name:
-            yield Problem(
-                place, f"the names of the boards {other} and {name} differ only in letter case.", fix
-            )
+            what = f"the names of the boards {other} and {name} differ only in letter case."
+            fix = "Rename the board's folder, and its folder under builds/ if any."
+            yield Problem(Place(str(BOARDS / name)), what, fix)
     for name in files:
         top = (url_of(name) if name.endswith(".md") else name).partition("/")[0]
         if board := boards.get(top.casefold()):
@@ -180,10 +176,8 @@ def _nav(site: Site, own: Mapping[str, str], generated: Sequence[MarkdownPage]) 
 
     written = site.config.written.get("nav")
     nav = titled(written or [])
-    wanted = [
-        *(f"{board.name}/{HOME}" for board in _in_tabs(site)),
-        *(page.path for page in generated if page.nav),
-    ]
+    wanted = [f"{board.name}/{HOME}" for board in _in_tabs(site)]
+    wanted += [page.path for page in generated if page.nav]
     ours = [{titles[path]: path} for path in wanted if path not in named and path != HOME]
     home = [] if HOME in named else [{titles.get(HOME, ""): HOME}]
     free = [] if written else sorted(own.keys() - {page.path for page in generated})

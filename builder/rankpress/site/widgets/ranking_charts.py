@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from markupsafe import Markup
 
@@ -44,14 +45,12 @@ def categories_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None
         return None
     rows = {entry.model: row for row, entry in enumerate(entries)}
     figure = page.figure.over(e.score for own in categories.values() for e in own if e.model in rows)
-    points = (
-        Point(
-            column, row, value=figure.plotted(e.score), hover=(names[row], category, figure.amount(e.score))
-        )
-        for column, (category, own) in enumerate(categories.items())
-        for e in own
-        if (row := rows.get(e.model)) is not None
-    )
+    shown, points = cache(lambda score: (figure.plotted(score), figure.amount(score))), []
+    for column, (category, own) in enumerate(categories.items()):
+        for entry in own:
+            if (row := rows.get(entry.model)) is not None:
+                value, text = shown(entry.score)
+                points.append(Point(column, row, value=value, hover=(names[row], category, text)))
     low, high = figure.meaning.shown_scale or figure.seen
     scale = {"zmin": low, "zmax": high, "reversescale": figure.meaning.better == "lower"}
     trace = heat_map(points, len(categories), len(names)) | scale

@@ -1,7 +1,7 @@
 """On the calibration page: labelled answers that a judge or a rule got wrong, or could not grade."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 
@@ -20,30 +20,22 @@ from rankpress.site.widgets.build_index import index_url
 from rankpress.site.widgets.long_table import Column, table
 
 
-class Disagreements(NamedTuple):
-    of_judges: Markup | None
-    of_rules: Markup | None
-    args: dict[str, str] | None  # for static/judge/labelled.js
-
-
-def disagreements(page: BuildPage) -> Disagreements:
-    _, calibration, data = page.words.gettext, page.build.calibration, page.board.data
-    graders = [(judge.name, judge.disagreements) for judge in calibration.judges]
-    graders += [(rule.rule, rule.disagreements) for rule in calibration.rules]
+def disagreements(page: BuildPage) -> dict[str, object]:
+    """A table for the judges and one for the rules, and the arguments of static/judge/labelled.js."""
+    _, judges, rules = page.words.gettext, page.build.calibration.judges, page.build.calibration.rules
+    graders = [(each.name, each.disagreements) for each in judges]
+    graders += [(each.rule, each.disagreements) for each in rules]
     cases = [
         _case(page, grader, each)
         for grader, found in graders
         for each in sorted(found, key=lambda each: each.label.test)
     ]
-    name = data.put(cases) if cases else None
-    of_judges, of_rules = (
-        [case for case in cases if ("verdict" in case) == judged] for judged in (True, False)
-    )
-    return Disagreements(
-        _table(page, "disagreements", _("Disagreements"), _("Judge"), of_judges),
-        _table(page, "mistakes", _("Mistakes of the rules"), _("Rule"), of_rules),
-        {"index": index_url(page), "cases": page.data_url(name)} if name else None,
-    )
+    judged, ruled = ([case for case in cases if ("verdict" in case) == has] for has in (True, False))
+    return {
+        "of_judges": _table(page, "disagreements", _("Disagreements"), _("Judge"), judged),
+        "of_rules": _table(page, "mistakes", _("Mistakes of the rules"), _("Rule"), ruled),
+        "args": cases and {"index": index_url(page), "cases": page.data_url(page.board.data.put(cases))},
+    }
 
 
 def unusable_verdicts(page: BuildPage) -> Markup | None:
