@@ -17,8 +17,6 @@ from rankpress.record.parquet_files import Values
 
 _QUOTING = "judge.verdict", "judge.split", "judge.some_unusable"  # their argument `reason` is a rationale
 _RATIONALE_CHARS = 300  # that a reason quotes. Old builds are read with this, so it never changes
-_MOST_WRITTEN = 30_000
-_written: dict[int, tuple[Sequence[Step], str]] = {}  # by id, which stays theirs while they are held here
 
 
 class VerdictRow(NamedTuple):
@@ -32,19 +30,10 @@ class VerdictRow(NamedTuple):
 def result_values(results: Sequence[Result], verdicts: Mapping[str, Verdict]) -> Values:
     values = values_of(Result, results)
     steps = [
-        steps_json(own, [verdicts[key] for key in keys]) if keys else _shared_json(own)
+        steps_json(own, [verdicts[key] for key in keys]) if keys else steps_json(own)
         for own, keys in zip(values["steps"], values["verdicts"], strict=True)
     ]
     return {name: values[name] for name in RESULTS.columns} | {"steps": steps}
-
-
-def _shared_json(steps: Sequence[Step]) -> str:
-    """A rule gives the very same steps for an answer that it has seen. They cannot be hashed."""
-    if not (known := _written.get(id(steps))):
-        if len(_written) >= _MOST_WRITTEN:
-            _written.clear()
-        known = _written[id(steps)] = steps, steps_json(steps)
-    return known[1]
 
 
 def verdict_rows(
