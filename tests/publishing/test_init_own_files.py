@@ -1,6 +1,7 @@
 """`init --from` on files that a plain reading would rank wrongly, or not at all."""
 
 import json
+from datetime import date
 from pathlib import Path
 
 import openpyxl
@@ -123,3 +124,39 @@ def test_an_update_replaces_runs_that_are_a_link(site):
     init(site, site.write("u.csv", "model,acc\na,70.5\nb,80.5"), "--update")
     assert figures(site) == {"b": 80.5, "a": 70.5}
     assert "60.5" in (site.root / "kept/totals.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("reference", "code", "right"),
+    [(0.5, "0%", "50%"), (0.5, "0%", 0.5), (date(2020, 3, 4), "d-mmm", "4-Mar")],
+)
+def test_a_reference_is_read_as_shown_in_a_sheet_that_init_lays_out_anew(site, reference, code, right):
+    book = openpyxl.Workbook()
+    book.active.append(["Question", "Gold", "x", "y"])
+    book.active.append(["Which?", reference, right, "9"])
+    book.active["B2"].number_format = book.active["C2"].number_format = code
+    book.save("t.xlsx")
+    init(site, "t.xlsx", "--models", "*")
+    assert figures(site) == {"x": 1, "y": 0}
+
+
+def test_figures_beside_a_citation_keep_their_digits(site):
+    book = openpyxl.load_workbook(
+        workbook(t=[["Model", "Reference", "Acc"], ["a", "[1]", 0.5], ["b", "", 0.8123]])
+    )
+    book["t"]["C2"].number_format = book["t"]["C3"].number_format = "0%"
+    book.save("t.xlsx")
+    init(site, "t.xlsx", "--reported")
+    assert figures(site) == {"b": 0.81, "a": 0.5}
+
+
+def test_votes_column_by_column(site):
+    votes = {"model_a": ["x", "y"], "model_b": ["y", "x"], "winner": ["model_a", "tie"]}
+    init(site, site.write("t.json", json.dumps(votes)), "--set", "baseline=x")
+    assert figures(site)["y"] == 0.25
+
+
+def test_naming_one_column_does_not_hide_another_that_begins_alike(site):
+    table = site.write("t.csv", "model,id,gold,response,length\nx,1,4,4,10\ny,1,4,5,20")
+    init(site, table, "--column", "output_tokens=length")
+    assert figures(site) == {"x": 1, "y": 0}

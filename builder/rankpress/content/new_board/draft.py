@@ -23,6 +23,7 @@ from rankpress.model.problems import ContentError, Place, Problem, stop_at
 
 TIMESTAMP = re.compile(r"\d{4}-?\d\d-?\d\d[T_-]?\d\d")
 _HEADER_NAMES = (*USUAL_NAMES, *chain(*USUAL_NAMES.values()), "answer", "winner")  # found below a title
+_REFERENCE_NAMES = (*USUAL_NAMES["expected"], "answer", *LAST_NAMES["expected"])
 _SYSTEM_PROMPT = re.compile(r"\S\s+\S*\.\s*\Z|\AYou(?: +\S+){4}")
 _SAMPLED_ROWS = 1000
 _MAX_LISTED = 30
@@ -60,7 +61,8 @@ class Given(Table):
         self.place = Place(str(self.path))
         self.full_path = Path(os.path.normpath(self.path.absolute()))  # a link keeps its own name
         known = *_HEADER_NAMES, *self.choices.columns.values()
-        self._shape = Shape(known, (), strict=False, as_written=True)
+        references = self.choices.columns.get("expected", "expected"), *_REFERENCE_NAMES
+        self._shape = Shape(known, (), strict=False, as_written=True, references=references)
         names: dict[str, str | None] = {}
         problems: list[Problem] = []
         shape = replace(self._shape, on_column=names.__setitem__, on_title=self.titles.append)

@@ -108,7 +108,8 @@ def _guess(
 
     def is_known(ours: str) -> bool:
         names = of_answers | of_tests if ours in ("prompt", "expected") else of_answers
-        return ours in guessed or ours in names or any(name.startswith(ours) for name in given)
+        is_given = any(re.fullmatch(rf"{ours}(?:_list|_all|_value|_?\d+)?", name) for name in given)
+        return is_given or ours in guessed or ours in names
 
     def fitting(ours: str, names: Iterable[str]) -> list[str]:
         free = of_answers | of_tests if ours in COPIED else of_answers

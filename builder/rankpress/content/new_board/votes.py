@@ -107,7 +107,7 @@ def add_votes(draft: Draft) -> None:
         converted == rows
         and {*columns} <= {*known}
         and len({*columns.values()}) == len(columns)
-        and all(own == columns for own in found.values())
+        and all(own == columns and table.records is None for table, own in found.items())
         and len({table.name for table in found}) == len(found)
     )
     for cells, _ in converted:

@@ -43,6 +43,7 @@ class Shape:
     lenient: Collection[str] = ()  # their near misses are no error. With any, YAML may have other keys too
     rest: str = ""  # one of `mappings`, which takes the columns of all other names
     as_written: bool = False  # every column is read, under its own name. `known` only marks the header
+    references: Sequence[str] = ()  # with `as_written`: the first of these that a sheet has is `expected`
     on_column: Callable[[str, str | None], None] | None = None  # is told each written name, and ours for it
     on_title: Callable[[str], None] | None = None  # is told each row above the header
     on_short: Callable[[Problem], None] | None = None  # with it, the last cells of a CSV's row may be missing

@@ -13,13 +13,14 @@ from rankpress.content.decoding.cells import number_text
 from rankpress.content.decoding.text_files import MAX_ROW, refusal, row_too_long
 from rankpress.content.tables.cell_formats import cell_formats, shown_date, shown_number
 from rankpress.content.tables.grids import TOP_ROWS, best_header, grid_row, is_blank, open_grid
-from rankpress.content.tables.headers import Header, Row, Shape
+from rankpress.content.tables.headers import Column, Header, Row, Shape, folded
 from rankpress.model.problems import Place, Problem, Source
 
 MAX_UNPACKED = 256_000_000
 _CELL_LIMIT = 32_767  # Excel cuts a longer text to this many UTF-16 units, and so do openpyxl and XlsxWriter
 _AS_SHOWN = ("expected", "expected_all", "values", "output")  # the columns that are compared as text
 _Formats = dict[tuple[int, int], str]
+_Rows = Iterator[tuple[int, list[Any]]]
 _SAVE_AGAIN = "Save it again as xlsx, without a password, or as CSV."
 
 
@@ -44,24 +45,36 @@ def sheet_rows(path: Path, shape: Shape) -> Iterator[Row | Problem]:
                 passed_over += problems
             if best.complete:
                 below = (row for row in chain(head, rows) if row[0] > best.line)
-                yield from _table(file, header, best.names, below, _formats(path, name, header))
+                reference = _reference(header, shape)
+                formats = _formats(path, name, header, reference)
+                yield from _table(file, header, best.names, below, formats, reference)
         for _ in rows:
             pass
     if not any_table:
         yield from passed_over
 
 
+def _reference(header: Header, shape: Shape) -> Column | None:
+    """In a sheet that is read as written."""
+    columns = {folded(column.name): column for column in header.columns}
+    return next((columns[key] for key in map(folded, shape.references) if key in columns), None)
+
+
 def _table(
-    file: str, header: Header, names: list[str], rows: Iterator[tuple[int, list[Any]]], formats: _Formats
+    file: str, header: Header, names: list[str], rows: _Rows, formats: _Formats, reference: Column | None
 ) -> Iterator[Row | Problem]:
+    expected = reference.name if reference else "expected"
     for line, cells in rows:
-        texts = [_text(cell) for cell in cells] + [""] * (len(names) - len(cells))
+        cells += [""] * (len(names) - len(cells))
+        texts = list(map(_text, cells))
         if sum(map(len, texts)) > MAX_ROW:
             raise row_too_long(file, line)
         dates = []  # a reference that is a date is right both as it is shown and in ISO form
+        # Beside a reference that is text, such as a citation, numbers may be figures and not answers.
+        are_figures = reference and isinstance(cells[reference.position], str)
         for position, column, _ in header.columns:
-            cell, code = cells[position] if position < len(cells) else "", formats.get((line, position))
-            what = None
+            code = None if are_figures and column not in _AS_SHOWN else formats.get((line, position))
+            cell, what = cells[position], None
             if isinstance(cell, tuple):
                 what = f"holds {cell[0]}"
                 fix = "Enter the value as text, after an apostrophe, or let a spreadsheet calculate it."
@@ -69,13 +82,13 @@ def _table(
                 what = f"was cut off at {_CELL_LIMIT:,} characters, the most that xlsx holds"
                 fix = "Export the original data as JSONL or CSV."
             elif code and isinstance(cell, date | time) and (shown := shown_date(cell, code)):
-                dates += [texts[position]] if column == "expected" else []
+                dates += [texts[position]] if column == expected else []
                 texts[position] = shown
             elif code and type(cell) in (int, float) and (number := shown_number(float(cell), code)):
                 shown, is_exact = number
                 if is_exact:
                     texts[position] = shown
-                elif column != "output":
+                elif column in (expected, "expected_all", "values"):
                     what = f"shows {shown} but holds {texts[position]}"
                     fix = "Enter the one that you mean as text, after an apostrophe, or show all its digits."
             if what:
@@ -83,8 +96,8 @@ def _table(
         if not is_blank(texts) and texts != names:
             row = grid_row(header, texts)
             if dates:
-                written = row["expected"] if isinstance(row["expected"], list) else [row["expected"]]
-                row["expected"] = list(dict.fromkeys((*written, *dates)))
+                written = held if isinstance(held := row[expected], list) else [held]
+                row[expected] = list(dict.fromkeys((*written, *dates)))
             yield row, Source(file, line)
 
 
@@ -92,9 +105,12 @@ def _was_cut(text: str) -> bool:
     return len(text) > _CELL_LIMIT // 2 and _CELL_LIMIT in (len(text), len(text.encode("utf-16-le")) // 2)
 
 
-def _formats(path: Path, sheet: str, header: Header) -> _Formats:
+def _formats(path: Path, sheet: str, header: Header, reference: Column | None) -> _Formats:
+    """Beside a `reference`, any column but that of the date may hold a model's answers."""
+    compared = {at for at, name, _ in header.columns if name in _AS_SHOWN}
+    compared |= {at for at, name, _ in header.columns if reference and folded(name) != "date"}
     try:
-        return cell_formats(path, sheet, {at for at, name, _ in header.columns if name in _AS_SHOWN})
+        return cell_formats(path, sheet, compared)
     except (SyntaxError, zipfile.BadZipFile, zlib.error):  # lxml's errors are SyntaxErrors
         raise refusal(path, 0, "this workbook is damaged.", _SAVE_AGAIN) from None
 
