@@ -12,10 +12,10 @@ import numpy as np
 
 from rankpress.model.board import Settings
 from rankpress.ranking.averaging import Weighting
-from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import gather
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.metrics.metric_types import Measured
+from rankpress.ranking.standings import Standings
 from rankpress.ranking.statistics import Floats
 
 Random = np.random.Generator

@@ -9,11 +9,11 @@ from statsmodels.stats.proportion import proportion_confint
 
 from rankpress.model.judging import Trust
 from rankpress.ranking.averaging import Weighting
-from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.evidence import gather
 from rankpress.ranking.graders.agreement import agreement, judge_state
 from rankpress.ranking.metrics import metric
 from rankpress.ranking.metrics.metric_types import Measured
+from rankpress.ranking.standings import Standings
 from rankpress.ranking.statistics import holm, interval, moments, paired_p, wilson
 from rankpress.record.history import open_history
 

@@ -7,7 +7,7 @@ import pytest
 from rankpress.model.board import Run
 from rankpress.model.judging import Shown
 from rankpress.scoring.cleaning import clean
-from rankpress.scoring.judged_answers import place_of_quote, shown
+from rankpress.scoring.verdict_lookup import place_of_quote, shown
 from tests.support import scorer_for
 
 TEXT = [{"type": "text"}]

@@ -4,7 +4,7 @@ from rankpress.model.problems import ContentError
 from rankpress.model.rules import Definition, Rule
 from rankpress.scoring.checks import python
 from rankpress.scoring.compiled import BrokenRuleError
-from rankpress.scoring.libraries import libraries_of
+from rankpress.scoring.rule_files import libraries_of
 from tests.support import scorer_for
 
 

@@ -9,8 +9,8 @@ from scipy.special import expit
 from rankpress.model.board import Settings
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Vote
-from rankpress.ranking.comparisons import Standings
 from rankpress.ranking.metrics import metric
+from rankpress.ranking.standings import Standings
 from rankpress.ranking.votes.fit import VoteArrays
 from rankpress.ranking.votes.poll import Poll
 

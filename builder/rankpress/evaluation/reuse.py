@@ -16,8 +16,8 @@ from rankpress.record.build import Build
 from rankpress.record.format2 import put_tests, snapshot_documents
 from rankpress.record.store import NOWHERE
 from rankpress.runtime.cache import Cache
-from rankpress.scoring.libraries import libraries_of
 from rankpress.scoring.revision import REVISION
+from rankpress.scoring.rule_files import libraries_of
 
 
 def engine_versions(snapshot: Snapshot) -> dict[str, str]:

@@ -24,7 +24,7 @@ from rankpress.model.messages import clip
 from rankpress.model.problems import Problem, Source, collecting, stop_at, suggest
 from rankpress.model.schema import validate
 from rankpress.scoring.cleaning import clean
-from rankpress.scoring.judged_answers import run_of, shown, subject
+from rankpress.scoring.verdict_lookup import run_of, shown, subject
 
 _CELL_CHARS = 32_000  # a spreadsheet's limit
 

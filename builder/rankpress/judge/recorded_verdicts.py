@@ -19,8 +19,8 @@ from rankpress.model.layout import BOARDS
 from rankpress.model.messages import because
 from rankpress.model.problems import Place, Problem, Source, collecting, stop_at, suggest
 from rankpress.model.schema import Frozen, Text, Texts, validate
-from rankpress.scoring.judged_answers import shown
 from rankpress.scoring.scorer import Scorer
+from rankpress.scoring.verdict_lookup import shown
 from rankpress.verdicts.prompt import grading_request, pair_rubric
 from rankpress.verdicts.replies import blank_verdict, graded
 

@@ -12,8 +12,8 @@ from rankpress.model.digests import digest
 from rankpress.ranking.graders.calibration import judged
 from rankpress.runtime.progress import tracked
 from rankpress.scoring.cleaning import clean
-from rankpress.scoring.judged_answers import run_of, shown, subject
 from rankpress.scoring.scorer import Scorer
+from rankpress.scoring.verdict_lookup import run_of, shown, subject
 
 Method = Literal["random", "risk", "disagreement"]
 

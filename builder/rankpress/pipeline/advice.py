@@ -12,8 +12,7 @@ from rankpress.ranking.scorecard import suffices
 from rankpress.ranking.statistics import TIE
 from rankpress.record.build import Build, private_tests
 from rankpress.scoring.compiled import CRASHED
-from rankpress.scoring.judged_answers import run_of, subject
-from rankpress.scoring.verdict_lookup import agreed_labels
+from rankpress.scoring.verdict_lookup import agreed_labels, run_of, subject
 
 _Notes = Iterator[tuple[str, str]]  # what is the matter, and the fix
 

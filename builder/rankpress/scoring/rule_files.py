@@ -1,8 +1,14 @@
-"""From a rule as written to a rule that stands alone: checks validated, files read in."""
+"""A rule that stands alone: its checks validated, its files read in, and the libraries that it needs."""
 
+import ast
 import json
 import posixpath
-from pathlib import Path
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import packages_distributions
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from rankpress.model.digests import canonical
@@ -11,8 +17,11 @@ from rankpress.model.rules import Definition, Example, Rule
 from rankpress.model.schema import validate
 from rankpress.scoring.checks import KINDS, check_class
 from rankpress.scoring.checks.base import Check, RuleError
+from rankpress.scoring.compiled import checks_of
 
 MAX_FILE_BYTES = 50_000_000
+_installed = cache(packages_distributions)
+_DYNAMIC_IMPORTS = ("import_module", "__import__")
 
 
 def freeze_rule(name: str, definition: Definition, source: Source, folder: Path) -> Rule:
@@ -68,3 +77,32 @@ def _read(folder: Path, name: str, place: Place) -> bytes:
     data = path.read_bytes()
     # Git may check text out with either line ending, and that must not look like a new rule.
     return data if b"\0" in data else data.replace(b"\r\n", b"\n")
+
+
+def libraries_of(rule: Rule) -> set[str]:
+    """Names of installed distributions."""
+    names = {name for check in checks_of(rule) for name in check.libraries()}
+    if any(extract.pattern is not None for extract in rule.definition.extracts):
+        names.add("regex")
+    sources = [data for path, data in rule.files.items() if path.endswith(".py")]
+    own = {part.removesuffix(".py") for path in rule.files for part in PurePosixPath(path).parts}
+    imported = {module.partition(".")[0] for source in sources for module in _imports(source)}
+    for module in imported - own - {"rankpress", *sys.stdlib_module_names}:
+        names.update(_installed().get(module, ()))
+    return names
+
+
+def _imports(source: bytes) -> Iterator[str]:
+    """Also those inside functions, which no example may have reached."""
+    with suppress(SyntaxError, ValueError):  # reported when the rule is loaded
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.Import(names=modules):
+                    yield from (module.name for module in modules)
+                case ast.ImportFrom(module=str(module), level=0):
+                    yield module
+                case ast.Call(
+                    func=ast.Name(name) | ast.Attribute(attr=name), args=[ast.Constant(str(module)), *_]
+                ):
+                    if name in _DYNAMIC_IMPORTS:
+                        yield module

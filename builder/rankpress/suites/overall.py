@@ -13,9 +13,9 @@ from rankpress.model.digests import digest
 from rankpress.model.facts import Catalog
 from rankpress.model.problems import Problem, Source, stop_at
 from rankpress.model.suites import Pin, Suite, SuiteSettings
-from rankpress.ranking.comparisons import Place, Standings
 from rankpress.ranking.evidence import Evidence, combined
 from rankpress.ranking.figures import Entry, Profile, Ranking, TestState
+from rankpress.ranking.standings import Place, Standings
 from rankpress.ranking.tally import merged
 from rankpress.record.build import Build, manifest_digest
 from rankpress.runtime.cache import Cache

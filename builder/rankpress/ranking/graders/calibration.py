@@ -22,9 +22,8 @@ from rankpress.ranking.graders.agreement import (
     rate,
     rubric_states,
 )
-from rankpress.scoring.judged_answers import run_of
 from rankpress.scoring.scorer import Scorer
-from rankpress.scoring.verdict_lookup import agreed_labels
+from rankpress.scoring.verdict_lookup import agreed_labels, run_of
 from rankpress.verdicts.prompt import configuration, is_judge, rubrics_of
 
 LENGTH_BINS = 5

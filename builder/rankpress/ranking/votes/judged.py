@@ -15,8 +15,8 @@ from rankpress.model.judging import Judge, Request, Shown, Verdict
 from rankpress.model.snapshot import Snapshot
 from rankpress.model.votes import Remark, Vote, Votes
 from rankpress.scoring.cleaning import technical_status
-from rankpress.scoring.judged_answers import shown
 from rankpress.scoring.scorer import Scorer
+from rankpress.scoring.verdict_lookup import shown
 from rankpress.verdicts.prompt import pair_request
 
 Pair = tuple[str, str]

@@ -13,7 +13,7 @@ from rankpress.site.i18n.wording import NONE, Wording
 from rankpress.site.notes.queries import Cell, run_query
 from rankpress.site.notes.scanning import CallError, Value
 from rankpress.site.pages.downloads import csv_text
-from rankpress.site.widgets.series_charts import KINDS, Axis, Point, series_chart
+from rankpress.site.widgets.charts import KINDS, Axis, Point, series_chart
 
 Row = Mapping[str, Cell]
 

@@ -17,7 +17,7 @@ from rankpress.ranking.scorecard import Selection, figure
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, slug
 from rankpress.site.data.data_folder import DataFolder
-from rankpress.site.widgets.series_charts import Axis, Point, series_chart
+from rankpress.site.widgets.charts import Axis, Point, series_chart
 
 _CHARTED = 8  # models, as many as there are colours
 _WITH_BARS = 3  # with more models the error bars would hide the lines

@@ -9,9 +9,8 @@ from markupsafe import Markup
 from rankpress.model.facts import first_day
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
-from rankpress.site.widgets.charts import chart, colour, short_labels, titled_axis
+from rankpress.site.widgets.charts import Point, chart, colour, series, short_labels, titled_axis
 from rankpress.site.widgets.fact_columns import release_text, size_text
-from rankpress.site.widgets.series_charts import Point, series
 
 _FIELDS = ("cost", "parameters", "released", "latency_s")
 _MOST_LABELS = 40  # with more models only the frontier is labelled

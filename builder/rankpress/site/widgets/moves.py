@@ -9,8 +9,7 @@ from rankpress.changelog.spans import Units
 from rankpress.model.changes import METHOD_CAUSES, Cause, ModelChange
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Page
-from rankpress.site.widgets.charts import colour
-from rankpress.site.widgets.series_charts import pattern
+from rankpress.site.widgets.charts import colour, pattern
 
 # Each cause has a colour and a pattern, for readers who cannot tell the colours apart.
 _LOOKS: dict[Cause, tuple[int, str]] = {

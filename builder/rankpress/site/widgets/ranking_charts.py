@@ -10,15 +10,17 @@ from rankpress.model.messages import clip
 from rankpress.ranking.figures import Entry
 from rankpress.site.context import BuildPage
 from rankpress.site.widgets.charts import (
+    Point,
     chart,
     colour,
+    heat_map,
     label,
     named_axis,
     rows_axis,
     rows_height,
+    series,
     titled_axis,
 )
-from rankpress.site.widgets.series_charts import Point, heat_map, series
 
 
 def scores_chart(page: BuildPage, entries: Sequence[Entry]) -> Markup | None:

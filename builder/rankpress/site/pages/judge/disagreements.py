@@ -9,7 +9,7 @@ from rankpress.model.digests import digest
 from rankpress.model.judging import Verdict
 from rankpress.ranking.graders.calibration import Disagreement
 from rankpress.scoring.cleaning import clean
-from rankpress.scoring.judged_answers import run_of, shown
+from rankpress.scoring.verdict_lookup import run_of, shown
 from rankpress.site.context import BuildPage
 from rankpress.site.data import inputs
 from rankpress.site.data.data_folder import DataFolder

@@ -12,8 +12,7 @@ from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section, Tab
 from rankpress.site.pages.judge.disagreements import disagreements, unusable_verdicts
 from rankpress.site.pages.judge.rationales import has_judge
-from rankpress.site.widgets.charts import chart, colour
-from rankpress.site.widgets.series_charts import Point, over_builds, series
+from rankpress.site.widgets.charts import Point, chart, colour, over_builds, series
 from rankpress.verdicts.prompt import is_judge
 
 

@@ -14,11 +14,10 @@ from rankpress.ranking.figures import Entry
 from rankpress.record.build import Build
 from rankpress.site.context import BuildPage, Section
 from rankpress.site.widgets.build_index import index_url
-from rankpress.site.widgets.charts import chart, short_labels
+from rankpress.site.widgets.charts import Point, chart, over_builds, series, short_labels
 from rankpress.site.widgets.flips_table import flip_columns, published_flips
 from rankpress.site.widgets.long_table import Source, table
 from rankpress.site.widgets.moves import awaits_verdicts, causes_look, method_changed
-from rankpress.site.widgets.series_charts import Point, over_builds, series
 
 _DASHES = ("solid", "dash", "dot")
 _MOST_LINES = 12  # the others are drawn when a reader picks them in the legend
