@@ -19,7 +19,7 @@ from rankpress.model.rules import Definition, Rule
 from rankpress.model.schema import Frozen, adapter
 from rankpress.model.snapshot import Carried, Snapshot
 from rankpress.record.parquet_files import Column, Table, Values
-from rankpress.record.store import NOWHERE, Store
+from rankpress.record.store import NOWHERE, Store, name_of
 
 FORMAT = 2
 MANIFEST = "build.json"
@@ -205,7 +205,7 @@ def _put_picture(store: Store, name: str, picture: Path | bytes) -> str:
     if store is NOWHERE or store.path(name).exists():
         return name
     data = picture if isinstance(picture, bytes) else picture.read_bytes()
-    return store.put_part(data, Path(name).suffix, lambda: data)
+    return store.put_part(name_of(data, suffix=Path(name).suffix), lambda: data)
 
 
 def put_tests(store: Store, snapshot: Snapshot) -> str:

@@ -18,7 +18,7 @@ from arro3.io import read_parquet, write_parquet
 from pydantic_core import to_json
 
 from rankpress.model.board import ALL_TESTS, TestRange
-from rankpress.record.store import NOWHERE, PART_BYTES, Store
+from rankpress.record.store import NOWHERE, PART_BYTES, Store, name_of
 
 if TYPE_CHECKING:
     import duckdb
@@ -148,8 +148,8 @@ class Table:
     def _put_part(self, store: Store, values: Values) -> str:
         """Named by its rows, since a file's bytes differ between versions of the writer."""
         filled = self._filled(values)
-        content = to_json(list(filled)) + to_json(zip(*filled.values(), strict=True))
-        return store.put_part(content, ".parquet", lambda: self._encoded(filled))
+        name = name_of(to_json(list(filled)), to_json(zip(*filled.values(), strict=True)), suffix=".parquet")
+        return store.put_part(name, lambda: self._encoded(filled))
 
     def _encoded(self, values: Values) -> bytes:
         columns: dict[str, Any] = {n: Array(each, _TYPES[self.columns[n].type]) for n, each in values.items()}

@@ -7,11 +7,11 @@ import gzip
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 from deflate import gzip_compress
 
-from rankpress.model.digests import digest_bytes
 from rankpress.model.problems import ContentError, Place, Problem
 
 MAX_FILE_BYTES = 50_000_000
@@ -51,11 +51,10 @@ class Store:
         if len(parts) == 1:
             return parts[0]
         listing = "".join(f"{part}\n" for part in parts).encode()
-        return self.put_part(listing, _PARTS, lambda: listing)
+        return self.put_part(name_of(listing, suffix=_PARTS), lambda: listing)
 
-    def put_part(self, content: bytes, suffix: str, encode: Callable[[], bytes]) -> str:
-        """`content` gives the name. `encode` gives the file's bytes, unless it is there already."""
-        name = _name(content, suffix)
+    def put_part(self, name: str, encode: Callable[[], bytes]) -> str:
+        """`encode` gives the file's bytes, unless it is there already."""
         if not (path := self.path(name)).exists():
             if len(data := encode()) > MAX_FILE_BYTES:
                 what = "one answer is larger than 50 MB even when compressed, so it cannot be recorded."
@@ -66,16 +65,20 @@ class Store:
         return name
 
     def _put_gzipped(self, data: bytes, suffix: str) -> str:
-        return self.put_part(data, f"{suffix}.gz", lambda: bytes(gzip_compress(data, 6)))
+        return self.put_part(name_of(data, suffix=f"{suffix}.gz"), lambda: bytes(gzip_compress(data, 6)))
 
 
 class _Nowhere(Store):
-    def put_part(self, content: bytes, suffix: str, encode: Callable[[], bytes]) -> str:
-        return _name(content, suffix)
+    def put_part(self, name: str, encode: Callable[[], bytes]) -> str:
+        return name
 
 
 NOWHERE = _Nowhere(Path())  # gives names, and writes nothing
 
 
-def _name(content: bytes, suffix: str) -> str:
-    return digest_bytes(content)[:32] + suffix
+def name_of(*content: bytes, suffix: str) -> str:
+    """The content is these pieces, one after the other."""
+    hashed = sha256()
+    for piece in content:
+        hashed.update(piece)
+    return hashed.hexdigest()[:32] + suffix

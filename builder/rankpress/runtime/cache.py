@@ -83,6 +83,7 @@ class Cache:
         """`checksum` is the file's `file_checksum`."""
         if self.folder and self.writable:
             with suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / checksum).unlink(missing_ok=True)
                 _link(path, self.folder / checksum)
 

@@ -59,7 +59,9 @@ class _Inputs(NamedTuple):
 def write_board(site: Site, board: Board, wanted: Callable[[Build], bool]) -> None:
     outputs: dict[Build, Outputs] = {}
     for build in tracked(list(filter(wanted, board.builds)), f"Rendering {board.name}"):
-        outputs[build] = board.data.cached(_build_outputs, _inputs(_build_page(site, board, build)))
+        outputs[build] = board.data.cached(
+            _build_outputs, _inputs(_build_page(site, board, build)), large=True
+        )
     paths = {output.path for held in outputs.values() for output in held}
     labels = {
         build: _build_page(site, board, build).part("parts.html", "build_label") for build in board.builds

@@ -159,8 +159,8 @@ def _board_folders(site: Site, existing: SiteFolder | None) -> dict[str, Folder]
 
 
 def _many_small(boards: Sequence[Board]) -> bool:
-    """Whether processes would pay, and have the memory. Each model of a build has a page."""
-    pages = sorted(len(board.latest.manifest.models) for board in boards)
+    """Whether processes would pay, and have the memory. Each model has a page, or a row of a suite."""
+    pages = sorted(len(board.latest.ranking.entries) for board in boards)
     runs = (sum(files.count for files in board.latest.manifest.models.values()) for board in boards)
     return sum(pages[:-1]) >= _WORTH_FORKS and max(runs) <= _SMALL_BOARD
 

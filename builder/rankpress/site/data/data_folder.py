@@ -45,9 +45,12 @@ class DataFolder(HashedFiles):
         self.scratch, self.privacy, self.words = scratch, privacy, words
         self.explainer = Explainer(words, privacy)
 
-    def cached(self, make: Callable[["DataFolder", *Inputs], T], *given: *Inputs) -> T:
-        """`make(self, *given)`, once for all builds and later commands. The call itself is the key."""
-        return self._cached(key_of(make, given, self.privacy), lambda: make(self, *given))
+    def cached(self, make: Callable[["DataFolder", *Inputs], T], *given: *Inputs, large: bool = False) -> T:
+        """`make(self, *given)`, once for all builds and later commands. The call itself is the key.
+
+        A `large` value is kept by itself, so that it is neither read nor written with the others.
+        """
+        return self._cached(key_of(make, given, self.privacy), lambda: make(self, *given), large)
 
     def prepare(self, builds: Sequence[Build]) -> None:
         """Write the bulk of the data before any page asks for it, so that it can show its progress."""

@@ -47,11 +47,11 @@ class _File(NamedTuple):
 
 @dataclass
 class _Work:
-    """A value, with the files that it names and the cached calls that went into it."""
+    """A value, with the files that it names and the keys of the cached calls that went into it."""
 
     value: Any = None
     files: dict[str, _File] = field(default_factory=dict)
-    calls: dict[str, "_Work"] = field(default_factory=dict)
+    calls: set[str] = field(default_factory=set)
 
 
 class HashedFiles:
@@ -59,7 +59,7 @@ class HashedFiles:
         self._folder, self._cache, self._key = folder, cache, ["site data", language]
         self._known: dict[Hashable, _Work] = {}
         self._files: dict[str, _File] = {}
-        self._large: dict[str, str] = {}  # the checksums of those that did not come from the cache
+        self._large: dict[str, str] = {}  # the checksums of those that the cache does not hold yet
         self._work = _Work()  # the value that is being made or, outside of any, the whole folder
 
     @property
@@ -86,13 +86,20 @@ class HashedFiles:
         made: T = work.value
         return made
 
-    def _cached(self, key: str, make: Callable[[], T]) -> T:
+    def _cached(self, key: str, make: Callable[[], T], large: bool) -> T:
         """As `once`, for later commands too. `key` names all that decides the bytes, but the language."""
-        stored = None if key in self._known else self._stored.get(key)
+        if not large:
+            self._work.calls.add(key)
+        if key in self._known:
+            return self.once(key, make)
+        stored = self._cache.get([*self._key, key]) if large else self._stored.get(key)
         if stored and all(self._restore(*each) for each in stored.files.items()):
             self._known[key] = stored
-        made = self.once(key, make)
-        self._work.calls[key] = self._known[key]
+        made, work = self.once(key, make), self._known[key]
+        for name in self._large.keys() & work.files.keys():
+            self._cache.put_file(self._large.pop(name), self._path(name))
+        if large and work is not stored:
+            self._cache.put([*self._key, key], work)
         return made
 
     @cached_property
@@ -102,11 +109,11 @@ class HashedFiles:
 
     def save(self, complete: bool = True) -> None:
         """Keeps the calls for later commands. Unless the folder is `complete`, the earlier ones stay too."""
-        calls = self._work.calls
-        if any(work is not self._stored.get(key) for key, work in calls.items()):
-            self._cache.put(self._key, calls if complete else self._stored | calls)
-        for name in self._large.keys() & {name for work in calls.values() for name in work.files}:
-            self._cache.put_file(self._large[name], self._path(name))
+        if self._work.calls:
+            keys = self._work.calls if complete else {*self._work.calls, *self._stored}
+            calls = {key: work for key in keys if (work := self._known.get(key) or self._stored.get(key))}
+            if calls.keys() != self._stored.keys():
+                self._cache.put(self._key, calls)
 
     def put_file(self, data: bytes, suffix: str, kind: str) -> str:
         return self.put_named(digest_bytes(data)[:_NAME_LENGTH] + suffix, data, kind)

@@ -27,7 +27,9 @@ _WHOLE_RESULTS = "SELECT *, NULL::VARCHAR AS hidden FROM results ORDER BY model,
 
 def published_view(page: BuildPage, view: str, is_latest: bool, path: Path) -> None:
     """Writes it as Parquet. Its rows have a fixed order, so that a query always gives the same."""
-    path.write_bytes(page.board.data.cached(_view, page.build, view, view == "builds" and is_latest))
+    path.write_bytes(
+        page.board.data.cached(_view, page.build, view, view == "builds" and is_latest, large=True)
+    )
 
 
 def _view(data: DataFolder, build: Build, view: str, is_latest: bool) -> bytes:

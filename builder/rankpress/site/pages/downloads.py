@@ -27,7 +27,7 @@ _OUTSCORED = {
 
 def _write(page: BuildPage) -> None:
     """Below each build, and for the latest at the board's root too."""
-    for name, text in page.site.once(("downloads", page.build), lambda: _files(page)).items():
+    for name, text in page.board.data.once(("downloads", page.build), lambda: _files(page)).items():
         page.site.write(page.path + name, text)
 
 
