@@ -197,6 +197,7 @@ def _outcome(*row: Any) -> tuple[str, list[tuple[str, str, float]]]:
     return meaning if len(shares) == 1 else "", [(a, b, share) for share in shares]
 
 
+@lru_cache(4096)
 def side_of(winner: str) -> float | None:
     """The share of model_b that a usual spelling of the winner stands for."""
     word = re.sub(r"[\s_()\[\]-]+|(?:vote|is better|wins)$", "", winner[:40].casefold())
@@ -223,7 +224,7 @@ def _kind(text: str) -> str:
     return kind
 
 
-_AS_NAME = name_text, "Write it as text, in quotes."
+_AS_NAME = lru_cache(65_536)(name_text), "Write it as text, in quotes."
 _AS_LENGTH = _length, "Write the number of characters, such as 1200."
 _READERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     **dict.fromkeys(("model_a", "model_b", "winner", "test", "by", "answers_hash"), _AS_NAME),
