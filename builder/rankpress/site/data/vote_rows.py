@@ -19,7 +19,7 @@ from rankpress.site.data.inputs import Input
 def vote_chunks(page: BuildPage) -> list[Chunk]:
     """A pack is published once, so a build with a few more votes adds only those to the site."""
     data = page.board.data
-    # A pack may outlive a private test, so what any build hides stays hidden.
+    # A pack may outlive a private test, so what an earlier build hides stays hidden.
     views = {view.key: inputs.hidden(view) for view in map(data.privacy.of, page.board.builds)}
     packs = (data.cached(_publish, pack, list(views.values())) for pack in inputs.votes(page.build))
     return [chunk for chunks in packs for chunk in chunks]
